@@ -1,0 +1,20 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Declarations, their checks, {@code Result}, JSON and validation. */
+@NullMarked
+module io.github.amqpcontract {
+    requires transitive com.fasterxml.jackson.databind;
+    requires transitive io.vavr;
+    requires transitive jakarta.validation;
+    requires transitive org.jspecify;
+    requires transitive static com.google.errorprone.annotations;
+    requires com.fasterxml.jackson.datatype.jdk8;
+    requires com.fasterxml.jackson.datatype.jsr310;
+    requires org.hibernate.validator;
+
+    exports io.github.amqpcontract;
+    exports io.github.amqpcontract.wire to
+            io.github.amqpcontract.client,
+            io.github.amqpcontract.worker,
+            io.github.amqpcontract.testkit;
+}
