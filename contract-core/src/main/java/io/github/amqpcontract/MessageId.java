@@ -1,0 +1,16 @@
+package io.github.amqpcontract;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Uses a record component as the AMQP message id; it stays in the body too. A record has at most one: text, a UUID or
+ * a whole number, or an {@code Optional} of one. On a nested record it has no effect.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface MessageId {}

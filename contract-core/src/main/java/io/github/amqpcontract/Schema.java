@@ -1,0 +1,134 @@
+package io.github.amqpcontract;
+
+import com.fasterxml.jackson.databind.Module;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.codec.Codec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record, or a sealed interface of records, as the shape of a message: its JSON, typed headers and constraints.
+ *
+ * <p>Immutable and thread-safe. The type is examined on first use. If it cannot be a schema, every call gives an Err
+ * that says why, and so does the check of a contract that uses it.
+ *
+ * @param <T> the payload
+ */
+public final class Schema<T> {
+    private final Class<T> type;
+    private final List<Module> modules;
+
+    /** Set without a lock: a codec's fields are final, and a race at worst looks it up twice. */
+    private @Nullable Codec<T> codec;
+
+    private Schema(Class<T> type, List<Module> modules) {
+        this.type = type;
+        this.modules = modules;
+    }
+
+    /** The schema of this type, with no Jackson modules of your own. */
+    public static <T> Schema<T> of(Class<T> type) {
+        return new Schema<>(type, List.of());
+    }
+
+    /** Adds your own Jackson modules. A later module's serializers win over an earlier one's. Nulls are skipped. */
+    public Schema<T> modules(Module... modules) {
+        if (modules == null || modules.length == 0) {
+            return this;
+        }
+        return new Schema<>(
+                type,
+                Stream.concat(this.modules.stream(), Arrays.stream(modules))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
+    }
+
+    /** The payload's class. */
+    public Class<T> type() {
+        return type;
+    }
+
+    /** A new mapper that is set up as this schema writes and reads bodies. Changing it has no effect on the schema. */
+    public ObjectMapper mapper() {
+        return codec().mapper();
+    }
+
+    /** The payload, or an Err with everything that {@link #encode} would refuse under the widest limits. */
+    @CheckReturnValue
+    public Result<T, ValidationError> validate(@Nullable Object payload) {
+        return codec().validate(payload);
+    }
+
+    /** Reads a message under {@link Limits#defaults()}. */
+    @CheckReturnValue
+    public Result<T, ValidationError> decode(Encoded message) {
+        return decode(message, Limits.defaults());
+    }
+
+    /** Inflates, parses and validates a message. Whatever its bytes and headers, the result is Ok or Err. */
+    @CheckReturnValue
+    public Result<T, ValidationError> decode(Encoded message, Limits limits) {
+        return codec().decode(message, limits);
+    }
+
+    /** Validates a payload and writes its body and typed headers. The result has no destination and no id yet. */
+    @CheckReturnValue
+    public Result<Encoded, ValidationError> encode(T payload, Limits limits) {
+        return codec().encode(payload, limits);
+    }
+
+    /** Why the type cannot be a schema. */
+    List<String> problems() {
+        return codec().problems();
+    }
+
+    /** The {@link MessageId} component as text. */
+    Optional<String> messageId(@Nullable T payload) {
+        return codec().roles().messageId(payload);
+    }
+
+    /** Why this component cannot fill a placeholder of a routing key. */
+    Optional<String> keyProblem(String component) {
+        return codec().roles().keyProblem(component);
+    }
+
+    /** This component's text as it is on the wire. */
+    Optional<String> keyValue(@Nullable T payload, String component) {
+        return codec().roles().keyValue(payload, component);
+    }
+
+    Set<String> headerNames() {
+        return codec().roles().headerNames();
+    }
+
+    private Codec<T> codec() {
+        Codec<T> known = codec;
+        if (known == null) {
+            known = Codec.of(type, modules);
+            codec = known;
+        }
+        return known;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Schema<?> that && Objects.equals(type, that.type) && modules.equals(that.modules);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Objects.hashCode(type) + modules.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "Schema[" + (type == null ? null : type.getName()) + "]";
+    }
+}

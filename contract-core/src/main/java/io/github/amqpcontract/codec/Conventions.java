@@ -1,0 +1,83 @@
+package io.github.amqpcontract.codec;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
+import io.github.amqpcontract.Header;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What holds without a Jackson annotation: sealed types name their case, and headers are not read from the body. */
+final class Conventions extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
+
+    private static final JsonTypeInfo.Value BY_SIMPLE_NAME =
+            JsonTypeInfo.Value.from(Tagged.class.getAnnotation(JsonTypeInfo.class));
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+    private interface Tagged {}
+
+    /** Enums with constant bodies, and some of the JDK's value types, are sealed too. */
+    static boolean isUnion(Class<?> type) {
+        return type.isSealed() && Modifier.isAbstract(type.getModifiers()) && !type.isEnum() && !Components.isJdk(type);
+    }
+
+    @Override
+    public JsonTypeInfo.@Nullable Value findPolymorphicTypeInfo(MapperConfig<?> config, Annotated annotated) {
+        JsonTypeInfo.Value own = super.findPolymorphicTypeInfo(config, annotated);
+        boolean bare = own == null
+                && annotated instanceof AnnotatedClass
+                && isUnion(annotated.getRawType())
+                && findDeserializer(annotated) == null;
+        return bare ? BY_SIMPLE_NAME : own;
+    }
+
+    @Override
+    public @Nullable List<NamedType> findSubtypes(Annotated annotated) {
+        List<NamedType> listed = super.findSubtypes(annotated);
+        if (!(annotated instanceof AnnotatedClass) || !isUnion(annotated.getRawType())) {
+            return listed;
+        }
+        List<NamedType> cases = new ArrayList<>(Objects.requireNonNullElse(listed, List.of()));
+        addCases(annotated.getRawType(), cases);
+        return cases;
+    }
+
+    private static void addCases(Class<?> type, List<NamedType> cases) {
+        if (isUnion(type)) {
+            for (Class<?> permitted : type.getPermittedSubclasses()) {
+                addCases(permitted, cases);
+            }
+        } else if (cases.stream().noneMatch(known -> known.getType() == type)) {
+            cases.add(new NamedType(type));
+        }
+    }
+
+    @Override
+    public @Nullable Object findDeserializer(Annotated annotated) {
+        RecordComponent component = annotated instanceof AnnotatedParameter parameter ? Components.of(parameter) : null;
+        return component != null && component.isAnnotationPresent(Header.class)
+                ? new Skip()
+                : super.findDeserializer(annotated);
+    }
+
+    private static final class Skip extends JsonDeserializer<Object> {
+        @Override
+        public @Nullable Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
+            json.skipChildren();
+            return null;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package io.github.amqpcontract.codec;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.fasterxml.jackson.databind.util.ClassUtil;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.ValidationError.Issue;
+import io.github.amqpcontract.wire.Text;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what Jackson, a constructor or an accessor threw into a path and a short sentence. */
+final class JsonIssues {
+    private static final Pattern NOISE =
+            Pattern.compile("(?s)(: was expecting|: expected|: enable `| \\(for |, from `| \\(start marker|\\n).*");
+    private static final Pattern ENUM_VALUES = Pattern.compile("accepted for Enum class: \\[(.*)]$");
+
+    private JsonIssues() {}
+
+    static ValidationError reading(Throwable thrown, Limits limits) {
+        return ValidationError.of(issues(thrown, limits, true));
+    }
+
+    static ValidationError writing(Throwable thrown, Limits limits) {
+        return ValidationError.of(issues(thrown, limits, false));
+    }
+
+    private static List<Issue> issues(Throwable thrown, Limits limits, boolean reading) {
+        String path = thrown instanceof JsonMappingException mapping ? path(mapping) : "";
+        if (thrown instanceof Refusal refusal) {
+            // Of a body that outgrew its limit, the place where it did so says nothing.
+            return path.isEmpty() || !reading
+                    ? refusal.issues
+                    : refusal.issues.stream()
+                            .map(issue -> Issue.of(Walk.join(path, issue.path()), issue.message()))
+                            .toList();
+        }
+        Throwable cause = thrown.getClass() == JsonMappingException.class && thrown.getCause() != null
+                ? thrown.getCause()
+                : thrown;
+        if (cause instanceof StackOverflowError) {
+            return List.of(Issue.of("", "the payload is too deep or too long for this thread's stack"));
+        }
+        if (cause instanceof StreamConstraintsException && describe(cause).contains("nesting depth")) {
+            return List.of(Issue.of("", Walk.tooDeep(limits.maxNesting())));
+        }
+        String message = reading ? explain(cause) : "cannot be written: " + describe(cause);
+        boolean needsSubject = path.isEmpty() && !message.startsWith("the ");
+        return List.of(Issue.of(path, needsSubject ? "the body " + message : message));
+    }
+
+    static String explain(Throwable cause) {
+        if (cause instanceof JsonEOFException) {
+            return "the body is not valid JSON: it ends too soon";
+        }
+        if (cause instanceof JsonParseException syntax) {
+            JsonLocation at = syntax.getLocation();
+            return "the body is not valid JSON"
+                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()) + ": "
+                    + describe(cause);
+        }
+        if (cause instanceof InputCoercionException range) {
+            return expected(range.getTargetType());
+        }
+        if (cause instanceof InvalidTypeIdException unknown) {
+            String union = unknown.getBaseType().getRawClass().getSimpleName();
+            return unknown.getTypeId() == null
+                    ? "must be an object that names its case of " + union
+                    : "names " + quote(unknown.getTypeId()) + ", which is no case of " + union;
+        }
+        if (cause instanceof ValueInstantiationException refused && refused.getCause() != null) {
+            return "was refused by the constructor of "
+                    + refused.getType().getRawClass().getSimpleName() + ": " + describe(refused.getCause());
+        }
+        if (cause instanceof InvalidNullException) {
+            return Walk.REQUIRED;
+        }
+        if (cause instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
+            return explainMismatch(mismatch.getTargetType(), Objects.toString(mismatch.getOriginalMessage(), ""));
+        }
+        return "cannot be read: " + describe(cause);
+    }
+
+    private static String explainMismatch(Class<?> type, String original) {
+        if (original.startsWith("Cannot map `null`")) {
+            return Walk.REQUIRED;
+        }
+        if (original.startsWith("Cannot deserialize Map key")) {
+            return "has a key that is not a valid " + type.getSimpleName();
+        }
+        Matcher values = ENUM_VALUES.matcher(original);
+        return type.isEnum() && values.find()
+                ? "must be one of "
+                        + shorten(
+                                Arrays.stream(values.group(1).split(", "))
+                                        .sorted()
+                                        .collect(Collectors.joining(", ")),
+                                160)
+                : expected(type);
+    }
+
+    static String expected(Class<?> type) {
+        Class<?> boxed = type.isPrimitive() ? ClassUtil.wrapperType(type) : type;
+        return "must be "
+                + switch (Components.isJdk(boxed) || boxed.isArray() ? boxed.getSimpleName() : "") {
+                    case "String" -> "text";
+                    case "Character" -> "one character";
+                    case "Boolean" -> "true or false";
+                    case "Byte" -> "a whole number from -128 to 127";
+                    case "Short" -> "a whole number from -32768 to 32767";
+                    case "Integer", "OptionalInt" -> "a whole number that fits an int";
+                    case "Long", "OptionalLong" -> "a whole number that fits a long";
+                    case "BigInteger" -> "a whole number";
+                    case "Float", "Double", "BigDecimal", "OptionalDouble" -> "a number";
+                    case "byte[]" -> "Base64 text";
+                    case "UUID" -> "a UUID of 36 characters";
+                    case "Instant", "OffsetDateTime", "ZonedDateTime", "Date" ->
+                        "ISO-8601 text with an offset, such as 2030-01-31T09:30:00Z";
+                    case "LocalDate" -> "ISO-8601 text such as 2030-01-31";
+                    case "LocalDateTime" -> "ISO-8601 text without an offset, such as 2030-01-31T09:30:00";
+                    case "Duration" -> "ISO-8601 text such as PT1M30S";
+                    default -> kind(boxed);
+                };
+    }
+
+    private static String kind(Class<?> type) {
+        if (type.isArray() || Collection.class.isAssignableFrom(type)) {
+            return "an array";
+        }
+        if (Map.class.isAssignableFrom(type)) {
+            return "an object";
+        }
+        return (type.isEnum() ? "the name of a constant of " : "a valid ") + type.getSimpleName();
+    }
+
+    static String describe(Throwable thrown) {
+        String message = thrown instanceof JsonProcessingException json
+                ? NOISE.matcher(Objects.toString(json.getOriginalMessage(), "")).replaceFirst("")
+                : thrown.getMessage();
+        return message == null || message.isBlank() ? thrown.getClass().getSimpleName() : shorten(message, 240);
+    }
+
+    static String quote(String text) {
+        return '"' + shorten(text, 60) + '"';
+    }
+
+    static String shorten(String text, int maxBytes) {
+        String start = Text.cut(text, maxBytes);
+        return Text.printable(start.length() == text.length() ? text : start + "...");
+    }
+
+    private static String path(JsonMappingException thrown) {
+        String path = "";
+        for (JsonMappingException.Reference step : thrown.getPath()) {
+            path = Walk.join(path, step(step.getFrom(), step.getFieldName(), step.getIndex()));
+        }
+        return path;
+    }
+
+    private static String step(@Nullable Object from, @Nullable String name, int index) {
+        if (name == null) {
+            return index < 0 ? "" : "[" + index + "]";
+        }
+        boolean map = from instanceof Map || (from instanceof Class<?> type && Map.class.isAssignableFrom(type));
+        return map ? Walk.key(name) : shorten(name, 60);
+    }
+}

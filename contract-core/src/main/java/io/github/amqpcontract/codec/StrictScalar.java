@@ -1,0 +1,113 @@
+package io.github.amqpcontract.codec;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.UUID;
+
+/** Refuses the guesses that no Jackson setting turns off. A user's own deserializer is left alone. */
+final class StrictScalar extends DelegatingDeserializer {
+    private static final long serialVersionUID = 1;
+
+    private final Class<?> type;
+    private final boolean textual;
+
+    private StrictScalar(JsonDeserializer<?> lenient, Class<?> type) {
+        super(lenient);
+        this.type = type;
+        this.textual = !isNumber(type);
+    }
+
+    static JsonDeserializer<?> around(JsonDeserializer<?> deserializer, Class<?> type) {
+        boolean guesses = isNumber(type)
+                || type == byte[].class
+                || isMoment(type)
+                || type.getPackageName().equals("java.time")
+                || deserializer instanceof FromStringDeserializer;
+        return guesses && isJacksons(deserializer) ? new StrictScalar(deserializer, type) : deserializer;
+    }
+
+    static boolean isJacksons(JsonDeserializer<?> deserializer) {
+        return deserializer instanceof StrictScalar
+                || deserializer.getClass().getName().startsWith("com.fasterxml.jackson.");
+    }
+
+    private static boolean isNumber(Class<?> type) {
+        return type == byte.class || type == Byte.class || type == BigDecimal.class;
+    }
+
+    private static boolean isMoment(Class<?> type) {
+        return type == Instant.class
+                || type == OffsetDateTime.class
+                || type == ZonedDateTime.class
+                || Date.class.isAssignableFrom(type)
+                || Calendar.class.isAssignableFrom(type);
+    }
+
+    @Override
+    protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> lenient) {
+        return new StrictScalar(lenient, type);
+    }
+
+    @Override
+    public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property)
+            throws JsonMappingException {
+        JsonDeserializer<?> strict = super.createContextual(context, property);
+        JsonFormat.Value format = findFormatOverrides(context, property, type);
+        JsonFormat.Shape shape = format.getShape();
+        boolean ownFormat = format.hasPattern() || shape.isNumeric() || shape == JsonFormat.Shape.ARRAY;
+        return textual && ownFormat ? strict.getDelegatee() : strict;
+    }
+
+    @Override
+    public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
+        if (textual) {
+            if (!json.hasToken(JsonToken.VALUE_STRING) || (type != byte[].class && isAmbiguous(json.getText()))) {
+                throw new Refusal("", JsonIssues.expected(type));
+            }
+        } else if (type != BigDecimal.class
+                && json.hasToken(JsonToken.VALUE_NUMBER_INT)
+                && json.getIntValue() > Byte.MAX_VALUE) {
+            throw new Refusal("", JsonIssues.expected(type));
+        }
+        Object value = super.deserialize(json, context);
+        if (value == null) {
+            throw new Refusal("", JsonIssues.expected(type));
+        }
+        // Checked here as well as in the walk, because a constructor may compute with it first.
+        if (value instanceof BigDecimal decimal && Shape.Leaf.isHuge(decimal)) {
+            throw new Refusal("", Shape.Leaf.HUGE);
+        }
+        return value;
+    }
+
+    /** Text of which Jackson would drop a part, or guess the unit or zone. */
+    private boolean isAmbiguous(String text) {
+        if (type == UUID.class) {
+            return text.length() != 36;
+        }
+        if (type == LocalDate.class || type == LocalTime.class) {
+            return text.indexOf('T') >= 0;
+        }
+        if (type == LocalDateTime.class) {
+            return text.indexOf('Z') >= 0;
+        }
+        return isMoment(type) && text.indexOf('-', 1) < 0;
+    }
+}

@@ -1,0 +1,135 @@
+package io.github.amqpcontract.codec;
+
+import jakarta.validation.ConstraintValidator;
+import jakarta.validation.ConstraintValidatorFactory;
+import jakarta.validation.ConstraintViolation;
+import jakarta.validation.ElementKind;
+import jakarta.validation.Path;
+import jakarta.validation.TraversableResolver;
+import jakarta.validation.Validation;
+import jakarta.validation.ValidationException;
+import jakarta.validation.Validator;
+import java.lang.annotation.ElementType;
+import java.lang.reflect.Constructor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.hibernate.validator.HibernateValidator;
+import org.hibernate.validator.HibernateValidatorFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Hibernate Validator, asked about one object at a time: the walk does the cascading. It starts on first use. */
+final class Validators {
+    /** A broken constraint: on which property (none for the object itself), and where inside it. */
+    record Violation(String property, String below, String message) {}
+
+    private static final Messages MESSAGES = new Messages();
+
+    private static final HibernateValidatorFactory FACTORY = Validation.byProvider(HibernateValidator.class)
+            .providerResolver(() -> List.of(new HibernateValidator()))
+            .configure()
+            .ignoreXmlConfiguration()
+            .messageInterpolator(MESSAGES)
+            .traversableResolver(new NoCascade())
+            .enableTraversableResolverResultCache(false)
+            .constraintValidatorFactory(new AnyVisibility())
+            .buildValidatorFactory()
+            .unwrap(HibernateValidatorFactory.class);
+
+    static final Validator VALIDATOR = FACTORY.getValidator();
+
+    /** Shorter first, so that [2] comes before [10]. */
+    private static final Comparator<Violation> ORDER = Comparator.comparing(Violation::property)
+            .thenComparingInt(violation -> violation.below().length())
+            .thenComparing(Violation::below)
+            .thenComparing(Violation::message);
+
+    private Validators() {}
+
+    static List<Violation> violations(Object object) {
+        List<Violation> found = new ArrayList<>(0);
+        Set<ConstraintViolation<Object>> violations;
+        MESSAGES.startCounting();
+        try {
+            violations = VALIDATOR.validate(object);
+        } catch (ValidationException e) {
+            if (!MESSAGES.isFlooded()) {
+                Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+                return List.of(new Violation("", "", "a constraint's validator threw: " + JsonIssues.describe(cause)));
+            }
+            MESSAGES.startCounting();
+            violations = FACTORY.usingContext().failFast(true).getValidator().validate(object);
+            found.add(new Violation("", "", "breaks too many constraints to list"));
+        }
+        for (ConstraintViolation<Object> violation : violations) {
+            // Whether a value may be absent is the schema's to say, and an absent one breaks no constraint.
+            if (violation.getInvalidValue() != null) {
+                found.add(located(violation));
+            }
+        }
+        return found.isEmpty() ? found : found.stream().distinct().sorted(ORDER).toList();
+    }
+
+    /** Throws if a constraint of the property cannot be evaluated. */
+    static void tryValue(Class<?> type, String property, @Nullable Object value) {
+        MESSAGES.startCounting();
+        VALIDATOR.validateValue(type, property, value);
+    }
+
+    private static Violation located(ConstraintViolation<?> violation) {
+        String property = "";
+        String below = "";
+        for (Path.Node node : violation.getPropertyPath()) {
+            if (node.getKey() != null) {
+                below += Walk.key(node.getKey());
+            } else if (node.isInIterable()) {
+                below += "[" + Objects.toString(node.getIndex(), "") + "]";
+            }
+            if (node.getKind() == ElementKind.PROPERTY && property.isEmpty()) {
+                property = node.getName();
+            } else if (node.getKind() == ElementKind.PROPERTY) {
+                below = Walk.join(below, node.getName());
+            }
+        }
+        return new Violation(property, below, JsonIssues.shorten(violation.getMessage(), 400));
+    }
+
+    private static final class NoCascade implements TraversableResolver {
+        @Override
+        public boolean isReachable(Object bean, Path.Node node, Class<?> root, Path path, ElementType kind) {
+            return true;
+        }
+
+        @Override
+        public boolean isCascadable(Object bean, Path.Node node, Class<?> root, Path path, ElementType kind) {
+            return false;
+        }
+    }
+
+    /** A user's validator may be as private as the record it checks. */
+    private static final class AnyVisibility implements ConstraintValidatorFactory {
+        private final ConstraintValidatorFactory standard = Validation.byProvider(HibernateValidator.class)
+                .providerResolver(() -> List.of(new HibernateValidator()))
+                .configure()
+                .getDefaultConstraintValidatorFactory();
+
+        @Override
+        public <T extends ConstraintValidator<?, ?>> T getInstance(Class<T> type) {
+            if (type.getName().startsWith("org.hibernate.") || !Components.open(type)) {
+                return standard.getInstance(type);
+            }
+            try {
+                Constructor<T> constructor = type.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                return constructor.newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new ValidationException(type.getName() + " needs a constructor without parameters", e);
+            }
+        }
+
+        @Override
+        public void releaseInstance(ConstraintValidator<?, ?> validator) {}
+    }
+}
