@@ -15,6 +15,7 @@ import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.wire.Sendable;
 import java.io.IOException;
 import java.nio.CharBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,10 +55,15 @@ public final class Codec<T> {
             return unusable("the payload type is null. Pass a record's class.");
         }
         Map<List<Module>, Codec<?>> shared = SHARED.get(type);
-        return (Codec<T>)
-                (shared.size() < MAX_SHARED_PER_TYPE || shared.containsKey(modules)
-                        ? shared.computeIfAbsent(modules, own -> plan(type, own))
-                        : plan(type, modules));
+        Codec<?> codec = shared.get(modules);
+        if (codec == null) {
+            // Outside any lock: planning runs the static initializers of the user's types.
+            codec = plan(type, modules);
+            if (shared.size() < MAX_SHARED_PER_TYPE) {
+                shared.put(modules, codec);
+            }
+        }
+        return (Codec<T>) codec;
     }
 
     private static <T> Codec<T> plan(Class<T> type, List<Module> modules) {
@@ -170,6 +176,12 @@ public final class Codec<T> {
     private static void requireHeadersFit(Map<String, ? extends @Nullable Object> headers, Limits limits)
             throws Refusal {
         int bytes = Sendable.headerBytes(headers);
+        if (bytes > limits.maxHeaderBytes()) {
+            // What retries and the broker added must not push a message over the limit that it was sent under.
+            Map<String, @Nullable Object> own = new HashMap<>(headers);
+            own.keySet().removeIf(name -> name != null && Roles.isReserved(name));
+            bytes = Sendable.headerBytes(own);
+        }
         if (bytes > limits.maxHeaderBytes()) {
             throw new Refusal("headers", Sendable.overLimit(bytes, limits.maxHeaderBytes(), "maxHeaderBytes"));
         }

@@ -65,6 +65,10 @@ final class Components {
         return OPTIONALS.contains(type);
     }
 
+    static boolean mayBeAbsent(RecordComponent component) {
+        return isOptional(component.getType()) || isNullable(component);
+    }
+
     /** The compiler puts an annotation wherever its targets allow, so each place is looked at. */
     static boolean isNullable(RecordComponent component) {
         return !component.getType().isPrimitive()

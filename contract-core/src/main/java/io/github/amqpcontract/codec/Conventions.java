@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -7,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
@@ -71,6 +74,28 @@ final class Conventions extends JacksonAnnotationIntrospector {
         return component != null && component.isAnnotationPresent(Header.class)
                 ? new Skip()
                 : super.findDeserializer(annotated);
+    }
+
+    /** A rule such as {@code @AssertTrue boolean isOrdered()} looks like a getter, but is not data. */
+    @Override
+    public boolean hasIgnoreMarker(AnnotatedMember member) {
+        return super.hasIgnoreMarker(member)
+                || (member instanceof AnnotatedMethod method
+                        && method.getDeclaringClass().isRecord()
+                        && Components.named(method.getDeclaringClass(), method.getName()) == null
+                        && !Constraints.on(method.getAnnotated()).isEmpty());
+    }
+
+    /** A required component is written even when it is empty or zero, or its reader would refuse the message. */
+    @Override
+    public JsonInclude.Value findPropertyInclusion(Annotated annotated) {
+        JsonInclude.Value own = super.findPropertyInclusion(annotated);
+        RecordComponent component = annotated instanceof AnnotatedMethod method
+                ? Components.named(method.getDeclaringClass(), method.getName())
+                : null;
+        return component == null || Components.mayBeAbsent(component)
+                ? own
+                : own.withValueInclusion(JsonInclude.Include.ALWAYS);
     }
 
     private static final class Skip extends JsonDeserializer<Object> {

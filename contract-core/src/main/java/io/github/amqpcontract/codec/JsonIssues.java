@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what Jackson, a constructor or an accessor threw into a path and a short sentence. */
 final class JsonIssues {
-    private static final Pattern NOISE =
-            Pattern.compile("(?s)(: was expecting|: expected|: enable `| \\(for |, from `| \\(start marker|\\n).*");
+    private static final Pattern NOISE = Pattern.compile(
+            "(?s)(: was expecting|: maybe a|: expected|: enable `| \\(for |, from `| \\(start marker|\\n).*");
     private static final Pattern ENUM_VALUES = Pattern.compile("accepted for Enum class: \\[(.*)]$");
 
     private JsonIssues() {}
@@ -89,6 +89,9 @@ final class JsonIssues {
             return "was refused by the constructor of "
                     + refused.getType().getRawClass().getSimpleName() + ": " + describe(refused.getCause());
         }
+        if (cause instanceof NumberFormatException && describe(cause).contains("BigDecimal")) {
+            return Shape.Leaf.HUGE;
+        }
         if (cause instanceof InvalidNullException) {
             return Walk.REQUIRED;
         }
@@ -99,7 +102,9 @@ final class JsonIssues {
     }
 
     private static String explainMismatch(Class<?> type, String original) {
-        if (original.startsWith("Cannot map `null`")) {
+        if (original.startsWith("Cannot map `null`")
+                || original.contains("VALUE_NULL")
+                || original.startsWith("Cannot coerce `null`")) {
             return Walk.REQUIRED;
         }
         if (original.startsWith("Cannot deserialize Map key")) {

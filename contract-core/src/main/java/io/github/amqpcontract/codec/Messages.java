@@ -13,7 +13,10 @@ import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator
 /** Constraint messages that are the same in every locale, need no expression language and never quote the value. */
 final class Messages implements MessageInterpolator {
     /** The validator keeps every violation, and a body can hold millions. Asking for a message is our only hook. */
-    private static final int MAX_VIOLATIONS = 5000;
+    private static final int BUDGET = 100_000;
+
+    /** An absent value costs 1: it is dropped later, and a valid payload may hold many. */
+    private static final int COST = 100;
 
     private static final ThreadLocal<int[]> COUNT = ThreadLocal.withInitial(() -> new int[1]);
     private static final Pattern VALUE = Pattern.compile("\\$\\{[^}]*validatedValue[^}]*}");
@@ -26,16 +29,17 @@ final class Messages implements MessageInterpolator {
     }
 
     boolean isFlooded() {
-        return COUNT.get()[0] > MAX_VIOLATIONS;
+        return COUNT.get()[0] > BUDGET;
     }
 
     @Override
     public String interpolate(String template, Context context) {
-        COUNT.get()[0]++;
+        boolean absent = context.getValidatedValue() == null;
+        COUNT.get()[0] += absent ? 1 : COST;
         if (isFlooded()) {
             throw new ValidationException("too many violations");
         }
-        return parameters.interpolate(withoutExpressions(template, context), context, Locale.ROOT);
+        return absent ? template : parameters.interpolate(withoutExpressions(template, context), context, Locale.ROOT);
     }
 
     @Override

@@ -69,8 +69,7 @@ final class RecordCreator extends ValueInstantiator.Delegating {
             return Source.IGNORED;
         }
         boolean optional = component == null
-                || Components.isNullable(component)
-                || Components.isOptional(component.getType())
+                || Components.mayBeAbsent(component)
                 || Boolean.TRUE.equals(config.getAnnotationIntrospector().hasAnySetter(property.getMember()));
         return optional ? Source.OPTIONAL : Source.REQUIRED;
     }

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Which components of a message's own record are its headers, its id and parts of its routing key. Immutable. */
 public final class Roles {
     private static final Pattern RESERVED = Pattern.compile("CC|BCC|x-(death|delivery-count|acquired-count|retry-count"
-            + "|last-error|first-failure-timestamp|stream-offset|(original|first-death|last-death|amqp-contract)-.*)");
+            + "|last-error|first-failure-timestamp|stream-offset|publish-sequence|dropped-headers|failed-(at|attempts|queue)|failure-kind"
+            + "|(original|first-death|last-death|amqp-contract)-.*)");
     private static final Set<Class<?>> ID_TYPES =
             Set.of(String.class, UUID.class, Byte.class, Short.class, Integer.class, Long.class, BigInteger.class);
     private static final Set<Class<?>> MORE_KEY_TYPES =
@@ -100,7 +101,7 @@ public final class Roles {
         if (name.isBlank() || !Text.isShort(name)) {
             return "a header's name must not be blank or take more than 255 bytes.";
         }
-        if (RESERVED.matcher(name).matches()) {
+        if (isReserved(name)) {
             return "the header " + JsonIssues.quote(name) + " is reserved for the broker and retries. Rename it.";
         }
         if (scalar.property.accessor().isAnnotationPresent(JsonSerialize.class)
@@ -116,6 +117,10 @@ public final class Roles {
         return (shape instanceof Shape.Leaf || wrapper) && !container
                 ? null
                 : "a @Header must be text, a number, a boolean, an enum, a UUID, a time or bytes. Move it to the body.";
+    }
+
+    static boolean isReserved(String header) {
+        return RESERVED.matcher(header).matches();
     }
 
     public Set<String> headerNames() {

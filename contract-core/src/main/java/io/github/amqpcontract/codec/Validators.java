@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.databind.util.ClassUtil;
 import jakarta.validation.ConstraintValidator;
 import jakarta.validation.ConstraintValidatorFactory;
 import jakarta.validation.ConstraintViolation;
@@ -9,6 +10,7 @@ import jakarta.validation.TraversableResolver;
 import jakarta.validation.Validation;
 import jakarta.validation.ValidationException;
 import jakarta.validation.Validator;
+import jakarta.validation.metadata.PropertyDescriptor;
 import java.lang.annotation.ElementType;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
@@ -16,8 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.hibernate.validator.HibernateValidator;
-import org.hibernate.validator.HibernateValidatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate Validator, asked about one object at a time: the walk does the cascading. It starts on first use. */
@@ -27,7 +29,7 @@ final class Validators {
 
     private static final Messages MESSAGES = new Messages();
 
-    private static final HibernateValidatorFactory FACTORY = Validation.byProvider(HibernateValidator.class)
+    static final Validator VALIDATOR = Validation.byProvider(HibernateValidator.class)
             .providerResolver(() -> List.of(new HibernateValidator()))
             .configure()
             .ignoreXmlConfiguration()
@@ -36,9 +38,7 @@ final class Validators {
             .enableTraversableResolverResultCache(false)
             .constraintValidatorFactory(new AnyVisibility())
             .buildValidatorFactory()
-            .unwrap(HibernateValidatorFactory.class);
-
-    static final Validator VALIDATOR = FACTORY.getValidator();
+            .getValidator();
 
     /** Shorter first, so that [2] comes before [10]. */
     private static final Comparator<Violation> ORDER = Comparator.comparing(Violation::property)
@@ -50,26 +50,37 @@ final class Validators {
 
     static List<Violation> violations(Object object) {
         List<Violation> found = new ArrayList<>(0);
-        Set<ConstraintViolation<Object>> violations;
-        MESSAGES.startCounting();
-        try {
-            violations = VALIDATOR.validate(object);
-        } catch (ValidationException e) {
-            if (!MESSAGES.isFlooded()) {
-                Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-                return List.of(new Violation("", "", "a constraint's validator threw: " + JsonIssues.describe(cause)));
-            }
-            MESSAGES.startCounting();
-            violations = FACTORY.usingContext().failFast(true).getValidator().validate(object);
-            found.add(new Violation("", "", "breaks too many constraints to list"));
-        }
-        for (ConstraintViolation<Object> violation : violations) {
-            // Whether a value may be absent is the schema's to say, and an absent one breaks no constraint.
-            if (violation.getInvalidValue() != null) {
-                found.add(located(violation));
+        if (!collect("", () -> VALIDATOR.validate(object), found)) {
+            // One property's failure must not hide what is wrong with the others.
+            for (PropertyDescriptor property :
+                    VALIDATOR.getConstraintsForClass(object.getClass()).getConstrainedProperties()) {
+                String name = property.getPropertyName();
+                collect(name, () -> VALIDATOR.validateProperty(object, name), found);
             }
         }
         return found.isEmpty() ? found : found.stream().distinct().sorted(ORDER).toList();
+    }
+
+    /** Adds what a run of the validator finds. If the run breaks off, adds why and returns false. */
+    private static boolean collect(
+            String property, Supplier<Set<ConstraintViolation<Object>>> run, List<Violation> found) {
+        MESSAGES.startCounting();
+        try {
+            for (ConstraintViolation<Object> violation : run.get()) {
+                // Whether a value may be absent is the schema's to say, and an absent one breaks no constraint.
+                if (violation.getInvalidValue() != null) {
+                    found.add(located(violation));
+                }
+            }
+            return true;
+        } catch (ValidationException e) {
+            String why = MESSAGES.isFlooded()
+                    ? "breaks too many constraints to list"
+                    : "a constraint's validator threw: " + JsonIssues.describe(ClassUtil.getRootCause(e));
+            found.remove(new Violation("", "", why));
+            found.add(new Violation(property, "", why));
+            return false;
+        }
     }
 
     /** Throws if a constraint of the property cannot be evaluated. */
