@@ -133,6 +133,21 @@ class SchemaStrictnessTest {
     }
 
     @Test
+    void readsATimeHoweverItsProducerSpellsIt() {
+        for (String time :
+                List.of("2030-01-31 09:30:00Z", "2030-01-31 10:30:00+01:00", "2030-01-31T09:30:00.000+0000")) {
+            assertThat(read(Any.class, "{'at':'" + time + "'}").getOrThrow().at())
+                    .contains(Instant.parse("2030-01-31T09:30:00Z"));
+        }
+    }
+
+    @Test
+    void saysWhyANumberThatLooksRightIsNot() {
+        assertThat(issue(read(Line.class, "{'quantity':2.0}"))).endsWith("no decimal point or exponent");
+        assertThat(issue(read(Line.class, "{'quantity':'2'}"))).endsWith("not text");
+    }
+
+    @Test
     void namesEveryMissingComponent() {
         assertThat(issues(read(Basket.class, "{'lines':null}")))
                 .containsExactly("owner: is required", "lines: is required", "weights: is required");

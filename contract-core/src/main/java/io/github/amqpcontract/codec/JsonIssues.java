@@ -110,6 +110,12 @@ final class JsonIssues {
         if (original.startsWith("Cannot deserialize Map key")) {
             return "has a key that is not a valid " + type.getSimpleName();
         }
+        if (original.startsWith("Cannot coerce Floating-point") && type != String.class) {
+            return expected(type) + ", with no decimal point or exponent";
+        }
+        if (original.startsWith("Cannot coerce String")) {
+            return expected(type) + ", not text";
+        }
         Matcher values = ENUM_VALUES.matcher(original);
         return type.isEnum() && values.find()
                 ? "must be one of "

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -27,11 +28,13 @@ final class StrictScalar extends DelegatingDeserializer {
 
     private final Class<?> type;
     private final boolean textual;
+    private final boolean hasTimeOfDay;
 
     private StrictScalar(JsonDeserializer<?> lenient, Class<?> type) {
         super(lenient);
         this.type = type;
         this.textual = !isNumber(type);
+        this.hasTimeOfDay = isMoment(type) || type == LocalDateTime.class;
     }
 
     static JsonDeserializer<?> around(JsonDeserializer<?> deserializer, Class<?> type) {
@@ -86,7 +89,7 @@ final class StrictScalar extends DelegatingDeserializer {
                 && json.getIntValue() > Byte.MAX_VALUE) {
             throw new Refusal("", JsonIssues.expected(type));
         }
-        Object value = super.deserialize(json, context);
+        Object value = super.deserialize(hasTimeOfDay ? withT(json) : json, context);
         if (value == null) {
             throw new Refusal("", JsonIssues.expected(type));
         }
@@ -95,6 +98,19 @@ final class StrictScalar extends DelegatingDeserializer {
             throw new Refusal("", Shape.Leaf.HUGE);
         }
         return value;
+    }
+
+    /** RFC 3339 lets a space stand between date and time, and Python and SQL write one. */
+    private static JsonParser withT(JsonParser json) throws IOException {
+        String text = json.getText();
+        int afterDate = "2030-01-31".length();
+        if (!text.startsWith(" ", afterDate)) {
+            return json;
+        }
+        JsonParser respelled = TextNode.valueOf(text.substring(0, afterDate) + 'T' + text.substring(afterDate + 1))
+                .traverse();
+        respelled.nextToken();
+        return respelled;
     }
 
     /** Text of which Jackson would drop a part, or guess the unit or zone. */
