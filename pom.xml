@@ -31,7 +31,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone.version>2.42.0</errorprone.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
+    <!-- InvalidBlockTag does not know that @hidden applies to methods. -->
+    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -209,7 +210,7 @@
             <configuration>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:rawtypes,unchecked,deprecation,-module</arg>
+                <arg>-Xlint:rawtypes,unchecked,deprecation,-module,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

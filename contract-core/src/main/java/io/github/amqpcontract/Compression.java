@@ -25,7 +25,7 @@ public final class Compression {
     }
 
     /** Compresses a plain message; one that is compressed already stays as it is. */
-    Encoded apply(Encoded message) {
+    public Encoded apply(Encoded message) {
         if (equals(NONE) || !Bodies.isPlain(message)) {
             return message;
         }

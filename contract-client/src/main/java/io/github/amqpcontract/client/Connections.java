@@ -1,0 +1,38 @@
+package io.github.amqpcontract.client;
+
+import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.link.Link;
+import java.util.List;
+
+/**
+ * Two connections that a process's clients and workers can share: one for publishing and one for consuming, kept apart
+ * so that a broker which blocks publishers still gets its acks. Each opens with its first user and closes with its last,
+ * so there is nothing to close here. Thread-safe.
+ */
+public final class Connections {
+    record Links(Link publishing, Link consuming) {}
+
+    final Result<Links, String> links;
+    final List<Problem> problems;
+
+    Connections(ConnectionOptions<?> options) {
+        this.links = options.dialer()
+                .map(dialer -> new Links(new Link(dialer, "publishing"), new Link(dialer, "consuming")));
+        this.problems = options.problems.list();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Builds {@link Connections}. */
+    public static final class Builder extends ConnectionOptions<Builder> {
+        private Builder() {}
+
+        /** Opens nothing yet. A bad option fails the first client or worker that uses the result. */
+        public Connections build() {
+            return new Connections(this);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.github.amqpcontract.client;
+
+import io.github.amqpcontract.Compression;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Outgoing;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.wire.Sendable;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Gives a message the client's options wherever it has none of its own. {@code template} holds them as a message would.
+ */
+record PublishDefaults(Encoded template, Compression compression, int compressAbove, Limits limits) {
+    Result<Encoded, ValidationError> encode(Outgoing<?> message) {
+        return message.encode(limits).flatMap(own -> {
+            Encoded filled = fill(own, message.compression().isEmpty());
+            return filled == own ? Result.ok(own) : sendable(filled);
+        });
+    }
+
+    Result<Encoded, ValidationError> complete(Encoded message) {
+        return sendable(message).flatMap(own -> {
+            Encoded filled = fill(own, true);
+            return filled == own ? Result.ok(own) : sendable(filled);
+        });
+    }
+
+    static Encoded identified(Encoded message) {
+        return message.messageId().isPresent()
+                ? message
+                : message.toBuilder().messageId(UUID.randomUUID().toString()).build();
+    }
+
+    private Encoded fill(Encoded message, boolean mayCompress) {
+        Encoded filled = message;
+        if (!template.headers().isEmpty()) {
+            filled = filled.toBuilder()
+                    .headers(template.headers())
+                    .headers(message.headers())
+                    .build();
+        }
+        if (template.priority().isPresent() && message.priority().isEmpty()) {
+            filled = filled.toBuilder().priority(template.priority().getAsInt()).build();
+        }
+        if (template.expiration().isPresent() && message.expiration().isEmpty()) {
+            filled = filled.toBuilder().expiration(template.expiration().get()).build();
+        }
+        if (!template.isPersistent()) {
+            filled = filled.toBuilder().persistent(false).build();
+        }
+        return mayCompress
+                        && message.bodySize() > compressAbove
+                        && message.contentEncoding().isEmpty()
+                ? compression.apply(filled)
+                : filled;
+    }
+
+    private Result<Encoded, ValidationError> sendable(Encoded message) {
+        List<ValidationError.Issue> issues = Sendable.issues(message, limits);
+        return issues.isEmpty() ? Result.ok(message) : Result.err(ValidationError.of(issues));
+    }
+}

@@ -1,0 +1,53 @@
+package io.github.amqpcontract.client;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.confirm.Outcome;
+import io.github.amqpcontract.client.confirm.Outcome.Kind;
+import io.github.amqpcontract.client.confirm.Pending;
+import io.github.amqpcontract.client.confirm.Publisher;
+import io.github.amqpcontract.client.confirm.Resending;
+import io.github.amqpcontract.client.time.Deadline;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** A publish's way: interceptors, encoding, the publisher, and its outcome as a {@code Result}. */
+record Publishing(
+        Publisher publisher,
+        PublishDefaults defaults,
+        Resending resending,
+        Chain<Confirmed, ValidationError> interceptors,
+        Completions completions) {
+    private static final Outcome STUCK = new Outcome(Kind.TIMEOUT, "its time ran out in an interceptor", true);
+
+    /** {@code awaited} says that the future stays with us, so that no user's code can run where it completes. */
+    CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline, boolean awaited) {
+        Executor completer = awaited && interceptors.steps().isEmpty() ? Runnable::run : completions;
+        return interceptors.run(
+                message,
+                last -> send(last, deadline, completer),
+                deadline,
+                () -> Result.defect(new PublishFailure(message.messageId(), STUCK)),
+                completions);
+    }
+
+    private CompletableFuture<Result<Confirmed, ValidationError>> send(
+            Sending message, Deadline deadline, Executor completer) {
+        Result<Encoded, ValidationError> encoding = message.encode(defaults);
+        if (!(encoding instanceof Result.Ok<Encoded, ValidationError> valid)) {
+            return CompletableFuture.completedFuture(encoding.map(Confirmed::new));
+        }
+        Confirmed confirmed = new Confirmed(valid.value());
+        CompletableFuture<Result<Confirmed, ValidationError>> future = new CompletableFuture<>();
+        Pending pending = new Pending(
+                valid.value(),
+                deadline,
+                outcome -> completer.execute(() -> future.complete(
+                        outcome.isConfirmed()
+                                ? Result.ok(confirmed)
+                                : Result.defect(new PublishFailure(confirmed.messageId(), outcome)))));
+        publisher.publish(pending.resent(resending));
+        return future;
+    }
+}

@@ -1,0 +1,100 @@
+package io.github.amqpcontract.client;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Key;
+import io.github.amqpcontract.Outgoing;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.ValidationError;
+import io.vavr.collection.HashMap;
+import io.vavr.control.Either;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message or request on its way through a client's interceptors, before it is validated. A message that was published
+ * as an {@link Encoded}, from an outbox for one, has no route and no payload. Immutable.
+ */
+public final class Sending {
+    private final Either<Encoded, Outgoing<?>> message;
+    private final HashMap<Key<?>, Object> context;
+    private final boolean misused;
+
+    private Sending(Either<Encoded, Outgoing<?>> message, HashMap<Key<?>, Object> context, boolean misused) {
+        this.message = message;
+        this.context = context;
+        this.misused = misused;
+    }
+
+    static Sending of(Outgoing<?> message) {
+        return new Sending(Either.right(message), HashMap.empty(), false);
+    }
+
+    static Sending of(Encoded message) {
+        return new Sending(Either.left(PublishDefaults.identified(message)), HashMap.empty(), false);
+    }
+
+    /** For a call, the RPC's {@code requests()}. */
+    public Optional<Route<?>> route() {
+        return message.fold(encoded -> Optional.empty(), typed -> Optional.of(typed.route()));
+    }
+
+    public Optional<Object> payload() {
+        return message.fold(encoded -> Optional.empty(), typed -> Optional.ofNullable(typed.payload()));
+    }
+
+    public String exchange() {
+        return message.fold(Encoded::exchange, typed -> typed.route().exchange().name());
+    }
+
+    /** The routing key, with its placeholders still unfilled. */
+    public String routingKey() {
+        return message.fold(Encoded::routingKey, typed -> typed.route().routingKey());
+    }
+
+    public String messageId() {
+        return message.fold(encoded -> encoded.messageId().orElse(""), Outgoing::messageId);
+    }
+
+    public Map<String, @Nullable Object> headers() {
+        return message.fold(Encoded::headers, Outgoing::headers);
+    }
+
+    /** What an earlier interceptor put under this key. */
+    @SuppressWarnings("unchecked") // with() takes only a V for a Key<V>
+    public <V> Optional<V> context(Key<V> key) {
+        return (Optional<V>) context.get(key).toJavaOptional();
+    }
+
+    /** Passes a value to the later interceptors. It does not travel with the message. */
+    public <V> Sending with(Key<V> key, V value) {
+        return new Sending(message, context.put(key, value), misused);
+    }
+
+    /** Adds or replaces a header. */
+    public Sending withHeader(String name, Object value) {
+        return new Sending(
+                message.bimap(
+                        encoded -> encoded.toBuilder().header(name, value).build(), typed -> typed.header(name, value)),
+                context,
+                misused);
+    }
+
+    /** Substitutes the payload. One that does not fit the route's schema makes the publish an Err. */
+    @SuppressWarnings("unchecked") // encoding checks the payload's class
+    public Sending withPayload(Object payload) {
+        return new Sending(
+                message.map(typed -> ((Outgoing<Object>) typed).payload(payload)), context, message.isLeft());
+    }
+
+    boolean isOn(Route<?> route) {
+        return route().filter(route::equals).isPresent();
+    }
+
+    Result<Encoded, ValidationError> encode(PublishDefaults defaults) {
+        return misused
+                ? Result.err(ValidationError.of("", "an interceptor substituted the payload of an encoded message"))
+                : message.fold(defaults::complete, defaults::encode);
+    }
+}

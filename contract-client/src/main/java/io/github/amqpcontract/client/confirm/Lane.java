@@ -1,0 +1,146 @@
+package io.github.amqpcontract.client.confirm;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Return;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.github.amqpcontract.client.confirm.Outcome.Kind;
+import io.github.amqpcontract.client.link.Causes;
+import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * One channel and the messages on it that await a confirm. Each exchange has its own, because the broker closes a
+ * channel over one bad publish. It dies with its channel. The publisher's lock guards it.
+ */
+final class Lane {
+    private static final Outcome NACKED = new Outcome(
+            Kind.NACKED, "the broker nacked it: a queue is full or unavailable; another may have taken it", true);
+
+    final Channel channel;
+    private final NavigableMap<Long, Pending> unconfirmed = new TreeMap<>();
+
+    /** A return has no sequence number. It is matched by message id or, where that is ambiguous, by a header. */
+    private final Map<String, Pending> byId = new HashMap<>();
+
+    /** Whether we gave up on a message that the broker may still answer for. */
+    private boolean forgot;
+
+    private boolean closed;
+
+    Lane(Channel channel) {
+        this.channel = channel;
+    }
+
+    boolean isOpen() {
+        return !closed && channel.isOpen();
+    }
+
+    /** Tracks a message that is about to be written, and says whether it has to carry its sequence number. */
+    boolean track(long sequence, Pending pending) {
+        unconfirmed.put(sequence, pending);
+        String id = pending.message.messageId().orElse(null);
+        return forgot
+                || id == null
+                || !survivesEncoding(id)
+                || pending.message.headers().containsKey(Names.PUBLISH_SEQUENCE)
+                || byId.putIfAbsent(id, pending) != null;
+    }
+
+    private static boolean survivesEncoding(String id) {
+        for (int i = 0; i < id.length(); i++) {
+            if (Character.isSurrogate(id.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Takes back a message that was not written after all. False if it has ended meanwhile. */
+    boolean untrack(long sequence) {
+        return !take(unconfirmed.subMap(sequence, true, sequence, true).values(), pending -> pending)
+                .isEmpty();
+    }
+
+    /** The broker confirms a returned message too, and always after the return. */
+    void returned(Return message) {
+        Map<String, Object> headers = message.getProperties().getHeaders();
+        Pending pending = headers != null && headers.get(Names.PUBLISH_SEQUENCE) instanceof Long sequence
+                ? unconfirmed.get(sequence)
+                : byId.get(message.getProperties().getMessageId());
+        if (pending != null) {
+            pending.returned = Text.printable("it reached no queue (" + message.getReplyText() + ") from exchange \""
+                    + message.getExchange() + "\" with key \"" + message.getRoutingKey() + "\"");
+        }
+    }
+
+    List<Pending> confirmed(long sequence, boolean multiple, boolean acked) {
+        return take(
+                unconfirmed
+                        .subMap(multiple ? 0 : sequence, true, sequence, true)
+                        .values(),
+                pending -> {
+                    if (pending.returned != null) {
+                        return pending.end(new Outcome(Kind.UNROUTABLE, pending.returned, false));
+                    }
+                    return pending.end(acked ? Outcome.CONFIRMED : NACKED);
+                });
+    }
+
+    List<Pending> closedBy(ShutdownSignalException signal) {
+        AMQP.Channel.Close refusal = Causes.channelClose(signal).orElse(null);
+        String words = Causes.describe(signal);
+        if (refusal == null) {
+            return close(new Outcome(Kind.CONNECTION_LOST, "the connection ended before its confirm: " + words, true));
+        }
+        closed = true;
+        // The broker does not say which message it refused, and may have taken the ones before it.
+        boolean alone = unconfirmed.size() == 1 && !forgot;
+        Outcome refused = new Outcome(Kind.REFUSED, "the broker refused it: " + words, !alone);
+        Outcome bystander = new Outcome(Kind.CONNECTION_LOST, "another message closed its channel: " + words, true);
+        boolean overSize = words.contains("message size ");
+        return take(unconfirmed.values(), pending -> {
+            boolean innocent =
+                    overSize && !alone && !words.contains("message size " + pending.message.bodySize() + " ");
+            return pending.end(innocent ? bystander : refused);
+        });
+    }
+
+    List<Pending> close(Outcome outcome) {
+        closed = true;
+        return take(unconfirmed.values(), pending -> pending.end(outcome));
+    }
+
+    List<Pending> expire(Predicate<Pending> overdue, Outcome outcome) {
+        List<Pending> ended = new ArrayList<>();
+        unconfirmed
+                .values()
+                .removeIf(pending ->
+                        overdue.test(pending) && ended.add(forget(pending).end(outcome)));
+        forgot |= !ended.isEmpty();
+        return ended;
+    }
+
+    private List<Pending> take(Collection<Pending> range, Function<Pending, Pending> ending) {
+        List<Pending> ended = new ArrayList<>();
+        for (var entries = range.iterator(); entries.hasNext(); ) {
+            ended.add(ending.apply(forget(entries.next())));
+            entries.remove();
+        }
+        return ended;
+    }
+
+    private Pending forget(Pending pending) {
+        byId.remove(pending.message.messageId().orElse(null), pending);
+        return pending;
+    }
+}

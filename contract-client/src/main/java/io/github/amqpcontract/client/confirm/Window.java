@@ -1,0 +1,284 @@
+package io.github.amqpcontract.client.confirm;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.client.confirm.Outcome.Kind;
+import io.github.amqpcontract.client.link.Link;
+import io.github.amqpcontract.client.link.Session;
+import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.time.Threads;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every publish that has not ended. Each is in exactly one place (unsent, on a {@link Lane}, or resting before a
+ * resend), and whoever takes it out of there ends it. One lock guards all of it, and is never held during I/O or a callback.
+ */
+final class Window {
+    /** A sweep looks at every message, so sweeps keep this far apart. */
+    private static final Duration SWEEP_SPACING = Duration.ofMillis(5);
+
+    private final Link link;
+    private final int maxMessages;
+    private final long maxBytes;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition writable = lock.newCondition();
+    private final Condition room = lock.newCondition();
+    private final ArrayDeque<Pending> unsent = new ArrayDeque<>();
+    private final List<Pending> resting = new ArrayList<>();
+    private final Set<Lane> lanes = new HashSet<>();
+    private int messages;
+    private long bytes;
+    private boolean accepting = true;
+    private boolean closed;
+    private @Nullable Deadline sweepAt;
+    private @Nullable Future<?> sweep;
+
+    Window(Link link, int maxMessages, long maxBytes) {
+        this.link = link;
+        this.maxMessages = maxMessages;
+        this.maxBytes = maxBytes;
+    }
+
+    void admit(Pending pending) {
+        Outcome refusal;
+        lock.lock();
+        try {
+            refusal = awaitRoom(pending.due);
+            if (refusal == null) {
+                messages++;
+                bytes += pending.bytes;
+                unsent.add(pending);
+                sweepBy(pending.due);
+                writable.signal();
+                return;
+            }
+        } finally {
+            lock.unlock();
+        }
+        pending.end(refusal).report();
+    }
+
+    private @Nullable Outcome awaitRoom(Deadline deadline) {
+        boolean hasRoom = awaitChange(deadline, () -> !accepting || (messages < maxMessages && bytes < maxBytes));
+        if (!accepting) {
+            return new Outcome(Kind.CLOSED, "the client is closed", false);
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            return new Outcome(Kind.INTERRUPTED, "the thread was interrupted", false);
+        }
+        if (hasRoom) {
+            return null;
+        }
+        String full = "its time ran out behind " + messages + " unconfirmed messages of " + bytes + " bytes";
+        return new Outcome(Kind.TIMEOUT, full + obstacle(), false);
+    }
+
+    private boolean awaitChange(Deadline deadline, BooleanSupplier condition) {
+        try {
+            while (!condition.getAsBoolean()) {
+                if (room.awaitNanos(deadline.nanosLeft()) <= 0) {
+                    return condition.getAsBoolean();
+                }
+            }
+            return true;
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Waits until there is something to write and a connection that takes it. Null once closed. */
+    @Nullable
+    Session awaitWork() {
+        lock.lock();
+        try {
+            while (!closed) {
+                Session session = link.session();
+                if (session != null && session.blockedBy() == null && !unsent.isEmpty()) {
+                    return session;
+                }
+                writable.awaitUninterruptibly();
+            }
+            return null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void linkChanged() {
+        locked(() -> {
+            writable.signal();
+            return true;
+        });
+    }
+
+    @Nullable
+    Pending next() {
+        return locked(unsent::peek);
+    }
+
+    enum Ticket {
+        WRITE,
+        WRITE_WITH_SEQUENCE,
+        SKIP
+    }
+
+    /** Moves the next message onto its lane, unless it has ended or the lane has closed. After this it may arrive. */
+    Ticket checkOut(Pending pending, Lane lane, long sequence) {
+        lock.lock();
+        try {
+            if (unsent.peek() != pending || !lane.isOpen()) {
+                return Ticket.SKIP;
+            }
+            if (pending.wanted.getAsBoolean() && !pending.due.hasPassed()) {
+                unsent.remove();
+                pending.awaitConfirm();
+                sweepBy(pending.due);
+                return lane.track(sequence, pending) ? Ticket.WRITE_WITH_SEQUENCE : Ticket.WRITE;
+            }
+        } finally {
+            lock.unlock();
+        }
+        endUnsent(pending, pending.due.hasPassed() ? unsentTimeout() : new Outcome(Kind.CLOSED, "withdrawn", false));
+        return Ticket.SKIP;
+    }
+
+    /** Puts back a message of which no byte was written. */
+    void checkIn(Pending pending, Lane lane, long sequence) {
+        locked(() -> lane.untrack(sequence) && unsent.offerFirst(pending.awaitTurn()));
+    }
+
+    void endUnsent(Pending pending, Outcome outcome) {
+        end(() -> unsent.remove(pending) ? List.of(pending.end(outcome)) : List.of());
+    }
+
+    void add(Lane lane) {
+        lane.channel.addReturnListener(message -> locked(() -> {
+            lane.returned(message);
+            return true;
+        }));
+        lane.channel.addConfirmListener(
+                (sequence, multiple) -> end(() -> lane.confirmed(sequence, multiple, true)),
+                (sequence, multiple) -> end(() -> lane.confirmed(sequence, multiple, false)));
+        locked(() -> lanes.add(lane));
+        lane.channel.addShutdownListener(signal -> end(() -> {
+            lanes.remove(lane);
+            return lane.closedBy(signal);
+        }));
+    }
+
+    int size() {
+        return locked(() -> messages);
+    }
+
+    /** Takes no more, lets what is under way finish until the deadline, and ends the rest. */
+    void close(Deadline deadline) {
+        end(() -> {
+            accepting = false;
+            room.signalAll();
+            awaitChange(deadline, () -> messages == 0);
+            closed = true;
+            writable.signal();
+            if (sweep != null) {
+                sweep.cancel(false);
+            }
+            Outcome neverSent = new Outcome(Kind.CLOSED, "the client closed before it was sent" + obstacle(), false);
+            Outcome unconfirmed = new Outcome(Kind.CLOSED, "the client closed before its confirm" + obstacle(), true);
+            List<Pending> ended = new ArrayList<>();
+            lanes.forEach(lane -> ended.addAll(lane.close(unconfirmed)));
+            unsent.addAll(resting);
+            resting.clear();
+            unsent.forEach(pending -> ended.add(pending.end(neverSent)));
+            unsent.clear();
+            return ended;
+        });
+    }
+
+    /** One timer stands for all deadlines: it is set for the earliest. */
+    private void sweepBy(Deadline deadline) {
+        if (sweepAt == null || deadline.isBefore(sweepAt)) {
+            if (sweep != null) {
+                sweep.cancel(false);
+            }
+            sweepAt = deadline;
+            sweep = Threads.after(deadline.nanosLeft(), () -> end(this::takeOverdue));
+        }
+    }
+
+    private List<Pending> takeOverdue() {
+        sweepAt = null;
+        Deadline now = Deadline.in(Duration.ZERO);
+        Deadline soonest = Deadline.in(SWEEP_SPACING);
+        Predicate<Pending> overdue = pending -> {
+            if (now.isBefore(pending.due)) {
+                sweepBy(pending.due.isBefore(soonest) ? soonest : pending.due);
+                return false;
+            }
+            return true;
+        };
+        Outcome unconfirmed = new Outcome(Kind.TIMEOUT, "its time ran out before a confirm came" + obstacle(), true);
+        Outcome neverSent = unsentTimeout();
+        List<Pending> ended = new ArrayList<>();
+        if (resting.removeIf(pending -> overdue.test(pending) && unsent.add(pending.awaitTurn()))) {
+            writable.signal();
+        }
+        lanes.forEach(lane -> ended.addAll(lane.expire(overdue, unconfirmed)));
+        unsent.removeIf(pending -> overdue.test(pending) && ended.add(pending.end(neverSent)));
+        return ended;
+    }
+
+    private Outcome unsentTimeout() {
+        return new Outcome(Kind.TIMEOUT, "its time ran out before it could be sent" + obstacle(), false);
+    }
+
+    private String obstacle() {
+        String blockedBy = link.blockedBy();
+        if (blockedBy != null) {
+            return "; the broker is blocked: " + blockedBy;
+        }
+        String outage = link.outage();
+        return outage == null ? "" : "; " + outage;
+    }
+
+    /** Takes messages out under the lock, and reports their outcomes outside it. */
+    private void end(Supplier<List<Pending>> taking) {
+        List<Pending> ended = locked(() -> {
+            List<Pending> over = new ArrayList<>();
+            for (Pending pending : taking.get()) {
+                if (!closed && pending.awaitResend()) {
+                    resting.add(pending);
+                    sweepBy(pending.due);
+                } else {
+                    messages--;
+                    bytes -= pending.bytes;
+                    over.add(pending);
+                }
+            }
+            room.signalAll();
+            return over;
+        });
+        ended.forEach(Pending::report);
+    }
+
+    @CanIgnoreReturnValue
+    private <V extends @Nullable Object> V locked(Supplier<V> step) {
+        lock.lock();
+        try {
+            return step.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.github.amqpcontract.client.link;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.rabbitmq.client.MalformedFrameException;
+import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.time.Threads;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a connection open for as long as it has users, and tells them when it comes, goes or is blocked.
+ *
+ * <p>Its monitor guards all state, and is never held during I/O or while a user is told.
+ */
+public final class Link {
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+
+    /** A frame that we cannot read comes again after reconnecting, so start that backoff further on. */
+    private static final int FAILURES_FOR_A_BAD_FRAME = 6;
+
+    private final Dialer dialer;
+    private final String role;
+    private final List<Runnable> users = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Session session;
+    private volatile String outage = "no answer yet";
+    private @Nullable Throwable lastFailure;
+    private boolean dialing;
+    private boolean outageLogged;
+    private int refusals;
+
+    public Link(Dialer dialer, String role) {
+        this.dialer = dialer;
+        this.role = role;
+    }
+
+    /**
+     * Adds a user and waits for a connection. The user is called on every change, from any thread, and must not block.
+     *
+     * @throws IOException if the broker refuses, or cannot be reached in time; the user is then removed again
+     */
+    @CanIgnoreReturnValue
+    public Session acquire(Runnable user, Deadline deadline) throws IOException {
+        IOException failure;
+        synchronized (this) {
+            users.add(user);
+            int refusalsBefore = refusals;
+            dialUnlessConnected(0);
+            deadline.await(this, () -> session != null || refusals != refusalsBefore);
+            if (session != null) {
+                return session;
+            }
+            failure = Thread.currentThread().isInterrupted()
+                    ? new InterruptedIOException("Interrupted while connecting to RabbitMQ")
+                    : new IOException("Cannot connect to RabbitMQ: " + outage, lastFailure);
+        }
+        release(user);
+        throw failure;
+    }
+
+    /** Removes a user. The last one closes the connection, which takes a second at most. */
+    public void release(Runnable user) {
+        Session closing;
+        synchronized (this) {
+            if (!users.remove(user) || !users.isEmpty()) {
+                return;
+            }
+            closing = session;
+            session = null;
+            outageLogged = false;
+            notifyAll();
+        }
+        if (closing != null) {
+            closing.close();
+        }
+    }
+
+    /** The open connection, if there is one. */
+    public @Nullable Session session() {
+        Session current = session;
+        return current != null && current.isOpen() ? current : null;
+    }
+
+    /** Why there is no connection, or null while there is one. */
+    public @Nullable String outage() {
+        return session == null ? outage : null;
+    }
+
+    /** Why the broker is not reading from the connection, or null while it is. */
+    public @Nullable String blockedBy() {
+        Session current = session;
+        return current == null ? null : current.blockedBy();
+    }
+
+    private synchronized void dialUnlessConnected(int failures) {
+        if (session == null && !dialing) {
+            dialing = true;
+            Threads.BACKGROUND.execute(() -> dialUntilConnected(failures));
+        }
+    }
+
+    private void dialUntilConnected(int earlierFailures) {
+        for (int failures = earlierFailures; isWantedAfterBackoff(failures); failures++) {
+            List<String> reasons = new ArrayList<>();
+            Throwable last = null;
+            boolean refused = true;
+            for (BrokerAddress address : dialer.addresses()) {
+                try {
+                    connected(dialer.dial(address, role));
+                    return;
+                } catch (IOException | TimeoutException | RuntimeException | LinkageError failure) {
+                    reasons.add(address + ": " + Causes.describe(failure));
+                    refused &= Causes.isRefusal(failure);
+                    last = failure;
+                }
+            }
+            failed(String.join("; ", reasons), last, refused);
+        }
+    }
+
+    private synchronized boolean isWantedAfterBackoff(int failures) {
+        if (failures > 0) {
+            Deadline.in(dialer.backoff().after(failures)).await(this, users::isEmpty);
+        }
+        dialing = !users.isEmpty();
+        return dialing;
+    }
+
+    private synchronized void failed(String reasons, @Nullable Throwable cause, boolean refused) {
+        outage = reasons;
+        lastFailure = cause;
+        refusals += refused ? 1 : 0;
+        notifyAll();
+        if (!outageLogged && !refused && !users.isEmpty()) {
+            outageLogged = true;
+            LOG.warn("Cannot open the {} connection yet; trying again: {}", role, reasons);
+        }
+    }
+
+    private void connected(Session opened) {
+        boolean wanted;
+        synchronized (this) {
+            dialing = false;
+            wanted = !users.isEmpty();
+            session = wanted ? opened : null;
+            notifyAll();
+            if (wanted && outageLogged) {
+                LOG.info("The {} connection is open again, to {}", role, opened);
+            }
+            outageLogged = false;
+        }
+        if (wanted) {
+            opened.watch(() -> blockChanged(opened), cause -> lost(opened, cause));
+            users.forEach(Runnable::run);
+        } else {
+            opened.close();
+        }
+    }
+
+    private void blockChanged(Session current) {
+        String reason = current.blockedBy();
+        if (reason == null) {
+            LOG.info("The broker has unblocked the {} connection", role);
+        } else {
+            LOG.warn("The broker has blocked the {} connection: {}", role, reason);
+        }
+        users.forEach(Runnable::run);
+    }
+
+    private void lost(Session ended, Throwable cause) {
+        ended.kill();
+        synchronized (this) {
+            if (session != ended) {
+                return;
+            }
+            outage = "lost the connection to " + ended + ": " + Causes.describe(cause);
+            session = null;
+            outageLogged = true;
+            LOG.warn("Reopening the {} connection: {}", role, outage);
+            dialUnlessConnected(cause.getCause() instanceof MalformedFrameException ? FAILURES_FOR_A_BAD_FRAME : 1);
+        }
+        users.forEach(Runnable::run);
+    }
+}

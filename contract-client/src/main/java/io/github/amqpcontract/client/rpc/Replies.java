@@ -1,0 +1,68 @@
+package io.github.amqpcontract.client.rpc;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.Names;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** An error reply: a header with the code, and the body <code>{"message": text, "data": the error}</code>. */
+public final class Replies {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** {@code data} is the reply with the error's own JSON for a body, which is empty if there was none. */
+    public record ErrorReply(String message, Encoded data) {}
+
+    private Replies() {}
+
+    public static Encoded error(String code, String message, Encoded data) {
+        String body = JSON.createObjectNode()
+                .put("message", message)
+                .putRawValue("data", new RawValue(new String(data.body(), StandardCharsets.UTF_8)))
+                .toString();
+        return data.toBuilder()
+                .body(body.getBytes(StandardCharsets.UTF_8))
+                .header(Names.ERROR_CODE, code)
+                .build();
+    }
+
+    /** Its code is in no contract, so a TypeScript caller takes it for a technical failure too. */
+    public static Encoded serverFailure(String message) {
+        Encoded noData = Encoded.builder("", "")
+                .contentType("application/json")
+                .body(new byte[] {'{', '}'})
+                .build();
+        return error(Names.SERVER_FAILURE, message, noData);
+    }
+
+    public static Optional<String> errorCode(Encoded reply) {
+        return History.text(reply, Names.ERROR_CODE);
+    }
+
+    /** Cuts the data out as bytes, so that the error's schema sees its numbers exactly as they were written. */
+    public static ErrorReply readError(Encoded reply) throws IOException {
+        byte[] body = reply.body();
+        String message = "";
+        byte[] data = {};
+        try (JsonParser parser = JSON.createParser(body)) {
+            for (parser.nextToken(); parser.nextToken() == JsonToken.FIELD_NAME; ) {
+                String field = parser.currentName();
+                parser.nextToken();
+                int start = (int) parser.currentTokenLocation().getByteOffset();
+                message = field.equals("message") ? parser.getValueAsString("") : message;
+                parser.skipChildren().finishToken();
+                if (field.equals("data") && start >= 0) {
+                    data = Arrays.copyOfRange(
+                            body, start, (int) parser.currentLocation().getByteOffset());
+                }
+            }
+        }
+        return new ErrorReply(message, reply.toBuilder().body(data).build());
+    }
+}

@@ -1,0 +1,22 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Connections, topology set-up, confirmed publishing and RPC calls. */
+@NullMarked
+module io.github.amqpcontract.client {
+    requires transitive io.github.amqpcontract;
+    requires transitive com.rabbitmq.client;
+    requires org.slf4j;
+
+    exports io.github.amqpcontract.client;
+    exports io.github.amqpcontract.client.confirm to
+            io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.client.lifecycle to
+            io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.client.link to
+            io.github.amqpcontract.worker,
+            io.github.amqpcontract.testkit;
+    exports io.github.amqpcontract.client.rpc to
+            io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.client.time to
+            io.github.amqpcontract.worker;
+}

@@ -1,0 +1,71 @@
+package io.github.amqpcontract;
+
+import io.github.amqpcontract.wire.Names;
+import java.util.stream.Stream;
+
+/**
+ * The arguments that queues have on the broker. The broker refuses to change them on a queue that exists, so what this
+ * class yields for a given declaration may never change.
+ */
+final class BrokerQueues {
+    /** RabbitMQ 4's default, spelled out because 3.10 has none. */
+    private static final int DELIVERY_LIMIT = 20;
+
+    /** -1 means "unlimited" on RabbitMQ 4 but "drop at once" on 3.10. */
+    private static final int NO_DELIVERY_LIMIT = Integer.MAX_VALUE;
+
+    private BrokerQueues() {}
+
+    static Queue declared(Queue queue, boolean typeScript) {
+        Queue declared = queue.argument(Arguments.QUEUE_TYPE, queue.type());
+        if (queue.isStream()) {
+            return declared;
+        }
+        if (queue.deadLetterExchange().isPresent()) {
+            declared = declared.argument(
+                    Arguments.DEAD_LETTER_EXCHANGE,
+                    queue.deadLetterExchange().get().name());
+        }
+        if (queue.deadLetterKey().isPresent()) {
+            declared = declared.argument(
+                    Arguments.DEAD_LETTER_KEY, queue.deadLetterKey().get());
+        }
+        return queue.isQuorum() && !typeScript ? protect(declared) : declared;
+    }
+
+    private static Queue protect(Queue queue) {
+        boolean deadLetters = queue.arguments().containsKey(Arguments.DEAD_LETTER_EXCHANGE);
+        // With nowhere to go, a message at the limit is dropped: by browsing a dead-letter queue, for one.
+        Queue limited = unlessSet(
+                queue,
+                Arguments.DELIVERY_LIMIT,
+                deadLetters || queue.dropsPoison() ? DELIVERY_LIMIT : NO_DELIVERY_LIMIT);
+        return deadLetters && !Arguments.DROP_HEAD.equals(queue.arguments().get(Arguments.OVERFLOW))
+                ? atLeastOnce(limited)
+                : limited;
+    }
+
+    /** The strategy does nothing without reject-publish. */
+    private static Queue atLeastOnce(Queue queue) {
+        return unlessSet(queue.rejectPublish(), Arguments.DEAD_LETTER_STRATEGY, Arguments.AT_LEAST_ONCE);
+    }
+
+    private static Queue unlessSet(Queue queue, String name, Object value) {
+        return queue.arguments().containsKey(name) ? queue : queue.argument(name, value);
+    }
+
+    static Stream<Queue> waitQueues(Queue queue, boolean typeScript) {
+        return queue.waitDelays().stream().map(delay -> {
+            String name = Names.waitQueue(queue.name(), delay);
+            boolean quorum = typeScript ? queue.isQuorum() : queue.isDurable();
+            // Ours leave room for jitter even when it is off, so that the name alone fixes the arguments.
+            long ttl = typeScript && !queue.retry().hasJitter() ? delay : (3 * delay + 1) / 2;
+            Queue wait = quorum ? Queue.quorum(name) : Queue.classic(name).durable(queue.isDurable());
+            wait = wait.argument(Arguments.QUEUE_TYPE, wait.type())
+                    .argument(Arguments.DEAD_LETTER_EXCHANGE, "")
+                    .argument(Arguments.DEAD_LETTER_KEY, queue.name())
+                    .argument(Arguments.MESSAGE_TTL, ttl);
+            return quorum && !typeScript ? atLeastOnce(wait) : wait;
+        });
+    }
+}

@@ -1,0 +1,151 @@
+package io.github.amqpcontract;
+
+import com.fasterxml.jackson.databind.Module;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instruction for one queue. It is both published and handled. Immutable.
+ *
+ * @param <T> the payload
+ */
+public final class Command<T> implements Route<T>, Source<T> {
+    private record Spec<T>(
+            Exchange target,
+            KeyTemplate key,
+            Queue queue,
+            Schema<T> schema,
+            @Nullable Exchange bridge) {}
+
+    private final Spec<T> spec;
+    private final Notes notes;
+
+    private Command(Spec<T> spec, Notes notes) {
+        this.spec = spec;
+        this.notes = notes;
+    }
+
+    /** A command, and the binding of its queue. The key may have placeholders, as an {@link Event}'s may. */
+    public static <T> Command<T> of(Exchange exchange, String routingKey, Queue queue, Class<T> type) {
+        return new Command<>(
+                new Spec<>(
+                        Exchange.orMissing(exchange),
+                        KeyTemplate.parse(routingKey),
+                        Queue.orMissing(queue),
+                        Schema.of(type),
+                        null),
+                Notes.NONE);
+    }
+
+    /** Goes straight to the queue, through the default exchange. */
+    static <T> Command<T> direct(Queue queue, Class<T> type) {
+        return new Command<>(
+                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(queue.name()), queue, Schema.of(type), null),
+                Notes.NONE);
+    }
+
+    /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
+    public Command<T> via(Exchange bridge) {
+        return new Command<>(
+                new Spec<>(spec.target, spec.key, spec.queue, spec.schema, Exchange.orMissing(bridge)), notes);
+    }
+
+    /** Adds your own Jackson modules to the payload's JSON. */
+    public Command<T> modules(Module... modules) {
+        return new Command<>(
+                new Spec<>(spec.target, spec.key, spec.queue, spec.schema.modules(modules), spec.bridge), notes);
+    }
+
+    /** One line for generated documents. */
+    public Command<T> summary(String summary) {
+        return new Command<>(spec, notes.summary(summary));
+    }
+
+    /** A longer text for generated documents. */
+    public Command<T> description(String description) {
+        return new Command<>(spec, notes.description(description));
+    }
+
+    @Override
+    public Exchange exchange() {
+        return spec.bridge == null ? spec.target : spec.bridge;
+    }
+
+    @Override
+    public String routingKey() {
+        return spec.key.text();
+    }
+
+    @Override
+    public Schema<T> schema() {
+        return spec.schema;
+    }
+
+    @Override
+    public boolean allowsUnrouted() {
+        return false;
+    }
+
+    @Override
+    public Queue queue() {
+        return spec.queue;
+    }
+
+    @Override
+    public Command<T> route() {
+        return this;
+    }
+
+    @Override
+    public List<Binding> bindings() {
+        List<Binding> bindings = new ArrayList<>();
+        if (spec.bridge != null) {
+            bindings.add(Binding.between(spec.bridge, spec.target, spec.key.pattern()));
+        }
+        if (!spec.target.isDefault()) {
+            bindings.add(Binding.of(spec.target, spec.queue, spec.key.pattern()));
+        }
+        return List.copyOf(bindings);
+    }
+
+    @Override
+    public Optional<String> summary() {
+        return Optional.ofNullable(notes.summary());
+    }
+
+    @Override
+    public Optional<String> description() {
+        return Optional.ofNullable(notes.description());
+    }
+
+    @Override
+    public Outgoing<T> message(T payload) {
+        return Outgoing.of(this, spec.key, payload);
+    }
+
+    KeyTemplate key() {
+        return spec.key;
+    }
+
+    /** The same command as its handler's side declares it. */
+    Command<T> unbridged() {
+        return new Command<>(new Spec<>(spec.target, spec.key, spec.queue, spec.schema, null), notes);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Command<?> that && spec.equals(that.spec);
+    }
+
+    @Override
+    public int hashCode() {
+        return routingKey().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return spec.target.isDefault() ? "requests to " + queue() : "command \"" + routingKey() + "\" on " + exchange();
+    }
+}

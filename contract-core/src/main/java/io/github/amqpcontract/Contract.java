@@ -1,0 +1,84 @@
+package io.github.amqpcontract;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.vavr.Lazy;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The exchanges, queues and message types that a team has agreed on. Immutable and thread-safe. */
+public final class Contract {
+    private final String name;
+    private final Consumer<Inventory> parts;
+    private final boolean typeScript;
+    private final Lazy<Result<Topology, ContractError>> checked = Lazy.of(this::runChecks);
+
+    private Contract(String name, Consumer<Inventory> parts, boolean typeScript) {
+        this.name = name;
+        this.parts = parts;
+        this.typeScript = typeScript;
+    }
+
+    /**
+     * The parts in a class's public static fields. They are read on first use, so the contract can be a field of that
+     * class too. The fields' names label errors and generated documents.
+     */
+    public static Contract of(Class<?> holder) {
+        return new Contract(
+                holder == null ? "Contract" : holder.getSimpleName(),
+                inventory -> ContractFields.read(holder, inventory),
+                false);
+    }
+
+    /** These parts, and the exchanges, queues and bindings that follow from them. */
+    public static Contract of(Part... parts) {
+        List<Part> given = parts == null ? Collections.singletonList(null) : Arrays.asList(parts.clone());
+        return new Contract("Contract", inventory -> given.forEach(inventory::addUnnamed), false);
+    }
+
+    /** The parts of both. It is compatible with TypeScript if either is. */
+    public Contract and(Contract other) {
+        Contract second = other == null ? new Contract(name, inventory -> inventory.addUnnamed(null), false) : other;
+        return new Contract(name, parts.andThen(second.parts), typeScript || second.typeScript);
+    }
+
+    /**
+     * Declares exactly what the TypeScript library would, so that either side can start first. That gives up
+     * at-least-once dead-lettering on the broker, our delivery limits, and wait queues that cannot lose a retry.
+     */
+    public Contract compatibleWithTypeScript() {
+        return new Contract(name, parts, true);
+    }
+
+    /** The simple name of its class, or {@code Contract}. */
+    public String name() {
+        return name;
+    }
+
+    /** Checks everything that needs no broker. An Err lists every problem; an Ok has the warnings. */
+    @CheckReturnValue
+    public Result<Topology, ContractError> check() {
+        return checked.get();
+    }
+
+    private Result<Topology, ContractError> runChecks() {
+        return Result.<Inventory, ContractError>ok(new Inventory()).flatMap(inventory -> {
+            parts.accept(inventory);
+            inventory.complete();
+            Routing routing = new Routing(inventory);
+            io.vavr.collection.List<ContractError.Problem> problems = io.vavr.collection.List.ofAll(
+                            inventory.problems())
+                    .appendAll(DeclarationRules.problems(inventory))
+                    .appendAll(RoutingRules.problems(inventory, routing));
+            return problems.isEmpty()
+                    ? Result.ok(new Topology(inventory, routing, typeScript))
+                    : Result.err(ContractError.of(problems.asJava()));
+        });
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

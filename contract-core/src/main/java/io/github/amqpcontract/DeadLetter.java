@@ -1,0 +1,130 @@
+package io.github.amqpcontract;
+
+import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Text;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A message from a dead-letter queue, with the story that a worker or the broker left on it. Immutable. */
+public final class DeadLetter {
+    private final Encoded raw;
+    /** The broker's latest record of it. A worker strips these from its copies, so one means the broker moved it. */
+    private final @Nullable Map<?, ?> death;
+
+    private DeadLetter(Encoded raw) {
+        this.raw = raw;
+        this.death = raw.headers().get(Names.DEATHS) instanceof List<?> deaths
+                        && !deaths.isEmpty()
+                        && deaths.get(0) instanceof Map<?, ?> latest
+                ? latest
+                : null;
+    }
+
+    /** Reads a message as it came from the dead-letter queue. */
+    public static DeadLetter of(Encoded raw) {
+        return new DeadLetter(raw == null ? Encoded.builder("", "").build() : raw);
+    }
+
+    /** Why it failed, in the handler's, the decoder's or the broker's words. */
+    public String reason() {
+        Optional<String> lastError = History.text(raw, Names.LAST_ERROR);
+        if (death == null) {
+            return lastError.orElse("no reason was recorded");
+        }
+        String reason = switch (kind()) {
+            case "expired" -> "expired: it outlived its time to live";
+            case "maxlen" -> "maxlen: the queue was full and pushed it out";
+            case "delivery_limit" -> "delivery_limit: it was delivered too often without being settled";
+            default -> kind() + ": a consumer refused it";
+        };
+        return reason + lastError.map(error -> " (last error: " + error + ")").orElse("");
+    }
+
+    /**
+     * The kind of failure. From a worker: {@code rejected}, {@code exhausted}, {@code defect}, {@code invalid} or
+     * {@code unmatched}. From the broker: {@code expired}, {@code maxlen}, {@code delivery_limit} or {@code rejected}.
+     * Otherwise {@code unknown}.
+     */
+    public String kind() {
+        return (death == null ? History.text(raw, Names.FAILURE_KIND) : recorded("reason")).orElse("unknown");
+    }
+
+    /** The queue on which it failed. */
+    public Optional<String> queue() {
+        return death == null ? History.text(raw, Names.FAILED_QUEUE) : recorded("queue");
+    }
+
+    /** How many attempts at it failed. */
+    public int attempts() {
+        return death == null ? History.count(raw, Names.FAILED_ATTEMPTS) : History.retries(raw);
+    }
+
+    /** When it was dead-lettered. */
+    public Optional<Instant> time() {
+        if (death != null) {
+            return death.get("time") instanceof Date time ? Optional.of(time.toInstant()) : Optional.empty();
+        }
+        return raw.headers().get(Names.FAILED_AT) instanceof Number millis
+                ? Optional.of(Instant.ofEpochMilli(millis.longValue()))
+                : Optional.empty();
+    }
+
+    public Optional<String> messageId() {
+        return raw.messageId();
+    }
+
+    /** The key that it was first published with. */
+    public String routingKey() {
+        Optional<String> recorded = death != null
+                        && death.get("routing-keys") instanceof List<?> keys
+                        && !keys.isEmpty()
+                        && keys.get(0) instanceof String key
+                ? Optional.of(key)
+                : Optional.empty();
+        return History.text(raw, Names.ORIGINAL_KEY).or(() -> recorded).orElse(raw.routingKey());
+    }
+
+    /** The exchange that it was first published to. A TypeScript worker's retry does not keep that. */
+    public Optional<String> exchange() {
+        return History.text(raw, Names.ORIGINAL_KEY).isPresent()
+                ? History.text(raw, Names.ORIGINAL_EXCHANGE)
+                : recorded("exchange");
+    }
+
+    /** The message as it came from the dead-letter queue. {@link Schema#decode} gives its payload. */
+    public Encoded raw() {
+        return raw;
+    }
+
+    /**
+     * A copy that goes to the queue on which it failed and to no other, with its id, body and first key, and with its
+     * attempts reset. Empty if the letter does not name that queue.
+     */
+    public Optional<Encoded> replay() {
+        return queue().map(queue -> {
+            Encoded.Builder copy = History.copy(raw)
+                    .to("", queue)
+                    .removeHeader(Names.RETRY_COUNT)
+                    .removeHeader(Names.LAST_ERROR)
+                    .removeHeader(Names.FIRST_FAILURE)
+                    .header(Names.ORIGINAL_KEY, routingKey());
+            exchange().ifPresent(exchange -> copy.header(Names.ORIGINAL_EXCHANGE, exchange));
+            return copy.build();
+        });
+    }
+
+    private Optional<String> recorded(String field) {
+        return death != null && death.get(field) instanceof String text ? Optional.of(text) : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+        return Text.printable("DeadLetter[" + messageId().orElse("no id") + " from "
+                + queue().orElse("an unknown queue") + " after " + attempts() + " attempts: " + reason() + "]");
+    }
+}

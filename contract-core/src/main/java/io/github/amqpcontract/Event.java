@@ -1,0 +1,134 @@
+package io.github.amqpcontract;
+
+import com.fasterxml.jackson.databind.Module;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fact that is published for whoever subscribes. Immutable.
+ *
+ * @param <T> the payload
+ */
+public final class Event<T> implements Route<T> {
+    private record Spec<T>(Exchange exchange, KeyTemplate key, Schema<T> schema, boolean external, boolean unrouted) {}
+
+    private final Spec<T> spec;
+    private final Notes notes;
+
+    private Event(Spec<T> spec, Notes notes) {
+        this.spec = spec;
+        this.notes = notes;
+    }
+
+    /**
+     * An event. A word of the key written as {@code {component}} is filled from the payload on publish, and binds as
+     * {@code *}.
+     */
+    public static <T> Event<T> of(Exchange exchange, String routingKey, Class<T> type) {
+        return new Event<>(
+                new Spec<>(Exchange.orMissing(exchange), KeyTemplate.parse(routingKey), Schema.of(type), false, false),
+                Notes.NONE);
+    }
+
+    /** Its subscribers are declared elsewhere, so the check expects none here. It must still be routed at run time. */
+    public Event<T> externalConsumers() {
+        return with(spec.schema, true, spec.unrouted);
+    }
+
+    /** Having no subscriber is Ok, in the check and at run time. The broker then discards the message. */
+    public Event<T> allowUnrouted() {
+        return with(spec.schema, spec.external, true);
+    }
+
+    /** Adds your own Jackson modules to the payload's JSON. */
+    public Event<T> modules(Module... modules) {
+        return with(spec.schema.modules(modules), spec.external, spec.unrouted);
+    }
+
+    /** One line for generated documents. */
+    public Event<T> summary(String summary) {
+        return new Event<>(spec, notes.summary(summary));
+    }
+
+    /** A longer text for generated documents. */
+    public Event<T> description(String description) {
+        return new Event<>(spec, notes.description(description));
+    }
+
+    private Event<T> with(Schema<T> schema, boolean external, boolean unrouted) {
+        return new Event<>(new Spec<>(spec.exchange, spec.key, schema, external, unrouted), notes);
+    }
+
+    /** Subscribes a queue to all of this event's messages. */
+    public Subscription<T> consumedBy(Queue queue) {
+        return consumedBy(queue, bindingPattern());
+    }
+
+    /** Subscribes a queue by a narrower or wider pattern; on a direct exchange, by one exact key. */
+    public Subscription<T> consumedBy(Queue queue, String pattern) {
+        return Subscription.of(this, queue, pattern);
+    }
+
+    /** The routing key with each placeholder as {@code *}. */
+    public String bindingPattern() {
+        return spec.key.pattern();
+    }
+
+    @Override
+    public Exchange exchange() {
+        return spec.exchange;
+    }
+
+    @Override
+    public String routingKey() {
+        return spec.key.text();
+    }
+
+    @Override
+    public Schema<T> schema() {
+        return spec.schema;
+    }
+
+    @Override
+    public boolean allowsUnrouted() {
+        return spec.unrouted;
+    }
+
+    public boolean hasExternalConsumers() {
+        return spec.external;
+    }
+
+    @Override
+    public Optional<String> summary() {
+        return Optional.ofNullable(notes.summary());
+    }
+
+    @Override
+    public Optional<String> description() {
+        return Optional.ofNullable(notes.description());
+    }
+
+    @Override
+    public Outgoing<T> message(T payload) {
+        return Outgoing.of(this, spec.key, payload);
+    }
+
+    KeyTemplate key() {
+        return spec.key;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Event<?> that && spec.equals(that.spec);
+    }
+
+    @Override
+    public int hashCode() {
+        return routingKey().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "event \"" + routingKey() + "\" on " + exchange();
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.amqpcontract;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An exchange. Durable unless it says otherwise. Immutable. */
+public final class Exchange implements Part {
+    static final String TOPIC = "topic";
+    static final String DIRECT = "direct";
+    static final String FANOUT = "fanout";
+    static final String HEADERS = "headers";
+
+    /** The broker's nameless exchange, which routes to the queue that the key names. */
+    static final Exchange DEFAULT = of("", "default");
+
+    private static final Exchange MISSING = of("", "missing");
+
+    private record Spec(
+            String name,
+            String type,
+            boolean durable,
+            boolean autoDelete,
+            boolean internal,
+            Map<String, Object> arguments,
+            @Nullable Exchange alternate) {}
+
+    private final Spec spec;
+
+    private Exchange(Spec spec) {
+        this.spec = spec;
+    }
+
+    /** Routes by patterns over the key's dot-separated words: {@code *} is one word, {@code #} any number. */
+    public static Exchange topic(String name) {
+        return of(name, TOPIC);
+    }
+
+    /** Routes by the exact key. */
+    public static Exchange direct(String name) {
+        return of(name, DIRECT);
+    }
+
+    /** Routes to everything bound to it. */
+    public static Exchange fanout(String name) {
+        return of(name, FANOUT);
+    }
+
+    /** Routes by the message's headers; see {@link Subscription#matchAll}. */
+    public static Exchange headers(String name) {
+        return of(name, HEADERS);
+    }
+
+    private static Exchange of(@Nullable String name, String type) {
+        return new Exchange(new Spec(Objects.toString(name, ""), type, true, false, false, Map.of(), null));
+    }
+
+    static Exchange orMissing(@Nullable Exchange exchange) {
+        return exchange == null ? MISSING : exchange;
+    }
+
+    /** Whether it survives a broker restart. Default true. */
+    public Exchange durable(boolean durable) {
+        return flags(durable, spec.autoDelete, spec.internal);
+    }
+
+    /** The broker deletes it when its last binding goes. */
+    public Exchange autoDelete() {
+        return flags(spec.durable, true, spec.internal);
+    }
+
+    /** Only other exchanges may route to it. */
+    public Exchange internal() {
+        return flags(spec.durable, spec.autoDelete, true);
+    }
+
+    /** Passes any argument to the broker. */
+    public Exchange argument(String name, Object value) {
+        return with(Arguments.with(spec.arguments, name, value), spec.alternate);
+    }
+
+    /** Messages that match no binding here go to that exchange. */
+    public Exchange alternate(Exchange alternate) {
+        Exchange target = orMissing(alternate);
+        return with(Arguments.with(spec.arguments, Arguments.ALTERNATE_EXCHANGE, target.name()), target);
+    }
+
+    private Exchange flags(boolean durable, boolean autoDelete, boolean internal) {
+        return new Exchange(
+                new Spec(spec.name, spec.type, durable, autoDelete, internal, spec.arguments, spec.alternate));
+    }
+
+    private Exchange with(Map<String, Object> arguments, @Nullable Exchange alternate) {
+        return new Exchange(
+                new Spec(spec.name, spec.type, spec.durable, spec.autoDelete, spec.internal, arguments, alternate));
+    }
+
+    /** The name; empty for the default exchange, which RPC requests use. */
+    public String name() {
+        return spec.name;
+    }
+
+    /** {@code topic}, {@code direct}, {@code fanout} or {@code headers}; {@code default} for the default exchange. */
+    public String type() {
+        return spec.type;
+    }
+
+    public boolean isDurable() {
+        return spec.durable;
+    }
+
+    public boolean isAutoDelete() {
+        return spec.autoDelete;
+    }
+
+    public boolean isInternal() {
+        return spec.internal;
+    }
+
+    public Map<String, Object> arguments() {
+        return spec.arguments;
+    }
+
+    public Optional<Exchange> alternate() {
+        return Optional.ofNullable(spec.alternate);
+    }
+
+    boolean isMissing() {
+        return spec.type.equals(MISSING.type());
+    }
+
+    boolean isDefault() {
+        return spec.type.equals(DEFAULT.type());
+    }
+
+    boolean isTopic() {
+        return spec.type.equals(TOPIC);
+    }
+
+    boolean routesByKey() {
+        return isTopic() || spec.type.equals(DIRECT);
+    }
+
+    /** Its settings, for telling two declarations of one name apart. */
+    String details() {
+        return type()
+                + (isDurable() ? "" : ", transient")
+                + (isAutoDelete() ? ", auto-delete" : "")
+                + (isInternal() ? ", internal" : "")
+                + (arguments().isEmpty() ? "" : ", " + arguments());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Exchange that && spec.equals(that.spec);
+    }
+
+    @Override
+    public int hashCode() {
+        return spec.name.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "exchange \"" + name() + "\"";
+    }
+}

@@ -1,0 +1,74 @@
+package io.github.amqpcontract;
+
+import io.github.amqpcontract.ContractError.Problem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** The declarations that are allowed but can lose messages. */
+final class LossWarnings {
+    private LossWarnings() {}
+
+    static List<Problem> of(Inventory inventory, Routing routing, boolean typeScript) {
+        return DeclarationRules.each(inventory, inventory.queues(), queue -> queue(queue, typeScript))
+                .appendAll(DeclarationRules.each(inventory, inventory.routes(), route -> route(route, routing)))
+                .asJava();
+    }
+
+    private static Collection<String> route(Route<?> route, Routing routing) {
+        if (route.allowsUnrouted()) {
+            return List.of("allowUnrouted(): the broker discards this event while no queue is bound for it.");
+        }
+        if (route instanceof Event<?> event
+                && !event.hasExternalConsumers()
+                && !routing.covers(event.exchange(), Routing.shape(event))) {
+            return List.of("only some keys of " + event + " reach a queue. Publishing another fails as UNROUTABLE.");
+        }
+        return List.of();
+    }
+
+    private static Collection<String> queue(Queue queue, boolean typeScript) {
+        Map<String, Object> arguments = BrokerQueues.declared(queue, typeScript).arguments();
+        List<String> warnings = new ArrayList<>();
+        if (queue.dropsPoison()) {
+            warnings.add("says dropPoison(), so a message that fails is discarded.");
+        }
+        if (!queue.isDurable()) {
+            warnings.add("is not durable, so a broker restart discards its messages.");
+        }
+        if (queue.isAutoDelete()) {
+            warnings.add("is auto-delete, so its messages are discarded when its last consumer goes.");
+        }
+        if (arguments.containsKey(Arguments.EXPIRES)) {
+            warnings.add("has x-expires, so once it is unused it is deleted and its messages are discarded.");
+        }
+        boolean limited =
+                arguments.containsKey(Arguments.MAX_LENGTH) || arguments.containsKey(Arguments.MAX_LENGTH_BYTES);
+        boolean dropsHead = limited
+                && arguments
+                        .getOrDefault(Arguments.OVERFLOW, Arguments.DROP_HEAD)
+                        .equals(Arguments.DROP_HEAD);
+        boolean evicts = dropsHead || arguments.containsKey(Arguments.MESSAGE_TTL);
+        if (queue.isStream()) {
+            if (limited || arguments.containsKey(Arguments.MAX_AGE)) {
+                warnings.add("discards messages past its retention, read or not.");
+            }
+        } else if (!arguments.containsKey(Arguments.DEAD_LETTER_EXCHANGE)) {
+            if (evicts) {
+                warnings.add("has a TTL or a drop-head length limit and no dead letters, so it discards what they push"
+                        + " out. Add deadLetterQueue().");
+            }
+        } else if ((evicts || queue.isQuorum())
+                && !Arguments.AT_LEAST_ONCE.equals(arguments.get(Arguments.DEAD_LETTER_STRATEGY))) {
+            warnings.add("is dead-lettered at most once by the broker (for a TTL, drop-head or the delivery limit), so"
+                    + " such a message is lost if its dead-letter queue is missing or full.");
+        }
+        if ((typeScript || !queue.isDurable()) && !queue.waitQueueNames().isEmpty()) {
+            warnings.add(
+                    "has wait queues that hand a retry back at most once, so it is lost if this queue is missing or"
+                            + " full.");
+        }
+        return warnings.stream().map(warning -> queue + " " + warning).toList();
+    }
+}

@@ -1,0 +1,178 @@
+package io.github.amqpcontract;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.wire.Sendable;
+import io.github.amqpcontract.wire.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A payload on its route, with a fixed message id and its options. Publishing it again repeats that id, which lets
+ * consumers recognise the repeat. Immutable.
+ *
+ * @param <T> the payload
+ */
+public final class Outgoing<T> {
+    private final Route<T> route;
+    private final KeyTemplate key;
+    private final T payload;
+    /** The id and the options, in a message that has no body or key yet. */
+    private final Encoded envelope;
+
+    private final @Nullable Compression compression;
+
+    private Outgoing(Route<T> route, KeyTemplate key, T payload, Encoded envelope, @Nullable Compression compression) {
+        this.route = route;
+        this.key = key;
+        this.payload = payload;
+        this.envelope = envelope;
+        this.compression = compression;
+    }
+
+    static <T> Outgoing<T> of(Route<T> route, KeyTemplate key, T payload) {
+        String id = route.schema()
+                .messageId(payload)
+                .orElseGet(() -> UUID.randomUUID().toString());
+        Encoded envelope = Encoded.builder("", "")
+                .messageId(id)
+                .mandatory(!route.allowsUnrouted())
+                .build();
+        return new Outgoing<>(route, key, payload, envelope, null);
+    }
+
+    public Route<T> route() {
+        return route;
+    }
+
+    public T payload() {
+        return payload;
+    }
+
+    /** The payload's {@link MessageId} component, or else a random UUID, unless it was replaced. */
+    public String messageId() {
+        return envelope.messageId().orElse("");
+    }
+
+    /** The headers added with {@link #header}. */
+    public Map<String, @Nullable Object> headers() {
+        return envelope.headers();
+    }
+
+    /** The compression that this message asked for, if it did. */
+    public Optional<Compression> compression() {
+        return Optional.ofNullable(compression);
+    }
+
+    /** Another payload under the same id and options. */
+    public Outgoing<T> payload(T payload) {
+        return new Outgoing<>(route, key, payload, envelope, compression);
+    }
+
+    /** From 1 to 255 bytes. */
+    public Outgoing<T> messageId(String messageId) {
+        return with(envelope.toBuilder().messageId(messageId));
+    }
+
+    /** At most 255 bytes. */
+    public Outgoing<T> correlationId(String correlationId) {
+        return with(envelope.toBuilder().correlationId(correlationId));
+    }
+
+    /**
+     * Adds a header: text, a number, a boolean, a {@code Date}, bytes, or a list or map of those. {@code CC},
+     * {@code BCC} and the names of the payload's {@link Header} components are refused.
+     */
+    public Outgoing<T> header(String name, Object value) {
+        return with(envelope.toBuilder().header(name, value));
+    }
+
+    /** From 0 to 255. It matters on queues that have priorities. */
+    public Outgoing<T> priority(int priority) {
+        return with(envelope.toBuilder().priority(priority));
+    }
+
+    /** The broker dead-letters the message if it is not delivered within this time. */
+    public Outgoing<T> expiration(Duration expiration) {
+        return with(envelope.toBuilder().expiration(expiration));
+    }
+
+    /** Default true. With false, a classic queue loses the message when the broker restarts. */
+    public Outgoing<T> persistent(boolean persistent) {
+        return with(envelope.toBuilder().persistent(persistent));
+    }
+
+    /** Compresses the body, whatever the client's default is. {@link Compression#NONE} turns that default off. */
+    public Outgoing<T> compression(Compression compression) {
+        return new Outgoing<>(route, key, payload, envelope, compression);
+    }
+
+    private Outgoing<T> with(Encoded.Builder next) {
+        return new Outgoing<>(route, key, payload, next.build(), compression);
+    }
+
+    /** The validated bytes and properties, within the default limits. */
+    @CheckReturnValue
+    public Result<Encoded, ValidationError> encode() {
+        return encode(Limits.defaults());
+    }
+
+    /** The validated bytes and properties, within these limits. An Err lists every issue. */
+    @CheckReturnValue
+    public Result<Encoded, ValidationError> encode(Limits limits) {
+        Result<Encoded, ValidationError> content = route.schema().encode(payload, limits);
+        Result<String, ValidationError> routingKey = key.fill(route.schema(), payload);
+        if (content instanceof Result.Err<Encoded, ValidationError> invalid
+                && routingKey instanceof Result.Err<String, ValidationError> unfilled
+                && payload != null) {
+            return Result.err(join(invalid.error(), unfilled.error()));
+        }
+        return content.flatMap(encoded -> routingKey.flatMap(filled -> address(encoded, filled, limits)));
+    }
+
+    /** A component that is invalid already is not reported again as a word of the key. */
+    private static ValidationError join(ValidationError content, ValidationError key) {
+        List<ValidationError.Issue> issues = new ArrayList<>(content.issues());
+        key.issues().stream()
+                .filter(issue -> content.issues().stream()
+                        .noneMatch(known -> known.path().equals(issue.path())))
+                .forEach(issues::add);
+        return ValidationError.of(issues);
+    }
+
+    private Result<Encoded, ValidationError> address(Encoded content, String routingKey, Limits limits) {
+        Encoded message = content.toBuilder()
+                .to(route.exchange().name(), routingKey)
+                .headers(envelope.headers())
+                .messageId(messageId())
+                .correlationId(envelope.correlationId().orElse(null))
+                .priority(envelope.priority().isPresent() ? envelope.priority().getAsInt() : null)
+                .expiration(envelope.expiration().orElse(null))
+                .persistent(envelope.isPersistent())
+                .mandatory(envelope.isMandatory())
+                .build();
+        if (compression != null) {
+            message = compression.apply(message);
+        }
+        List<ValidationError.Issue> issues = new ArrayList<>(Sendable.issues(message, limits));
+        if (messageId().isEmpty()) {
+            issues.add(ValidationError.Issue.of("messageId", "must not be empty"));
+        }
+        for (String name : envelope.headers().keySet()) {
+            if (name != null && route.schema().headerNames().contains(name)) {
+                issues.add(ValidationError.Issue.of("headers." + name, "is a component of the payload; set it there"));
+            }
+        }
+        return issues.isEmpty() ? Result.ok(message) : Result.err(ValidationError.of(issues));
+    }
+
+    /** Names the message without its payload, which may be private. */
+    @Override
+    public String toString() {
+        return Text.printable("Outgoing[" + route + ", id " + messageId() + "]");
+    }
+}

@@ -1,0 +1,269 @@
+package io.github.amqpcontract;
+
+import io.github.amqpcontract.wire.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue or stream, with what happens to the messages that fail on it. Durable unless it says otherwise. Immutable.
+ *
+ * <p>A consumed queue needs one of {@link #deadLetterQueue()}, {@link #deadLetter(Exchange)} and {@link #dropPoison()}.
+ * The broker refuses to change the arguments of a queue that exists; only {@link #retry} can change freely.
+ */
+public final class Queue implements Part {
+    static final String QUORUM = "quorum";
+    static final String CLASSIC = "classic";
+    static final String STREAM = "stream";
+
+    private static final Queue MISSING = of("", "missing");
+
+    private record Shape(String name, String type, boolean durable, boolean autoDelete) {}
+
+    /** Where failed messages go: to an exchange (ours if {@code ownQueue}), nowhere on purpose, or undecided. */
+    private record Failures(
+            @Nullable Exchange exchange, @Nullable String key, boolean ownQueue, boolean drop) {}
+
+    private final Shape shape;
+    private final Map<String, Object> arguments;
+    private final Retry retry;
+    private final Failures failures;
+
+    private Queue(Shape shape, Map<String, Object> arguments, Retry retry, Failures failures) {
+        this.shape = shape;
+        this.arguments = arguments;
+        this.retry = retry;
+        this.failures = failures;
+    }
+
+    /** A replicated queue: the safe choice. */
+    public static Queue quorum(String name) {
+        return of(name, QUORUM);
+    }
+
+    /** A queue on one node. It alone can be transient or have {@link #maxPriority priorities}. */
+    public static Queue classic(String name) {
+        return of(name, CLASSIC);
+    }
+
+    /** A log that reading does not empty. Bound its size with {@link #maxAge} or {@link #maxLengthBytes}. */
+    public static Queue stream(String name) {
+        return of(name, STREAM);
+    }
+
+    private static Queue of(@Nullable String name, String type) {
+        return new Queue(
+                new Shape(Objects.toString(name, ""), type, true, false),
+                Map.of(),
+                Retry.none(),
+                new Failures(null, null, false, false));
+    }
+
+    static Queue orMissing(@Nullable Queue queue) {
+        return queue == null ? MISSING : queue;
+    }
+
+    /** Whether it survives a broker restart. Default true; only a classic queue can say false. */
+    public Queue durable(boolean durable) {
+        return new Queue(new Shape(name(), type(), durable, isAutoDelete()), arguments, retry, failures);
+    }
+
+    /** The broker deletes it, with its messages, when its last consumer goes. Classic queues only. */
+    public Queue autoDelete() {
+        return new Queue(new Shape(name(), type(), isDurable(), true), arguments, retry, failures);
+    }
+
+    /** Passes any argument to the broker. */
+    public Queue argument(String name, Object value) {
+        return new Queue(shape, Arguments.with(arguments, name, value), retry, failures);
+    }
+
+    /** A message that waits longer than this is dead-lettered. */
+    public Queue messageTtl(Duration ttl) {
+        return argument(Arguments.MESSAGE_TTL, Arguments.millis(ttl));
+    }
+
+    /** The broker deletes the queue, and discards its messages, once it has been unused for this long. */
+    public Queue expires(Duration unused) {
+        return argument(Arguments.EXPIRES, Arguments.millis(unused));
+    }
+
+    /**
+     * The most messages that may wait. When full, a quorum queue with dead letters {@link #rejectPublish() refuses new
+     * ones} and any other {@link #dropHead() pushes out its oldest}, unless told otherwise.
+     */
+    public Queue maxLength(long messages) {
+        return argument(Arguments.MAX_LENGTH, messages);
+    }
+
+    /** As {@link #maxLength}, in body bytes. On a stream, its retention by size. */
+    public Queue maxLengthBytes(long bytes) {
+        return argument(Arguments.MAX_LENGTH_BYTES, bytes);
+    }
+
+    /** When full, the oldest message is dead-lettered. A quorum queue then dead-letters at most once. */
+    public Queue dropHead() {
+        return argument(Arguments.OVERFLOW, Arguments.DROP_HEAD);
+    }
+
+    /** When full, a publish fails as {@code NACKED}. */
+    public Queue rejectPublish() {
+        return argument(Arguments.OVERFLOW, Arguments.REJECT_PUBLISH);
+    }
+
+    /** The highest message priority, from 1 to 255. Classic queues only. */
+    public Queue maxPriority(int priority) {
+        return argument(Arguments.MAX_PRIORITY, priority);
+    }
+
+    /** One worker gets all messages while the others stand by. */
+    public Queue singleActiveConsumer() {
+        return argument(Arguments.SINGLE_ACTIVE_CONSUMER, true);
+    }
+
+    /**
+     * How often a quorum queue takes a message back from a lost worker before it dead-letters it. Default 20. Retries
+     * do not count.
+     */
+    public Queue deliveryLimit(int redeliveries) {
+        return argument(Arguments.DELIVERY_LIMIT, redeliveries);
+    }
+
+    /** A stream's retention by age, in whole seconds. */
+    public Queue maxAge(Duration age) {
+        long millis = Arguments.millis(age);
+        return argument(Arguments.MAX_AGE, millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms");
+    }
+
+    /** What follows a retryable failure. Default {@link Retry#none()}. */
+    public Queue retry(Retry retry) {
+        return new Queue(shape, arguments, retry == null ? Retry.MISSING : retry, failures);
+    }
+
+    /** Failed messages go to {@code <name>.dlq}, through the fanout exchange {@code <name>.dlx}. Declares both. */
+    public Queue deadLetterQueue() {
+        return failures(new Failures(null, null, true, false));
+    }
+
+    /** Failed messages go to this exchange under their first routing key. */
+    public Queue deadLetter(Exchange exchange) {
+        return failures(new Failures(Exchange.orMissing(exchange), null, false, false));
+    }
+
+    /** Failed messages go to this exchange under this key. */
+    public Queue deadLetter(Exchange exchange, String routingKey) {
+        return failures(new Failures(Exchange.orMissing(exchange), routingKey, false, false));
+    }
+
+    /** Failed messages are discarded, and that is meant. */
+    public Queue dropPoison() {
+        return failures(new Failures(null, null, false, true));
+    }
+
+    private Queue failures(Failures next) {
+        return new Queue(shape, arguments, retry, next);
+    }
+
+    public String name() {
+        return shape.name;
+    }
+
+    /** {@code quorum}, {@code classic} or {@code stream}. */
+    public String type() {
+        return shape.type;
+    }
+
+    public boolean isStream() {
+        return type().equals(STREAM);
+    }
+
+    public boolean isDurable() {
+        return shape.durable;
+    }
+
+    public boolean isAutoDelete() {
+        return shape.autoDelete;
+    }
+
+    /** The arguments given so far. The queues of a {@link Topology} have all that the broker is told. */
+    public Map<String, Object> arguments() {
+        return arguments;
+    }
+
+    public Retry retry() {
+        return retry;
+    }
+
+    /** The exchange that takes its failed messages, whether yours or the one of {@link #deadLetterQueue()}. */
+    public Optional<Exchange> deadLetterExchange() {
+        return failures.ownQueue
+                ? Optional.of(Exchange.fanout(name() + ".dlx").durable(isDurable()))
+                : Optional.ofNullable(failures.exchange);
+    }
+
+    /** The key of its dead letters, unless they keep their own. */
+    public Optional<String> deadLetterKey() {
+        return Optional.ofNullable(failures.key);
+    }
+
+    public boolean dropsPoison() {
+        return failures.drop;
+    }
+
+    /** The queues in which its retries wait, by rising delay. A stream has none: it retries in place. */
+    public List<String> waitQueueNames() {
+        return waitDelays().stream()
+                .map(delay -> Names.waitQueue(name(), delay))
+                .toList();
+    }
+
+    List<Long> waitDelays() {
+        return isStream() ? List.of() : retry.distinctDelays();
+    }
+
+    /** The binding that {@link #deadLetterQueue()} stands for. */
+    Optional<Binding> ownDeadLetterBinding() {
+        Queue letters =
+                isDurable() ? quorum(name() + ".dlq") : classic(name() + ".dlq").durable(false);
+        return deadLetterExchange().filter(unused -> failures.ownQueue).map(dlx -> Binding.of(dlx, letters, ""));
+    }
+
+    boolean isQuorum() {
+        return type().equals(QUORUM);
+    }
+
+    boolean isMissing() {
+        return type().equals(MISSING.type());
+    }
+
+    /** Its settings, for telling two declarations of one name apart. */
+    String details() {
+        return type() + (isDurable() ? "" : ", transient") + (isAutoDelete() ? ", auto-delete" : "")
+                + (arguments.isEmpty() ? "" : ", " + arguments) + ", retry " + retry
+                + (dropsPoison() ? ", drops poison" : "")
+                + deadLetterExchange().map(dlx -> ", dead letters to " + dlx).orElse("")
+                + deadLetterKey().map(key -> " as \"" + key + "\"").orElse("");
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Queue that
+                && shape.equals(that.shape)
+                && arguments.equals(that.arguments)
+                && retry.equals(that.retry)
+                && failures.equals(that.failures);
+    }
+
+    @Override
+    public int hashCode() {
+        return name().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "queue \"" + name() + "\"";
+    }
+}

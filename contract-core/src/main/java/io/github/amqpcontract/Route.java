@@ -1,0 +1,28 @@
+package io.github.amqpcontract;
+
+import java.util.Optional;
+
+/**
+ * What can be published: an {@link Event} or a {@link Command}. Not for implementing.
+ *
+ * @param <T> the payload
+ */
+public interface Route<T> extends Part {
+    /** The exchange that its messages are published to. */
+    Exchange exchange();
+
+    /** The routing key as declared, with its placeholders. */
+    String routingKey();
+
+    Schema<T> schema();
+
+    /** Whether a message that reaches no queue is still Ok. */
+    boolean allowsUnrouted();
+
+    Optional<String> summary();
+
+    Optional<String> description();
+
+    /** A message on this route. Its id is fixed from here on; the payload is validated when it is encoded. */
+    Outgoing<T> message(T payload);
+}

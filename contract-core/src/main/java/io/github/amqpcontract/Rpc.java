@@ -1,0 +1,152 @@
+package io.github.amqpcontract;
+
+import com.fasterxml.jackson.databind.Module;
+import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that gets a reply or a declared error. Immutable.
+ *
+ * @param <Q> the request
+ * @param <R> the reply
+ * @param <E> the declared errors: a record or a sealed interface of records, or {@code Void} for none
+ */
+public final class Rpc<Q, R, E> implements Part {
+    private final Command<Q> requests;
+    private final Schema<R> reply;
+    private final List<Schema<? extends E>> errors;
+
+    private Rpc(Command<Q> requests, Schema<R> reply, List<Schema<? extends E>> errors) {
+        this.requests = requests;
+        this.reply = reply;
+        this.errors = errors;
+    }
+
+    /** An RPC that declares no errors. */
+    public static <Q, R> Rpc<Q, R, Void> of(Queue queue, Class<Q> request, Class<R> reply) {
+        return of(queue, request, reply, Void.class);
+    }
+
+    /** An RPC whose errors are one record, or the records of a sealed interface. */
+    public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Class<Q> request, Class<R> reply, Class<E> errors) {
+        return new Rpc<>(
+                Command.direct(Queue.orMissing(queue), request),
+                Schema.of(reply),
+                Rpc.<E>cases(errors)
+                        .distinct()
+                        .<Schema<? extends E>>map(Schema::of)
+                        .toList());
+    }
+
+    private static <E> Stream<Class<? extends E>> cases(Class<? extends E> type) {
+        if (type == Void.class) {
+            return Stream.empty();
+        }
+        if (type == null || !type.isSealed() || type.isEnum()) {
+            return Stream.of(type);
+        }
+        return Arrays.stream(type.getPermittedSubclasses()).flatMap(sub -> Rpc.<E>cases(sub.asSubclass(type)));
+    }
+
+    /** Adds your own Jackson modules to the JSON of the request, the reply and the errors. */
+    public Rpc<Q, R, E> modules(Module... modules) {
+        return new Rpc<>(
+                requests.modules(modules),
+                reply.modules(modules),
+                errors.stream()
+                        .<Schema<? extends E>>map(error -> error.modules(modules))
+                        .toList());
+    }
+
+    /** One line for generated documents. */
+    public Rpc<Q, R, E> summary(String summary) {
+        return new Rpc<>(requests.summary(summary), reply, errors);
+    }
+
+    /** A longer text for generated documents. */
+    public Rpc<Q, R, E> description(String description) {
+        return new Rpc<>(requests.description(description), reply, errors);
+    }
+
+    /** A request, to which headers and other options can be added before the call. */
+    public Outgoing<Q> message(Q request) {
+        return requests.message(request);
+    }
+
+    /**
+     * Its requests, as a route and a source: their queue, schema, summary and description. Name this to give the RPC
+     * its own middleware or interceptors, or to wait for its dead letters in a test.
+     */
+    public Command<Q> requests() {
+        return requests;
+    }
+
+    public Schema<R> reply() {
+        return reply;
+    }
+
+    /** The declared errors by their codes. */
+    public Map<String, Schema<? extends E>> errors() {
+        Map<String, Schema<? extends E>> byCode = new LinkedHashMap<>();
+        errors.forEach(error -> byCode.put(code(error), error));
+        return Collections.unmodifiableMap(byCode);
+    }
+
+    private static String code(Schema<?> error) {
+        Class<?> type = error.type();
+        if (type == null) {
+            return "";
+        }
+        return Optional.ofNullable(type.getAnnotation(ErrorCode.class))
+                .map(ErrorCode::value)
+                .orElseGet(() -> type.getSimpleName()
+                        .replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})", "_")
+                        .toUpperCase(Locale.ROOT));
+    }
+
+    List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        reply.problems().forEach(problem -> problems.add("its reply: " + problem));
+        List<String> codes = new ArrayList<>();
+        for (Schema<?> error : errors) {
+            String code = code(error);
+            error.problems().forEach(problem -> problems.add("its error " + code + ": " + problem));
+            if (codes.contains(code)) {
+                problems.add("two of its errors have the code " + code + ". Give one an @ErrorCode of its own.");
+            } else if (code.isBlank() || !Text.isShort(code) || code.equals(Names.SERVER_FAILURE)) {
+                problems.add("the error code \"" + code + "\" is blank, too long or reserved. Change its @ErrorCode.");
+            }
+            codes.add(code);
+        }
+        return problems;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Rpc<?, ?, ?> that
+                && requests.equals(that.requests)
+                && reply.equals(that.reply)
+                && errors.equals(that.errors);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hashCode(requests);
+    }
+
+    @Override
+    public String toString() {
+        return "RPC on " + requests.queue();
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.amqpcontract.wire;
+
+/** The names that messages and queues carry on the broker. Stored data depends on each: none may change. */
+public final class Names {
+    /** The number of failed attempts so far; 1 on the first retry. */
+    public static final String RETRY_COUNT = "x-retry-count";
+
+    public static final String LAST_ERROR = "x-last-error";
+
+    /** Epoch milliseconds. */
+    public static final String FIRST_FAILURE = "x-first-failure-timestamp";
+
+    public static final String ORIGINAL_KEY = "x-original-routing-key";
+    public static final String ORIGINAL_EXCHANGE = "x-original-exchange";
+    public static final String ORIGINAL_USER = "x-original-user-id";
+
+    /** The headers that a copy had no room for. */
+    public static final String DROPPED_HEADERS = "x-dropped-headers";
+
+    public static final String FAILED_QUEUE = "x-failed-queue";
+    public static final String FAILURE_KIND = "x-failure-kind";
+    public static final String FAILED_ATTEMPTS = "x-failed-attempts";
+
+    /** Epoch milliseconds. */
+    public static final String FAILED_AT = "x-failed-at";
+
+    /** Tells apart two unconfirmed messages with one id, should the broker return one of them. */
+    public static final String PUBLISH_SEQUENCE = "x-publish-sequence";
+
+    public static final String ERROR_CODE = "x-amqp-contract-error-code";
+
+    /** The error code of a reply that says the server failed. No contract may declare it. */
+    public static final String SERVER_FAILURE = "AMQP_CONTRACT_SERVER_FAILURE";
+
+    public static final String DEATHS = "x-death";
+    public static final String STREAM_OFFSET = "x-stream-offset";
+
+    private Names() {}
+
+    public static String waitQueue(String queue, long delayMillis) {
+        return queue + "-wait-" + delayMillis + "ms";
+    }
+}
