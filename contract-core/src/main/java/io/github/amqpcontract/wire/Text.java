@@ -34,10 +34,21 @@ public final class Text {
         return text.substring(0, rest.position());
     }
 
+    private static boolean isPlainAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The text on one line, with control characters spelled out, so that it cannot forge a log line. */
     public static String printable(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(match -> Matcher.quoteReplacement(
-                        String.format("\\u%04x", match.group().codePointAt(0))));
+        return isPlainAscii(text)
+                ? text
+                : CONTROL.matcher(text)
+                        .replaceAll(match -> Matcher.quoteReplacement(
+                                String.format("\\u%04x", match.group().codePointAt(0))));
     }
 }

@@ -1,0 +1,127 @@
+package io.github.amqpcontract.worker;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a source is consumed. {@link #orderedBy} and {@link #handlerTimeout} belong to the source. The rest belong to its
+ * queue, so sources that share one may not give them different values. Immutable.
+ *
+ * @param <T> the payload
+ */
+public final class ConsumeOptions<T> {
+    /** Stores a stream reader's progress. */
+    @FunctionalInterface
+    public interface OffsetWriter {
+        void save(long offset) throws Exception;
+    }
+
+    record Checkpoint(Callable<OptionalLong> load, OffsetWriter save) {}
+
+    static final String PREFETCH = "prefetch";
+    static final String CONCURRENCY = "concurrency";
+    static final String TAG = "consumerTag";
+    static final String EXCLUSIVE = "exclusive";
+    static final String ARGUMENT = "argument ";
+    static final String ACK_TIMEOUT = "ackTimeout";
+    static final String MAX_ABANDONED = "maxAbandoned";
+    static final String START = "startAt";
+    static final String CHECKPOINT = "checkpoint";
+    static final String ORDERED_BY = "orderedBy";
+    static final String HANDLER_TIMEOUT = "handlerTimeout";
+
+    /** By the name of the method that gave each, which is what a problem has to mention. */
+    final Map<String, @Nullable Object> given;
+
+    ConsumeOptions(Map<String, @Nullable Object> given) {
+        this.given = given;
+    }
+
+    /**
+     * The most unacked deliveries, from 1 to 65,535. Default 10, or the concurrency if that is higher. More is faster,
+     * and more is repeated after a crash.
+     */
+    public ConsumeOptions<T> prefetch(int deliveries) {
+        return with(PREFETCH, deliveries);
+    }
+
+    /** The most handlers at once; default 10, and 1 on a stream. With 1, messages start in queue order. */
+    public ConsumeOptions<T> concurrency(int handlers) {
+        return with(CONCURRENCY, handlers);
+    }
+
+    /** The broker prefers consumers with a higher priority while they have room. Default 0. */
+    public ConsumeOptions<T> priority(int priority) {
+        return argument("x-priority", priority);
+    }
+
+    /** What the broker's management pages call this consumer. By default the broker makes up a name. */
+    public ConsumeOptions<T> consumerTag(String tag) {
+        return with(TAG, tag);
+    }
+
+    /** Keeps all other consumers off a classic queue. The start fails if it has one already. */
+    public ConsumeOptions<T> exclusive() {
+        return with(EXCLUSIVE, true);
+    }
+
+    /** Passes any argument to {@code basic.consume}. */
+    public ConsumeOptions<T> argument(String name, Object value) {
+        return with(ARGUMENT + name, name == null ? null : value);
+    }
+
+    /**
+     * Messages with equal keys run one at a time, in queue order, while other keys run in parallel. A retry waits in the
+     * worker and holds up only its key. All null keys are one key. Among several workers, order needs a single active
+     * consumer.
+     */
+    public ConsumeOptions<T> orderedBy(Function<? super T, ? extends @Nullable Object> key) {
+        return with(ORDERED_BY, key);
+    }
+
+    /**
+     * A handler that takes longer is interrupted and abandoned, and its attempt counts as a retryable failure. Whatever
+     * it returns later is ignored. Default none.
+     */
+    public ConsumeOptions<T> handlerTimeout(Duration timeout) {
+        return with(HANDLER_TIMEOUT, timeout);
+    }
+
+    /** While this many abandoned handlers are still running, the queue starts no more. Default 100. */
+    public ConsumeOptions<T> maxAbandoned(int threads) {
+        return with(MAX_ABANDONED, threads);
+    }
+
+    /**
+     * Tells the worker the broker's {@code consumer_timeout}, which it cannot ask for. Retries that wait in the worker
+     * must end before it. Default: the queue's {@code x-consumer-timeout}, or else 30 minutes.
+     */
+    public ConsumeOptions<T> ackTimeout(Duration timeout) {
+        return with(ACK_TIMEOUT, timeout);
+    }
+
+    /** Where on a stream to begin, unless a checkpoint knows better. Default {@link StreamPosition#first()}. */
+    public ConsumeOptions<T> startAt(StreamPosition position) {
+        return with(START, position);
+    }
+
+    /**
+     * Lets a stream's reader resume. {@code load} gives the offset of its last finished message, if any, and is asked
+     * before each subscription. {@code save} gets each offset once it is handled, dead-lettered or dropped; if that
+     * throws, reading goes on, and a restart repeats more.
+     */
+    public ConsumeOptions<T> checkpoint(Callable<OptionalLong> load, OffsetWriter save) {
+        return with(CHECKPOINT, load == null || save == null ? null : new Checkpoint(load, save));
+    }
+
+    private ConsumeOptions<T> with(String name, @Nullable Object value) {
+        Map<String, @Nullable Object> next = new LinkedHashMap<>(given);
+        next.put(name, value);
+        return new ConsumeOptions<>(next);
+    }
+}

@@ -1,0 +1,127 @@
+package io.github.amqpcontract.worker;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Key;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.Text;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at a message, with its validated payload. Immutable.
+ *
+ * @param <T> the payload
+ */
+public sealed class Delivery<T> permits Request {
+    private final Source<? extends T> source;
+    private final T payload;
+    private final Encoded raw;
+    private final int attempt;
+    private final boolean redelivered;
+    private final Map<Key<?>, Object> context;
+
+    Delivery(Source<? extends T> source, T payload, Encoded raw, int attempt, boolean redelivered) {
+        this.source = source;
+        this.payload = payload;
+        this.raw = raw;
+        this.attempt = attempt;
+        this.redelivered = redelivered;
+        this.context = Map.of();
+    }
+
+    Delivery(Delivery<T> other) {
+        this(other, other.payload, other.context);
+    }
+
+    private Delivery(Delivery<T> other, T payload, Map<Key<?>, Object> context) {
+        this.source = other.source;
+        this.payload = payload;
+        this.raw = other.raw;
+        this.attempt = other.attempt;
+        this.redelivered = other.redelivered;
+        this.context = context;
+    }
+
+    /** A first delivery of this payload, for calling a handler in a test that has no broker. */
+    @CheckReturnValue
+    public static <T> Result<Delivery<T>, ValidationError> of(Source<T> source, T payload) {
+        return Result.<T, ValidationError>ok(payload)
+                .flatMap(given -> source.route().message(given).encode())
+                .map(raw -> new Delivery<>(source, payload, raw, 1, false));
+    }
+
+    public final T payload() {
+        return payload;
+    }
+
+    /** The same on every retry and repeat. Only another library's message can lack one. */
+    public final Optional<String> messageId() {
+        return raw.messageId();
+    }
+
+    /** From 1. Retries count; a redelivery after a lost worker or connection does not. */
+    public final int attempt() {
+        return attempt;
+    }
+
+    /** Whether the broker has handed out this copy before. False does not prove that the message is new. */
+    public final boolean redelivered() {
+        return redelivered;
+    }
+
+    /** The key that it was first published with. */
+    public final String routingKey() {
+        return History.firstKey(raw);
+    }
+
+    /** All its AMQP headers, with text as {@code String}. */
+    public final Map<String, @Nullable Object> headers() {
+        return raw.headers();
+    }
+
+    public final Source<? extends T> source() {
+        return source;
+    }
+
+    /** Its bytes and properties as they arrived. */
+    public final Encoded raw() {
+        return raw;
+    }
+
+    /** Its place in a stream. Empty on a queue. */
+    public final OptionalLong offset() {
+        return source.queue().isStream() ? OptionalLong.of(StreamProbe.offset(raw.headers())) : OptionalLong.empty();
+    }
+
+    /** What a middleware put under this key. */
+    @SuppressWarnings("unchecked") // with() takes only a V for a Key<V>
+    public final <V> Optional<V> context(Key<V> key) {
+        return key == null ? Optional.empty() : Optional.ofNullable((V) context.get(key));
+    }
+
+    /** For a middleware: the same delivery, with a value for the rest of the chain. */
+    public final <V> Delivery<T> with(Key<V> key, V value) {
+        Map<Key<?>, Object> more = new HashMap<>(context);
+        more.put(key, value);
+        return new Delivery<>(this, payload, more);
+    }
+
+    /** For a middleware: the same delivery with another payload, which is validated. Copies keep the first bytes. */
+    public final Delivery<T> withPayload(T payload) {
+        return new Delivery<>(this, payload, context);
+    }
+
+    /** Leaves out the payload, which may be private. */
+    @Override
+    public final String toString() {
+        return Text.printable(
+                "Delivery[" + messageId().orElse("no id") + " on " + source.queue() + ", attempt " + attempt + "]");
+    }
+}

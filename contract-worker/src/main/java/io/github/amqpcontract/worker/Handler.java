@@ -1,0 +1,62 @@
+package io.github.amqpcontract.worker;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.Result;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does the work that a message asks for. It may be called from many threads at once, and more than once for a message.
+ *
+ * @param <T> the payload
+ */
+@FunctionalInterface
+public interface Handler<T> {
+    /** Ok acks the message. A Defect or a throw dead-letters it, unless the worker has {@code retryOn} for its cause. */
+    @CheckReturnValue
+    Result<Void, HandlerError> handle(Delivery<T> delivery) throws Throwable;
+
+    /** A failure that may pass. The queue's {@code Retry} decides what follows. */
+    @CheckReturnValue
+    static Result<Void, HandlerError> retry(String reason) {
+        return retry(reason, null);
+    }
+
+    /** As {@link #retry(String)}. The cause is logged, and does not travel with the message. */
+    @CheckReturnValue
+    static Result<Void, HandlerError> retry(String reason, @Nullable Throwable cause) {
+        return Result.err(new HandlerError(HandlerError.Kind.RETRYABLE, reason, cause));
+    }
+
+    /** A failure that will not pass. The message is dead-lettered. */
+    @CheckReturnValue
+    static Result<Void, HandlerError> reject(String reason) {
+        return reject(reason, null);
+    }
+
+    /** As {@link #reject(String)}. The cause is logged, and does not travel with the message. */
+    @CheckReturnValue
+    static Result<Void, HandlerError> reject(String reason, @Nullable Throwable cause) {
+        return Result.err(new HandlerError(HandlerError.Kind.REJECTED, reason, cause));
+    }
+
+    /**
+     * An outage that is no fault of this message. The worker keeps it and tries again after 100 ms, doubling to 2 s,
+     * for as long as it takes. No attempt is used up, and the worker's health is {@code RECOVERING} meanwhile.
+     */
+    @CheckReturnValue
+    static Result<Void, HandlerError> postpone(String reason, @Nullable Throwable cause) {
+        return Result.err(new HandlerError(HandlerError.Kind.POSTPONED, reason, cause));
+    }
+
+    /** Makes a publish, or any other step, the handler's outcome: an Err rejects, and a Defect retries. */
+    @CheckReturnValue
+    static Result<Void, HandlerError> after(Result<?, ?> step) {
+        if (step instanceof Result.Err<?, ?> failed) {
+            return reject(HandlerError.describe(failed.error()));
+        }
+        if (step instanceof Result.Defect<?, ?> broken) {
+            return retry(HandlerError.describe(broken.cause()), broken.cause());
+        }
+        return step == null ? reject("Handler.after() was given null") : Result.ok();
+    }
+}

@@ -1,0 +1,170 @@
+package io.github.amqpcontract.worker;
+
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.client.lifecycle.OptionProblems;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The handlers and middleware given to a builder, and their check against the contract. */
+final class Registrations {
+    private record Entry(
+            Source<?> source, Pipeline.Last last, boolean replies, Map<String, @Nullable Object> options) {}
+
+    private record Wrapping(@Nullable Source<?> source, Middleware<Object> middleware) {}
+
+    private final OptionProblems problems;
+    private final List<Entry> entries = new ArrayList<>();
+    private final List<Wrapping> wrappings = new ArrayList<>();
+    private final List<Class<? extends Throwable>> retryOn = new ArrayList<>();
+
+    Registrations(OptionProblems problems) {
+        this.problems = problems;
+    }
+
+    <T> void handle(Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
+        if (problems.given("handle", source) && problems.given("handle", handler)) {
+            entries.add(new Entry(source, last(handler), false, given("handle", options)));
+        }
+    }
+
+    <Q, R, E> void serve(Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, UnaryOperator<ConsumeOptions<Q>> options) {
+        if (problems.given("serve", rpc) && problems.given("serve", handler)) {
+            entries.add(new Entry(rpc.requests(), new Answering<>(rpc, handler), true, given("serve", options)));
+        }
+    }
+
+    @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
+    void use(@Nullable Source<?> source, Middleware<?> middleware) {
+        if (problems.given("use", middleware)) {
+            wrappings.add(new Wrapping(source, (Middleware<Object>) middleware));
+        }
+    }
+
+    void retryOn(Class<? extends Throwable> type) {
+        if (problems.given("retryOn", type)) {
+            retryOn.add(type);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
+    private static Pipeline.Last last(Handler<?> handler) {
+        return (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
+    }
+
+    private <T> Map<String, @Nullable Object> given(String method, UnaryOperator<ConsumeOptions<T>> options) {
+        try {
+            return options.apply(new ConsumeOptions<>(Map.of())).given;
+        } catch (RuntimeException thrown) {
+            problems.require(
+                    false,
+                    method,
+                    "its options are null or threw " + HandlerError.describe(thrown) + ". Return the options.");
+            return Map.of();
+        }
+    }
+
+    Pipeline forReading(Source<?> source, Handler<?> handler) {
+        return pipeline(new Entry(source, last(handler), false, Map.of()));
+    }
+
+    /** One plan for each queue that has handlers. They are fit for use only if nothing was added to {@code found}. */
+    List<QueuePlan> plan(Topology topology, boolean partial, OptionProblems found) {
+        Stream.concat(entries.stream().map(Entry::source), wrappings.stream().map(Wrapping::source))
+                .filter(Objects::nonNull)
+                .forEach(source -> requireInContract(topology, source, found));
+        Map<String, List<Source<?>>> byQueue = topology.sources().stream()
+                .collect(Collectors.groupingBy(
+                        source -> source.queue().name(), LinkedHashMap::new, Collectors.toList()));
+        List<QueuePlan> plans = new ArrayList<>();
+        for (List<Source<?>> sources : byQueue.values()) {
+            boolean consumed =
+                    sources.stream().anyMatch(source -> !entriesOf(source).isEmpty());
+            if (consumed || !partial) {
+                sources.forEach(source -> requireOneHandler(topology, source, consumed, found));
+            }
+            if (consumed) {
+                plans.add(planQueue(topology, sources, found));
+            }
+        }
+        found.require(
+                !plans.isEmpty() || !found.list().isEmpty(),
+                "handle",
+                "the worker has no handler. Call handle() or serve().");
+        return plans;
+    }
+
+    static void requireInContract(Topology topology, Source<?> source, OptionProblems found) {
+        found.require(
+                topology.sources().contains(source),
+                source.toString(),
+                "is not in the worker's contract. Add it, or join two contracts with and().");
+    }
+
+    private void requireOneHandler(Topology topology, Source<?> source, boolean consumed, OptionProblems found) {
+        String label = label(topology, source);
+        List<Entry> own = entriesOf(source);
+        boolean rpc = topology.rpcs().stream().anyMatch(each -> each.requests().equals(source));
+        found.require(
+                !own.isEmpty(),
+                label,
+                consumed
+                        ? "has no handler, but shares " + source.queue()
+                                + " with a source that has. Handle all of them or none."
+                        : "has no handler. Call " + (rpc ? "serve()" : "handle()")
+                                + " for it, or partial() if another worker does.");
+        found.require(own.size() < 2, label, "has " + own.size() + " handlers. Keep one, or give each its own queue.");
+        found.require(
+                own.stream().allMatch(entry -> entry.replies == rpc),
+                label,
+                rpc
+                        ? "is an RPC, and its callers await a reply. Use serve()."
+                        : "is not an RPC of the worker's contract. Add the RPC itself to the contract.");
+    }
+
+    private QueuePlan planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
+        QueueOptions options = new QueueOptions(sources.get(0).queue(), found);
+        IdentityHashMap<Source<?>, Pipeline> pipelines = new IdentityHashMap<>();
+        for (Source<?> source : sources) {
+            for (Entry entry : entriesOf(source)) {
+                options.add(label(topology, source), entry.options);
+                pipelines.put(source, pipeline(entry));
+            }
+        }
+        return options.plan(pipelines, sources.size() == 1);
+    }
+
+    @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
+    private Pipeline pipeline(Entry entry) {
+        return new Pipeline(
+                entry.source,
+                wrappings.stream()
+                        .filter(wrapping -> wrapping.source == null || wrapping.source.equals(entry.source))
+                        .map(Wrapping::middleware)
+                        .toList(),
+                entry.last,
+                entry.replies,
+                List.copyOf(retryOn),
+                (Function<Object, @Nullable Object>) entry.options.get(ConsumeOptions.ORDERED_BY),
+                (Duration) entry.options.get(ConsumeOptions.HANDLER_TIMEOUT));
+    }
+
+    private List<Entry> entriesOf(Source<?> source) {
+        return entries.stream().filter(entry -> entry.source.equals(source)).toList();
+    }
+
+    private static String label(Topology topology, Source<?> source) {
+        return topology.fieldName(source).orElseGet(source::toString);
+    }
+}

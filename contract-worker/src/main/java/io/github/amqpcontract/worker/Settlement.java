@@ -1,0 +1,84 @@
+package io.github.amqpcontract.worker;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.wire.Text;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a worker did with one attempt at a message, whether or not a handler ever saw it. Immutable. */
+public final class Settlement {
+    private final Action action;
+    private final Queue queue;
+    private final Encoded raw;
+    private final int attempt;
+    private final @Nullable HandlerError error;
+
+    Settlement(Action action, Queue queue, Encoded raw, int attempt, @Nullable HandlerError error) {
+        this.action = action;
+        this.queue = queue;
+        this.raw = raw;
+        this.attempt = attempt;
+        this.error = error;
+    }
+
+    public Action action() {
+        return action;
+    }
+
+    public Queue queue() {
+        return queue;
+    }
+
+    /** The message as it arrived. */
+    public Encoded raw() {
+        return raw;
+    }
+
+    public int attempt() {
+        return attempt;
+    }
+
+    /** Why the attempt failed, if it did. */
+    public Optional<HandlerError> error() {
+        return Optional.ofNullable(error);
+    }
+
+    /** For a message that was dead-lettered or dropped, the {@code kind()} of its dead letter. */
+    public Optional<String> failureKind() {
+        return error().filter(any -> action != Action.RETRIED).map(last -> last.kind().label);
+    }
+
+    @Override
+    public String toString() {
+        return Text.printable(action + " " + raw.messageId().orElse("a message with no id") + " on " + queue);
+    }
+
+    /** Compare with {@code ==}. Later versions may add actions. */
+    public static final class Action {
+        public static final Action HANDLED = new Action("HANDLED");
+
+        /** Its retry was confirmed by the broker, or waits in place. */
+        public static final Action RETRIED = new Action("RETRIED");
+
+        public static final Action DEAD_LETTERED = new Action("DEAD_LETTERED");
+
+        /** It failed on a queue that says {@code dropPoison()}. */
+        public static final Action DROPPED = new Action("DROPPED");
+
+        private final String name;
+
+        private Action(String name) {
+            this.name = name;
+        }
+
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

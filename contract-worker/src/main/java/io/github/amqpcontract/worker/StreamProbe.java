@@ -1,0 +1,92 @@
+package io.github.amqpcontract.worker;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.Envelope;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.link.Session;
+import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.wire.Names;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds offsets in a stream. AMQP has no call for that, so it subscribes and looks. The broker sends a stream's last chunk
+ * in one go: once its first message is here, the answer to any further call comes after the rest.
+ *
+ * @param patience how long to wait for a message from a stream that the broker counts as empty; that count lags by seconds
+ */
+record StreamProbe(Session session, Queue stream, Duration patience) {
+    private static final Duration LONGEST = Duration.ofSeconds(10);
+
+    static long offset(Map<String, ? extends @Nullable Object> headers) {
+        return headers.get(Names.STREAM_OFFSET) instanceof Number offset ? offset.longValue() : 0;
+    }
+
+    /** The offset that the next message will get. */
+    long end() throws IOException {
+        return find(StreamPosition.next());
+    }
+
+    /** The offset at which a subscription from this position would begin, or the end if that comes first. */
+    long find(StreamPosition position) throws IOException {
+        Channel channel = session.openChannel();
+        try {
+            boolean hasMessages = channel.queueDeclarePassive(stream.name()).getMessageCount() > 0;
+            Seen atPosition = new Seen(channel);
+            if (!position.equals(StreamPosition.next())) {
+                atPosition.subscribe(stream, 1, position.argument());
+            }
+            Seen atEnd = new Seen(channel);
+            String tag = atEnd.subscribe(stream, QueueOptions.MAX_PREFETCH, "last");
+            atEnd.await(Deadline.in(hasMessages ? LONGEST : patience));
+            channel.basicCancel(tag);
+            if (hasMessages && atEnd.end() == 0) {
+                throw new IOException("The broker sent nothing from " + stream);
+            }
+            return Math.min(atPosition.first(), atEnd.end());
+        } finally {
+            Session.discard(channel);
+        }
+    }
+
+    private static final class Seen extends DefaultConsumer {
+        private long first = Long.MAX_VALUE;
+        private long end;
+
+        Seen(Channel channel) {
+            super(channel);
+        }
+
+        @CanIgnoreReturnValue
+        String subscribe(Queue stream, int prefetch, Object from) throws IOException {
+            getChannel().basicQos(prefetch);
+            return getChannel().basicConsume(stream.name(), false, Map.of(Names.STREAM_OFFSET, from), this);
+        }
+
+        @Override
+        public synchronized void handleDelivery(
+                String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+            long offset = offset(properties.getHeaders());
+            first = Math.min(first, offset);
+            end = offset + 1;
+            notifyAll();
+        }
+
+        synchronized void await(Deadline deadline) {
+            deadline.await(this, () -> end > 0);
+        }
+
+        synchronized long first() {
+            return first;
+        }
+
+        synchronized long end() {
+            return end;
+        }
+    }
+}

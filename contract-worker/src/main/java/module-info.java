@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Consuming, retries, dead letters, draining and RPC serving. */
+@NullMarked
+module io.github.amqpcontract.worker {
+    requires transitive io.github.amqpcontract.client;
+    requires org.slf4j;
+
+    exports io.github.amqpcontract.worker;
+}
