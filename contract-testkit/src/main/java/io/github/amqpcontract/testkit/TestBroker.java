@@ -1,0 +1,306 @@
+package io.github.amqpcontract.testkit;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.rabbitmq.client.Channel;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.testkit.broker.Broker;
+import io.github.amqpcontract.testkit.broker.Brokers;
+import io.github.amqpcontract.testkit.node.Backlog;
+import io.github.amqpcontract.testkit.node.Ports;
+import io.github.amqpcontract.testkit.proxy.FaultProxy;
+import io.github.amqpcontract.worker.Worker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/**
+ * An empty virtual host on a real RabbitMQ, with ways to look into it and to break it. A test gets one from
+ * {@link AmqpTest}; any other program from {@link #open()}.
+ *
+ * <p>Unlike the rest of the library, it fails by throwing. A wait that times out throws an {@link AssertionError} with
+ * every queue's depth and the dead letters' reasons. Thread-safe.
+ */
+public final class TestBroker implements AutoCloseable {
+    private final String virtualHost = "t" + UUID.randomUUID().toString().substring(0, 8);
+    private final Services services = new Services();
+    private final AtomicInteger taps = new AtomicInteger();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Broker broker;
+    private final Lease lease;
+    private final FaultProxy proxy;
+    private final Faults faults;
+    private final Probe probe;
+
+    /** Apart from the probe, since a memory alarm blocks a connection that has published. */
+    private final Probe producer;
+
+    /** Apart from the probe, since the test can do anything to its channels. */
+    private final Probe plain;
+
+    private final DeadLetters deadLetters;
+    private final Waits waits;
+
+    TestBroker(Broker broker, Lease.Kind kind) {
+        this.broker = broker;
+        lease = new Lease(kind);
+        try {
+            broker.addVirtualHost(virtualHost);
+            proxy = FaultProxy.to(broker.endpoint().host(), broker.endpoint().port());
+        } catch (RuntimeException e) {
+            lease.release();
+            throw e;
+        }
+        faults = new Faults(proxy, broker, lease);
+        probe = new Probe(broker.endpoint(), virtualHost);
+        producer = new Probe(broker.endpoint(), virtualHost);
+        plain = new Probe(broker.endpoint(), virtualHost);
+        deadLetters = new DeadLetters(probe);
+        waits = new Waits(probe, () -> broker.queues(virtualHost), deadLetters::isDeadLetterQueue);
+    }
+
+    /**
+     * Opens one outside JUnit; the caller closes it. The first in a JVM starts the broker that {@code AMQP_TEST_BROKER}
+     * names, which stops when the JVM does.
+     */
+    public static TestBroker open() {
+        return new TestBroker(Brokers.shared(), Lease.Kind.STANDALONE);
+    }
+
+    /** The virtual host's URI through a proxy of its own, which is where {@link #faults()} strike. */
+    public String uri() {
+        return broker.endpoint().at(Ports.LOOPBACK, proxy.port()).uri(virtualHost);
+    }
+
+    /** The virtual host's URI with no proxy in the way. */
+    public String directUri() {
+        return broker.endpoint().uri(virtualHost);
+    }
+
+    /** RabbitMQ's version, such as {@code 4.2.5}. */
+    public String version() {
+        return probe.call(
+                "read the version",
+                open -> String.valueOf(
+                        open.getConnection().getServerProperties().get("version")));
+    }
+
+    /** Sets how long each later wait may take. The default is 30 s. */
+    @CanIgnoreReturnValue
+    public TestBroker timeout(Duration timeout) {
+        waits.timeout(timeout);
+        return this;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    /** How many connections to {@link #uri()} are open. */
+    public int connections() {
+        return proxy.connections();
+    }
+
+    /** Connects a client with default settings, and closes it after the test. */
+    @CanIgnoreReturnValue
+    public Client client(Contract contract) {
+        return connect(Client.builder(contract));
+    }
+
+    /** Connects a client to {@link #uri()}, and closes it after the test. */
+    @CanIgnoreReturnValue
+    public Client connect(Client.Builder builder) {
+        Client client = services.add(builder.uri(uri()).connect().getOrThrow());
+        deadLetters.learn(client.topology());
+        return client;
+    }
+
+    /** Starts a worker on {@link #uri()}, and closes it after the test. Its handlers then get a second to finish. */
+    @CanIgnoreReturnValue
+    public Worker start(Worker.Builder builder) {
+        Worker worker = services.add(builder.uri(uri()).start().getOrThrow());
+        deadLetters.learn(worker.topology());
+        return worker;
+    }
+
+    /** Declares a contract's exchanges, queues and bindings, as a client or worker would. */
+    public void declare(Contract contract) {
+        Topology topology = contract.check().getOrThrow();
+        probe.run("declare " + contract, open -> Declarations.declare(open, topology));
+        deadLetters.learn(topology);
+    }
+
+    /** Validates and publishes a payload past the proxy, and waits until the broker has confirmed and routed it. */
+    public <T> void publish(Route<T> route, T payload) {
+        publish(route.message(payload).encode().getOrThrow());
+    }
+
+    /**
+     * Publishes a message past the proxy with no check at all, as a foreign producer would, and waits for its confirm.
+     * It fails if the broker refuses it, or if it is mandatory and reaches no queue.
+     */
+    public void publish(Encoded raw) {
+        producer.publish(raw, waits.timeout());
+    }
+
+    /**
+     * Starts copying an event's messages to a queue of the testkit's. Its exchange must exist. While it is tapped, the
+     * event counts as routed.
+     */
+    public <T> Tap<T> tap(Event<T> event) {
+        String queue = "tap-" + taps.incrementAndGet();
+        probe.run("tap " + event + " (declare its contract first)", open -> {
+            open.queueDeclare(queue, true, false, false, null);
+            open.queueBind(queue, event.exchange().name(), event.bindingPattern());
+        });
+        return new Tap<>(
+                probe,
+                waits,
+                queue,
+                event.toString(),
+                message -> event.schema().decode(message).getOrThrow());
+    }
+
+    /** Waits for a dead letter from the source's queue, and removes it. */
+    @CanIgnoreReturnValue
+    public DeadLetter awaitDeadLetter(Source<?> source) {
+        return awaitDeadLetters(source, 1).get(0);
+    }
+
+    /**
+     * Waits for this many dead letters from the source's queue, and removes them. Other queues' letters that are ahead
+     * of them in a shared dead-letter queue are removed too, and kept for later calls.
+     */
+    @CanIgnoreReturnValue
+    public List<DeadLetter> awaitDeadLetters(Source<?> source, int count) {
+        List<String> queues = deadLetters.queuesOf(source);
+        if (queues.isEmpty()) {
+            throw waits.failure("No dead-letter queue is known for " + source.queue()
+                    + ". If it has a deadLetter(exchange), pass its contract to declare() first.");
+        }
+        List<DeadLetter> letters = new ArrayList<>();
+        waits.until(
+                () -> {
+                    letters.addAll(deadLetters.take(source.queue().name(), queues, count - letters.size()));
+                    return letters.size() == count;
+                },
+                () -> count + " dead letter(s) from " + source.queue() + ", and took " + letters);
+        return List.copyOf(letters);
+    }
+
+    /** Waits until the source's queue is {@linkplain #awaitIdle(Queue) idle}. */
+    public void awaitIdle(Source<?> source) {
+        awaitIdle(source.queue());
+    }
+
+    /**
+     * Waits until the queue exists and has no message that is ready, unacked or waiting for a retry. A stream, which
+     * keeps its messages, is never idle.
+     *
+     * <p>A broker given by URL does not tell its unacked messages promptly. There, this waits instead until every
+     * delivery through {@link #uri()}, from whichever queue, is settled.
+     */
+    public void awaitIdle(Queue queue) {
+        List<String> names = new ArrayList<>(queue.waitQueueNames());
+        names.add(queue.name());
+        waits.until(
+                () -> holdNothing(names) && probe.depth(queue.name()).isPresent(),
+                () -> queue + " to be idle, with " + proxy.unsettled() + " unacked on this test's connections");
+    }
+
+    /** The number of ready messages in a queue, which must exist. Unacked ones do not count. */
+    public long depth(String queue) {
+        return probe.depth(queue).orElseThrow(() -> missing(queue));
+    }
+
+    /** Waits until the queue exists and has exactly this many ready messages. */
+    public void awaitDepth(String queue, long depth) {
+        waits.until(
+                () -> probe.depth(queue).filter(now -> now == depth).isPresent(),
+                () -> "queue \"" + queue + "\" to have " + depth + " ready");
+    }
+
+    /** Waits for this many messages in a queue, and removes them. */
+    @CanIgnoreReturnValue
+    public List<Encoded> take(String queue, int count) {
+        List<Encoded> taken = new ArrayList<>();
+        waits.until(
+                () -> {
+                    probe.take(queue, count - taken.size()).ifPresent(taken::addAll);
+                    return taken.size() == count;
+                },
+                () -> count + " message(s) in queue \"" + queue + "\", and took " + taken.size());
+        return List.copyOf(taken);
+    }
+
+    /** Removes the messages that are ready now in a queue, which must exist. */
+    @CanIgnoreReturnValue
+    public List<Encoded> takeAll(String queue) {
+        return List.copyOf(probe.take(queue, Integer.MAX_VALUE).orElseThrow(() -> missing(queue)));
+    }
+
+    /** Deletes a queue with its messages, in use or not. */
+    public void deleteQueue(String name) {
+        probe.run("delete queue \"" + name + "\"", open -> open.queueDelete(name));
+    }
+
+    /** Deletes an exchange with its bindings. */
+    public void deleteExchange(String name) {
+        probe.run("delete exchange \"" + name + "\"", open -> open.exchangeDelete(name));
+    }
+
+    /** A new plain channel on {@link #directUri()}, with no automatic recovery. It is closed after the test. */
+    public Channel channel() {
+        return plain.call("open a channel", open -> open.getConnection().createChannel());
+    }
+
+    /** Ends the faults, closes what was started here, and deletes the virtual host. Later calls do nothing. */
+    @Override
+    public void close() {
+        if (!closed.compareAndSet(false, true)) {
+            return;
+        }
+        // A test that timed out arrives interrupted, and must still leave the broker fit for the next.
+        boolean interrupted = Thread.interrupted();
+        try {
+            try (probe;
+                    producer;
+                    plain;
+                    proxy) {
+                faults.endAll();
+                services.close();
+            }
+            broker.deleteVirtualHost(virtualHost);
+        } finally {
+            lease.release();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private boolean holdNothing(List<String> queues) {
+        return broker.erlang()
+                .map(node -> Backlog.isEmpty(node, virtualHost, queues))
+                .orElseGet(() -> IntStream.range(0, 2).allMatch(look -> seemEmpty(queues)));
+    }
+
+    private boolean seemEmpty(List<String> queues) {
+        return queues.stream().allMatch(queue -> probe.depth(queue).orElse(0L) == 0) && proxy.unsettled() == 0;
+    }
+
+    private AssertionError missing(String queue) {
+        return waits.failure("There is no queue \"" + queue + "\".");
+    }
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2154 # root is set by ./run
+# Builds and runs the project's Java programs. Sourced by ./run.
+
+maven() {
+  command -v mvn >/dev/null || fail "Maven is not on the PATH. Install it, and a JDK 17 or later."
+  (cd "$root" && mvn -B --no-transfer-progress "$@")
+}
+
+# build MODULE: compiles it unless nothing has changed, and lists its dependencies in target/classpath.
+# Says nothing on stdout, which belongs to the program.
+build() {
+  local stamp="$root/$1/target/classpath.built"
+  if [ -f "$stamp" ] && [ -z "$(changed_since "$stamp")" ]; then
+    return
+  fi
+  say "Building $1..."
+  maven -q -pl "$1" -am compile dependency:3.8.1:build-classpath \
+    -DincludeScope=runtime -Dmdep.outputFile=target/classpath >&2
+  touch "$stamp"
+}
+
+# Folders count too, as a deleted source shows only in its folder's time.
+changed_since() {
+  find "$root" \( -name target -o -name node_modules -o -path "$root/.*" \) -prune -o \
+    \( -name pom.xml -o -path '*/src/main/*' \) -newer "$1" -print
+}
+
+# run_main MODULE CLASS [ARGUMENTS]: builds the module and becomes that program. JAVA_OPTS go to its JVM.
+run_main() {
+  local module=$1 target="$root/$1/target"
+  shift
+  build "$module"
+  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
+  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" ${JAVA_OPTS:-} -cp "$target/classes:$(cat "$target/classpath")" "$@"
+}
