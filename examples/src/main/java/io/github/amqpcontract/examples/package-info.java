@@ -1,0 +1,5 @@
+/** An order service, in small runnable pieces. */
+@NullMarked
+package io.github.amqpcontract.examples;
+
+import org.jspecify.annotations.NullMarked;
