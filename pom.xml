@@ -24,6 +24,7 @@
     <module>contract-worker</module>
     <module>contract-testkit</module>
     <module>examples</module>
+    <module>soak</module>
   </modules>
 
   <properties>

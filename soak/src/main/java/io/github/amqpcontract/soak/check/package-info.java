@@ -1,0 +1,5 @@
+/** Compares journals. It uses the JDK alone, so that no bug of the library's can hide itself. */
+@NullMarked
+package io.github.amqpcontract.soak.check;
+
+import org.jspecify.annotations.NullMarked;

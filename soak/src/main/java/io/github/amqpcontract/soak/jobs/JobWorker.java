@@ -1,0 +1,78 @@
+package io.github.amqpcontract.soak.jobs;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.soak.jobs.Jobs.Job;
+import io.github.amqpcontract.soak.rig.Harness;
+import io.github.amqpcontract.soak.rig.Journal;
+import io.github.amqpcontract.soak.rig.Lane;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Worker;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** A process that handles jobs, fails some in each of the ways there are, and journals the ones that it does. */
+final class JobWorker {
+    private static final int PREFETCH = 100;
+    private static final int CONCURRENCY = 4;
+
+    /** A prime, so that every publisher and queue gets each kind of failure. */
+    private static final int CYCLE = 499;
+
+    private JobWorker() {}
+
+    /** Argument: the {@link Plant}. */
+    public static void main(String[] arguments) throws InterruptedException {
+        var harness = new Harness();
+        ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
+        Executor work = Plant.valueOf(arguments[0]) == Plant.ACK_BEFORE_HANDLER
+                ? job -> {
+                    var unused = later.schedule(job, 100, MILLISECONDS);
+                }
+                : Runnable::run;
+
+        Worker.Builder builder =
+                Worker.builder(Jobs.CONTRACT).uris(harness.uris()).heartbeat(Jobs.HEARTBEAT);
+        for (Command<Job> command : Jobs.COMMANDS) {
+            Lane lane = harness.lane(PREFETCH);
+            builder.handle(
+                    command,
+                    delivery -> handle(delivery, lane, harness.journal(), work),
+                    options -> options.prefetch(PREFETCH).concurrency(CONCURRENCY));
+        }
+        Worker worker = harness.persistently(builder::start);
+        harness.awaitStop();
+        worker.close();
+        later.shutdown();
+    }
+
+    private static Result<Void, HandlerError> handle(Delivery<Job> delivery, Lane lane, Journal journal, Executor work)
+            throws InterruptedException {
+        int number = delivery.payload().number();
+        switch (number % CYCLE) {
+            case 0 -> throw new IllegalStateException("the handler has a bug");
+            case 100 -> {
+                return Handler.reject("the job is refused");
+            }
+            case 200 -> {
+                return Handler.retry("the job fails every time");
+            }
+            case 50, 150, 250, 350, 450 -> {
+                if (delivery.attempt() == 1) {
+                    return Handler.retry("the job fails the first time");
+                }
+            }
+            // A slow job lets later ones overtake it, which is where an ack for many could cover too much.
+            case 300, 400 -> Thread.sleep(100);
+            default -> {}
+        }
+        work.execute(() -> journal.write("handled " + number));
+        lane.succeeded(System.currentTimeMillis());
+        return Result.ok();
+    }
+}

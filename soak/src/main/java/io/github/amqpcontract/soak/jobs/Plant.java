@@ -1,0 +1,10 @@
+package io.github.amqpcontract.soak.jobs;
+
+/** A bug to put into the soak's own processes, to show that the checker catches it. */
+public enum Plant {
+    NONE,
+    /** The worker answers Ok, and so acks, before it does the job. A kill then loses jobs. */
+    ACK_BEFORE_HANDLER,
+    /** The publisher records Ok without waiting for the confirm. A broken link then loses jobs. */
+    OK_BEFORE_CONFIRM
+}

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Publishers and workers under faults, checked for loss. */
+@NullMarked
+module io.github.amqpcontract.soak {
+    requires io.github.amqpcontract.testkit;
+    requires info.picocli;
+    requires java.management;
+
+    opens io.github.amqpcontract.soak to
+            info.picocli;
+}
