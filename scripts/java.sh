@@ -14,7 +14,7 @@ build() {
     return
   fi
   say "Building $1..."
-  maven -q -pl "$1" -am compile dependency:3.8.1:build-classpath \
+  maven -q -pl "$1" -am compile org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
     -DincludeScope=runtime -Dmdep.outputFile=target/classpath >&2
   touch "$stamp"
 }
