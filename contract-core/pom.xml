@@ -44,4 +44,40 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- A team's contract jar depends on this module alone, and must bring in no I/O and choose no logger. -->
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>no-broker-client-or-logging-back-end</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <excludes>
+                    <exclude>com.rabbitmq*</exclude>
+                    <exclude>io.netty</exclude>
+                    <exclude>org.slf4j</exclude>
+                    <exclude>ch.qos.*</exclude>
+                    <exclude>log4j</exclude>
+                    <exclude>org.apache.logging.log4j</exclude>
+                    <exclude>org.jboss.logmanager</exclude>
+                    <exclude>org.tinylog</exclude>
+                  </excludes>
+                  <includes>
+                    <include>*:*:*:*:test</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
