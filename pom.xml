@@ -43,6 +43,7 @@
     <module>contract-worker</module>
     <module>contract-testkit</module>
     <module>examples</module>
+    <module>extensions/contract-tools</module>
     <module>soak</module>
   </modules>
 

@@ -1,0 +1,68 @@
+package io.github.amqpcontract.tools;
+
+import io.github.amqpcontract.tools.diff.Finding;
+import io.github.amqpcontract.tools.document.Printable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One difference between a {@link Baseline} and a contract. Immutable. */
+public final class Change {
+    private final Finding finding;
+
+    Change(Finding finding) {
+        this.finding = finding;
+    }
+
+    /** Whether it breaks a rolling deploy. Otherwise it is a warning: harmless until the new freedom is used. */
+    public boolean isBreaking() {
+        return finding.breaking();
+    }
+
+    /** A fixed word such as {@code field-added} or {@code route-moved}. Later releases may add more. */
+    public String kind() {
+        return finding.kind();
+    }
+
+    /** The route and the path in its message, such as {@code PLACED lines[].sku}; or the queue or exchange. */
+    public String where() {
+        return finding.where();
+    }
+
+    /** What happened to it. */
+    public String description() {
+        return finding.description();
+    }
+
+    /**
+     * Whom it breaks: {@code old} or {@code new}, then {@code producers}, {@code consumers}, {@code callers} or
+     * {@code servers}.
+     */
+    public List<String> affected() {
+        return finding.affected();
+    }
+
+    /** The contract's queues on which it shows. Other teams' subscriptions are not known. */
+    public List<String> queues() {
+        return finding.queues();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Change that && finding.equals(that.finding);
+    }
+
+    @Override
+    public int hashCode() {
+        return finding.hashCode();
+    }
+
+    /** All of it on one line, with control characters spelled out. */
+    @Override
+    public String toString() {
+        String whom = affected().isEmpty()
+                ? ""
+                : (isBreaking() ? " Breaks " : " May affect ") + String.join(" and ", affected())
+                        + (queues().isEmpty() ? "" : " (" + String.join(", ", queues()) + ")") + ".";
+        return Printable.line(where() + ": " + description() + "." + whom);
+    }
+}

@@ -1,0 +1,153 @@
+package io.github.amqpcontract.tools;
+
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.tools.document.Printable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes a topology as Mermaid. Nodes get made-up ids, so a user's text appears only inside labels. Used once. */
+final class Flowchart {
+    /**
+     * All that Mermaid could read as syntax, HTML or Markdown. It also takes any line with "direction" and a space for a
+     * statement, quotes or not.
+     */
+    private static final Pattern SPECIAL = Pattern.compile(
+            "^[^\\p{L}\\d]|(?<=^\\d{1,9})\\.|(?<=www)\\.|(?<=direction) |[^\\p{L}\\d .,/={}_-]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])");
+
+    private final Topology topology;
+    private final Map<String, String> ids = new HashMap<>();
+    private final List<String> lines = new ArrayList<>();
+
+    Flowchart(Topology topology) {
+        this.topology = topology;
+    }
+
+    String draw() {
+        Set<String> waiting = topology.queues().stream()
+                .flatMap(queue -> queue.waitQueueNames().stream())
+                .collect(Collectors.toSet());
+        List<Queue> queues = topology.queues().stream()
+                .filter(queue -> !waiting.contains(queue.name()))
+                .toList();
+        Set<String> dead = queues.stream()
+                .flatMap(queue -> topology.deadLetterQueues(queue).stream())
+                .map(Queue::name)
+                .collect(Collectors.toSet());
+
+        for (Exchange exchange : topology.exchanges()) {
+            lines.add(id(exchange) + "{{" + label(exchange.name(), exchange.type()) + "}}");
+        }
+        for (Queue queue : queues) {
+            lines.add(id(queue) + "[(" + label(queue.name(), queue.type()) + ")]"
+                    + (dead.contains(queue.name()) ? ":::dead" : ""));
+        }
+        topology.routes().forEach(this::route);
+        for (Exchange exchange : topology.exchanges()) {
+            exchange.alternate().ifPresent(alternate -> edge(id(exchange), "-.->", "unrouted", id(alternate)));
+        }
+        topology.bindings().forEach(this::binding);
+        queues.forEach(this::failures);
+        lines.add("classDef dead stroke:#c0392b,stroke-width:2px");
+        return lines.stream().collect(Collectors.joining("\n  ", "flowchart LR\n  ", "\n"));
+    }
+
+    private void route(Route<?> route) {
+        String id = id("route", String.valueOf(topology.routes().indexOf(route)));
+        String type = route.schema().type().getSimpleName();
+        for (Rpc<?, ?, ?> rpc : topology.rpcs()) {
+            if (rpc.requests().equals(route)) {
+                lines.add(id + "([" + label(type, "RPC") + "])");
+                edge(
+                        id,
+                        "<-->",
+                        "replies " + rpc.reply().type().getSimpleName(),
+                        id(rpc.requests().queue()));
+                return;
+            }
+        }
+        lines.add(id + "([" + label(type, route instanceof Source<?> ? "command" : "event") + "])");
+        edge(id, "-->", route.routingKey(), id(route.exchange()));
+    }
+
+    private void binding(Binding binding) {
+        String to = binding.toQueue()
+                .map(this::id)
+                .or(() -> binding.toExchange().map(this::id))
+                .orElseThrow();
+        String arguments =
+                binding.arguments().entrySet().stream().map(Object::toString).collect(Collectors.joining(", "));
+        edge(id(binding.exchange()), "-->", (binding.key() + " " + arguments).strip(), to);
+    }
+
+    private void failures(Queue queue) {
+        Retry retry = queue.retry();
+        if (retry.maxRetries() > 0) {
+            String wait = id("wait", queue.name());
+            String count = retry.maxRetries() + (retry.maxRetries() == 1 ? " retry" : " retries");
+            lines.add(wait + "[" + label(count, delays(retry)) + "]");
+            edge(id(queue), "<-.->", "", wait);
+        }
+        queue.deadLetterExchange()
+                .ifPresent(exchange -> edge(
+                        id(queue),
+                        "-.->",
+                        "dead letters"
+                                + queue.deadLetterKey().map(key -> " as " + key).orElse(""),
+                        id(exchange)));
+        if (queue.dropsPoison()) {
+            String dropped = id("dropped", queue.name());
+            lines.add(dropped + "[" + label("dropped") + "]:::dead");
+            edge(id(queue), "-.->", "failures", dropped);
+        }
+    }
+
+    private static String delays(Retry retry) {
+        Duration first = retry.delayAfter(1);
+        Duration last = retry.delayAfter(retry.maxRetries());
+        if (last.isZero()) {
+            return "at once";
+        }
+        return "after " + spell(first) + (first.equals(last) ? "" : " to " + spell(last));
+    }
+
+    private static String spell(Duration delay) {
+        return delay.toMillisPart() == 0 ? delay.toSeconds() + " s" : delay.toMillis() + " ms";
+    }
+
+    private void edge(String from, String arrow, String text, String to) {
+        lines.add(from + " " + arrow + (text.isBlank() ? "" : "|" + label(text) + "|") + " " + to);
+    }
+
+    private String id(Exchange exchange) {
+        return id("exchange", exchange.name());
+    }
+
+    private String id(Queue queue) {
+        return id("queue", queue.name());
+    }
+
+    private String id(String kind, String name) {
+        return ids.computeIfAbsent(kind + " " + name, unused -> kind + (ids.size() + 1));
+    }
+
+    private static String label(String... rows) {
+        return Stream.of(rows)
+                .map(row -> SPECIAL.matcher(Printable.line(row))
+                        .replaceAll(match -> "#" + match.group().codePointAt(0) + ";"))
+                .collect(Collectors.joining("<br/>", "\"", "\""));
+    }
+}

@@ -1,0 +1,19 @@
+package io.github.amqpcontract.tools.diff;
+
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+
+/** All that the broker knows a route by. */
+record Address(String exchange, String pattern) {
+    static Address of(RouteEntry route) {
+        return new Address(route.exchange(), route.pattern());
+    }
+
+    boolean isRpc() {
+        return exchange.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        return isRpc() ? "queue \"" + pattern + "\"" : "\"" + pattern + "\" on exchange \"" + exchange + "\"";
+    }
+}

@@ -1,0 +1,122 @@
+package io.github.amqpcontract.tools.diff;
+
+import io.github.amqpcontract.tools.document.Document;
+import io.github.amqpcontract.tools.document.Manifest.Receiver;
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Pairs the routes of two documents by their addresses on the broker, and compares each pair. */
+public final class ContractDiff {
+    private final Document old;
+    private final Document current;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private ContractDiff(Document old, Document current) {
+        this.old = old;
+        this.current = current;
+    }
+
+    /** The breaking changes first. */
+    public static List<Finding> between(Document old, Document current) {
+        ContractDiff diff = new ContractDiff(old, current);
+        Map<Address, Address> successors = new HashMap<>();
+        for (RouteEntry was : old.manifest().routes()) {
+            diff.successor(was)
+                    .ifPresentOrElse(
+                            now -> {
+                                successors.put(Address.of(was), Address.of(now));
+                                diff.route(was, now);
+                            },
+                            () -> diff.removed(was));
+        }
+        diff.findings.addAll(ReceiverDiff.between(old.manifest(), current.manifest(), successors));
+        diff.findings.addAll(BrokerDiff.between(old.manifest(), current.manifest()));
+        return diff.findings.stream()
+                .distinct()
+                .sorted(Comparator.comparing(finding -> !finding.breaking()))
+                .toList();
+    }
+
+    /** Names only break ties, and tell a route that moved from one that went. */
+    private Optional<RouteEntry> successor(RouteEntry was) {
+        List<RouteEntry> routes = current.manifest().routes();
+        Set<Address> taken = old.manifest().routes().stream().map(Address::of).collect(Collectors.toSet());
+        Comparator<RouteEntry> likeness = Comparator.comparing(
+                        (RouteEntry now) -> !messages(was, now).isEmpty())
+                .thenComparing(now -> !now.id().equals(was.id()));
+        return routes.stream()
+                .filter(now -> Address.of(now).equals(Address.of(was)))
+                .min(likeness)
+                .or(() -> routes.stream()
+                        .filter(now -> !taken.contains(Address.of(now)) && isRpc(now) == isRpc(was))
+                        .filter(now ->
+                                now.id().equals(was.id()) || now.message().equals(was.message()))
+                        .min(Comparator.comparing(now -> !now.id().equals(was.id()))));
+    }
+
+    private void removed(RouteEntry was) {
+        findings.add(new Finding(
+                true,
+                "route-removed",
+                was.id(),
+                "is no longer at " + Address.of(was),
+                isRpc(was) ? List.of("old callers") : List.of("old producers", "old consumers"),
+                queues(was)));
+    }
+
+    private void route(RouteEntry was, RouteEntry now) {
+        List<String> strangers =
+                isRpc(was) ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
+        if (!Address.of(was).equals(Address.of(now))) {
+            String description = "moved from " + Address.of(was) + " to " + Address.of(now);
+            findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was)));
+        } else if (!was.keyFrom().equals(now.keyFrom())) {
+            String description = "fills its key from " + now.keyFrom() + " instead of " + was.keyFrom();
+            findings.add(
+                    new Finding(true, "route-moved", now.id(), description, List.of("old consumers"), queues(was)));
+        }
+        findings.addAll(messages(was, now));
+    }
+
+    private List<Finding> messages(RouteEntry was, RouteEntry now) {
+        var request = new MessageDiff.Subject(now.id(), isRpc(was) ? "servers" : "consumers", queues(was));
+        List<Finding> found = new ArrayList<>(MessageDiff.between(old, was.message(), current, now.message(), request));
+        new TreeMap<>(was.replies()).forEach((code, before) -> {
+            String after = now.replies().get(code);
+            String name = now.id() + (code.equals(RouteEntry.REPLY) ? " reply" : " error " + code);
+            if (after == null) {
+                found.add(new Finding(
+                        true, "error-removed", name, "is no longer declared", List.of("new callers"), List.of()));
+            } else {
+                found.addAll(MessageDiff.between(
+                        old, before, current, after, new MessageDiff.Subject(name, "callers", List.of())));
+            }
+        });
+        now.replies().keySet().stream()
+                .filter(code -> !was.replies().containsKey(code))
+                .forEach(code -> found.add(new Finding(
+                        true,
+                        "error-added",
+                        now.id() + " error " + code,
+                        "is new",
+                        List.of("old callers"),
+                        List.of())));
+        return found;
+    }
+
+    private static List<String> queues(RouteEntry route) {
+        return route.receivers().stream().map(Receiver::queue).distinct().toList();
+    }
+
+    private static boolean isRpc(RouteEntry route) {
+        return Address.of(route).isRpc();
+    }
+}

@@ -1,0 +1,140 @@
+package io.github.amqpcontract.tools.diff;
+
+import io.github.amqpcontract.tools.document.Manifest;
+import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Compares which queues receive each route. The broker keeps old bindings, so both versions' messages arrive. */
+final class ReceiverDiff {
+    /** A queue's interest in a route. Only a subscription has a filter of its own. */
+    private record Interest(
+            String route,
+            Address address,
+            String queue,
+            @Nullable BindingEntry filter) {}
+
+    private final List<Interest> before;
+    private final List<Interest> after;
+    private final Map<Address, Address> successors;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private ReceiverDiff(Manifest old, Manifest current, Map<Address, Address> successors) {
+        this.before = interests(old);
+        this.after = interests(current);
+        this.successors = successors;
+    }
+
+    static List<Finding> between(Manifest old, Manifest current, Map<Address, Address> successors) {
+        ReceiverDiff diff = new ReceiverDiff(old, current, successors);
+        diff.before.forEach(diff::kept);
+        diff.after.forEach(diff::expected);
+        return diff.findings;
+    }
+
+    private static List<Interest> interests(Manifest manifest) {
+        List<Interest> interests = new ArrayList<>();
+        for (RouteEntry route : manifest.routes()) {
+            for (Manifest.Receiver receiver : route.receivers()) {
+                boolean filtered =
+                        route.kind().equals("event") && !receiver.bindings().isEmpty();
+                interests.add(new Interest(
+                        route.id(),
+                        Address.of(route),
+                        receiver.queue(),
+                        filtered ? receiver.bindings().get(0) : null));
+            }
+        }
+        return interests;
+    }
+
+    /** Whether what the old queue got is still consumed there. A route that moved or went is reported already. */
+    private void kept(Interest was) {
+        Address address = successors.get(was.address);
+        if (address == null || address.isRpc()) {
+            return;
+        }
+        List<Interest> same = after.stream()
+                .filter(now -> now.address.equals(address) && now.queue.equals(was.queue))
+                .toList();
+        if (same.isEmpty()) {
+            boolean stillConsumed = after.stream().anyMatch(now -> now.queue.equals(was.queue));
+            report(
+                    "subscription-removed",
+                    was,
+                    "is no longer consumed from queue \"" + was.queue + "\", which stays bound: its messages "
+                            + (stillConsumed ? "reach no handler of theirs" : "are left there"),
+                    stillConsumed ? "new consumers" : "old producers");
+        } else if (address.equals(was.address) && same.stream().noneMatch(now -> covers(now, was))) {
+            report(
+                    "route-moved",
+                    was,
+                    "is bound to queue \"" + was.queue + "\" on " + filter(same.get(0)) + " instead of " + filter(was)
+                            + ", and the broker keeps both",
+                    "new consumers");
+        }
+    }
+
+    /** Whether the old consumers of a queue know what the new contract sends there. */
+    private void expected(Interest now) {
+        List<Interest> known =
+                before.stream().filter(was -> was.queue.equals(now.queue)).toList();
+        List<Interest> same = known.stream()
+                .filter(was -> now.address.equals(successors.get(was.address)))
+                .toList();
+        if (!known.isEmpty() && same.isEmpty()) {
+            report("subscription-added", now, "now also arrives on queue \"" + now.queue + "\"", "old consumers");
+        } else if (known.size() > 1
+                && same.stream().noneMatch(was -> !was.address.equals(now.address) || covers(was, now))) {
+            // A queue's only source takes any key. Among several, an unknown key is dead-lettered.
+            report(
+                    "subscription-added",
+                    now,
+                    "now arrives on the shared queue \"" + now.queue + "\" by " + filter(now),
+                    "old consumers");
+        }
+    }
+
+    private static boolean covers(Interest wide, Interest narrow) {
+        BindingEntry outer = wide.filter;
+        BindingEntry inner = narrow.filter;
+        if (outer == null || inner == null || BrokerDiff.filter(outer).equals(BrokerDiff.filter(inner))) {
+            return true;
+        }
+        return outer.arguments().isEmpty() && covers(words(outer.key()), words(inner.key()));
+    }
+
+    /** Whether every key that matches the second topic pattern matches the first. */
+    private static boolean covers(List<String> wide, List<String> narrow) {
+        boolean[] covered = new boolean[narrow.size() + 1];
+        covered[0] = true;
+        for (String word : wide) {
+            boolean[] next = new boolean[covered.length];
+            for (int i = 0; i < next.length; i++) {
+                if (word.equals("#")) {
+                    next[i] = covered[i] || (i > 0 && next[i - 1]);
+                } else if (i > 0 && covered[i - 1]) {
+                    String other = narrow.get(i - 1);
+                    next[i] = word.equals(other) || (word.equals("*") && !other.equals("#"));
+                }
+            }
+            covered = next;
+        }
+        return covered[narrow.size()];
+    }
+
+    private static List<String> words(String key) {
+        return List.of(key.split("\\.", -1));
+    }
+
+    private static String filter(Interest interest) {
+        return interest.filter == null ? interest.address.toString() : BrokerDiff.filter(interest.filter);
+    }
+
+    private void report(String kind, Interest interest, String description, String affected) {
+        findings.add(new Finding(true, kind, interest.route, description, List.of(affected), List.of(interest.queue)));
+    }
+}

@@ -1,0 +1,96 @@
+package io.github.amqpcontract.tools.document;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.Result;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** An exported document, read back. Every reference in it leads somewhere. */
+public record Document(JsonNode root, Manifest manifest) {
+    public static final int MAX_BYTES = 32 << 20;
+
+    /** An Err continues a sentence that starts with the document's name. */
+    public static Result<Document, String> read(byte[] bytes) {
+        if (bytes.length > MAX_BYTES) {
+            return Result.err("is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
+        }
+        StringWriter text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            reader.transferTo(text);
+            return of(Formats.read(text.toString()));
+        } catch (CharacterCodingException e) {
+            return Result.err("is not UTF-8, nor UTF-16 with a byte-order mark. Save it as UTF-8.");
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            return Result.err("is not valid JSON or YAML" + (at == null ? "" : " at line " + at.getLineNr()) + ": "
+                    + e.getOriginalMessage().replaceAll("\\s+", " ").strip());
+        } catch (IOException e) {
+            return Result.defect(e);
+        }
+    }
+
+    private static Result<Document, String> of(JsonNode root) {
+        JsonNode version = root.path(Manifest.KEY).path("formatVersion");
+        if (!version.canConvertToExactIntegral()) {
+            return Result.err((root.isMissingNode() ? "is empty" : "has no " + Manifest.KEY + ".formatVersion")
+                    + ". Give a document that the asyncapi command exported.");
+        }
+        if (version.asLong() > Manifest.FORMAT_VERSION) {
+            return Result.err("has format version " + version + ", and this release reads up to "
+                    + Manifest.FORMAT_VERSION + ". Upgrade the tools.");
+        }
+        try {
+            Document document = new Document(root, Formats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class));
+            return document.danglingReference()
+                    .map(reference -> Result.<Document, String>err(damaged("nothing is at " + reference)))
+                    .orElse(Result.ok(document));
+        } catch (JsonProcessingException e) {
+            String path = e instanceof JsonMappingException mapping
+                    ? mapping.getPath().stream()
+                            .map(step -> step.getFieldName() == null
+                                    ? "[" + step.getIndex() + "]"
+                                    : "." + step.getFieldName())
+                            .collect(Collectors.joining())
+                    : "";
+            return Result.err(damaged(Manifest.KEY + path + " is missing or of the wrong type"));
+        }
+    }
+
+    private static String damaged(String how) {
+        return "is damaged: " + how + ". Export it again from the released contract.";
+    }
+
+    private Optional<String> danglingReference() {
+        Stream<String> payloads = manifest.routes().stream()
+                .flatMap(route -> Stream.concat(Stream.of(route.message()), route.replies().values().stream()))
+                .map(message -> "#/components/messages/" + message + "/payload");
+        return Stream.concat(payloads, references(root.path("components")))
+                .filter(reference ->
+                        !reference.startsWith("#/") || !at(reference).isObject())
+                .findFirst();
+    }
+
+    private static Stream<String> references(JsonNode node) {
+        return Stream.concat(
+                Stream.ofNullable(node.path("$ref").textValue()),
+                node.valueStream().flatMap(Document::references));
+    }
+
+    public JsonNode at(String reference) {
+        return root.at(reference.substring(1));
+    }
+
+    public JsonNode message(String name) {
+        return root.path("components").path("messages").path(name);
+    }
+}

@@ -1,0 +1,230 @@
+package io.github.amqpcontract.tools.document;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.tools.document.Manifest.Receiver;
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import io.github.amqpcontract.tools.schema.JsonSchemas;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Builds the AsyncAPI document: a channel for each route and consumed queue, and an operation for each use of one. */
+public final class Exporter {
+    private static final String BINDING_VERSION = "0.3.0";
+    private static final int PERSISTENT = 2;
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
+
+    private final Topology topology;
+    private final ObjectNode channels = JsonNodeFactory.instance.objectNode();
+    private final ObjectNode operations = JsonNodeFactory.instance.objectNode();
+    private final Messages messages = new Messages();
+    private final Ids channelIds = new Ids();
+    private final Ids operationIds = new Ids();
+    private final Map<String, String> queueChannels = new HashMap<>();
+
+    private Exporter(Topology topology) {
+        this.topology = topology;
+    }
+
+    public static ObjectNode document(Topology topology, String title, String version) {
+        Exporter exporter = new Exporter(topology);
+        List<RouteEntry> routes = new ArrayList<>();
+        for (Route<?> route : exporter.sortedRoutes()) {
+            routes.add(exporter.export(route));
+        }
+        ObjectNode document = JsonNodeFactory.instance.objectNode().put("asyncapi", "3.1.0");
+        document.putObject("info").put("title", title).put("version", version);
+        document.put("defaultContentType", "application/json");
+        document.set("channels", exporter.channels);
+        document.set("operations", exporter.operations);
+        document.set("components", exporter.messages.components());
+        document.set(Manifest.KEY, Formats.JSON.valueToTree(Declarations.manifest(topology, routes)));
+        return document;
+    }
+
+    private List<Route<?>> sortedRoutes() {
+        return topology.routes().stream()
+                .sorted(Comparator.<Route<?>, String>comparing(this::name)
+                        .thenComparing(route -> route.exchange().name())
+                        .thenComparing(Route::routingKey)
+                        .thenComparing(route -> route.schema().type().getName()))
+                .toList();
+    }
+
+    private RouteEntry export(Route<?> route) {
+        Optional<Rpc<?, ?, ?>> rpc = topology.rpcs().stream()
+                .filter(each -> each.requests().equals(route))
+                .findFirst();
+        String message = messages.add(route.schema());
+        String channel = rpc.isPresent() ? queueChannel(rpc.get().requests().queue()) : routeChannel(route);
+        List<ObjectNode> uses = new ArrayList<>();
+        ObjectNode send = operation("send", name(route), channel, message, route.summary(), route.description());
+        binding(send).put("deliveryMode", PERSISTENT).put("mandatory", !route.allowsUnrouted());
+        uses.add(send);
+
+        List<Source<?>> sources = sources(route);
+        for (Source<?> source : sources) {
+            String queue = queueChannel(source.queue());
+            String name = fieldName(source).orElse(source.queue().name());
+            ObjectNode receive = operation("receive", name, queue, message, source.summary(), source.description());
+            binding(receive).put("ack", true);
+            uses.add(receive);
+        }
+        rpc.ifPresent(unused -> messages.correlate(message));
+        return new RouteEntry(
+                name(route),
+                rpc.isPresent() ? "rpc" : route instanceof Command<?> ? "command" : "event",
+                target(route).name(),
+                rpc.isPresent()
+                        ? route.routingKey()
+                        : PLACEHOLDER.matcher(route.routingKey()).replaceAll("*"),
+                channels.get(channel).path("parameters").findValuesAsText("location"),
+                message,
+                rpc.map(found -> replies(found, uses)).orElse(Map.of()),
+                sources.stream()
+                        .map(source -> new Receiver(
+                                source.queue().name(),
+                                source.bindings().stream()
+                                        .map(Declarations::entry)
+                                        .toList()))
+                        .toList());
+    }
+
+    private List<Source<?>> sources(Route<?> route) {
+        return route instanceof Command<?> command
+                ? List.of(command)
+                : topology.sources().stream()
+                        .filter(source -> source.route().equals(route))
+                        .sorted(Comparator.<Source<?>, String>comparing(
+                                        source -> source.queue().name())
+                                .thenComparing(source -> source.bindings().toString()))
+                        .toList();
+    }
+
+    /** A sender's bridge changes the way to a command's exchange, and not the command. */
+    private static Exchange target(Route<?> route) {
+        return route instanceof Command<?> command && !command.bindings().isEmpty()
+                ? command.bindings().get(command.bindings().size() - 1).exchange()
+                : route.exchange();
+    }
+
+    private String routeChannel(Route<?> route) {
+        String id = channelIds.next(name(route));
+        ObjectNode channel = channels.putObject(id);
+        JsonSchemas schemas = new JsonSchemas(route.schema());
+        ObjectNode parameters = channel.objectNode();
+        Ids parameterIds = new Ids();
+        String address = PLACEHOLDER.matcher(route.routingKey()).replaceAll(placeholder -> {
+            String parameter = parameterIds.next(placeholder.group(1));
+            parameters.set(parameter, schemas.parameter(placeholder.group(1)));
+            return "{" + parameter + "}";
+        });
+        // AsyncAPI reads these two as a URL's query and fragment. With parameters there must be an address.
+        channel.put("address", address.replace("?", "%3F").replace("#", "%23"));
+        route.summary().ifPresent(summary -> channel.put("summary", summary));
+        route.description().ifPresent(description -> channel.put("description", description));
+        if (!parameters.isEmpty()) {
+            channel.set("parameters", parameters);
+        }
+        Exchange exchange = route.exchange();
+        binding(channel)
+                .put("is", "routingKey")
+                .putObject("exchange")
+                .put("name", exchange.name())
+                .put("type", exchange.type())
+                .put("durable", exchange.isDurable())
+                .put("autoDelete", exchange.isAutoDelete());
+        return id;
+    }
+
+    private String queueChannel(Queue queue) {
+        return queueChannels.computeIfAbsent(queue.name(), name -> {
+            String id = channelIds.next(name);
+            ObjectNode channel = channels.putObject(id);
+            // A name that AsyncAPI would read as having parameters, a query or a fragment is in the binding alone.
+            channel.put("address", name.matches("[^{}?#]*") ? name : null);
+            binding(channel)
+                    .put("is", "queue")
+                    .putObject("queue")
+                    .put("name", name)
+                    .put("durable", queue.isDurable())
+                    .put("exclusive", false)
+                    .put("autoDelete", queue.isAutoDelete());
+            return id;
+        });
+    }
+
+    private ObjectNode operation(
+            String action,
+            String name,
+            String channel,
+            String message,
+            Optional<String> summary,
+            Optional<String> description) {
+        ObjectNode operation =
+                operations.putObject(operationIds.next(action + "." + name)).put("action", action);
+        summary.ifPresent(text -> operation.put("summary", text));
+        description.ifPresent(text -> operation.put("description", text));
+        link(operation, channel, List.of(message));
+        return operation;
+    }
+
+    private Map<String, String> replies(Rpc<?, ?, ?> rpc, List<ObjectNode> operations) {
+        Map<String, String> replies = new TreeMap<>();
+        replies.put(RouteEntry.REPLY, messages.add(rpc.reply()));
+        new TreeMap<>(rpc.errors()).forEach((code, error) -> replies.put(code, messages.addError(code, error)));
+        replies.values().forEach(messages::correlate);
+
+        String channel = channelIds.next(name(rpc.requests()) + ".reply");
+        channels.putObject(channel).putNull("address");
+        for (ObjectNode operation : operations) {
+            ObjectNode reply = operation.putObject("reply");
+            reply.putObject("address")
+                    .put("description", "The request's AMQP property reply_to, through the default exchange.")
+                    .put("location", "$message.header#/reply_to");
+            link(reply, channel, replies.values());
+        }
+        return replies;
+    }
+
+    /** Puts messages on a channel, and points an operation or a reply at both. */
+    private void link(ObjectNode user, String channel, Collection<String> names) {
+        user.putObject("channel").put("$ref", "#/channels/" + channel);
+        for (String message : names) {
+            channels.withObjectProperty(channel)
+                    .withObjectProperty("messages")
+                    .putObject(message)
+                    .put("$ref", "#/components/messages/" + message);
+            user.withArrayProperty("messages")
+                    .addObject()
+                    .put("$ref", "#/channels/" + channel + "/messages/" + message);
+        }
+    }
+
+    private static ObjectNode binding(ObjectNode owner) {
+        return owner.putObject("bindings").putObject("amqp").put("bindingVersion", BINDING_VERSION);
+    }
+
+    private String name(Route<?> route) {
+        return fieldName(route).orElse(route.schema().type().getSimpleName());
+    }
+
+    private Optional<String> fieldName(Part part) {
+        return topology.fieldName(part).map(field -> field.substring(field.lastIndexOf('.') + 1));
+    }
+}

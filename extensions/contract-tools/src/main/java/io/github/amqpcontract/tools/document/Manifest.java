@@ -1,0 +1,60 @@
+package io.github.amqpcontract.tools.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What AsyncAPI has no words for, kept in the document under {@link #KEY}: all that is declared on the broker, and who
+ * receives each route. Users store it, so a field is never renamed or removed, and a new one must be optional to read.
+ * A change that older releases would misread raises {@link #FORMAT_VERSION}.
+ */
+public record Manifest(
+        int formatVersion,
+        List<ExchangeEntry> exchanges,
+        List<QueueEntry> queues,
+        List<BindingEntry> bindings,
+        List<RouteEntry> routes) {
+    public static final String KEY = "x-amqp-contract";
+    public static final int FORMAT_VERSION = 1;
+
+    public record ExchangeEntry(
+            String name,
+            String type,
+            boolean durable,
+            boolean autoDelete,
+            boolean internal,
+            Map<String, JsonNode> arguments) {}
+
+    public record QueueEntry(String name, boolean durable, boolean autoDelete, Map<String, JsonNode> arguments) {}
+
+    /** The destination's type is {@code queue} or {@code exchange}. */
+    public record BindingEntry(
+            String exchange, String destinationType, String destination, String key, Map<String, JsonNode> arguments) {}
+
+    /**
+     * An event, command or RPC.
+     *
+     * @param id its name in the document, which is not on the wire
+     * @param exchange for a command, the one that its queue is bound to; empty for an RPC
+     * @param pattern the routing key with {@code *} for each placeholder; for an RPC, its queue
+     * @param keyFrom where in the message each placeholder comes from
+     * @param message its name among the document's messages
+     * @param replies for an RPC, the names of the messages by error code, and the reply's under {@link #REPLY}
+     */
+    public record RouteEntry(
+            String id,
+            String kind,
+            String exchange,
+            String pattern,
+            List<String> keyFrom,
+            String message,
+            Map<String, String> replies,
+            List<Receiver> receivers) {
+        /** No error code is blank. */
+        public static final String REPLY = "";
+    }
+
+    /** A queue that is consumed for a route, with the bindings that lead to it. */
+    public record Receiver(String queue, List<BindingEntry> bindings) {}
+}

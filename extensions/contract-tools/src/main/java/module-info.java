@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** AsyncAPI documents, breaking-change checks and diagrams from a contract. */
+@NullMarked
+module io.github.amqpcontract.tools {
+    requires transitive io.github.amqpcontract;
+    requires com.fasterxml.classmate;
+    requires com.fasterxml.jackson.dataformat.yaml;
+    requires com.github.victools.jsonschema.generator;
+    requires org.hibernate.validator;
+    requires org.yaml.snakeyaml;
+
+    exports io.github.amqpcontract.tools;
+
+    opens io.github.amqpcontract.tools.document to
+            com.fasterxml.jackson.databind;
+}

@@ -1,0 +1,189 @@
+package io.github.amqpcontract.tools;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Subscription;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TopologyChangesTest {
+    record Placed(String region, String shop) {}
+
+    record Paid(int cents) {}
+
+    private static final Exchange ORDERS = Exchange.topic("orders");
+    private static final Queue WORK = Queue.quorum("work").deadLetterQueue();
+    private static final Queue OTHER = Queue.quorum("other").deadLetterQueue();
+    private static final Event<Placed> PLACED = Event.of(ORDERS, "order.{region}.placed", Placed.class);
+    private static final Event<Paid> PAID = Event.of(ORDERS, "payment.made", Paid.class);
+    private static final Subscription<Placed> BILL = PLACED.consumedBy(WORK);
+
+    @Test
+    void aRouteMayNotMoveToAnotherKeyOrExchange() {
+        assertThat(changes(
+                        BILL,
+                        Event.of(ORDERS, "order.{region}.created", Placed.class).consumedBy(WORK)))
+                .containsExactly("route-moved Placed: old producers, old consumers");
+        assertThat(changes(
+                        BILL,
+                        Event.of(Exchange.topic("sales"), PLACED.routingKey(), Placed.class)
+                                .consumedBy(WORK)))
+                .containsExactly("route-moved Placed: old producers, old consumers");
+    }
+
+    @Test
+    void aKeyMayNotBeFilledFromAnotherFieldButItsComponentMayBeRenamed() {
+        record Reworded(@JsonProperty("region") String area, String shop) {}
+
+        assertThat(changes(
+                        BILL,
+                        Event.of(ORDERS, "order.{shop}.placed", Placed.class).consumedBy(WORK)))
+                .containsExactly("route-moved Placed: old consumers");
+        assertThat(changes(
+                        BILL,
+                        Event.of(ORDERS, "order.{area}.placed", Reworded.class).consumedBy(WORK)))
+                .isEmpty();
+    }
+
+    @Test
+    void aRouteMayComeWithItsOwnQueueButMayNotGo() {
+        Contract both = Contract.of(BILL, PAID.consumedBy(OTHER), PLACED.consumedBy(OTHER));
+
+        assertThat(changes(Contract.of(BILL), both)).isEmpty();
+        assertThat(changes(both, Contract.of(BILL, PLACED.consumedBy(OTHER))))
+                .containsExactly("route-removed Paid: old producers, old consumers");
+    }
+
+    @Test
+    void aNewSourceOnAConsumedQueueBreaksItsOldConsumers() {
+        assertThat(changes(Contract.of(BILL), Contract.of(BILL, PAID.consumedBy(WORK))))
+                .containsExactly("subscription-added Paid: old consumers");
+    }
+
+    @Test
+    void aRenamedQueueStrandsWhatIsSentToTheOldOne() {
+        assertThat(changes(BILL, PLACED.consumedBy(OTHER))).startsWith("subscription-removed Placed: old producers");
+        assertThat(changes(Command.of(ORDERS, "pay", WORK, Paid.class), Command.of(ORDERS, "pay", OTHER, Paid.class)))
+                .startsWith("subscription-removed Paid: old producers");
+    }
+
+    @Test
+    void aPatternMayWidenOnlyOnAQueueOfItsOwnAndMayNotNarrow() {
+        Subscription<Placed> narrow = PLACED.consumedBy(WORK, "order.eu.placed");
+
+        assertThat(changes(narrow, BILL)).isEmpty();
+        assertThat(changes(BILL, PLACED.consumedBy(WORK, "order.#"))).isEmpty();
+        assertThat(changes(BILL, narrow)).containsExactly("route-moved Placed: new consumers");
+        assertThat(changes(Contract.of(narrow, PAID.consumedBy(WORK)), Contract.of(BILL, PAID.consumedBy(WORK))))
+                .containsExactly("subscription-added Placed: old consumers");
+    }
+
+    @Test
+    void aQueueArgumentMayNotBeAddedChangedOrRemoved() {
+        Part limited = PLACED.consumedBy(WORK.maxLength(10));
+        String refused = "queue-changed queue \"work\": new producers, new consumers";
+
+        assertThat(changes(BILL, limited)).containsExactly(refused);
+        assertThat(changes(limited, BILL)).containsExactly(refused);
+        assertThat(Diffs.between(Contract.of(limited), Contract.of(PLACED.consumedBy(WORK.maxLength(20))))
+                        .get(0)
+                        .description())
+                .isEqualTo("x-max-length changed from 10 to 20, which the broker refuses while the queue exists");
+    }
+
+    @Test
+    void theArgumentsThatTheLibraryAddsCountToo() {
+        assertThat(changes(BILL, PLACED.consumedBy(Queue.classic("work").deadLetterQueue())))
+                .contains("queue-changed queue \"work\": new producers, new consumers");
+        assertThat(Diffs.between(Contract.of(BILL), Contract.of(BILL).compatibleWithTypeScript()))
+                .anyMatch(change -> change.isBreaking() && change.description().startsWith("x-delivery-limit"));
+    }
+
+    @Test
+    void anArgumentThatTheBrokerIgnoresIsAWarning() {
+        assertThat(changes(BILL, PLACED.consumedBy(WORK.argument("x-team", "billing"))))
+                .containsExactly("warning queue-changed queue \"work\": ");
+    }
+
+    @Test
+    void anExchangeMayNotChangeItsSettings() {
+        assertThat(changes(
+                        PAID.consumedBy(WORK),
+                        Event.of(Exchange.direct("orders"), "payment.made", Paid.class)
+                                .consumedBy(WORK)))
+                .containsExactly("exchange-changed exchange \"orders\": new producers, new consumers");
+    }
+
+    @Test
+    void aRemovedBindingIsAWarning() {
+        assertThat(changes(Contract.of(BILL, Binding.of(ORDERS, Queue.quorum("audit"), "#")), Contract.of(BILL)))
+                .singleElement()
+                .asString()
+                .startsWith("warning binding-removed");
+    }
+
+    @Test
+    void retriesNotesAndASendersBridgeMayChange() {
+        Command<Paid> pay = Command.of(ORDERS, "pay", OTHER, Paid.class);
+
+        assertThat(changes(
+                        PLACED.consumedBy(WORK.retry(Retry.ttlBackoff())),
+                        PLACED.summary("Placed")
+                                .consumedBy(WORK.retry(Retry.ttlBackoff()
+                                        .initialDelay(ofSeconds(2))
+                                        .jitter(false)))))
+                .isEmpty();
+        assertThat(changes(pay, pay.via(Exchange.topic("ours")))).isEmpty();
+    }
+
+    public static final class Renamed {
+        public static final Subscription<Shop.Placed> CHARGE = Shop.BILL;
+        public static final Command<Shop.Ship> QUOTE = Shop.SHIP;
+        public static final Rpc<?, ?, ?> SHIP = Shop.QUOTE;
+    }
+
+    @Test
+    void theContractsClassAndFieldsMayBeRenamed() {
+        assertThat(changes(Shop.CONTRACT, Contract.of(Renamed.class))).isEmpty();
+    }
+
+    @Test
+    void anRpcBreaksServersByItsRequestAndCallersByItsReplyAndErrors() {
+        record Ask(String sku, int count) {}
+        record Answer() {}
+        record UnknownSku(int sku) {}
+        Queue quotes = Shop.QUOTE.requests().queue();
+        Part changed = Rpc.of(quotes, Ask.class, Answer.class, UnknownSku.class);
+
+        assertThat(changes(Shop.QUOTE, changed))
+                .containsExactly(
+                        "field-added Ask count: new servers",
+                        "field-removed Ask reply cents: old callers",
+                        "error-removed Ask error CLOSED: new callers",
+                        "retyped Ask error UNKNOWN_SKU data.sku: old callers, new callers");
+        assertThat(changes(changed, Shop.QUOTE)).contains("error-added Quote error CLOSED: old callers");
+        assertThat(changes(
+                        Rpc.of(quotes, Ask.class, Answer.class),
+                        Rpc.of(Queue.classic("prices").dropPoison(), Ask.class, Answer.class)))
+                .containsExactly("route-moved Ask: old callers, old servers");
+    }
+
+    private static List<String> changes(Part before, Part after) {
+        return changes(Contract.of(before), Contract.of(after));
+    }
+
+    private static List<String> changes(Contract before, Contract after) {
+        return Diffs.between(before, after).stream().map(Diffs::brief).toList();
+    }
+}
