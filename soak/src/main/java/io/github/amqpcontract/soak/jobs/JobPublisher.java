@@ -20,7 +20,10 @@ final class JobPublisher {
     private static final long LONGEST_CATCH_UP_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long PAUSE_NANOS = Duration.ofMillis(10).toNanos();
 
-    private final Client client;
+    /** Few enough for a busy broker to confirm in time. A rate that it cannot take then slows us, and times nothing out. */
+private static final int MAX_UNCONFIRMED = 1_000;
+
+private final Client client;
     private final Journal journal;
     private final List<Lane> lanes;
     private final Plant plant;
@@ -34,6 +37,7 @@ final class JobPublisher {
                 .uris(harness.uris())
                 .heartbeat(Jobs.HEARTBEAT)
                 .publishTimeout(Jobs.PUBLISH_TIMEOUT)
+.maxUnconfirmed(MAX_UNCONFIRMED)
                 .connect());
     }
 

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.soak.jobs;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Result;
@@ -32,7 +32,7 @@ final class JobWorker {
         ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
         Executor work = Plant.valueOf(arguments[0]) == Plant.ACK_BEFORE_HANDLER
                 ? job -> {
-                    var unused = later.schedule(job, 100, MILLISECONDS);
+                    var unused = later.schedule(job, 2, SECONDS);
                 }
                 : Runnable::run;
 
