@@ -45,6 +45,7 @@
     <module>examples</module>
     <module>extensions/contract-tools</module>
     <module>soak</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,106 @@
+package io.github.amqpcontract.bench.rig;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.testkit.node.Cluster;
+import io.github.amqpcontract.testkit.node.Node;
+import io.github.amqpcontract.testkit.node.Ports;
+import io.github.amqpcontract.testkit.node.Sandbox;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
+/** A private RabbitMQ node, the settings and the report. Owned by the main thread. */
+public final class Lab implements AutoCloseable {
+    private final Settings settings;
+    private final Consumer<String> report;
+    private final Cluster cluster = Cluster.start(1, List.of());
+    private final Node node = cluster.nodes().get(0);
+    private final Connection connection;
+    private final Channel channel;
+
+    public Lab(Settings settings, Consumer<String> report) throws IOException, TimeoutException {
+        this.settings = settings;
+        this.report = report;
+        connection = connectionFactory().newConnection();
+        channel = connection.createChannel();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public String uri() {
+        return "amqp://guest:guest@" + Ports.LOOPBACK + ":" + node.port();
+    }
+
+    public ConnectionFactory connectionFactory() {
+        var factory = new ConnectionFactory();
+        factory.setHost(Ports.LOOPBACK);
+        factory.setPort(node.port());
+        factory.setAutomaticRecoveryEnabled(false);
+        return factory;
+    }
+
+    /** For a section's other programs, such as a database. */
+    public Sandbox sandbox() {
+        return cluster.sandbox();
+    }
+
+    /** Declares a contract's topology for one round. Closing the result deletes its queues. */
+    public AutoCloseable declare(Contract contract) {
+        try (Client client = Client.builder(contract).uri(uri()).connect().getOrThrow()) {
+            List<Queue> queues = client.topology().queues();
+            return () -> {
+                for (Queue queue : queues) {
+                    channel.queueDelete(queue.name());
+                }
+            };
+        }
+    }
+
+    /** The queue's ready messages. */
+    public long depth(Queue queue) throws IOException {
+        return channel.messageCount(queue.name());
+    }
+
+    /** Does work on this many messages, and gives what it took. */
+    public Sample measure(int messages, Work work) throws Exception {
+        System.gc();
+        var before = Meters.read(node);
+        long start = System.nanoTime();
+        work.run();
+        long nanos = System.nanoTime() - start;
+        return Meters.read(node).since(before, messages, nanos);
+    }
+
+    @FunctionalInterface
+    public interface Work {
+        void run() throws Exception;
+    }
+
+    /** Adds a paragraph, a heading or a table to the report. */
+    public void print(Object block) {
+        report.accept(block.toString().strip() + "\n");
+    }
+
+    public String conditions() {
+        return "RabbitMQ %s, Java %s, %d cores. Each figure is the median of %d rounds, with the lowest and highest."
+                .formatted(
+                        connection.getServerProperties().get("version"),
+                        System.getProperty("java.version"),
+                        Runtime.getRuntime().availableProcessors(),
+                        settings.rounds());
+    }
+
+    @Override
+    public void close() {
+        connection.abort();
+        cluster.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.amqpcontract.bench.rig;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs rival trials in turn, so that whatever else the machine does falls on all alike. */
+public final class Rounds {
+    /** One round of one rival, with its preparation and its check. */
+    @FunctionalInterface
+    public interface Trial<R> {
+        R run(int messages) throws Exception;
+    }
+
+    /** The messages in a measured round, and in the one unmeasured round before those. */
+    public record Size(int messages, int warmUp) {}
+
+    private Rounds() {}
+
+    /** The results of each trial that the settings ask for. Another one goes first in each round. */
+    public static <R> Map<String, List<R>> interleave(Lab lab, String row, Size size, Map<String, Trial<R>> trials)
+            throws Exception {
+        Settings settings = lab.settings();
+        List<Map.Entry<String, Trial<R>>> order = new ArrayList<>(trials.entrySet());
+        order.removeIf(trial -> !settings.wantsRow(row) || !settings.wantsPeer(trial.getKey()));
+        for (var trial : order) {
+            trial.getValue().run(settings.scaled(size.warmUp()));
+        }
+        Map<String, List<R>> results = new LinkedHashMap<>();
+        for (int round = 1; round <= settings.rounds() && !order.isEmpty(); round++) {
+            System.err.println(row + ": round " + round + " of " + settings.rounds());
+            for (var trial : order) {
+                R result = trial.getValue().run(settings.scaled(size.messages()));
+                results.computeIfAbsent(trial.getKey(), name -> new ArrayList<>())
+                        .add(result);
+            }
+            Collections.rotate(order, 1);
+        }
+        return results;
+    }
+}

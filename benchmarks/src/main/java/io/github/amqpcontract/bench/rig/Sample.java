@@ -1,0 +1,4 @@
+package io.github.amqpcontract.bench.rig;
+
+/** One round. The rate is in messages a second, and the rest is for each message. */
+public record Sample(double rate, double cpuMicros, double allocatedBytes, double brokerCpuMicros) {}

@@ -1,0 +1,5 @@
+/** The measurements. */
+@NullMarked
+package io.github.amqpcontract.bench.sections;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package io.github.amqpcontract.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.amqpcontract.bench.peers.Shop;
+import io.github.amqpcontract.bench.rig.Lab;
+import io.github.amqpcontract.bench.rig.Settings;
+import io.github.amqpcontract.bench.rig.Spread;
+import io.github.amqpcontract.testkit.node.Installation;
+import java.nio.file.Path;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchTest {
+    @Test
+    void everyPeerMovesAllItsMessagesAndIsReported(@TempDir Path folder) throws Exception {
+        assumeTrue(Installation.find().isPresent(), "the benchmark starts a node of the installed RabbitMQ");
+        var report = new StringBuilder();
+        Path chart = folder.resolve("chart.svg");
+        var settings = new Settings(1, 0.002, Settings.ANY, Settings.ANY, chart);
+
+        try (var lab = new Lab(settings, report::append)) {
+            for (String section : List.of("main", "retry", "latency", "rpc")) {
+                Bench.sections().get(section).run(lab);
+            }
+        }
+
+        assertThat(report.toString())
+                .contains("| Ours | Plain | Spring | Hand-tuned | Ours ÷ Plain | Ours ÷ Spring | Ours ÷ Hand-tuned |")
+                .containsPattern("\\| Consume, prefetch 10 (\\| \\d[^|]*){7}\\|")
+                .containsPattern("\\| At once (\\| \\d[^|]*){7}\\|")
+                .containsPattern("\\| One caller (\\| \\d[^|]*){3}\\|")
+                .contains("p99 ÷ Plain");
+        var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());
+        assertThat(svg.getElementsByTagName("path").getLength()).isEqualTo(15);
+    }
+
+    @Test
+    void bodiesHaveTheStatedSizes() {
+        assertThat(size(Shop.QUORUM, 0)).isEqualTo(size(Shop.QUORUM, 399_999)).isEqualTo(223);
+        assertThat(size(Shop.LARGE, 0)).isBetween(65_536 - 50, 65_536 + 50);
+    }
+
+    @Test
+    void aSpreadIsTheMedianAndTheExtremesToThreeDigits() {
+        assertThat(Spread.of(List.of(38_649.0, 9.876, 120_400.0), rate -> rate)).hasToString("38,600 (9.88–120,000)");
+        assertThat(Spread.of(List.of(1.0, 2.0, 4.0, 8.0), rate -> rate).median())
+                .isEqualTo(3.0);
+    }
+
+    private static int size(Shop shop, int number) {
+        return shop.orders().message(shop.order(number)).encode().getOrThrow().bodySize();
+    }
+}
