@@ -104,7 +104,8 @@ public final class Schema<T> {
         return codec().roles().keyValue(payload, component);
     }
 
-    Set<String> headerNames() {
+    /** The names of the AMQP headers that its {@link Header} components travel in. */
+    public Set<String> headerNames() {
         return codec().roles().headerNames();
     }
 

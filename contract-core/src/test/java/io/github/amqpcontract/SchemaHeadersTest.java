@@ -70,6 +70,11 @@ class SchemaHeadersTest {
     }
 
     @Test
+    void namesTheHeadersOfItsComponents() {
+        assertThat(Schema.of(Order.class).headerNames()).containsExactly("x-tenant");
+    }
+
+    @Test
     void sendsAHeaderOutsideTheBodyAndTheIdInsideIt() {
         Order order = new Order(ID, "acme", Region.EUROPE, new BigDecimal("0.10"), Optional.empty());
         assertThat(roundTrip(Order.class, order)).isEqualTo("{'id':'" + ID + "','region':'eu','total':0.10}");
