@@ -42,6 +42,7 @@
     <module>contract-client</module>
     <module>contract-worker</module>
     <module>contract-testkit</module>
+    <module>extensions/contract-otel</module>
     <module>examples</module>
     <module>extensions/contract-tools</module>
     <module>soak</module>

@@ -1,0 +1,68 @@
+package io.github.amqpcontract.otel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a context as AMQP headers, and reads it back. */
+final class Propagation {
+    private final TextMapPropagator propagator;
+
+    /** An SDK that is built by hand has no propagator until it is given one, so W3C's is always there. */
+    Propagation(TextMapPropagator configured) {
+        this.propagator = TextMapPropagator.composite(W3CTraceContextPropagator.getInstance(), configured);
+    }
+
+    Map<String, String> headers(Context context) {
+        Map<String, String> headers = new HashMap<>();
+        propagator.inject(context, headers, (unused, name, value) -> headers.put(name, value));
+        return Map.copyOf(headers);
+    }
+
+    /** The context that a message was created in, with nothing of the current one. */
+    Context read(Map<String, @Nullable Object> headers) {
+        return propagator.extract(Context.root(), headers, new Getter());
+    }
+
+    static SpanContext spanOf(Context context) {
+        return Span.fromContext(context).getSpanContext();
+    }
+
+    /** Other producers write the names in any letter case, and the values as text or as bytes. */
+    private static final class Getter implements TextMapGetter<Map<String, @Nullable Object>> {
+        @Override
+        @SuppressWarnings("deprecation") // earlier versions of the API have nothing else
+        public Iterable<String> keys(Map<String, @Nullable Object> headers) {
+            return headers.keySet();
+        }
+
+        @Override
+        public @Nullable String get(@Nullable Map<String, @Nullable Object> headers, String name) {
+            Object value = headers == null ? null : find(headers, name);
+            if (value instanceof byte[] bytes) {
+                return new String(bytes, UTF_8);
+            }
+            return value instanceof String text ? text : null;
+        }
+
+        private static @Nullable Object find(Map<String, @Nullable Object> headers, String name) {
+            if (headers.containsKey(name)) {
+                return headers.get(name);
+            }
+            for (String other : headers.keySet()) {
+                if (name.equalsIgnoreCase(other)) {
+                    return headers.get(other);
+                }
+            }
+            return null;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.github.amqpcontract.otel;
+
+import io.github.amqpcontract.client.Health;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.ObservableLongMeasurement;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** Reads, at each collection, how many publishes await their confirm. It lets go of whatever has closed. */
+final class Unconfirmed {
+    private record Observed(String role, Supplier<Health> health) {}
+
+    private final Map<AutoCloseable, Observed> services = new ConcurrentHashMap<>();
+    private final Set<String> roles = ConcurrentHashMap.newKeySet();
+
+    Unconfirmed(Meter meter) {
+        meter.upDownCounterBuilder("amqp_contract.unconfirmed.messages")
+                .setUnit("{message}")
+                .setDescription("Publishes that the broker has yet to confirm.")
+                .buildWithCallback(this::measure);
+    }
+
+    void add(AutoCloseable service, String role, Supplier<Health> health) {
+        forgetClosed();
+        services.put(service, new Observed(role, health));
+        roles.add(role);
+    }
+
+    private void measure(ObservableLongMeasurement measurement) {
+        forgetClosed();
+        for (String role : roles) {
+            long total = services.values().stream()
+                    .filter(service -> service.role.equals(role))
+                    .mapToLong(service -> service.health.get().unconfirmed())
+                    .sum();
+            measurement.record(
+                    total, Conventions.rabbitMq().put(Conventions.ROLE, role).build());
+        }
+    }
+
+    private void forgetClosed() {
+        services.values().removeIf(service -> service.health.get().state() == Health.State.CLOSED);
+    }
+}
