@@ -81,7 +81,8 @@ final class Probe implements AutoCloseable {
 
     /** Removes up to this many ready messages, or gives empty if there is no such queue. */
     Optional<List<Encoded>> take(String queue, int most) {
-        return onQueue(queue, open -> get(open, queue, most, true));
+        // On 3.10, a get from a quorum queue that is still being declared closes the connection. Counting does not.
+        return onQueue(queue, open -> open.messageCount(queue) == 0 ? List.of() : get(open, queue, most, true));
     }
 
     /** Reads up to this many ready messages and puts them back, which counts as a delivery. */

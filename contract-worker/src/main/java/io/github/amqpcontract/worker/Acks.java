@@ -3,8 +3,8 @@ package io.github.amqpcontract.worker;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
 import io.github.amqpcontract.client.time.Threads;
 import java.io.IOException;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ final class Acks {
     /**
      * With 32 commands under way to a quorum queue, the broker's channel buffers further acks, and forgets them if it
      * closes. Nothing reports when that buffer is empty. So a closing channel gathers its acks into few frames and, if it
-     * has sent more than {@link #SAFE_BURST} lately, gives the queue this long to catch up.
+     * has sent more than {@link #SAFE_BURST} since it last knew the queue to be up to date, gives it this long.
      */
     private static final long CALM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -44,7 +44,6 @@ final class Acks {
     private boolean closing;
     private boolean sealed;
     private int burst;
-    private long lastWrite = System.nanoTime();
 
     Acks(Session session, Channel channel, int prefetch) {
         this.session = session;
@@ -111,10 +110,17 @@ final class Acks {
         flush();
     }
 
-    /** {@code caughtUp} says that the queue has answered a call since the last ack. */
-    synchronized void beginClosing(boolean caughtUp) {
-        closing = true;
-        burst = caughtUp ? 0 : burst;
+    /** {@code willCatchUp} says that the acks so far are sure to reach the queue before the channel closes. */
+    void beginClosing(boolean willCatchUp) {
+        writing.lock();
+        try {
+            synchronized (this) {
+                closing = true;
+                burst = willCatchUp ? 0 : burst;
+            }
+        } finally {
+            writing.unlock();
+        }
     }
 
     /** Takes no more, and gives what will go back to the queue. */
@@ -124,10 +130,22 @@ final class Acks {
     }
 
     /** Sends the last acks, and waits until closing the channel cannot lose them. */
-    void finish() {
+    void finish(Queue queue) {
         flush();
         synchronized (this) {
-            new Deadline(lastWrite + CALM_NANOS).await(this, () -> burst <= SAFE_BURST);
+            if (burst <= SAFE_BURST || !queue.type().equals("quorum")) {
+                return;
+            }
+        }
+        try {
+            // The answer shows that the broker's channel has read every ack, and that the queue is responding.
+            channel.queueDeclarePassive(queue.name());
+            TimeUnit.NANOSECONDS.sleep(CALM_NANOS);
+            channel.queueDeclarePassive(queue.name());
+        } catch (IOException | RuntimeException closed) {
+            // Whatever was lost with the channel is delivered again.
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -188,9 +206,7 @@ final class Acks {
     }
 
     private void wrote(int frames) {
-        long now = System.nanoTime();
-        burst = Math.min(now - lastWrite > CALM_NANOS ? frames : burst + frames, SAFE_BURST + 1);
-        lastWrite = now;
+        burst = Math.min(burst + frames, SAFE_BURST + 1);
     }
 
     /** The broker delivers those messages again. */

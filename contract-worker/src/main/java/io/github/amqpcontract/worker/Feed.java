@@ -104,8 +104,9 @@ final class Feed extends DefaultConsumer {
             halted = true;
             acks.beginClosing(plan.queue().isStream());
         } else {
-            getChannel().basicCancel(tag);
+            // In this order: a quorum queue answers the cancel only after it has applied all acks that went before.
             acks.beginClosing(true);
+            getChannel().basicCancel(tag);
         }
     }
 
@@ -126,7 +127,7 @@ final class Feed extends DefaultConsumer {
     void close() {
         end("closed");
         if (getChannel().isOpen()) {
-            acks.finish();
+            acks.finish(plan.queue());
             Session.close(getChannel());
         }
     }

@@ -1,0 +1,171 @@
+package io.github.amqpcontract;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ContractCheckTest {
+    public record Order(String id, String region, List<String> tags) {}
+
+    public record Refund(String id) {}
+
+    public record Shapeless(Object anything) {}
+
+    private static final Exchange TOPIC = Exchange.topic("orders");
+    private static final Exchange DLX = Exchange.topic("dlx");
+    private static final Queue QUEUE = Queue.quorum("q").deadLetterQueue();
+    private static final Event<Order> PLACED = Event.of(TOPIC, "order.{region}.placed", Order.class);
+
+    private static Contract on(Queue queue) {
+        return Contract.of(PLACED.consumedBy(queue));
+    }
+
+    private static Contract keyed(String key) {
+        return Contract.of(Event.of(TOPIC, key, Order.class).externalConsumers());
+    }
+
+    static Stream<Object[]> mistakes() {
+        return Stream.of(new Object[][] {
+            {"reaches no queue", Contract.of(PLACED)},
+            {"nowhere to put a failed message", on(Queue.quorum("q"))},
+            {"would not route", on(Queue.quorum("q").deadLetter(DLX))},
+            {
+                "would not route",
+                on(Queue.quorum("q").deadLetter(DLX)).and(Contract.of(Binding.of(DLX, Queue.quorum("d"), "order.eu.*")))
+            },
+            {
+                "would not route",
+                on(Queue.quorum("q").deadLetter(DLX, "dead"))
+                        .and(Contract.of(Binding.of(DLX, Queue.quorum("d"), "order.#")))
+            },
+            {"back to it", on(Queue.quorum("q").deadLetter(TOPIC))},
+            {"declared two ways", on(QUEUE).and(Contract.of(Exchange.fanout("orders")))},
+            {"declared two ways", on(QUEUE).and(Contract.of(Queue.classic("q")))},
+            {"declared two ways", on(QUEUE.retry(Retry.ttlBackoff())).and(Contract.of(Queue.quorum("q-wait-1000ms")))},
+            {"has no name", on(Queue.quorum(" ").dropPoison())},
+            {"reserves", on(Queue.quorum("amq.q").dropPoison())},
+            {"longer than 255 bytes", on(Queue.quorum("é".repeat(128)).dropPoison())},
+            {"has a wildcard", keyed("order.*")},
+            {"empty word", keyed("order..placed")},
+            {"broken placeholder", keyed("order.x{region}")},
+            {"{country}", keyed("order.{country}")},
+            {"{tags}", keyed("order.{tags}")},
+            {"inside the word", Contract.of(PLACED.consumedBy(QUEUE, "order.e*.placed"))},
+            {"never matches", Contract.of(PLACED.consumedBy(QUEUE, "refund.#"))},
+            {"refuses x-max-priority", on(QUEUE.maxPriority(5))},
+            {"always durable", on(QUEUE.durable(false))},
+            {"refuses x-delivery-limit", on(Queue.classic("q").deliveryLimit(3).dropPoison())},
+            {"x-delivery-limit is -1", on(QUEUE.deliveryLimit(-1))},
+            {
+                "refuses x-message-ttl",
+                on(Queue.stream("s").messageTtl(ofSeconds(1)).dropPoison())
+            },
+            {"whole seconds", on(Queue.stream("s").maxAge(ofMillis(500)).dropPoison())},
+            {"AMQP cannot carry", on(QUEUE.argument("x-id", UUID.randomUUID()))},
+            {"maxRetries is -1", on(QUEUE.retry(Retry.immediateRequeue().maxRetries(-1)))},
+            {"under 1 ms", on(QUEUE.retry(Retry.ttlBackoff().initialDelay(Duration.ZERO)))},
+            {"below initialDelay", on(QUEUE.retry(Retry.ttlBackoff().maxDelay(ofMillis(10))))},
+            {"multiplier is NaN", on(QUEUE.retry(Retry.ttlBackoff().multiplier(Double.NaN)))},
+            {
+                "different delays",
+                on(QUEUE.retry(Retry.ttlBackoff().multiplier(1.01).maxRetries(1_000_000)))
+            },
+            {
+                "would also receive",
+                Contract.of(PLACED.consumedBy(QUEUE, "order.#"), Event.of(TOPIC, "order.refunded", Refund.class))
+            },
+            {
+                "would also receive",
+                Contract.of(PLACED.consumedBy(QUEUE, "#").via(DLX), Event.of(TOPIC, "refund", Refund.class))
+            },
+            {"overlaps", Contract.of(PLACED.consumedBy(QUEUE), PLACED.consumedBy(QUEUE, "order.eu.*"))},
+            {"anything", Contract.of(Command.of(TOPIC, "k", QUEUE, Shapeless.class))},
+            {"is null", Contract.of(Command.of(null, null, null, null))},
+            {"is null", on(QUEUE).and(null)},
+            {"from a stream", Contract.of(Rpc.of(Queue.stream("s").dropPoison(), Order.class, Refund.class))},
+        });
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("mistakes")
+    void findsAMistakeWithNoBroker(String expected, Contract contract) {
+        assertThat(problems(contract)).contains(expected);
+    }
+
+    private static String problems(Contract contract) {
+        return contract.check().match(topology -> "no problem", ContractError::toString, Throwable::toString);
+    }
+
+    public static final class Faulty {
+        public static final Subscription<Order> BILL = PLACED.consumedBy(Queue.quorum("billing"));
+        public static final Event<Refund> UNSET = null;
+        static final Command<Refund> HIDDEN = Command.of(TOPIC, "refund", QUEUE, Refund.class);
+
+        private Faulty() {}
+    }
+
+    @Test
+    void listsEveryProblemWithItsFieldAndFix() {
+        assertThat(problems(Contract.of(Faulty.class)).lines())
+                .hasSize(3)
+                .contains(
+                        "Faulty.BILL: queue \"billing\" has nowhere to put a failed message. Add deadLetterQueue(), or dropPoison() if losing it is intended.")
+                .anyMatch(line -> line.startsWith("Faulty.UNSET: is null"))
+                .anyMatch(line -> line.startsWith("Faulty.HIDDEN: is not public"));
+    }
+
+    @Test
+    void followsBridgesAndAlternateExchanges() {
+        Exchange rest = Exchange.fanout("rest");
+        Event<Order> caught = Event.of(Exchange.topic("lonely").alternate(rest), "k", Order.class);
+
+        assertThat(problems(Contract.of(caught, Binding.of(rest, Queue.quorum("r"), ""))))
+                .isEqualTo("no problem");
+        assertThat(problems(Contract.of(
+                        PLACED,
+                        Binding.between(TOPIC, DLX, "order.#"),
+                        Binding.between(DLX, TOPIC, "#"),
+                        Binding.of(DLX, QUEUE, "#"))))
+                .isEqualTo("no problem");
+        assertThat(problems(Contract.of(PLACED, Binding.between(TOPIC, DLX, "refund.#"), Binding.of(DLX, QUEUE, "#"))))
+                .contains("reaches no queue");
+    }
+
+    static Stream<Object[]> risks() {
+        return Stream.of(new Object[][] {
+            {"dropPoison()", on(Queue.quorum("q").dropPoison())},
+            {"x-expires", on(QUEUE.expires(ofMinutes(1)))},
+            {"not durable", on(Queue.classic("q").durable(false).deadLetterQueue())},
+            {"auto-delete", on(Queue.classic("q").autoDelete().deadLetterQueue())},
+            {"at most once", on(QUEUE.maxLength(5).dropHead())},
+            {
+                "discards what they push",
+                on(Queue.classic("q").messageTtl(ofSeconds(1)).dropPoison())
+            },
+            {"retention", on(Queue.stream("s").maxAge(ofMinutes(1)).deadLetterQueue())},
+            {"wait queues", on(QUEUE.retry(Retry.ttlBackoff())).compatibleWithTypeScript()},
+            {"allowUnrouted()", Contract.of(PLACED.allowUnrouted())},
+        });
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("risks")
+    void warnsOfADeclarationThatCanLoseMessages(String expected, Contract contract) {
+        assertThat(contract.check().getOrThrow().warnings().toString()).contains(expected);
+    }
+
+    @Test
+    void theSafeDefaultsDrawNoWarning() {
+        assertThat(on(QUEUE.retry(Retry.ttlBackoff())).check().getOrThrow().warnings())
+                .isEmpty();
+    }
+}

@@ -1,0 +1,184 @@
+package io.github.amqpcontract.it;
+
+import static io.github.amqpcontract.it.Checks.failure;
+import static io.github.amqpcontract.it.Checks.numbers;
+import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.Line.job;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.client.Health.State;
+import io.github.amqpcontract.client.PublishFailure.Reason;
+import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.ExclusiveBroker;
+import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.Worker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+@AmqpTest
+class ConnectingTest {
+    private final Line line = Line.quorum();
+
+    @Test
+    void failsOverToTheNextUri(TestBroker broker) throws IOException {
+        try (var mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Client client = line.client()
+                        .uris(List.of(
+                                "amqp://127.0.0.1:" + mute.getLocalPort() + "?connection_timeout=200", broker.uri()))
+                        .connect()
+                        .getOrThrow()) {
+            assertThat(client.publish(line.jobs(), job(1)).isOk()).isTrue();
+        }
+    }
+
+    @Test
+    void givesUpAtTheConnectTimeout(TestBroker broker) {
+        broker.faults().goSilent();
+
+        assertThat(Checks.cause(line.client()
+                        .uri(broker.uri())
+                        .connectTimeout(ofMillis(300))
+                        .connect()))
+                .hasMessageContaining("Cannot connect");
+        assertThat(Checks.cause(line.worker(new Seen())
+                        .uri(broker.uri())
+                        .connectTimeout(ofMillis(300))
+                        .start()))
+                .hasMessageContaining("Cannot connect");
+    }
+
+    @Test
+    @ExclusiveBroker
+    void aWrongPasswordFailsAtOnceAndIsNeverShown(TestBroker broker) {
+        String uri = broker.uri().replaceFirst("//[^@]*@", "//guest:s3cret@");
+        try (var log = new Log()) {
+            Throwable cause = Checks.cause(
+                    line.client().uri(uri).connectTimeout(ofMinutes(10)).connect());
+            cause.printStackTrace(System.err);
+
+            assertThat(log.text()).contains("ACCESS_REFUSED").doesNotContain("s3cret");
+        }
+    }
+
+    @Test
+    void aBadContractOpensNoSocket(TestBroker broker) {
+        AtomicBoolean dialled = new AtomicBoolean();
+
+        var result = Line.on(Queue.quorum("q"))
+                .client()
+                .uri(broker.uri())
+                .connectionFactory(factory -> dialled.set(true))
+                .connect();
+
+        assertThat(Checks.error(result).toString()).contains("nowhere to put a failed message");
+        assertThat(dialled).isFalse();
+    }
+
+    @Test
+    void theHookSeesTheSettingsAndCanChangeThem(TestBroker broker) {
+        AtomicInteger heartbeat = new AtomicInteger();
+
+        var result = line.client()
+                .uri(broker.uri())
+                .heartbeat(ofSeconds(7))
+                .connectionFactory(factory -> {
+                    heartbeat.set(factory.getRequestedHeartbeat());
+                    factory.setVirtualHost("no-such-host");
+                })
+                .connect();
+
+        assertThat(heartbeat).hasValue(7);
+        assertThat(Checks.cause(result)).hasMessageContaining("no-such-host");
+    }
+
+    @Test
+    void namesTheQueueTheArgumentAndBothValues(TestBroker broker) {
+        broker.declare(Line.on(Queue.quorum("q").messageTtl(ofSeconds(60)).dropPoison())
+                .contract());
+        Line other = Line.on(Queue.quorum("q").messageTtl(ofSeconds(90)).dropPoison());
+
+        assertThat(Checks.cause(other.client()
+                        .uri(broker.uri())
+                        .connectTimeout(ofMinutes(10))
+                        .connect()))
+                .hasMessageContainingAll("queue \"q\"", "x-message-ttl", "60000", "90000");
+    }
+
+    @Test
+    void verifiesOrLeavesTheTopologyAlone(TestBroker broker) {
+        assertThat(Checks.cause(line.client()
+                        .uri(broker.uri())
+                        .topology(TopologyMode.VERIFY)
+                        .connect()))
+                .hasMessageContainingAll("queue \"q\"", "exchange \"work\"");
+        Client untouched = broker.connect(line.client().topology(TopologyMode.NONE));
+        assertThat(failure(untouched.publish(line.jobs(), job(1))).reason()).isEqualTo(Reason.REFUSED);
+
+        broker.declare(line.contract());
+
+        assertThat(broker.connect(line.client().topology(TopologyMode.VERIFY))
+                        .publish(line.jobs(), job(1))
+                        .isOk())
+                .isTrue();
+    }
+
+    @Test
+    void sharedConnectionsAreTwoAndCloseWithTheirLastUser(TestBroker broker) {
+        Connections shared = Connections.builder().uri(broker.uri()).build();
+        Seen seen = new Seen();
+        Client first = broker.connect(line.client().connections(shared));
+        Client second = broker.connect(line.client().connections(shared));
+        Worker one = broker.start(line.worker(seen).connections(shared));
+        Worker two = broker.start(line.worker(seen).connections(shared));
+        assertThat(broker.connections()).isEqualTo(2);
+
+        first.close();
+        one.close();
+        second.publish(line.jobs(), job(1)).getOrThrow();
+        seen.await(1);
+        second.close();
+        two.close();
+
+        until(() -> broker.connections() == 0);
+    }
+
+    @Test
+    @ExclusiveBroker
+    void anOutageIsLoggedAtItsStartAndEndAndShowsInHealth(TestBroker broker) {
+        List<Health> states = new CopyOnWriteArrayList<>();
+        Client client = broker.connect(line.client()
+                .publishTimeout(ofMillis(5))
+                .reconnectBackoff(ofMillis(1), ofMillis(5))
+                .onHealth(states::add));
+        try (var log = new Log()) {
+            try (var outage = broker.faults().refuseConnections()) {
+                until(() -> states.size() == 2);
+                assertThat(numbers(50))
+                        .allMatch(n -> client.publish(line.jobs(), job(n)).isDefect());
+            }
+            until(() -> states.size() == 3);
+            client.close();
+            until(() -> states.size() == 5);
+
+            assertThat(log.text().lines()).hasSize(2);
+        }
+        assertThat(states)
+                .extracting(Health::state)
+                .containsExactly(State.RUNNING, State.RECOVERING, State.RUNNING, State.DRAINING, State.CLOSED);
+        assertThat(states.get(1).cause()).isPresent();
+    }
+}
