@@ -1,6 +1,5 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
 import static io.github.amqpcontract.it.Checks.until;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;

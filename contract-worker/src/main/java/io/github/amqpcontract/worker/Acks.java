@@ -29,7 +29,7 @@ final class Acks {
      * closes. Nothing reports when that buffer is empty. So a closing channel gathers its acks into few frames and, if it
      * has sent more than {@link #SAFE_BURST} since it last knew the queue to be up to date, gives it this long.
      */
-    private static final long CALM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long CALM_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
     private static final int SAFE_BURST = 16;
 
@@ -74,9 +74,9 @@ final class Acks {
                     break;
                 }
             }
-            flush();
+            flush(true);
         }
-        flush();
+        flush(false);
         return true;
     }
 
@@ -103,11 +103,11 @@ final class Acks {
     /** There is no more work in sight. */
     void idle() {
         synchronized (this) {
-            if (closing || count == 0) {
+            if (count == 0) {
                 return;
             }
         }
-        flush();
+        flush(false);
     }
 
     /** {@code willCatchUp} says that the acks so far are sure to reach the queue before the channel closes. */
@@ -131,7 +131,7 @@ final class Acks {
 
     /** Sends the last acks, and waits until closing the channel cannot lose them. */
     void finish(Queue queue) {
-        flush();
+        flush(true);
         synchronized (this) {
             if (burst <= SAFE_BURST || !queue.type().equals("quorum")) {
                 return;
@@ -152,24 +152,29 @@ final class Acks {
     private void linger() {
         if (!lingering) {
             lingering = true;
-            Threads.after(closing ? CALM_NANOS : LINGER_NANOS, this::lingered);
+            boolean calm = closing;
+            Threads.after(calm ? CALM_NANOS : LINGER_NANOS, () -> lingered(calm));
         }
     }
 
-    private synchronized void lingered() {
+    private synchronized void lingered(boolean calm) {
         lingering = false;
         if (count > 0) {
-            Threads.BACKGROUND.execute(this::flush);
+            Threads.BACKGROUND.execute(() -> flush(calm));
         }
     }
 
-    private void flush() {
+    private void flush(boolean evenIfClosing) {
         writing.lock();
         try {
             long[] tags;
             int covered = 0;
             synchronized (this) {
                 if (count == 0) {
+                    return;
+                }
+                if (closing && !evenIfClosing) {
+                    linger();
                     return;
                 }
                 tags = Arrays.copyOf(finished, count);
