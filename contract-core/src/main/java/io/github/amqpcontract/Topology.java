@@ -39,6 +39,11 @@ public final class Topology {
                 .collect(Collectors.groupingBy(claim -> claim.source().queue().name()));
     }
 
+    /** Whether its contract says {@link Contract#compatibleWithTypeScript()}. */
+    public boolean isCompatibleWithTypeScript() {
+        return typeScript;
+    }
+
     public List<Exchange> exchanges() {
         return inventory.exchanges();
     }

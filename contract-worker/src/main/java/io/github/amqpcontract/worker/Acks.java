@@ -82,6 +82,15 @@ final class Acks {
 
     /** Leaves the delivery to the broker, which dead-letters it if the queue has a way to, and otherwise discards it. */
     boolean reject(Job job) {
+        return reject(job, false);
+    }
+
+    /** Hands the delivery back to its queue, which counts it as failed. */
+    boolean requeue(Job job) {
+        return reject(job, true);
+    }
+
+    private boolean reject(Job job, boolean requeue) {
         writing.lock();
         try {
             synchronized (this) {
@@ -91,7 +100,7 @@ final class Acks {
                 unfinished.remove(job);
                 wrote(1);
             }
-            channel.basicReject(job.tag, false);
+            channel.basicReject(job.tag, requeue);
         } catch (IOException | RuntimeException failure) {
             failed(failure);
         } finally {

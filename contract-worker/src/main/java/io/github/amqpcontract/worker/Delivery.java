@@ -66,7 +66,10 @@ public sealed class Delivery<T> permits Request {
         return raw.messageId();
     }
 
-    /** From 1. Retries count; a redelivery after a lost worker or connection does not. */
+    /**
+     * From 1. Retries count; a redelivery after a lost worker or connection does not, except on a quorum queue with
+     * {@code immediateRequeue()} in a contract that is compatible with TypeScript.
+     */
     public final int attempt() {
         return attempt;
     }

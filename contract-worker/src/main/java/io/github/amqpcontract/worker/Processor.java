@@ -48,6 +48,7 @@ final class Processor implements Dispatcher.Work {
 
     final Dispatcher dispatcher;
     final Obstacle obstacle;
+    final DeliveryCount deliveryCount;
     final AtomicLong settled = new AtomicLong();
 
     private final QueuePlan plan;
@@ -63,6 +64,7 @@ final class Processor implements Dispatcher.Work {
         this.crew = crew;
         this.cursor = cursor;
         this.obstacle = new Obstacle(queue, crew);
+        this.deliveryCount = new DeliveryCount(crew.setup.topology(), queue);
         this.placement = new Placement(crew, obstacle);
         this.dispatcher = new Dispatcher(plan, crew, this);
     }
@@ -206,6 +208,10 @@ final class Processor implements Dispatcher.Work {
         job.postponements = 0;
         job.firstFailure = job.firstFailure == 0 ? System.currentTimeMillis() : job.firstFailure;
         log(job, error, decision);
+        if (decision.action() == Decision.Action.REQUEUE && deliveryCount.mayRequeue(job)) {
+            settled(job, job.feed.acks.requeue(job), Settlement.Action.RETRIED, error);
+            return;
+        }
         switch (decision.action()) {
             case HOLD -> {
                 obstacle.passed(job);

@@ -124,6 +124,7 @@ final class Subscriber {
         if (cursor != null) {
             cursor.delivered(job);
         }
+        job.attempt = processor.deliveryCount.attempt(job);
         processor.dispatcher.add(job);
     }
 
