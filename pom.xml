@@ -46,6 +46,7 @@
     <module>examples</module>
     <module>extensions/contract-tools</module>
     <module>soak</module>
+    <module>interop</module>
     <module>benchmarks</module>
   </modules>
 
