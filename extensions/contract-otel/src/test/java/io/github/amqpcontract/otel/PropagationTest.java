@@ -109,7 +109,8 @@ class PropagationTest extends Observed {
         Span request = startSpan("request");
         Encoded stored;
         try (var unused = request.makeCurrent()) {
-            stored = order().headers(headers.get()).build();
+            Encoded message = Shop.PLACED.message(Shop.ORDER).encode().getOrThrow();
+            stored = message.toBuilder().headers(headers.get()).build();
         }
         request.end();
 
