@@ -38,11 +38,13 @@
   </scm>
 
   <modules>
+    <module>contract-bom</module>
     <module>contract-core</module>
     <module>contract-client</module>
     <module>contract-worker</module>
     <module>contract-testkit</module>
     <module>extensions/contract-otel</module>
+    <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
     <module>extensions/contract-tools</module>
     <module>soak</module>

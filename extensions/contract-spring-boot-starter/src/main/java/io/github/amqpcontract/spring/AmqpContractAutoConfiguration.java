@@ -1,0 +1,75 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.client.CallInterceptor;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.PublishInterceptor;
+import io.github.amqpcontract.worker.Middleware;
+import io.github.amqpcontract.worker.Worker;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+
+/** The starter's beans. Public only so that an application can exclude it, or a test slice import it. */
+@AutoConfiguration
+@EnableConfigurationProperties({RabbitSettings.class, ContractProperties.class})
+public final class AmqpContractAutoConfiguration {
+    private final Builders builders;
+
+    AmqpContractAutoConfiguration(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
+        this.builders = new Builders(context, rabbit, properties);
+    }
+
+    @Bean
+    @ConditionalOnBean(Contract.class)
+    @ConditionalOnMissingBean
+    Client amqpContractClient(
+            ObjectProvider<PublishInterceptor> publishInterceptors,
+            ObjectProvider<CallInterceptor> callInterceptors,
+            ObjectProvider<ClientCustomizer> customizers) {
+        Client.Builder builder = builders.client();
+        publishInterceptors.orderedStream().forEach(builder::interceptPublish);
+        callInterceptors.orderedStream().forEach(builder::interceptCall);
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+        return StartupFailure.unless(builder.connect(), "client");
+    }
+
+    @Bean
+    @Conditional(OnWorkerWanted.class)
+    @ConditionalOnBooleanProperty(name = "amqp-contract.worker.enabled", matchIfMissing = true)
+    @ConditionalOnMissingBean(Worker.class)
+    ManagedWorker amqpContractWorker(
+            ObjectProvider<ContractHandler> handlers,
+            ObjectProvider<Middleware<Object>> middleware,
+            ObjectProvider<WorkerCustomizer> customizers) {
+        return new ManagedWorker(builders.contract(), () -> {
+            Worker.Builder builder = builders.worker();
+            handlers.orderedStream().forEach(handler -> handler.addTo(builder));
+            middleware.orderedStream().forEach(builder::use);
+            customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+            return builder;
+        });
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static final class HealthConfiguration {
+        @Bean
+        @ConditionalOnBean(Contract.class)
+        @ConditionalOnEnabledHealthIndicator("amqpcontract")
+        @ConditionalOnMissingBean(name = "amqpContractHealthIndicator")
+        HealthIndicator amqpContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker) {
+            return new ContractHealthIndicator(client, worker);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.ServiceOptions;
+import io.github.amqpcontract.worker.Worker;
+import java.time.Duration;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.ApplicationContext;
+
+/** Makes the client's and the worker's builders from the application's contract and properties. */
+final class Builders {
+    private final ApplicationContext context;
+    private final RabbitSettings rabbit;
+    private final ContractProperties properties;
+
+    Builders(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
+        this.context = context;
+        this.rabbit = rabbit;
+        this.properties = properties;
+    }
+
+    /** The only or the primary contract bean, or else all of them joined. */
+    Contract contract() {
+        ObjectProvider<Contract> contracts = context.getBeanProvider(Contract.class);
+        return contracts.getIfUnique(() -> contracts
+                .orderedStream()
+                .reduce(Contract::and)
+                .orElseThrow(() -> new StartupFailure(
+                        "The application has handlers, but no contract.",
+                        "Declare a bean of type " + Contract.class.getName() + ".")));
+    }
+
+    Client.Builder client() {
+        return configured(Client.builder(contract()));
+    }
+
+    Worker.Builder worker() {
+        Worker.Builder builder = configured(Worker.builder(contract()))
+                .drainTimeout(properties.worker().drainTimeout());
+        return properties.worker().partial() ? builder.partial() : builder;
+    }
+
+    private <B extends ServiceOptions<B>> B configured(B builder) {
+        Addresses addresses = Addresses.of(rabbit);
+        builder.uris(addresses.uris())
+                .connectionName(connectionName())
+                .connectTimeout(properties.connectTimeout())
+                .publishTimeout(properties.publishTimeout())
+                .topology(properties.topology().mode());
+        Duration heartbeat = rabbit.requestedHeartbeat();
+        if (heartbeat != null) {
+            builder.heartbeat(heartbeat);
+        }
+        Duration attempt = rabbit.connectionTimeout();
+        if (attempt != null) {
+            int millis = (int) Math.min(attempt.toMillis(), Integer.MAX_VALUE);
+            builder.connectionFactory(factory -> factory.setConnectionTimeout(millis));
+        }
+        if (addresses.tls()) {
+            Supplier<SSLContext> tls = Tls.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context);
+            builder.connectionFactory(factory -> factory.useSslProtocol(tls.get()));
+        } else if (rabbit.ssl().requested()) {
+            LoggerFactory.getLogger(AmqpContractAutoConfiguration.class)
+                    .warn("Connecting without TLS: amqp:// in spring.rabbitmq.addresses overrides spring.rabbitmq.ssl");
+        }
+        return builder;
+    }
+
+    private String connectionName() {
+        String name = properties.connectionName();
+        return name != null ? name : context.getEnvironment().getProperty("spring.application.name", "amqp-contract");
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.client.TopologyMode;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The starter's own settings.
+ *
+ * @param connectionName What the broker's management pages call the connections. Defaults to spring.application.name.
+ * @param connectTimeout How long start-up keeps trying to reach the broker.
+ * @param publishTimeout How long a publish may take.
+ * @param topology Whether to declare the contract's exchanges and queues, verify that they exist, or do neither.
+ */
+@ConfigurationProperties("amqp-contract")
+record ContractProperties(
+        @Nullable String connectionName,
+        @DefaultValue("30s") Duration connectTimeout,
+        @DefaultValue("30s") Duration publishTimeout,
+        @DefaultValue("declare") Topology topology,
+        @DefaultValue Worker worker) {
+
+    enum Topology {
+        DECLARE,
+        VERIFY,
+        NONE;
+
+        TopologyMode mode() {
+            return switch (this) {
+                case DECLARE -> TopologyMode.DECLARE;
+                case VERIFY -> TopologyMode.VERIFY;
+                case NONE -> TopologyMode.NONE;
+            };
+        }
+    }
+
+    /**
+     * The worker's settings.
+     *
+     * @param enabled Whether to run the worker. By default it runs if there is a ContractHandler bean.
+     * @param partial Whether the contract may have queues that this application does not consume.
+     * @param drainTimeout How long shutdown waits for the messages that the worker holds.
+     */
+    record Worker(
+            @Nullable Boolean enabled,
+            @DefaultValue("false") boolean partial,
+            @DefaultValue("30s") Duration drainTimeout) {}
+}

@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Provides the client and runs the worker in a Spring Boot application. */
+@NullMarked
+module io.github.amqpcontract.spring {
+    requires transitive io.github.amqpcontract.worker;
+    requires org.slf4j;
+    requires spring.beans;
+    requires spring.boot;
+    requires spring.boot.autoconfigure;
+    requires spring.context;
+    requires spring.core;
+    requires static spring.boot.health;
+
+    exports io.github.amqpcontract.spring;
+
+    opens io.github.amqpcontract.spring;
+}

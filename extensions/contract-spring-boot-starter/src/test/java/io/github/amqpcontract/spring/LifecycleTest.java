@@ -1,0 +1,194 @@
+package io.github.amqpcontract.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.spring.Shop.Order;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.Worker;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
+
+@AmqpTest
+class LifecycleTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** An application's bean in the default phase, which notes the worker's state at each step of its own life. */
+    static final class Ledger implements SmartLifecycle, AutoCloseable {
+        final List<String> steps = new CopyOnWriteArrayList<>();
+        private final ObjectProvider<Worker> workers;
+        private Worker worker;
+        private volatile boolean running;
+
+        Ledger(ObjectProvider<Worker> workers) {
+            this.workers = workers;
+        }
+
+        @Override
+        public void start() {
+            worker = workers.getObject();
+            steps.add("started, worker " + worker.health().state());
+            running = true;
+        }
+
+        @Override
+        public void stop() {
+            steps.add("stopped, worker " + worker.health().state());
+            running = false;
+        }
+
+        @Override
+        public boolean isRunning() {
+            return running;
+        }
+
+        @Override
+        public void close() {
+            steps.add("closed");
+        }
+    }
+
+    static final class Gate {
+        final CountDownLatch entered = new CountDownLatch(1);
+        final CountDownLatch open = new CountDownLatch(1);
+
+        void pass() throws InterruptedException {
+            entered.countDown();
+            open.await();
+        }
+    }
+
+    static final class Billing {
+        @Bean
+        Ledger ledger(ObjectProvider<Worker> workers) {
+            return new Ledger(workers);
+        }
+
+        @Bean
+        ContractHandler bill(Ledger ledger, Gate gate, Client client) {
+            return ContractHandler.handle(Shop.BILL, order -> {
+                gate.pass();
+                ledger.steps.add("billed");
+                return Handler.after(client.publish(Shop.SHIP, order.payload()));
+            });
+        }
+    }
+
+    static final class SelfPausing {
+        @Bean
+        ContractHandler bill(Worker worker) {
+            return ContractHandler.handle(Shop.BILL, order -> {
+                worker.pause();
+                return Result.ok();
+            });
+        }
+    }
+
+    @Test
+    void startsAfterTheApplicationsBeansAndDrainsBeforeTheyStop(TestBroker broker) {
+        broker.declare(Shop.CONTRACT);
+        broker.publish(Shop.PLACED, new Order("A-1"));
+        Gate gate = new Gate();
+
+        Applications.publisher(broker)
+                .withConfiguration(AutoConfigurations.of(LifecycleAutoConfiguration.class))
+                .withPropertyValues(
+                        "amqp-contract.worker.partial=true", "spring.lifecycle.timeout-per-shutdown-phase=1ms")
+                .withBean(Gate.class, () -> gate)
+                .withUserConfiguration(Billing.class)
+                .run(context -> {
+                    Ledger ledger = context.getBean(Ledger.class);
+                    Worker worker = context.getBean(Worker.class);
+                    assertThat(gate.entered.await(30, TimeUnit.SECONDS)).isTrue();
+
+                    CompletableFuture<Void> closing = CompletableFuture.runAsync(context::close);
+                    await().atMost(PATIENCE).until(() -> worker.health().state() == Health.State.DRAINING);
+                    gate.open.countDown();
+                    closing.get(30, TimeUnit.SECONDS);
+
+                    assertThat(ledger.steps)
+                            .containsExactly("started, worker CLOSED", "billed", "stopped, worker CLOSED", "closed");
+                });
+
+        assertThat(broker.depth("billing")).isZero();
+        assertThat(broker.depth("shipping")).isOne();
+        await().atMost(PATIENCE).until(() -> broker.connections() == 0);
+    }
+
+    @Test
+    void whatTheDrainTimeoutCutsOffGoesBackToItsQueue(TestBroker broker) {
+        Gate gate = new Gate();
+
+        Applications.biller(broker, order -> {
+                    gate.pass();
+                    return Result.ok();
+                })
+                .withPropertyValues("amqp-contract.worker.drain-timeout=50ms")
+                .run(context -> {
+                    broker.publish(Shop.PLACED, new Order("A-1"));
+                    assertThat(gate.entered.await(30, TimeUnit.SECONDS)).isTrue();
+                    CompletableFuture.runAsync(context::close).get(20, TimeUnit.SECONDS);
+                });
+
+        broker.awaitDepth("billing", 1);
+    }
+
+    @Test
+    void consumesAgainAfterTheContextIsStoppedAndStarted(TestBroker broker) {
+        Applications.biller(broker).run(context -> {
+            context.stop();
+            broker.publish(Shop.PLACED, new Order("A-1"));
+            assertThat(broker.depth("billing")).isOne();
+
+            context.start();
+
+            broker.awaitIdle(Shop.BILL);
+        });
+    }
+
+    @Test
+    void runsUnderLazyInitialization(TestBroker broker) {
+        Applications.biller(broker)
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .run(context -> {
+                    broker.publish(Shop.PLACED, new Order("A-1"));
+                    broker.awaitIdle(Shop.BILL);
+                });
+    }
+
+    @Test
+    void aHandlerCanHaveTheWorkerInjected(TestBroker broker) {
+        broker.declare(Shop.CONTRACT);
+        broker.publish(Shop.PLACED, new Order("A-1"));
+
+        Applications.publisher(broker)
+                .withPropertyValues("amqp-contract.worker.partial=true")
+                .withUserConfiguration(SelfPausing.class)
+                .run(context -> {
+                    Worker worker = context.getBean(Worker.class);
+                    broker.awaitIdle(Shop.BILL);
+                    assertThat(worker.health().state()).isSameAs(Health.State.PAUSED);
+
+                    worker.resume();
+
+                    await().atMost(PATIENCE).until(() -> worker.health().state() == Health.State.RUNNING);
+                });
+    }
+}
