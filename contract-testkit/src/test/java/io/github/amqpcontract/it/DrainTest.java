@@ -124,9 +124,13 @@ class DrainTest {
         strict.fill(broker, 20);
         Seen seen = new Seen();
 
-        while (broker.depth("q") > 0) {
-            broker.start(strict.worker(seen, options -> options.prefetch(4).concurrency(1)))
-                    .close();
+        while (seen.count() < 20) {
+            int before = seen.count();
+            Worker worker = broker.start(
+                    strict.worker(seen, options -> options.prefetch(4).concurrency(1)));
+            // The broker counts a delivery that a cancel overtakes, whatever we do. So let the first ones arrive.
+            seen.await(before + 1);
+            worker.close();
         }
 
         assertThat(seen.numbers()).containsExactlyInAnyOrderElementsOf(numbers(20));

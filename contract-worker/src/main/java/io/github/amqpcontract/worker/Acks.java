@@ -3,10 +3,10 @@ package io.github.amqpcontract.worker;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.link.Session;
 import io.github.amqpcontract.client.time.Threads;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,15 +24,6 @@ final class Acks {
     /** The longest that an ack waits for company while handlers are busy. When they are not, it goes at once. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /**
-     * With 32 commands under way to a quorum queue, the broker's channel buffers further acks, and forgets them if it
-     * closes. Nothing reports when that buffer is empty. So a closing channel gathers its acks into few frames and, if it
-     * has sent more than {@link #SAFE_BURST} since it last knew the queue to be up to date, gives it this long.
-     */
-    private static final long CALM_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
-
-    private static final int SAFE_BURST = 16;
-
     private final Session session;
     private final Channel channel;
     private final int batch;
@@ -41,9 +32,9 @@ final class Acks {
     private final long[] finished;
     private int count;
     private boolean lingering;
-    private boolean closing;
     private boolean sealed;
-    private int burst;
+    private volatile long frames;
+    private volatile long lastFrameNanos;
 
     Acks(Session session, Channel channel, int prefetch) {
         this.session = session;
@@ -67,16 +58,16 @@ final class Acks {
                 if (count < finished.length) {
                     unfinished.remove(job);
                     finished[count++] = job.tag;
-                    if (closing || count < batch) {
+                    if (count < batch) {
                         linger();
                         return true;
                     }
                     break;
                 }
             }
-            flush(true);
+            flush();
         }
-        flush(false);
+        flush();
         return true;
     }
 
@@ -98,7 +89,7 @@ final class Acks {
                     return false;
                 }
                 unfinished.remove(job);
-                wrote(1);
+                count(1);
             }
             channel.basicReject(job.tag, requeue);
         } catch (IOException | RuntimeException failure) {
@@ -116,20 +107,7 @@ final class Acks {
                 return;
             }
         }
-        flush(false);
-    }
-
-    /** {@code willCatchUp} says that the acks so far are sure to reach the queue before the channel closes. */
-    void beginClosing(boolean willCatchUp) {
-        writing.lock();
-        try {
-            synchronized (this) {
-                closing = true;
-                burst = willCatchUp ? 0 : burst;
-            }
-        } finally {
-            writing.unlock();
-        }
+        flush();
     }
 
     /** Takes no more, and gives what will go back to the queue. */
@@ -138,52 +116,41 @@ final class Acks {
         return unfinished.stream().map(job -> job.message).toList();
     }
 
-    /** Sends the last acks, and waits until closing the channel cannot lose them. */
-    void finish(Queue queue) {
-        flush(true);
-        synchronized (this) {
-            if (burst <= SAFE_BURST || !queue.type().equals("quorum")) {
-                return;
-            }
-        }
-        try {
-            // The answer shows that the broker's channel has read every ack, and that the queue is responding.
-            channel.queueDeclarePassive(queue.name());
-            TimeUnit.NANOSECONDS.sleep(CALM_NANOS);
-            channel.queueDeclarePassive(queue.name());
-        } catch (IOException | RuntimeException closed) {
-            // Whatever was lost with the channel is delivered again.
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
+    /** How many frames it has sent. */
+    long frames() {
+        return frames;
+    }
+
+    Duration sinceLastFrame() {
+        return Duration.ofNanos(System.nanoTime() - lastFrameNanos);
+    }
+
+    private void count(int more) {
+        frames = frames + more;
+        lastFrameNanos = System.nanoTime();
     }
 
     private void linger() {
         if (!lingering) {
             lingering = true;
-            boolean calm = closing;
-            Threads.after(calm ? CALM_NANOS : LINGER_NANOS, () -> lingered(calm));
+            Threads.after(LINGER_NANOS, this::lingered);
         }
     }
 
-    private synchronized void lingered(boolean calm) {
+    private synchronized void lingered() {
         lingering = false;
         if (count > 0) {
-            Threads.BACKGROUND.execute(() -> flush(calm));
+            Threads.BACKGROUND.execute(this::flush);
         }
     }
 
-    private void flush(boolean evenIfClosing) {
+    void flush() {
         writing.lock();
         try {
             long[] tags;
             int covered = 0;
             synchronized (this) {
                 if (count == 0) {
-                    return;
-                }
-                if (closing && !evenIfClosing) {
-                    linger();
                     return;
                 }
                 tags = Arrays.copyOf(finished, count);
@@ -195,7 +162,7 @@ final class Acks {
                 while (covered < tags.length && tags[covered] < oldest) {
                     covered++;
                 }
-                wrote(tags.length - Math.max(0, covered - 1));
+                count(tags.length - Math.max(0, covered - 1));
             }
             write(tags, covered);
         } catch (IOException | RuntimeException failure) {
@@ -217,10 +184,6 @@ final class Acks {
         } finally {
             session.uncork();
         }
-    }
-
-    private void wrote(int frames) {
-        burst = Math.min(burst + frames, SAFE_BURST + 1);
     }
 
     /** The broker delivers those messages again. */

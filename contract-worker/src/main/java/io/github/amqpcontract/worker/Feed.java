@@ -26,6 +26,7 @@ final class Feed extends DefaultConsumer {
     private final QueuePlan plan;
     private final Consumer<Job> deliveries;
     private final Runnable ended;
+    private final LastAcks lastAcks;
     private final AtomicReference<String> end = new AtomicReference<>();
     private volatile boolean halted;
     private volatile boolean cancelledByBroker;
@@ -39,6 +40,7 @@ final class Feed extends DefaultConsumer {
         this.plan = plan;
         this.deliveries = deliveries;
         this.ended = ended;
+        this.lastAcks = new LastAcks(channel, plan.queue());
         this.acks = new Acks(session, channel, plan.prefetch());
     }
 
@@ -102,10 +104,9 @@ final class Feed extends DefaultConsumer {
         retiring = true;
         if (plan.hasSingleActiveConsumer() || plan.queue().isStream()) {
             halted = true;
-            acks.beginClosing(plan.queue().isStream());
+
         } else {
-            // In this order: a quorum queue answers the cancel only after it has applied all acks that went before.
-            acks.beginClosing(true);
+            lastAcks.beforeCancel();
             getChannel().basicCancel(tag);
         }
     }
@@ -127,7 +128,8 @@ final class Feed extends DefaultConsumer {
     void close() {
         end("closed");
         if (getChannel().isOpen()) {
-            acks.finish(plan.queue());
+            acks.flush();
+            lastAcks.await(acks, handedBack.isEmpty());
             Session.close(getChannel());
         }
     }
