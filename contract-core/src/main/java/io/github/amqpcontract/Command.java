@@ -39,10 +39,11 @@ public final class Command<T> implements Route<T>, Source<T> {
                 Notes.NONE);
     }
 
-    /** Goes straight to the queue, through the default exchange. */
-    static <T> Command<T> direct(Queue queue, Class<T> type) {
+    /** A command that goes straight to its queue, through the default exchange. It declares no exchange and no binding. */
+    public static <T> Command<T> of(Queue queue, Class<T> type) {
+        Queue given = Queue.orMissing(queue);
         return new Command<>(
-                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(queue.name()), queue, Schema.of(type), null),
+                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(given.name()), given, Schema.of(type), null),
                 Notes.NONE);
     }
 

@@ -79,6 +79,10 @@ final class DeclarationRules {
 
     private static Collection<String> binding(Binding binding) {
         Collection<String> problems = new ArrayList<>();
+        if (binding.exchange().isDefault()
+                || binding.toExchange().filter(Exchange::isDefault).isPresent()) {
+            problems.add("the default exchange cannot be bound. Give the command an exchange of its own.");
+        }
         String key = "binding key \"" + binding.key() + "\" ";
         if (!Text.isShort(binding.key())) {
             problems.add(key + "is longer than 255 bytes. Shorten it.");

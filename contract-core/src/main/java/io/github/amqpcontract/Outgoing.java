@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,21 @@ public final class Outgoing<T> {
         return with(envelope.toBuilder().header(name, value));
     }
 
+    /** The AMQP {@code type} property, at most 255 bytes. The library itself does not read it. */
+    public Outgoing<T> type(String type) {
+        return with(envelope.toBuilder().type(type));
+    }
+
+    /** The AMQP {@code app-id} property, at most 255 bytes. */
+    public Outgoing<T> appId(String appId) {
+        return with(envelope.toBuilder().appId(appId));
+    }
+
+    /** The AMQP {@code timestamp} property, which keeps whole seconds. */
+    public Outgoing<T> timestamp(Instant timestamp) {
+        return with(envelope.toBuilder().timestamp(timestamp));
+    }
+
     /** From 0 to 255. It matters on queues that have priorities. */
     public Outgoing<T> priority(int priority) {
         return with(envelope.toBuilder().priority(priority));
@@ -152,6 +168,9 @@ public final class Outgoing<T> {
                 .correlationId(envelope.correlationId().orElse(null))
                 .priority(envelope.priority().isPresent() ? envelope.priority().getAsInt() : null)
                 .expiration(envelope.expiration().orElse(null))
+                .type(envelope.type().orElse(null))
+                .appId(envelope.appId().orElse(null))
+                .timestamp(envelope.timestamp().orElse(null))
                 .persistent(envelope.isPersistent())
                 .mandatory(envelope.isMandatory())
                 .build();

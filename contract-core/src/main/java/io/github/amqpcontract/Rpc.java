@@ -41,7 +41,7 @@ public final class Rpc<Q, R, E> implements Part {
     /** An RPC whose errors are one record, or the records of a sealed interface. */
     public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Class<Q> request, Class<R> reply, Class<E> errors) {
         return new Rpc<>(
-                Command.direct(Queue.orMissing(queue), request),
+                Command.of(queue, request),
                 Schema.of(reply),
                 Rpc.<E>cases(errors)
                         .distinct()

@@ -36,6 +36,10 @@ class ContractCheckTest {
     static Stream<Object[]> mistakes() {
         return Stream.of(new Object[][] {
             {"reaches no queue", Contract.of(PLACED)},
+            {
+                "default exchange cannot be bound",
+                Contract.of(Command.of(QUEUE, Order.class).via(TOPIC))
+            },
             {"nowhere to put a failed message", on(Queue.quorum("q"))},
             {"would not route", on(Queue.quorum("q").deadLetter(DLX))},
             {

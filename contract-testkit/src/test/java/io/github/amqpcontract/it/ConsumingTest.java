@@ -196,6 +196,20 @@ class ConsumingTest {
     }
 
     @Test
+    void defaultOptionsFillInWhatASourceLeavesOut(TestBroker broker) {
+        line.fill(broker, 30);
+        try (var gate = new Gate()) {
+            Seen seen = new Seen(delivery -> gate.pass());
+            broker.start(line.worker(seen, options -> options.concurrency(2))
+                    .defaultOptions(options -> options.prefetch(7).concurrency(5)));
+
+            seen.await(2);
+            broker.awaitDepth("q", 23);
+            assertThat(seen.count()).isEqualTo(2);
+        }
+    }
+
+    @Test
     void takesNothingWhilePaused(TestBroker broker) {
         Seen seen = new Seen();
         Worker worker = broker.start(line.worker(seen));

@@ -30,6 +30,7 @@ import io.github.amqpcontract.it.Line.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -259,6 +260,24 @@ class PublishingTest {
         assertThat(late.reason()).isEqualTo(Reason.CLOSED);
         assertThat(late.maybeDelivered()).isFalse();
         until(() -> broker.connections() == 0);
+    }
+
+    @Test
+    void aCommandCanGoStraightToItsQueueWithItsProperties(TestBroker broker) {
+        var jobs = Command.of(Queue.quorum("straight").deadLetterQueue(), Line.Job.class);
+        Instant noon = Instant.parse("2026-01-02T12:00:00Z");
+        Seen seen = new Seen();
+        broker.start(Worker.builder(Contract.of(jobs)).handle(jobs, seen));
+
+        broker.client(Contract.of(jobs))
+                .publish(jobs.message(job(1)).type("job").appId("shop").timestamp(noon))
+                .getOrThrow();
+
+        Encoded raw = seen.await(1).all().get(0).raw();
+        assertThat(raw.exchange()).isEmpty();
+        assertThat(raw.type()).contains("job");
+        assertThat(raw.appId()).contains("shop");
+        assertThat(raw.timestamp()).contains(noon);
     }
 
     @Test

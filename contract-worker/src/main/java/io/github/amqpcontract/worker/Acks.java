@@ -33,8 +33,8 @@ final class Acks {
     private int count;
     private boolean lingering;
     private boolean sealed;
-    private volatile long frames;
-    private volatile long lastFrameNanos;
+    private long frames;
+    private long lastFrameNanos;
 
     Acks(Session session, Channel channel, int prefetch) {
         this.session = session;
@@ -117,16 +117,16 @@ final class Acks {
     }
 
     /** How many frames it has sent. */
-    long frames() {
+    synchronized long frames() {
         return frames;
     }
 
-    Duration sinceLastFrame() {
+    synchronized Duration sinceLastFrame() {
         return Duration.ofNanos(System.nanoTime() - lastFrameNanos);
     }
 
     private void count(int more) {
-        frames = frames + more;
+        frames += more;
         lastFrameNanos = System.nanoTime();
     }
 

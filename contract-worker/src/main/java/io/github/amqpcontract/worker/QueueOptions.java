@@ -52,10 +52,25 @@ final class QueueOptions {
             check(option, name, value);
             Object earlier = joined.putIfAbsent(name, value);
             found.require(
-                    earlier == null || earlier.equals(value) || name.equals(ORDERED_BY) || name.equals(HANDLER_TIMEOUT),
+                    earlier == null || earlier.equals(value) || isPerSource(name),
                     option,
                     "differs from another source's on " + queue + ", and one consumer serves both. Give it once.");
         });
+    }
+
+    /** Takes the defaults that no source has overridden. A stream has only one concurrency, and ignores that default. */
+    void fillIn(Map<String, @Nullable Object> defaults) {
+        Map<String, @Nullable Object> missing = new HashMap<>(defaults);
+        missing.keySet()
+                .removeIf(name -> (joined.containsKey(name) && !isPerSource(name))
+                        || (queue.isStream() && name.equals(CONCURRENCY)));
+        String source = label;
+        add("defaultOptions", missing);
+        label = source;
+    }
+
+    private static boolean isPerSource(String name) {
+        return name.equals(ORDERED_BY) || name.equals(HANDLER_TIMEOUT);
     }
 
     private void check(String option, String name, Object value) {

@@ -28,9 +28,14 @@ final class Registrations {
     private final List<Entry> entries = new ArrayList<>();
     private final List<Wrapping> wrappings = new ArrayList<>();
     private final List<Class<? extends Throwable>> retryOn = new ArrayList<>();
+    private final Map<String, @Nullable Object> defaults = new LinkedHashMap<>();
 
     Registrations(OptionProblems problems) {
         this.problems = problems;
+    }
+
+    void defaults(UnaryOperator<ConsumeOptions<Object>> options) {
+        defaults.putAll(given("defaultOptions", options));
     }
 
     <T> void handle(Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
@@ -142,11 +147,14 @@ final class Registrations {
                 pipelines.put(source, pipeline(entry));
             }
         }
+        options.fillIn(defaults);
         return options.plan(pipelines, sources.size() == 1);
     }
 
     @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
     private Pipeline pipeline(Entry entry) {
+        Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
+        options.putAll(entry.options);
         return new Pipeline(
                 entry.source,
                 wrappings.stream()
@@ -156,8 +164,8 @@ final class Registrations {
                 entry.last,
                 entry.replies,
                 List.copyOf(retryOn),
-                (Function<Object, @Nullable Object>) entry.options.get(ConsumeOptions.ORDERED_BY),
-                (Duration) entry.options.get(ConsumeOptions.HANDLER_TIMEOUT));
+                (Function<Object, @Nullable Object>) options.get(ConsumeOptions.ORDERED_BY),
+                (Duration) options.get(ConsumeOptions.HANDLER_TIMEOUT));
     }
 
     private List<Entry> entriesOf(Source<?> source) {

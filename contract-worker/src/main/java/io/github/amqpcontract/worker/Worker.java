@@ -94,6 +94,12 @@ public interface Worker extends AutoCloseable {
             return this;
         }
 
+        /** Options for every source and RPC, wherever neither it nor another source on its queue gives its own. */
+        public Builder defaultOptions(UnaryOperator<ConsumeOptions<Object>> options) {
+            registrations.defaults(options);
+            return this;
+        }
+
         /** Adds a middleware for every source and RPC. The first one added is the outermost. */
         public Builder use(Middleware<Object> middleware) {
             registrations.use(null, middleware);

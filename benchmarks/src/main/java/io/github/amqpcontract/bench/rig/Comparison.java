@@ -48,7 +48,8 @@ public final class Comparison {
         });
         lab.print(table);
 
-        var costs = new Table("Each " + unit + ": client CPU in µs / bytes allocated / broker CPU in µs", columns);
+        var costs =
+                new Table("Each " + unit + ": client CPU in µs / bytes allocated / writes / broker CPU in µs", columns);
         rows.forEach((row, samples) -> costs.row(
                 row, columns.stream().map(column -> cost(samples.get(column))).toList()));
         lab.print(costs);
@@ -80,7 +81,7 @@ public final class Comparison {
         return samples == null
                 ? ""
                 : Stream.<ToDoubleFunction<Sample>>of(
-                                Sample::cpuMicros, Sample::allocatedBytes, Sample::brokerCpuMicros)
+                                Sample::cpuMicros, Sample::allocatedBytes, Sample::writes, Sample::brokerCpuMicros)
                         .map(figure -> Table.number(Spread.of(samples, figure).median()))
                         .collect(Collectors.joining(" / "));
     }

@@ -22,6 +22,9 @@ public final class Table {
 
     /** To three digits, which is more than any of these measurements can promise. */
     public static String number(double value) {
+        if (Double.isNaN(value)) {
+            return "?";
+        }
         BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
         return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
     }
