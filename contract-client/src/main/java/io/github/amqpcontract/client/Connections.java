@@ -1,8 +1,12 @@
 package io.github.amqpcontract.client;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.link.Link;
+import io.github.amqpcontract.client.time.Deadline;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -16,7 +20,10 @@ public final class Connections {
     final Result<Links, String> links;
     final List<Problem> problems;
 
+    private final Duration connectTimeout;
+
     Connections(ConnectionOptions<?> options) {
+        this.connectTimeout = options.connectTimeout;
         this.links = options.dialer()
                 .map(dialer -> new Links(new Link(dialer, "publishing"), new Link(dialer, "consuming")));
         this.problems = options.problems.list();
@@ -24,6 +31,21 @@ public final class Connections {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /**
+     * Opens a channel on the consuming connection; the caller closes it. An Err lists the mistakes in the options; a
+     * Defect means a bad URI, or a broker that cannot be reached or refuses.
+     */
+    @CheckReturnValue
+    public Result<PlainChannel, ContractError> openChannel() {
+        if (!problems.isEmpty()) {
+            return Result.err(ContractError.of(problems));
+        }
+        return links.match(
+                both -> PlainChannel.open(both.consuming(), Deadline.in(connectTimeout)),
+                badUri -> Result.defect(new IllegalArgumentException(badUri)),
+                Result::defect);
     }
 
     /** Builds {@link Connections}. */

@@ -1,0 +1,60 @@
+package io.github.amqpcontract.client;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Envelope;
+import com.rabbitmq.client.GetResponse;
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.link.Link;
+import io.github.amqpcontract.client.link.Messages;
+import io.github.amqpcontract.client.link.Session;
+import io.github.amqpcontract.client.time.Deadline;
+import java.io.IOException;
+
+/**
+ * One of amqp-client's own channels, from {@link Connections#openChannel()}, for tools that fetch messages themselves.
+ * It ends with its connection and is never recovered, so a delivery tag cannot outlive its meaning.
+ */
+public final class PlainChannel implements AutoCloseable {
+    private final Channel channel;
+    private final Runnable release;
+
+    private PlainChannel(Channel channel, Runnable release) {
+        this.channel = channel;
+        this.release = release;
+    }
+
+    static Result<PlainChannel, ContractError> open(Link link, Deadline deadline) {
+        // A link tells its users apart by identity, and every empty lambda is the same object.
+        Runnable user = new Runnable() {
+            @Override
+            public void run() {}
+        };
+        try {
+            return Result.ok(new PlainChannel(link.acquire(user, deadline).openChannel(), () -> link.release(user)));
+        } catch (IOException | RuntimeException failure) {
+            link.release(user);
+            return Result.defect(failure);
+        }
+    }
+
+    /** A fetched message as the rest of the library takes it. */
+    public static Encoded encoded(GetResponse fetched) {
+        Envelope envelope = fetched.getEnvelope();
+        return Messages.received(
+                envelope.getExchange(), envelope.getRoutingKey(), fetched.getProps(), fetched.getBody());
+    }
+
+    /** Its methods throw as amqp-client's do. A consumer on it runs on the connection's thread, and must not block. */
+    public Channel channel() {
+        return channel;
+    }
+
+    /** Closes the channel, which hands back what it has not acked. */
+    @Override
+    public void close() {
+        Session.close(channel);
+        release.run();
+    }
+}
