@@ -51,6 +51,11 @@
         <artifactId>contract-tools</artifactId>
         <version>0.1.0</version>
       </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-dlq</artifactId>
+        <version>0.1.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

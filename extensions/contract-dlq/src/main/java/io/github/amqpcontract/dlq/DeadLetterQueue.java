@@ -1,0 +1,151 @@
+package io.github.amqpcontract.dlq;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.TopologyMode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A queue of dead letters, whoever declared it. Immutable; it holds a connection only during an operation.
+ *
+ * <p>Each operation goes once through the letters that are there when it begins, in constant memory. A letter leaves
+ * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat a few and
+ * loses none. Run one operation on a queue at a time.
+ *
+ * <p>An Err means that nothing was touched: an option is wrong, or the queue is missing or has consumers. A Defect says
+ * how far the operation got. An interrupt ends it early, and cleanly.
+ */
+public final class DeadLetterQueue {
+    /** Hears how far an operation is, on the thread that runs it. */
+    @FunctionalInterface
+    public interface Progress {
+        void update(long done, long total);
+    }
+
+    /** A letter may be dead for the very reason that it is large. */
+    private static final Limits WIDEST =
+            Limits.defaults().maxBodyBytes(512 << 20).maxHeaderBytes(112 << 10);
+
+    private final Connections connections;
+    private final String name;
+    private final Duration timeout;
+    private final Progress progress;
+
+    private DeadLetterQueue(Connections connections, String name, Duration timeout, Progress progress) {
+        this.connections = connections;
+        this.name = name;
+        this.timeout = timeout;
+        this.progress = progress;
+    }
+
+    /** The queue of this name, such as {@code billing.dlq}. */
+    public static DeadLetterQueue of(Connections connections, String name) {
+        return new DeadLetterQueue(connections, name, Duration.ofSeconds(30), (done, total) -> {});
+    }
+
+    /** How long the broker may take to confirm one copy. Default 30 s. */
+    public DeadLetterQueue publishTimeout(Duration timeout) {
+        return new DeadLetterQueue(connections, name, timeout, progress);
+    }
+
+    /** Reports after each letter. */
+    public DeadLetterQueue onProgress(Progress progress) {
+        return new DeadLetterQueue(connections, name, timeout, progress);
+    }
+
+    /** Counts the selected letters by reason, and removes none. It is also the dry run of a replay or a purge. */
+    @CheckReturnValue
+    public Result<Report, ContractError> list(Selection selection) {
+        return forEach(selection, letter -> {});
+    }
+
+    /** As {@link #list}, and shows each selected letter to the viewer, in queue order. */
+    @CheckReturnValue
+    public Result<Report, ContractError> forEach(Selection selection, Consumer<? super DeadLetter> viewer) {
+        return run(selection, Pass.Action.KEEP, viewer);
+    }
+
+    /**
+     * Sends each selected letter to the queue on which it failed and to no other, with its id and with its attempts
+     * reset. One that fails there again is left for a later replay.
+     */
+    @CheckReturnValue
+    public Result<Report, ContractError> replay(Selection selection) {
+        return run(selection, Pass.Action.REPLAY, letter -> {});
+    }
+
+    /** Deletes the selected letters for good. */
+    @CheckReturnValue
+    public Result<Report, ContractError> purge(Selection selection) {
+        return run(selection, Pass.Action.DELETE, letter -> {});
+    }
+
+    private Result<Report, ContractError> run(
+            Selection selection, Pass.Action action, Consumer<? super DeadLetter> viewer) {
+        if (Stream.of(connections, name, progress, selection, viewer).anyMatch(Objects::isNull)) {
+            return refuse("DeadLetterQueue", "was given null. Every argument is required.");
+        }
+        if (name.isEmpty() || name.getBytes(UTF_8).length > 255) {
+            return refuse("DeadLetterQueue", "needs a queue's name, of 1 to 255 bytes.");
+        }
+        return connections.openChannel().flatMap(opened -> {
+            try (opened) {
+                return depth(opened.channel())
+                        .flatMap(depth -> publisher().flatMap(client -> {
+                            try (client) {
+                                return new Pass(opened.channel(), client, name, action)
+                                        .run(depth, selection, viewer, progress);
+                            }
+                        }));
+            }
+        });
+    }
+
+    private Result<Long, ContractError> depth(Channel channel) {
+        String queue = "queue \"" + name + "\"";
+        try {
+            AMQP.Queue.DeclareOk state = channel.queueDeclarePassive(name);
+            return state.getConsumerCount() == 0
+                    ? Result.ok(Integer.toUnsignedLong(state.getMessageCount()))
+                    : refuse(
+                            queue,
+                            "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
+        } catch (IOException failure) {
+            return failure.getCause() instanceof ShutdownSignalException signal
+                            && signal.getReason() instanceof AMQP.Channel.Close close
+                            && close.getReplyCode() == AMQP.NOT_FOUND
+                    ? refuse(queue, "does not exist. Check its name and the URI's virtual host.")
+                    : Result.defect(failure);
+        }
+    }
+
+    private Result<Client, ContractError> publisher() {
+        return Client.builder(Contract.of())
+                .connections(connections)
+                .topology(TopologyMode.NONE)
+                .limits(WIDEST)
+                .publishTimeout(timeout)
+                .connect();
+    }
+
+    private static <T> Result<T, ContractError> refuse(String what, String why) {
+        return Result.err(ContractError.of(List.of(Problem.of(what, why))));
+    }
+}
