@@ -47,6 +47,7 @@
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
     <module>extensions/contract-tools</module>
+    <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
     <module>soak</module>
     <module>interop</module>

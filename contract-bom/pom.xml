@@ -56,6 +56,11 @@
         <artifactId>contract-dlq</artifactId>
         <version>0.1.0</version>
       </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-maven-plugin</artifactId>
+        <version>0.1.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -1,0 +1,47 @@
+package io.github.amqpcontract.maven;
+
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.tools.AsyncApi;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the contract's AsyncAPI document. */
+@Mojo(
+        name = "asyncapi",
+        defaultPhase = LifecyclePhase.PROCESS_CLASSES,
+        requiresDependencyResolution = ResolutionScope.COMPILE,
+        threadSafe = true)
+@SuppressWarnings("NullAway.Init") // Maven sets the parameters
+public final class AsyncApiMojo extends ContractMojo {
+    /** The file to write: YAML if it ends in {@code .yaml} or {@code .yml}, and otherwise JSON. */
+    @Parameter(property = "contract.output", defaultValue = "${project.build.directory}/asyncapi.json")
+    private File output;
+
+    /** The document's title. By default, the contract's name. */
+    @Parameter(property = "contract.title")
+    private @Nullable String title;
+
+    /** The version in the document. */
+    @Parameter(property = "contract.apiVersion", defaultValue = "${project.version}")
+    private @Nullable String apiVersion;
+
+    @Override
+    void run(Contract contract) throws MojoFailureException, MojoExecutionException, IOException {
+        AsyncApi api = AsyncApi.of(contract).title(title).version(apiVersion);
+        String text = checked(output.getName().matches("(?i).*\\.ya?ml") ? api.yaml() : api.json());
+        Path file = output.toPath().toAbsolutePath();
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        Files.writeString(file, text);
+        getLog().info("Wrote " + file);
+    }
+}

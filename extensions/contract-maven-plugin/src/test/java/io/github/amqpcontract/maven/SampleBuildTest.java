@@ -1,0 +1,121 @@
+package io.github.amqpcontract.maven;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the real Maven on a copy of src/test/sample, whose contract has been released once. */
+class SampleBuildTest {
+    private record Build(boolean passed, String log) {}
+
+    private static final Path SAMPLE = Path.of("src", "test", "sample");
+
+    @TempDir
+    static Path shared;
+
+    private static PrivateRepository repository;
+    private static Path released;
+
+    @TempDir
+    Path project;
+
+    @BeforeAll
+    static void release() throws Exception {
+        repository = new PrivateRepository(shared.resolve("repository"));
+        Path first = shared.resolve("first");
+        Build build = maven(first, source -> source, "compile", "contract:asyncapi", "-Dcontract.output=docs/api.yaml");
+        assertThat(build.passed).as(build.log).isTrue();
+        released = first.resolve("docs/api.yaml");
+    }
+
+    @AfterAll
+    static void unlink() throws IOException {
+        repository.close();
+    }
+
+    @Test
+    void theDocumentIsYamlByItsNameAndHasTheProjectsVersion() {
+        assertThat(released)
+                .content()
+                .startsWith("asyncapi: \"3.1.0\"")
+                .contains("version: \"2.4.0\"", "address: \"order.ship\"");
+    }
+
+    @Test
+    void aHarmlessChangePassesWithTheContractsWarningsAndANewDocument() throws Exception {
+        Build build = build("String orderId", "String orderId, java.util.Optional<String> note");
+
+        assertThat(build.passed).as(build.log).isTrue();
+        assertThat(build.log)
+                .contains("[WARNING] Orders.SHIP: queue \"shipping\" says dropPoison()", "Orders is compatible with");
+        assertThat(project.resolve("target/asyncapi.json"))
+                .content()
+                .startsWith("{")
+                .contains("\"note\"");
+    }
+
+    @Test
+    void aBreakingChangeFailsTheBuild() throws Exception {
+        Build build = build("String orderId", "String orderId, int parcels");
+
+        assertThat(build.passed).as(build.log).isFalse();
+        assertThat(build.log).contains("[ERROR] SHIP parcels: is added as required. Breaks new consumers (shipping).");
+    }
+
+    @Test
+    void aBrokenContractFailsTheBuild() throws Exception {
+        Build build = build(".dropPoison()", "");
+
+        assertThat(build.passed).as(build.log).isFalse();
+        assertThat(build.log)
+                .contains(":check", "[ERROR] Orders.SHIP: queue \"shipping\" has nowhere to put a failed message");
+    }
+
+    @Test
+    void aWarningFailsAStrictBuild() throws Exception {
+        Build build = maven(project, source -> source, "process-classes", "-Dcontract.strict");
+
+        assertThat(build.passed).as(build.log).isFalse();
+        assertThat(build.log).contains("The contract has warnings, and strict is set.");
+    }
+
+    private Build build(String text, String replacement) throws Exception {
+        return maven(
+                project,
+                source -> source.replace(text, replacement),
+                "process-classes",
+                "-Dcontract.baseline=" + released);
+    }
+
+    private static Build maven(Path folder, UnaryOperator<String> edit, String... arguments) throws Exception {
+        Path sources = Files.createDirectories(folder.resolve("src/main/java/com/example"));
+        Files.writeString(sources.resolve("Orders.java"), edit.apply(Files.readString(SAMPLE.resolve("Orders.java"))));
+        Files.copy(SAMPLE.resolve("pom.xml"), folder.resolve("pom.xml"));
+        Path log = folder.resolve("build.log");
+        ProcessBuilder maven = new ProcessBuilder(
+                        Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+                        "-B",
+                        "-Dmaven.repo.local=" + repository.root())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        maven.command().addAll(List.of(arguments));
+        maven.environment().merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (theirs, ours) -> theirs + " " + ours);
+        Process process = maven.start();
+        try {
+            assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("Maven ends").isTrue();
+            return new Build(process.exitValue() == 0, Files.readString(log));
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+}
