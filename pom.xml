@@ -49,6 +49,7 @@
     <module>extensions/contract-tools</module>
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
+    <module>extensions/contract-cli</module>
     <module>soak</module>
     <module>interop</module>
     <module>benchmarks</module>

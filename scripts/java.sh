@@ -33,3 +33,18 @@ run_main() {
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
   exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" ${JAVA_OPTS:-} -cp "$target/classes:$(cat "$target/classpath")" "$@"
 }
+
+# run_cli [ARGUMENTS]: builds the runnable jar unless nothing has changed, and becomes it. The examples are built with
+# it, so that there is a contract to try it on. Maven gets neither stdin nor stdout.
+run_cli() {
+  local target="$root/extensions/contract-cli/target"
+  local stamp="$target/cli.built"
+  if [ ! -f "$stamp" ] || [ -n "$(changed_since "$stamp")" ]; then
+    say "Building the command line..."
+    maven -q -pl extensions/contract-cli,examples -am package -Dmaven.test.skip -Dmaven.source.skip </dev/null >&2 || exit 2
+    cp "$target"/contract-cli-*-all.jar "$target/amqp-contract.jar"
+    touch "$stamp"
+  fi
+  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
+  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" ${JAVA_OPTS:-} -jar "$target/amqp-contract.jar" "$@"
+}

@@ -1,0 +1,47 @@
+package io.github.amqpcontract.cli;
+
+import io.github.amqpcontract.tools.AsyncApi;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "asyncapi", description = "Prints a contract's AsyncAPI 3.1 document, the same bytes every time.")
+final class AsyncApiCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "CLASS", description = ClassPath.CLASS)
+    private String name = "";
+
+    @Mixin
+    private ClassPath classPath = new ClassPath();
+
+    @Option(names = "--json", description = "Print JSON, which is the default.")
+    private boolean json;
+
+    @Option(names = "--yaml", description = "Print YAML.")
+    private boolean yaml;
+
+    @Option(names = "--title", paramLabel = "TEXT", description = "The document's title. Default: the class's name.")
+    private @Nullable String title;
+
+    @Option(names = "--api-version", paramLabel = "TEXT", description = "The version of your API. Default: 1.0.0.")
+    private @Nullable String version;
+
+    AsyncApiCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (json && yaml) {
+            throw terminal.misuse("Give --json or --yaml, not both.");
+        }
+        AsyncApi api = AsyncApi.of(classPath.load(name, terminal)).title(title).version(version);
+        terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), Exit.FINDING));
+        return Exit.FINE;
+    }
+}

@@ -1,0 +1,98 @@
+package io.github.amqpcontract.cli;
+
+import io.github.amqpcontract.dlq.Report;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "dlq", description = "Lists, shows, replays or purges dead letters.")
+final class DlqCommand {
+    private static final String DRY_RUN = "Only list the letters that it would take.";
+
+    private final Terminal terminal;
+
+    DlqCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Command(name = "list", description = "Counts dead letters by reason. Removes none.")
+    int list(@Mixin DlqOptions options) {
+        Report report = options.run(terminal, queue -> queue.list(options.selection()));
+        return conclude(report, options, report.selected() + " of " + letters(report.total()) + " selected");
+    }
+
+    @Command(name = "show", description = "Prints dead letters with their headers and decoded bodies. Removes none.")
+    int show(@Mixin DlqOptions options) {
+        options.noProgressUnlessAsked();
+        Report report;
+        try (LetterPrinter printer = new LetterPrinter(terminal, options.json())) {
+            report = options.run(terminal, queue -> queue.forEach(options.selection(), printer::print));
+        }
+        terminal.complain(report.selected() + " of " + letters(report.total()) + " shown");
+        report.failures().forEach(group -> terminal.complain(Reports.failure(group)));
+        return report.failures().isEmpty() ? Exit.FINE : Exit.FINDING;
+    }
+
+    @Command(
+            name = "replay",
+            description = "Sends dead letters to the queue on which they failed, with their attempts reset.")
+    int replay(@Mixin DlqOptions options, @Option(names = "--dry-run", description = DRY_RUN) boolean dryRun) {
+        if (dryRun) {
+            return rehearse(options, "replayed");
+        }
+        Report report = options.run(terminal, queue -> queue.replay(options.selection()));
+        return conclude(report, options, report.removed() + " of " + letters(report.total()) + " replayed");
+    }
+
+    @Command(name = "purge", description = "Deletes dead letters for good. Asks first.")
+    int purge(
+            @Mixin DlqOptions options,
+            @Option(names = "--dry-run", description = DRY_RUN) boolean dryRun,
+            @Option(
+                            names = {"-y", "--yes"},
+                            description = "Do not ask.")
+                    boolean yes)
+            throws IOException {
+        if (dryRun) {
+            return rehearse(options, "deleted");
+        }
+        // Letters that arrive while the question is open come last, and the limit leaves them alone.
+        var selection = yes ? options.selection() : options.selection().limit(agreed(options));
+        Report report = options.run(terminal, queue -> queue.purge(selection));
+        return conclude(report, options, report.removed() + " of " + letters(report.total()) + " deleted");
+    }
+
+    /** How many letters the user agrees to delete. */
+    private long agreed(DlqOptions options) throws IOException {
+        Report found = options.run(terminal, queue -> queue.list(options.selection()));
+        Reports.table(found).forEach(terminal::complain);
+        if (found.selected() > 0
+                && !terminal.confirm(
+                        "Delete " + letters(found.selected()) + " from \"" + options.queue() + "\" for good?")) {
+            terminal.complain("Nothing was deleted. Answer y, or pass --yes.");
+            throw new Exit(Exit.FINDING);
+        }
+        return found.selected();
+    }
+
+    private int rehearse(DlqOptions options, String verb) {
+        Report report = options.run(terminal, queue -> queue.list(options.selection()));
+        return conclude(report, options, report.selected() + " of " + letters(report.total()) + " would be " + verb);
+    }
+
+    private int conclude(Report report, DlqOptions options, String summary) {
+        if (options.json()) {
+            terminal.print(Reports.json(report));
+        } else {
+            Reports.table(report).forEach(terminal::print);
+            report.failures().forEach(group -> terminal.print(Reports.failure(group)));
+            terminal.print(summary);
+        }
+        return report.failures().isEmpty() ? Exit.FINE : Exit.FINDING;
+    }
+
+    private static String letters(long count) {
+        return Terminal.count(count, "letter");
+    }
+}

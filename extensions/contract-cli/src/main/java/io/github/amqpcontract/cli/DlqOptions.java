@@ -1,0 +1,129 @@
+package io.github.amqpcontract.cli;
+
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.dlq.DeadLetterQueue;
+import io.github.amqpcontract.dlq.Report;
+import io.github.amqpcontract.dlq.Selection;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What every dlq command takes: a broker, a queue on it, and some of its letters. */
+final class DlqOptions {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    @Parameters(paramLabel = "QUEUE", description = "The dead-letter queue, such as billing.dlq.")
+    private String queue = "";
+
+    @Option(
+            names = "--uri",
+            paramLabel = "URI",
+            description = "The broker, as amqp://user:password@host/vhost. Default: AMQP_URI from the environment.")
+    private @Nullable String uri;
+
+    @Option(names = "--id", paramLabel = "ID", description = "Only this message id; may be repeated.")
+    private @Nullable List<String> ids;
+
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "Only this kind of failure, or reasons that contain this text.")
+    private @Nullable String reason;
+
+    @Option(
+            names = "--older-than",
+            paramLabel = "AGE",
+            converter = Age.class,
+            description = "Only letters at least this old: 45s, 30m, 2h, 7d.")
+    private @Nullable Duration olderThan;
+
+    @Option(
+            names = "--newer-than",
+            paramLabel = "AGE",
+            converter = Age.class,
+            description = "Only letters younger than this.")
+    private @Nullable Duration newerThan;
+
+    @Option(names = "--limit", paramLabel = "N", description = "Only the first N that match.")
+    private long limit = Long.MAX_VALUE;
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    @Option(
+            names = "--progress",
+            negatable = true,
+            description = "Draw a progress bar on stderr. Default: on a terminal, except for show.")
+    private @Nullable Boolean progress;
+
+    String queue() {
+        return queue;
+    }
+
+    boolean json() {
+        return json;
+    }
+
+    Selection selection() {
+        return Selection.all()
+                .ids(ids)
+                .reason(reason)
+                .olderThan(olderThan)
+                .newerThan(newerThan)
+                .limit(limit);
+    }
+
+    Report run(Terminal terminal, Function<DeadLetterQueue, Result<Report, ContractError>> operation) {
+        // An unset shell variable must not widen a purge to every letter.
+        if (limit < 0 || (reason != null && reason.isBlank())) {
+            throw terminal.misuse(limit < 0 ? "--limit must not be negative." : "--reason must not be empty.");
+        }
+        String broker = Optional.ofNullable(uri)
+                .or(() -> terminal.variable("AMQP_URI"))
+                .orElseThrow(() -> terminal.misuse("There is no broker. Set AMQP_URI, or pass --uri."));
+        Connections connections = Connections.builder()
+                .uri(broker)
+                .connectionName("amqp-contract dlq")
+                .connectTimeout(CONNECT_TIMEOUT)
+                .build();
+        try (Interruption unused = new Interruption()) {
+            Result<Report, ContractError> result;
+            try (Bar bar = new Bar(terminal, showsProgress())) {
+                result = operation.apply(DeadLetterQueue.of(connections, queue).onProgress(bar));
+            }
+            return terminal.require(result, Exit.MISUSE);
+        }
+    }
+
+    /** For a command that prints as it goes. */
+    void noProgressUnlessAsked() {
+        progress = Boolean.TRUE.equals(progress);
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // JDK 22 to 24 always have one; the bar then goes to stderr regardless
+    private boolean showsProgress() {
+        return progress == null ? System.console() != null : progress;
+    }
+
+    static final class Age implements CommandLine.ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            try {
+                if (text.matches("\\d+[smhd]")) {
+                    return Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
+                }
+            } catch (DateTimeParseException tooLong) {
+                throw new CommandLine.TypeConversionException("'" + text + "' is too long an age");
+            }
+            throw new CommandLine.TypeConversionException("'" + text + "' is not an age such as 45s, 30m, 2h or 7d");
+        }
+    }
+}
