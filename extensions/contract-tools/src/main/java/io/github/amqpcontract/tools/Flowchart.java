@@ -49,10 +49,10 @@ final class Flowchart {
                 .collect(Collectors.toSet());
 
         for (Exchange exchange : topology.exchanges()) {
-            lines.add(id(exchange) + "{{" + label(exchange.name(), exchange.type()) + "}}");
+            lines.add(id(exchange) + "{{" + label(exchange.name(), exchange.type() + " exchange") + "}}");
         }
         for (Queue queue : queues) {
-            lines.add(id(queue) + "[(" + label(queue.name(), queue.type()) + ")]"
+            lines.add(id(queue) + "[(" + label(queue.name(), queue.type() + " queue") + ")]"
                     + (dead.contains(queue.name()) ? ":::dead" : ""));
         }
         topology.routes().forEach(this::route);

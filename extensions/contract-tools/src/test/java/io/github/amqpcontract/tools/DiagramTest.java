@@ -19,11 +19,11 @@ class DiagramTest {
         assertThat(Diagram.mermaid(Contract.of(Shop.BILL, Shop.QUOTE)).getOrThrow())
                 .isEqualTo("""
                 flowchart LR
-                  exchange1{{"orders<br/>topic"}}
-                  exchange2{{"billing.dlx<br/>fanout"}}
-                  queue3[("billing<br/>quorum")]
-                  queue4[("billing.dlq<br/>quorum")]:::dead
-                  queue5[("quotes<br/>classic")]
+                  exchange1{{"orders<br/>topic exchange"}}
+                  exchange2{{"billing.dlx<br/>fanout exchange"}}
+                  queue3[("billing<br/>quorum queue")]
+                  queue4[("billing.dlq<br/>quorum queue")]:::dead
+                  queue5[("quotes<br/>classic queue")]
                   route6(["Placed<br/>event"])
                   route6 -->|"order.{region}.{tenant}.placed"| exchange1
                   route7(["Quote<br/>RPC"])
