@@ -46,6 +46,7 @@
     <module>extensions/contract-otel</module>
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
+    <module>examples/spring-boot</module>
     <module>extensions/contract-tools</module>
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>

@@ -1,0 +1,24 @@
+package io.github.amqpcontract.examples.shop;
+
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.spring.ContractHandler;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
+
+@SpringBootApplication
+public class ShopApplication {
+    @Bean
+    Contract contract() {
+        return Contract.of(Shop.class);
+    }
+
+    @Bean
+    ContractHandler bill(Ledger ledger) {
+        return ContractHandler.handle(Shop.BILL, delivery -> ledger.bill(delivery.payload()));
+    }
+
+    public static void main(String[] arguments) {
+        SpringApplication.run(ShopApplication.class, arguments);
+    }
+}
