@@ -54,6 +54,7 @@
     <module>soak</module>
     <module>interop</module>
     <module>benchmarks</module>
+    <module>packaging</module>
   </modules>
 
   <properties>
