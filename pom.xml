@@ -44,6 +44,8 @@
     <module>contract-worker</module>
     <module>contract-testkit</module>
     <module>extensions/contract-otel</module>
+    <module>test-postgres</module>
+    <module>extensions/contract-jdbc</module>
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
     <module>examples/spring-boot</module>
@@ -91,6 +93,21 @@
         <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-testkit</artifactId>
         <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-jdbc</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>test-postgres</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>

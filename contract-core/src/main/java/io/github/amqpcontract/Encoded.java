@@ -1,10 +1,13 @@
 package io.github.amqpcontract;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -110,6 +113,15 @@ public final class Encoded {
     /** Whether reaching no queue is a failure. */
     public boolean isMandatory() {
         return fields.mandatory;
+    }
+
+    /** This message, if a client with these limits could send it. An Err lists every issue. No schema is involved. */
+    @CheckReturnValue
+    public Result<Encoded, ValidationError> check(Limits limits) {
+        List<ValidationError.Issue> issues = Sendable.limitsProblem(limits)
+                .map(problem -> List.of(ValidationError.Issue.of("", problem)))
+                .orElseGet(() -> Sendable.issues(this, limits));
+        return issues.isEmpty() ? Result.ok(this) : Result.err(ValidationError.of(issues));
     }
 
     /** Names the message without its body or headers, which may be private. */

@@ -1,0 +1,64 @@
+package io.github.amqpcontract.jdbc;
+
+import io.github.amqpcontract.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What an outbox had not sent at one moment. Immutable. */
+public final class Backlog {
+    private final long pending;
+    private final long parked;
+    private final @Nullable OutboxRow oldest;
+
+    private record Tally(boolean parked, long rows, long firstId) {}
+
+    private Backlog(long pending, long parked, @Nullable OutboxRow oldest) {
+        this.pending = pending;
+        this.parked = parked;
+        this.oldest = oldest;
+    }
+
+    static Backlog read(Sql sql) throws SQLException {
+        List<Tally> tallies = sql.query(
+                "SELECT FALSE, COUNT(*), MIN(id) FROM amqp_outbox WHERE status = 'pending' UNION ALL"
+                        + " SELECT TRUE, COUNT(*), MIN(id) FROM amqp_outbox WHERE status = 'parked'",
+                row -> new Tally(row.getBoolean(1), row.getLong(2), row.getLong(3)));
+        List<Long> firstIds = tallies.stream()
+                .filter(tally -> tally.rows > 0)
+                .map(Tally::firstId)
+                .toList();
+        List<OutboxRow> first =
+                sql.query(OutboxRow.SELECT + " WHERE id = ANY(?) ORDER BY id", OutboxRow::read, Sql.ids(firstIds));
+        return new Backlog(count(tallies, false), count(tallies, true), first.isEmpty() ? null : first.get(0));
+    }
+
+    private static long count(List<Tally> tallies, boolean parked) {
+        return tallies.stream()
+                .filter(tally -> tally.parked == parked)
+                .mapToLong(Tally::rows)
+                .sum();
+    }
+
+    /** The rows that wait for their turn, for a confirm, for a retry, or behind a parked row. */
+    public long pending() {
+        return pending;
+    }
+
+    /** The rows that stay until they are released or discarded. */
+    public long parked() {
+        return parked;
+    }
+
+    /** The row that was added first, whether pending or parked. Its {@link OutboxRow#age()} is the figure to alert on. */
+    public Optional<OutboxRow> oldest() {
+        return Optional.ofNullable(oldest);
+    }
+
+    @Override
+    public String toString() {
+        return "Backlog[" + pending + " pending, " + parked + " parked" + (oldest == null ? "" : ", oldest " + oldest)
+                + "]";
+    }
+}

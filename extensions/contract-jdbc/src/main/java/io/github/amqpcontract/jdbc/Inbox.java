@@ -1,0 +1,201 @@
+package io.github.amqpcontract.jdbc;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.jdbc.once.Ledger;
+import io.github.amqpcontract.jdbc.once.Once;
+import io.github.amqpcontract.jdbc.sql.Chore;
+import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.Transaction;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes a handler's writes to one database happen once, however often its message is delivered. It records the message
+ * in the handler's transaction, and commits before the ack. What the handler does elsewhere can still repeat.
+ * Immutable and thread-safe.
+ */
+public final class Inbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^}]*}");
+    private static final int PRUNED_AT_ONCE = 500;
+
+    /** What bytes that are not UTF-8 are read as. Two different ids could become the same text. */
+    private static final char UNDECODABLE = 0xFFFD;
+
+    private final DataSource dataSource;
+    private final Duration retention;
+    private final @Nullable String name;
+
+    private Inbox(DataSource dataSource, Duration retention, @Nullable String name) {
+        this.dataSource = dataSource;
+        this.retention = retention;
+        this.name = name;
+    }
+
+    /** The inbox in this database, whose tables {@link JdbcSchema} makes. Each running handler holds a connection. */
+    public static Inbox of(DataSource dataSource) {
+        return new Inbox(dataSource, Duration.ofDays(7), null);
+    }
+
+    /** How long an id is remembered, from 1 ms to 100 years; default 7 days. A repeat after that may run again. */
+    public Inbox retention(Duration retention) {
+        return new Inbox(dataSource, retention, name);
+    }
+
+    /**
+     * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
+     * and routing key, so it changes when they do, and all readers of a stream share it.
+     */
+    public Inbox sourceName(String name) {
+        return new Inbox(dataSource, retention, Objects.toString(name, ""));
+    }
+
+    /** A handler that runs this one once for each message id. A message that has no id is rejected. */
+    public <T> Handler<T> once(TransactionalHandler<T> handler) {
+        return wrap("the message id", delivery -> delivery.messageId().orElse(null), handler);
+    }
+
+    /** As {@link #once(TransactionalHandler)}, with a key of 1 to 255 characters in place of the message id. */
+    public <T> Handler<T> once(
+            Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalHandler<T> handler) {
+        return wrap("the key function's result", key, handler);
+    }
+
+    /**
+     * Deletes all ids whose retention is over, and gives their number. Handlers do so by themselves, a little at a time,
+     * for as long as messages arrive. Never an Err.
+     */
+    @CheckReturnValue
+    public Result<Long, Void> prune() {
+        try {
+            long all = 0;
+            int some;
+            do {
+                some = pruneSome();
+                all += some;
+            } while (some == PRUNED_AT_ONCE);
+            return Result.ok(all);
+        } catch (SQLException | RuntimeException failure) {
+            return Result.defect(failure);
+        }
+    }
+
+    private <T> Handler<T> wrap(
+            String what,
+            Function<? super Delivery<T>, ? extends @Nullable String> keyOf,
+            TransactionalHandler<T> handler) {
+        Optional<String> mistake = mistake();
+        if (mistake.isPresent()) {
+            // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
+            return delivery -> Handler.postpone(mistake.get(), null);
+        }
+        Chore pruning = new Chore(retention);
+        return delivery -> {
+            String key = keyOf.apply(delivery);
+            Optional<String> problem = key != null && key.indexOf(UNDECODABLE) >= 0
+                    ? Optional.of("is not UTF-8 text")
+                    : Texts.keyProblem(key);
+            if (key == null || problem.isPresent()) {
+                return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " "
+                        + problem.orElse("") + ". Publish it with an id, or give once() a key function that fits it");
+            }
+            Entry entry = new Entry(
+                    name == null ? nameOf(delivery.source()) : Texts.escape(name), Texts.escape(key), retention);
+            Result<Void, HandlerError> outcome = Once.handle(dataSource, entry, delivery, handler);
+            if (outcome.isOk() && pruning.take()) {
+                pruneInPassing(pruning);
+            }
+            return outcome;
+        };
+    }
+
+    private Optional<String> mistake() {
+        if (retention == null
+                || retention.compareTo(Duration.ofMillis(1)) < 0
+                || retention.compareTo(Sql.LONGEST) > 0) {
+            return Optional.of("the inbox's retention is " + retention + ". It must be from 1 ms to 100 years");
+        }
+        return name == null
+                ? Optional.empty()
+                : Texts.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
+    }
+
+    /** Stored, so it may never change. Two events on one queue can carry the same id, as one order's often do. */
+    private static String nameOf(Source<?> source) {
+        Stream<String> route = Stream.of(
+                source.queue().name(),
+                source.route().exchange().name(),
+                PLACEHOLDER.matcher(source.route().routingKey()).replaceAll("*"));
+        Stream<String> matchedHeaders = source.bindings().stream()
+                .flatMap(binding -> binding.arguments().entrySet().stream())
+                .map(argument -> argument.getKey() + "=" + argument.getValue())
+                .sorted();
+        return Stream.concat(route, matchedHeaders)
+                .map(part -> Texts.escape(part).replace("|", "\\|"))
+                .collect(Collectors.joining("|"));
+    }
+
+    private void pruneInPassing(Chore pruning) {
+        try {
+            if (pruneSome() == PRUNED_AT_ONCE) {
+                pruning.unfinished();
+            }
+        } catch (SQLException | RuntimeException failure) {
+            LOG.warn("Cannot prune the inbox, and will try again later: {}", Texts.line(failure));
+        }
+    }
+
+    private int pruneSome() throws SQLException {
+        return Transaction.run(dataSource, sql -> {
+            List<Object[]> expired = sql.query(
+                    "SELECT source, message_id FROM amqp_inbox WHERE expires_at <= CURRENT_TIMESTAMP ORDER BY expires_at LIMIT ? FOR UPDATE SKIP LOCKED",
+                    row -> new Object[] {row.getString(1), row.getString(2)},
+                    PRUNED_AT_ONCE);
+            sql.updateEach("DELETE FROM amqp_inbox WHERE source = ? AND message_id = ?", expired);
+            return expired.size();
+        });
+    }
+
+    private record Entry(String source, String id, Duration retention) implements Ledger {
+        private static final String UNHANDLED = " WHERE source = ? AND message_id = ? AND NOT handled";
+
+        /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
+        @Override
+        public boolean open(Sql sql) throws SQLException {
+            return sql.insertIfAbsent(
+                            "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + Sql.FROM_NOW
+                                    + ")",
+                            source,
+                            id,
+                            retention)
+                    || sql.update(
+                                    "UPDATE amqp_inbox SET expires_at = " + Sql.FROM_NOW + UNHANDLED,
+                                    retention,
+                                    source,
+                                    id)
+                            == 1;
+        }
+
+        @Override
+        public boolean complete(Sql sql) throws SQLException {
+            return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, source, id) == 1;
+        }
+    }
+}

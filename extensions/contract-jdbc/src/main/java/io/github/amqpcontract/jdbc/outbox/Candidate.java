@@ -1,0 +1,13 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+/**
+ * A pending row, without its content.
+ *
+ * @param key its ordering key, as stored
+ * @param ready whether it is due, and not behind a parked row
+ */
+record Candidate(long id, String key, long bytes, boolean ready) {
+    boolean hasKey() {
+        return !key.equals(Rows.NO_KEY);
+    }
+}

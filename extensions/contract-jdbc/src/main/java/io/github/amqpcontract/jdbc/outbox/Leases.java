@@ -1,0 +1,215 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.jdbc.sql.Dialect;
+import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.Transaction;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One dispatcher's transactions: claiming rows, keeping them and giving them up. Each is short, and none spans a
+ * publish. A lease only saves repeats. Order does not depend on it, because whoever holds a run publishes a row only
+ * after the one before is confirmed. Belongs to the dispatcher's thread.
+ */
+final class Leases {
+    private static final Logger LOG = LoggerFactory.getLogger("io.github.amqpcontract.jdbc.OutboxDispatcher");
+    private static final Duration SILENT_DATABASE = Duration.ofSeconds(60);
+    private static final int LONGEST_RUN = 50;
+
+    /**
+     * A plan that PostgreSQL cached while the table was small must hold when a million rows arrive, so only index scans
+     * are allowed. The timeout takes row locks away from a dispatcher that froze inside a transaction.
+     */
+    private static final String TUNING =
+            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off;"
+                    + " SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off;"
+                    + " SET LOCAL idle_in_transaction_session_timeout = ";
+
+    /** A late report of a failure may not undo what another dispatcher has done since. */
+    private static final String UNLESS_OVERTAKEN =
+            " WHERE id = ? AND due_at IS NOT NULL AND (holder IS NULL OR holder = ?)";
+
+    /** What was claimed, and whether looking again at once might find more. */
+    record Claim(List<Run> runs, boolean more) {}
+
+    private final DataSource source;
+    private final Settings settings;
+    private final Scan scan;
+    private final long holder = new SecureRandom().nextLong();
+
+    Leases(DataSource source, Settings settings, Scan scan) {
+        this.source = source;
+        this.settings = settings;
+        this.scan = scan;
+    }
+
+    Claim claim(Batch batch) throws SQLException {
+        try (Transaction transaction = begin()) {
+            Sql sql = transaction.sql();
+            boolean more = scan.fill(sql, batch);
+            if (batch.rows().isEmpty()) {
+                return new Claim(List.of(), more);
+            }
+            List<Candidate> heads = lease(sql, batch.rows());
+            // Bodies are read after the commit: a frozen reader would hold up the server, which then cannot time it
+            // out.
+            transaction.commit();
+            tune(sql);
+            return new Claim(load(sql, extend(sql, heads, batch)), more);
+        }
+    }
+
+    /** Marks what was confirmed, and records why the next row of a run was not. */
+    void settle(List<Run> runs) throws SQLException {
+        List<Long> sent = new ArrayList<>();
+        List<Object[]> delayed = new ArrayList<>();
+        List<Object[]> parked = new ArrayList<>();
+        List<Runnable> reports = new ArrayList<>();
+        for (Run run : runs) {
+            run.rows.subList(0, run.confirmed).forEach(row -> sent.add(row.id()));
+            Failure failure = run.failure;
+            if (failure == null) {
+                continue;
+            }
+            Row row = run.current();
+            boolean refused = failure.blame() == Failure.Blame.MESSAGE;
+            int refusals = row.refusals() + (refused ? 1 : 0);
+            if (refused && refusals >= settings.parkAfter()) {
+                parked.add(new Object[] {refusals, failure.reason(), row.id(), holder});
+                reports.add(() ->
+                        LOG.warn("Parked outbox row {} after {} refusals: {}", row.id(), refusals, failure.reason()));
+            } else {
+                delayed.add(
+                        new Object[] {settings.backoff(row.failures() + 1), refusals, failure.reason(), row.id(), holder
+                        });
+                reports.add(() -> LOG.debug("Outbox row {} will be tried again: {}", row.id(), failure.reason()));
+            }
+        }
+        String failed = ", holder = NULL, failures = failures + 1, refusals = ?, last_error = ?" + UNLESS_OVERTAKEN;
+        run(sql -> {
+            sql.update(
+                    "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP, due_at = NULL, holder = NULL"
+                            + " WHERE id = ANY(?) AND sent_at IS NULL",
+                    Sql.ids(sent));
+            sql.updateEach("UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + failed, delayed);
+            sql.updateEach("UPDATE amqp_outbox SET status = 'parked', due_at = NULL" + failed, parked);
+            return true;
+        });
+        reports.forEach(Runnable::run);
+    }
+
+    /** Makes the leases that are still ours end this long from now. */
+    void endIn(Duration time, Collection<Long> ids) throws SQLException {
+        run(sql -> sql.update(
+                "UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + " WHERE id = ANY(?) AND holder = ?",
+                time,
+                Sql.ids(ids),
+                holder));
+    }
+
+    /** Says whether there is more to prune. */
+    boolean prune() throws SQLException {
+        return run(sql -> Rows.prune(sql, settings.keepSent())).more();
+    }
+
+    private List<Candidate> lease(Sql sql, List<Candidate> wanted) throws SQLException {
+        Set<Long> free = new HashSet<>(sql.numbers(
+                "SELECT id FROM amqp_outbox WHERE id = ANY(?) AND due_at <= CURRENT_TIMESTAMP FOR UPDATE SKIP LOCKED",
+                Sql.ids(wanted.stream().map(Candidate::id).toList())));
+        sql.update(
+                "UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + ", holder = ? WHERE id = ANY(?)",
+                settings.lease(),
+                holder,
+                Sql.ids(free));
+        return wanted.stream().filter(row -> free.contains(row.id())).toList();
+    }
+
+    /** Shares the batch's spare room among its keys, so that a busy key does not need a claim for every row. */
+    private static List<List<Candidate>> extend(Sql sql, List<Candidate> heads, Batch batch) throws SQLException {
+        List<String> keys =
+                heads.stream().filter(Candidate::hasKey).map(Candidate::key).toList();
+        int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_RUN);
+        Map<String, List<Candidate>> byKey = rowsEach == 1
+                ? Map.of()
+                : Lookups.runs(sql, keys, rowsEach).stream()
+                        .sorted(Comparator.comparingLong(Candidate::id))
+                        .collect(Collectors.groupingBy(Candidate::key));
+        List<List<Candidate>> runs = new ArrayList<>();
+        for (Candidate head : heads) {
+            List<Candidate> run = new ArrayList<>(List.of(head));
+            List<Candidate> found = byKey.getOrDefault(head.key(), run);
+            // If our row is no longer the first, another dispatcher has moved on and may have parked one in between.
+            for (int i = 1; found.get(0).id() == head.id() && i < found.size() && batch.room() > 0; i++) {
+                run.add(found.get(i));
+                batch.add(found.get(i));
+            }
+            runs.add(run);
+        }
+        return runs;
+    }
+
+    private static List<Run> load(Sql sql, List<List<Candidate>> chosen) throws SQLException {
+        List<Long> ids =
+                chosen.stream().flatMap(List::stream).map(Candidate::id).toList();
+        Map<Long, Row> rows = new HashMap<>();
+        sql.query(
+                        "SELECT " + Row.COLUMNS + " FROM amqp_outbox WHERE id = ANY(?) AND due_at IS NOT NULL",
+                        Row::read,
+                        Sql.ids(ids))
+                .forEach(row -> rows.put(row.id(), row));
+        List<Run> runs = new ArrayList<>();
+        for (List<Candidate> run : chosen) {
+            List<Row> pending = run.stream()
+                    .map(row -> rows.get(row.id()))
+                    .takeWhile(Objects::nonNull)
+                    .toList();
+            if (!pending.isEmpty()) {
+                runs.add(new Run(
+                        pending, run.stream().mapToLong(Candidate::bytes).sum()));
+            }
+        }
+        return runs;
+    }
+
+    @CanIgnoreReturnValue
+    private <T> T run(Transaction.Work<T> work) throws SQLException {
+        try (Transaction transaction = begin()) {
+            T result = work.run(transaction.sql());
+            transaction.commit();
+            return result;
+        }
+    }
+
+    private Transaction begin() throws SQLException {
+        Transaction transaction = Transaction.begin(source);
+        try {
+            transaction.networkTimeout(SILENT_DATABASE);
+            tune(transaction.sql());
+            return transaction;
+        } catch (SQLException | RuntimeException failure) {
+            transaction.close();
+            throw failure;
+        }
+    }
+
+    private void tune(Sql sql) throws SQLException {
+        if (sql.dialect() == Dialect.POSTGRESQL) {
+            sql.execute(TUNING + settings.lease().toMillis());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+import io.github.amqpcontract.jdbc.sql.Dialect;
+import io.github.amqpcontract.jdbc.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds pending rows by jumping through the index on (key, id). No query's cost depends on how many rows wait behind
+ * the first of a key.
+ *
+ * <p>A key is matched with {@code BETWEEN} and named in {@code ORDER BY}. With {@code =}, PostgreSQL may walk the
+ * primary key instead, through every row that was sent.
+ */
+final class Lookups {
+    private static final String SIZE = "OCTET_LENGTH(body) + OCTET_LENGTH(envelope)";
+    private static final String PENDING = "SELECT id, ordering_key, " + SIZE
+            + " AS bytes, due_at <= CURRENT_TIMESTAMP AS due FROM amqp_outbox WHERE status = 'pending' AND ";
+    private static final String IN_ORDER = " ORDER BY status, ordering_key, id LIMIT ";
+
+    /** Only the first unsent row of a key is ever parked, so a parked row is ahead of all pending ones. */
+    private static final String READY = "SELECT id, ordering_key, bytes, due AND (SELECT 1 FROM amqp_outbox p"
+            + " WHERE p.status = 'parked' AND p.ordering_key = h.ordering_key LIMIT 1) IS NULL FROM ";
+
+    private static final String POSTGRES_HEADS = "WITH RECURSIVE heads AS ((" + PENDING + "ordering_key > ?" + IN_ORDER
+            + "1) UNION ALL SELECT n.* FROM heads h, LATERAL (" + PENDING + "ordering_key > h.ordering_key" + IN_ORDER
+            + "1) n) " + READY + "heads h LIMIT ?";
+
+    private static final String H2_HEAD =
+            "SELECT id, ordering_key, " + SIZE + ", due_at <= CURRENT_TIMESTAMP AND NOT EXISTS"
+                    + " (SELECT 1 FROM amqp_outbox p WHERE p.status = 'parked' AND p.ordering_key = h.ordering_key)"
+                    + " FROM amqp_outbox h WHERE status = 'pending' AND ordering_key >= ?" + IN_ORDER + "1";
+
+    private static final String POSTGRES_RUNS = "SELECT r.* FROM unnest(?) AS k (wanted), LATERAL (" + PENDING
+            + "ordering_key BETWEEN k.wanted AND k.wanted" + IN_ORDER + "?) r";
+
+    private Lookups() {}
+
+    /** The first pending row of each of the next keys, in the order of the keys. */
+    static List<Candidate> heads(Sql sql, String afterKey, int keys) throws SQLException {
+        if (sql.dialect() == Dialect.POSTGRESQL) {
+            return sql.query(POSTGRES_HEADS, Lookups::read, afterKey, keys);
+        }
+        List<Candidate> heads = new ArrayList<>();
+        for (String key = afterKey;
+                heads.size() < keys;
+                key = heads.get(heads.size() - 1).key()) {
+            // Given ">", H2 steps through all of the equal entries. No stored key holds a NUL.
+            if (!heads.addAll(sql.query(H2_HEAD, Lookups::read, key + '\0'))) {
+                break;
+            }
+        }
+        return heads;
+    }
+
+    /** The first pending rows of these keys, each key's as they stood at one moment. */
+    static List<Candidate> runs(Sql sql, List<String> keys, int rowsEach) throws SQLException {
+        if (sql.dialect() == Dialect.POSTGRESQL) {
+            return sql.query(POSTGRES_RUNS, Lookups::read, Sql.texts(keys), rowsEach);
+        }
+        List<Candidate> rows = new ArrayList<>();
+        for (String key : keys) {
+            rows.addAll(sql.query(PENDING + "ordering_key = ?" + IN_ORDER + "?", Lookups::read, key, rowsEach));
+        }
+        return rows;
+    }
+
+    /** The next rows that have no key and are due. */
+    static List<Candidate> unkeyed(Sql sql, long afterId, int rows) throws SQLException {
+        String next = sql.dialect() == Dialect.H2
+                ? "ordering_key = '' AND id > ?"
+                : "(ordering_key, id) > ('', ?) AND ordering_key <= ''";
+        return sql.query(
+                PENDING + next + " AND due_at <= CURRENT_TIMESTAMP" + IN_ORDER + "?", Lookups::read, afterId, rows);
+    }
+
+    /** The greatest key that has a pending row. */
+    static String lastKey(Sql sql) throws SQLException {
+        List<String> last = sql.query(
+                "SELECT ordering_key FROM amqp_outbox WHERE status = 'pending'"
+                        + " ORDER BY status DESC, ordering_key DESC LIMIT 1",
+                row -> row.getString(1));
+        return last.isEmpty() ? Rows.NO_KEY : last.get(0);
+    }
+
+    private static Candidate read(ResultSet row) throws SQLException {
+        return new Candidate(row.getLong(1), row.getString(2), row.getLong(3), row.getBoolean(4));
+    }
+}

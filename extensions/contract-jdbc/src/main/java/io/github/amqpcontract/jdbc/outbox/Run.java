@@ -1,0 +1,33 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that go out one after the other: the first unsent ones of a key, or a single row with no key. The lease on the
+ * first covers all, as no dispatcher starts anywhere else. Belongs to the dispatcher's thread.
+ */
+final class Run {
+    final List<Row> rows;
+    final long bytes;
+    int confirmed;
+
+    /** Why the row after the confirmed ones did not go out. */
+    @Nullable
+    Failure failure;
+
+    boolean triedAlone;
+
+    Run(List<Row> rows, long bytes) {
+        this.rows = rows;
+        this.bytes = bytes;
+    }
+
+    long leasedId() {
+        return rows.get(0).id();
+    }
+
+    Row current() {
+        return rows.get(confirmed);
+    }
+}

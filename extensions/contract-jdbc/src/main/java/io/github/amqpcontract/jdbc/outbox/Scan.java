@@ -1,0 +1,109 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.amqpcontract.jdbc.sql.Dialect;
+import io.github.amqpcontract.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongPredicate;
+
+/**
+ * Chooses what a dispatcher tries to claim next. Keys take turns with each other, and with the rows that have no key.
+ * Its positions are only places to go on from: it keeps returning to the start, so it finds a row that commits late.
+ * Belongs to the dispatcher's thread.
+ */
+final class Scan {
+    /** Starting again means walking index entries that await the vacuum, so a long drain does it only this often. */
+    private static final long REWIND_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final LongPredicate held;
+    private boolean keysFirst;
+    private long afterId;
+    private long rewoundAt = System.nanoTime();
+    private String afterKey = Rows.NO_KEY;
+
+    /** Where this pass over the keys ends, or ever greater new keys could keep it from returning to the start. */
+    private String lastKey = Rows.NO_KEY;
+
+    private boolean foundInPass;
+
+    /** {@code held} knows the rows that this dispatcher is busy with, even if their lease has run out. */
+    Scan(LongPredicate held) {
+        this.held = held;
+    }
+
+    /** Fills the batch, and says whether looking again at once might find more. */
+    boolean fill(Sql sql, Batch batch) throws SQLException {
+        keysFirst = !keysFirst;
+        boolean more = keysFirst ? keyed(sql, batch) : unkeyed(sql, batch);
+        if (batch.room() == 0) {
+            return true;
+        }
+        more |= keysFirst ? unkeyed(sql, batch) : keyed(sql, batch);
+        return more;
+    }
+
+    private boolean unkeyed(Sql sql, Batch batch) throws SQLException {
+        if (System.nanoTime() - rewoundAt > REWIND_NANOS) {
+            rewind();
+        }
+        int wanted = batch.room();
+        List<Candidate> rows = Lookups.unkeyed(sql, afterId, wanted);
+        for (Candidate row : rows) {
+            if (batch.room() == 0) {
+                return true;
+            }
+            afterId = row.id();
+            if (!held.test(row.id())) {
+                batch.add(row);
+            }
+        }
+        if (rows.size() < wanted) {
+            rewind();
+        }
+        return rows.size() == wanted;
+    }
+
+    private void rewind() {
+        afterId = 0;
+        rewoundAt = System.nanoTime();
+    }
+
+    private boolean keyed(Sql sql, Batch batch) throws SQLException {
+        boolean startsPass = afterKey.equals(Rows.NO_KEY);
+        int wanted = batch.room();
+        List<Candidate> heads = Lookups.heads(sql, afterKey, wanted);
+        boolean endsPass = heads.size() < wanted;
+        for (Candidate head : heads) {
+            if (batch.room() == 0) {
+                endsPass = false;
+                break;
+            }
+            afterKey = head.key();
+            if (head.ready() && !held.test(head.id())) {
+                batch.add(head);
+                foundInPass = true;
+            }
+        }
+        if (endsPass || (!startsPass && isPast(afterKey, lastKey, sql.dialect()))) {
+            boolean more = foundInPass && !startsPass;
+            afterKey = Rows.NO_KEY;
+            foundInPass = false;
+            return more;
+        }
+        if (startsPass) {
+            lastKey = Lookups.lastKey(sql);
+        }
+        return true;
+    }
+
+    /** H2 orders keys by their UTF-16 units, and PostgreSQL by their bytes. */
+    private static boolean isPast(String key, String last, Dialect dialect) {
+        return dialect == Dialect.H2
+                ? key.compareTo(last) >= 0
+                : Arrays.compareUnsigned(key.getBytes(UTF_8), last.getBytes(UTF_8)) >= 0;
+    }
+}

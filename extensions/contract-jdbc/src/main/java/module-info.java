@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** An outbox, an inbox and stream offsets, in PostgreSQL or H2. */
+@NullMarked
+module io.github.amqpcontract.jdbc {
+    requires transitive io.github.amqpcontract.worker;
+    requires transitive java.sql;
+    requires org.slf4j;
+
+    exports io.github.amqpcontract.jdbc;
+}

@@ -1,0 +1,245 @@
+package io.github.amqpcontract.jdbc;
+
+import io.github.amqpcontract.worker.Handler;
+import java.time.Duration;
+import io.github.amqpcontract.Source;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.worker.Delivery;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import io.github.amqpcontract.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.github.amqpcontract.worker.HandlerError;
+import java.util.Arrays;
+import io.github.amqpcontract.Result;
+import java.util.concurrent.Future;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.sql.Savepoint;
+import java.sql.Connection;
+import java.sql.SQLException;
+import io.github.amqpcontract.jdbc.sql.Sql;
+/** What the inbox commits, and what it answers the worker. Handlers are called directly. */
+class InboxTransactionTest extends DatabaseTest {
+    private final Delivery<Bank.Entry> delivery = Delivery.of(Bank.BOOK, new Bank.Entry("a", 1)).getOrThrow();
+
+    @Test
+    void aFailureRollsBackTheWritesAndTheRecord() throws Throwable {
+        assertThat(error(failing(connection -> Handler.retry("later"))).isRetryable()).isTrue();
+        assertThat(error(failing(connection -> Handler.reject("no"))).reason()).isEqualTo("no");
+        assertThat(defect(failing(connection -> null))).hasMessageContaining("null");
+        assertThat(defect(failing(connection -> {
+            throw new AssertionError("bug");
+        }))).hasMessage("bug");
+        assertThat(defect(failing(InboxTransactionTest::breakAConstraint))).isInstanceOf(SQLException.class);
+
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void ofTwoAtOnceTheSecondWaitsAndIsNotRun() throws Throwable {
+        assertThat(race(Result.ok())).containsExactly("first");
+    }
+
+    @Test
+    void ofTwoAtOnceTheSecondRunsIfTheFirstFails() throws Throwable {
+        assertThat(race(Handler.retry("later"))).containsExactly("second");
+    }
+
+    @Test
+    void neverAnswersOkForWritesThatASwallowedErrorUndid() throws Throwable {
+        Result<Void, HandlerError> outcome = failing(connection -> {
+            assertThatThrownBy(() -> breakAConstraint(connection)).isInstanceOf(SQLException.class);
+            return Result.ok();
+        });
+
+        if (engine == Engine.H2) { // It undoes only the failed statement.
+            assertThat(outcome.isOk()).isTrue();
+            assertThat(effects()).containsExactly("partial");
+        } else {
+            assertThat(error(outcome).reason()).contains("rolled back", "savepoint");
+            assertStillToBeHandled();
+        }
+    }
+
+    @Test
+    void aHandlerMayRecoverThroughASavepoint() throws Throwable {
+        run((message, connection) -> {
+            Savepoint before = connection.setSavepoint();
+            assertThatThrownBy(() -> breakAConstraint(connection)).isInstanceOf(SQLException.class);
+            connection.rollback(before);
+            return write(connection, "recovered");
+        }).getOrThrow();
+
+        assertThat(effects()).containsExactly("recovered");
+    }
+
+    @Test
+    void aHandlerCannotEndTheTransactionEvenIfItSwallowsTheRefusal() throws Throwable {
+        List<Work> attempts = List.of(
+                Connection::commit,
+                Connection::rollback,
+                connection -> connection.setAutoCommit(true),
+                connection -> connection.unwrap(Connection.class).commit(),
+                connection -> connection.prepareStatement("SELECT 1").getConnection().commit());
+        for (Work attempt : attempts) {
+            assertThat(defect(failing(connection -> {
+                assertThatThrownBy(() -> attempt.run(connection)).isInstanceOf(SQLException.class);
+                return Result.ok();
+            }))).hasMessageContaining("The handler called");
+        }
+
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void aCommitInSqlBeforeAFailureDoesNotCountAsHandled() throws Throwable {
+        assertThat(failing(connection -> {
+            new Sql(connection).execute("COMMIT");
+            return Handler.retry("later");
+        }).isErr()).isTrue();
+
+        run((message, connection) -> write(connection, "whole")).getOrThrow();
+        assertThat(effects()).containsExactly("partial", "whole");
+    }
+
+    @Test
+    void aRollbackInSqlIsNotAnsweredWithOk() throws Throwable {
+        assertThat(error(failing(connection -> {
+            new Sql(connection).execute("ROLLBACK");
+            return write(connection, "the rest");
+        })).isRetryable()).isTrue();
+
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void closingTheConnectionDoesNoHarmAndKeepingItDoesNoGood() throws Throwable {
+        AtomicReference<Connection> kept = new AtomicReference<>();
+        run((message, connection) -> {
+            try (connection) {
+                kept.set(connection);
+                return write(connection, "a1");
+            }
+        }).getOrThrow();
+
+        assertThat(effects()).containsExactly("a1");
+        assertThatThrownBy(() -> write(kept.get(), "late")).hasMessageContaining("has returned");
+    }
+
+    @Test
+    void anInterruptedHandlersWritesAreRolledBack() throws Throwable {
+        Result<Void, HandlerError> outcome = failing(connection -> {
+            Thread.currentThread().interrupt();
+            return Result.ok();
+        });
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(error(outcome).isRetryable()).isTrue();
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void theSameIdFromAnotherSourceIsNoRepeat() throws Throwable {
+        List<Source<Bank.Entry>> sources = List.of(
+                Bank.BOOK, Bank.POSTED.consumedBy(Queue.classic("audit")), Bank.STRAY.consumedBy(Bank.LEDGER), Bank.BOOK);
+        Handler<Bank.Entry> handler = Inbox.of(database).once(message -> "one", (message, connection) -> write(connection, "done"));
+        for (Source<Bank.Entry> source : sources) {
+            handler.handle(Delivery.of(source, new Bank.Entry("a", 1)).getOrThrow()).getOrThrow();
+        }
+        Inbox.of(database).sourceName("mine").<Bank.Entry>once(message -> "one", (message, connection) -> write(connection, "done")).handle(delivery).getOrThrow();
+
+        assertThat(effects()).hasSize(4);
+        assertThat(column("SELECT source FROM amqp_inbox"))
+                .as("stored names, which later releases must still produce")
+                .containsExactlyInAnyOrder("ledger|bank|posted", "audit|bank|posted", "ledger|bank|stray", "mine");
+    }
+
+    @Test
+    void keysStayDistinctOrAreRejected() throws Throwable {
+        for (String key : List.of("k\0", "k\\0", "K\0", "k", "k ", "'; --", "k\0")) {
+            keyed(key).getOrThrow();
+        }
+        for (String key : Arrays.asList(null, "", "k".repeat(256), "\ufffd", "\ud800")) {
+            assertThat(error(keyed(key)).isRetryable()).isFalse();
+        }
+
+        assertThat(effects()).hasSize(6);
+    }
+
+    @Test
+    void prunesIdsOnlyAfterTheirOwnRetention() throws Throwable {
+        run((message, connection) -> write(connection, "kept")).getOrThrow();
+        Inbox brief = Inbox.of(database).retention(ofMillis(1));
+        AtomicInteger keys = new AtomicInteger();
+        Handler<Bank.Entry> handler = brief.once(message -> "brief" + keys.incrementAndGet(), (message, connection) -> Result.ok());
+
+        eventually(() -> {
+            handler.handle(delivery).getOrThrow();
+            assertThat(column("SELECT message_id FROM amqp_inbox")).doesNotContain("brief1");
+        });
+        eventually(() -> {
+            brief.prune().getOrThrow();
+            assertThat(column("SELECT message_id FROM amqp_inbox")).containsExactly(delivery.messageId().orElseThrow());
+        });
+    }
+
+    @Test
+    void aBadSettingKeepsMessagesWaitingAndSaysWhy() throws Throwable {
+        HandlerError error = error(Inbox.of(database).retention(Duration.ZERO).<Bank.Entry>once((message, connection) -> Result.ok()).handle(delivery));
+
+        assertThat(error.isRetryable()).isTrue();
+        assertThat(error.reason()).contains("retention");
+    }
+
+    private interface Ending {
+        Result<Void, HandlerError> after(Connection connection) throws Exception;
+    }
+
+    private Result<Void, HandlerError> run(TransactionalHandler<Bank.Entry> handler) throws Throwable {
+        return Inbox.of(database).once(handler).handle(delivery);
+    }
+
+    private Result<Void, HandlerError> failing(Ending ending) throws Throwable {
+        return run((message, connection) -> {
+            write(connection, "partial");
+            return ending.after(connection);
+        });
+    }
+
+    private Result<Void, HandlerError> keyed(String key) throws Throwable {
+        return Inbox.of(database).<Bank.Entry>once(message -> key, (message, connection) -> write(connection, "done")).handle(delivery);
+    }
+
+    private void assertStillToBeHandled() throws Throwable {
+        assertThat(effects()).isEmpty();
+        run((message, connection) -> write(connection, "whole")).getOrThrow();
+        assertThat(effects()).containsExactly("whole");
+    }
+
+    private List<String> race(Result<Void, HandlerError> firstOutcome) throws Throwable {
+        AtomicReference<Future<Result<Void, HandlerError>>> second = new AtomicReference<>();
+        assertThat(run((message, connection) -> {
+            write(connection, "first");
+            second.set(inBackground(() -> {
+                try {
+                    return run((again, another) -> write(another, "second"));
+                } catch (Throwable thrown) {
+                    return Result.defect(thrown);
+                }
+            }));
+            awaitBlockedTransaction();
+            return firstOutcome;
+        })).isEqualTo(firstOutcome);
+        second.get().get().getOrThrow();
+        return effects();
+    }
+
+    @CanIgnoreReturnValue
+    private static Result<Void, HandlerError> breakAConstraint(Connection connection) throws SQLException {
+        new Sql(connection).execute("INSERT INTO effect (what) VALUES (NULL)");
+        return Result.ok();
+    }
+}

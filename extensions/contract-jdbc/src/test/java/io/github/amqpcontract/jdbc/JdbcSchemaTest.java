@@ -1,0 +1,109 @@
+package io.github.amqpcontract.jdbc;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.CyclicBarrier;
+import java.util.Locale;
+import java.util.concurrent.Future;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import javax.sql.DataSource;
+import java.sql.Connection;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.flywaydb.core.Flyway;
+
+class JdbcSchemaTest extends DatabaseTest {
+    @Test
+    void manyStartersMigrateAtOnce() throws Exception {
+        DataSource empty = emptyDatabase();
+        CyclicBarrier together = new CyclicBarrier(8);
+        List<Future<Integer>> starters = IntStream.range(0, 8)
+                .mapToObj(i -> inBackground(() -> {
+                    together.await();
+                    return JdbcSchema.migrate(empty).getOrThrow();
+                }))
+                .toList();
+
+        for (Future<Integer> starter : starters) {
+            assertThat(starter.get()).isEqualTo(1);
+        }
+        assertThat(Outbox.of(empty).backlog().getOrThrow().pending()).isZero();
+    }
+
+    @Test
+    void migratingAgainKeepsRowsAndWaitsForNoWriter() throws Exception {
+        post(Bank.POSTED, "a", 1, 1);
+        try (Connection open = begin()) {
+            outbox.add(open, Bank.entry(Bank.POSTED, "a", 2), "a").getOrThrow();
+
+            assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(1);
+            open.commit();
+        }
+        awaitBacklog(2, 0);
+    }
+
+    @Test
+    void leavesTablesOfALaterReleaseAlone() throws Exception {
+        execute("INSERT INTO amqp_schema_version VALUES (99)");
+
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(99);
+    }
+
+    @Test
+    void flywayAppliesTheFilesBesideAnApplicationsOwnTables() throws Exception {
+        database = emptyDatabase();
+        outbox = Outbox.of(database);
+        execute("CREATE TABLE orders (id bigint)");
+
+        assertThat(flyway(database).migrate().migrationsExecuted).isEqualTo(1);
+
+        post(Bank.POSTED, "a", 1, 1);
+        assertThat(column("SELECT version FROM amqp_schema_version")).containsExactly("1");
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(1);
+        awaitBacklog(1, 0);
+    }
+
+    @Test
+    void flywayTakesOverFromTheLibrary() throws Exception {
+        post(Bank.POSTED, "a", 1, 1);
+
+        assertThat(flyway(database).migrate().success).isTrue();
+
+        awaitBacklog(1, 0);
+    }
+
+    /** Flyway refuses to start on a database whose applied file has changed. Add a new version instead. */
+    @Test
+    void aReleasedFileNeverChanges() throws Exception {
+        try (InputStream file = JdbcSchema.class.getResourceAsStream("/db/amqp-contract/" + vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
+            byte[] text = new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
+
+            assertThat(HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
+                    .startsWith(engine == Engine.H2 ? "1fd29f577acc584e" : "2761947ceecce484");
+        }
+    }
+
+    @Test
+    void aMissingDatabaseIsADefect() throws Exception {
+        assertThat(defect(JdbcSchema.migrate(null))).hasMessageContaining("DataSource");
+    }
+
+    private Flyway flyway(DataSource dataSource) {
+        String vendor = vendor();
+        Flyway flyway = Flyway.configure()
+                .dataSource(dataSource)
+                .locations("classpath:db/amqp-contract/" + vendor)
+                .table("amqp_flyway_history")
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .load();
+        return flyway;
+    }
+
+    private String vendor() {
+        return engine.name().toLowerCase(Locale.ROOT);
+    }
+}
