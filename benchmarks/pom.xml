@@ -56,6 +56,14 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>test-postgres</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -33,5 +33,13 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>test-postgres</artifactId>
+    </dependency>
   </dependencies>
 </project>

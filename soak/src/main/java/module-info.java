@@ -3,6 +3,8 @@ import org.jspecify.annotations.NullMarked;
 /** Publishers and workers under faults, checked for loss. */
 @NullMarked
 module io.github.amqpcontract.soak {
+    requires io.github.amqpcontract.jdbc;
+    requires io.github.amqpcontract.postgres;
     requires io.github.amqpcontract.testkit;
     requires info.picocli;
     requires java.management;

@@ -10,7 +10,10 @@ module io.github.amqpcontract.spring {
     requires spring.boot.autoconfigure;
     requires spring.context;
     requires spring.core;
+    requires static io.github.amqpcontract.jdbc;
     requires static spring.boot.health;
+    requires static spring.jdbc;
+    requires static spring.tx;
 
     exports io.github.amqpcontract.spring;
 

@@ -5,6 +5,7 @@ import io.github.amqpcontract.bench.rig.Section;
 import io.github.amqpcontract.bench.rig.Settings;
 import io.github.amqpcontract.bench.sections.CodecCost;
 import io.github.amqpcontract.bench.sections.Latency;
+import io.github.amqpcontract.bench.sections.OutboxDrain;
 import io.github.amqpcontract.bench.sections.RoundTrips;
 import io.github.amqpcontract.bench.sections.Scaling;
 import io.github.amqpcontract.bench.sections.Throughput;
@@ -72,6 +73,7 @@ public final class Bench implements Callable<Integer> {
         sections.put("latency", Latency::run);
         sections.put("rpc", RoundTrips::run);
         sections.put("scaling", Scaling::run);
+        sections.put("outbox", OutboxDrain::run);
         sections.put("codec", CodecCost::run);
         return sections;
     }

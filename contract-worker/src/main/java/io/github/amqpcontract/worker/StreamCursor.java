@@ -18,6 +18,9 @@ final class StreamCursor {
     /** Taking a stream for empty by mistake only repeats messages, and only after a reconnect. */
     private static final Duration PATIENCE = Duration.ofMillis(200);
 
+    /** Taking it for replaced by mistake repeats all of it. */
+    private static final Duration PATIENCE_BEFORE_REWIND = Duration.ofSeconds(2);
+
     private final QueuePlan plan;
 
     /** The offset of the first message that is not finished. */
@@ -32,9 +35,13 @@ final class StreamCursor {
 
     /** The {@code x-stream-offset} for a new subscription. */
     Object resume(Session session) throws IOException {
-        load().ifPresent(last -> next.accumulateAndGet(last + 1, Math::max));
-        StreamProbe probe = new StreamProbe(session, plan.queue(), PATIENCE);
-        if (mayBeReplaced && probe.end() < next.get()) {
+        load().ifPresent(last -> {
+            if (next.getAndAccumulate(last + 1, Math::max) == UNKNOWN) {
+                // It may have happened while no worker ran. The broker would skip up to our offset, and say nothing.
+                suspectReplacement();
+            }
+        });
+        if (mayBeReplaced && new StreamProbe(session, plan.queue(), PATIENCE_BEFORE_REWIND).end() < next.get()) {
             LOG.warn(
                     "{} ends before offset {}, so it has been replaced. Reading it from its start", plan.queue(), next);
             next.set(0);
@@ -45,13 +52,13 @@ final class StreamCursor {
         }
         if (plan.start().equals(StreamPosition.next())) {
             // Should the link fail before the first message, asking for "next" again would skip what came meanwhile.
-            next.set(probe.end());
+            next.set(new StreamProbe(session, plan.queue(), PATIENCE).end());
             return next.get() == 0 ? plan.start().argument() : next.get();
         }
         return plan.start().argument();
     }
 
-    /** The broker cancelled the subscription: the stream may have been deleted, and a new one counts from 0. */
+    /** The stream may have been deleted, as when the broker cancels the subscription, and a new one counts from 0. */
     void suspectReplacement() {
         mayBeReplaced = true;
     }

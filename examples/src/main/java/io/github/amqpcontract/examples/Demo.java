@@ -12,6 +12,7 @@ public final class Demo {
 
     static final Map<String, Scene> SCENES = new TreeMap<>(Map.of(
             "orders", OrdersDemo::play,
+            "outbox", OutboxDemo::play,
             "rpc", RpcDemo::play,
             "middleware", MiddlewareDemo::play));
 

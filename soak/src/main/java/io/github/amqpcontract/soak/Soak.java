@@ -2,7 +2,9 @@ package io.github.amqpcontract.soak;
 
 import io.github.amqpcontract.soak.check.Tally;
 import io.github.amqpcontract.soak.jobs.JobScenario;
-import io.github.amqpcontract.soak.jobs.Plant;
+import io.github.amqpcontract.soak.rig.Plant;
+import io.github.amqpcontract.soak.transfers.TransferScenario;
+import org.jspecify.annotations.Nullable;
 import io.github.amqpcontract.soak.rig.Disruption;
 import io.github.amqpcontract.soak.rig.Rig;
 import io.github.amqpcontract.soak.rig.Scenario;
@@ -25,6 +27,9 @@ import picocli.CommandLine.ParameterException;
         footer = "%nExits 0 if every promise held, 1 if not, and 2 for misuse.",
         sortOptions = false)
 public final class Soak implements Callable<Integer> {
+    @Option(names = "--outbox", description = "Sends money transfers through outbox and inbox, on a private PostgreSQL.")
+    boolean outbox;
+
     @Option(names = "--seconds", paramLabel = "N", description = "How long faults go on. Default: ${DEFAULT-VALUE}.")
     int seconds = 60;
 
@@ -34,8 +39,8 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--nodes", paramLabel = "1|3", description = "The cluster's size. Default: ${DEFAULT-VALUE}.")
     int nodes = 1;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: ${DEFAULT-VALUE}.")
-    int rate = 3000;
+    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, or 500 with --outbox.")
+    @Nullable Integer rate;
 
     @Option(names = "--faults", paramLabel = "KIND", split = ",", description = "Only these kinds. Default: all.")
     List<String> only = new ArrayList<>();
@@ -43,7 +48,8 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--plant",
             paramLabel = "BUG",
-            description = "Loses messages on purpose, to test the checker: ack_before_handler or ok_before_confirm.")
+            description = "Loses messages on purpose, to test the checker: ack_before_handler or ok_before_confirm."
+ + " With --outbox, forget_ids repeats them.")
     Plant plant = Plant.NONE;
 
     @Option(
@@ -62,7 +68,8 @@ public final class Soak implements Callable<Integer> {
     public Integer call() throws Exception {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
         require(seconds > 0, "--seconds must be at least 1.");
-        require(rate >= 100, "--rate must be at least 100.");
+        require(rate == null || rate >= 100, "--rate must be at least 100.");
+require(outbox || plant != Plant.FORGET_IDS, "--plant forget_ids needs --outbox.");
         System.err.println("Starting " + nodes + " RabbitMQ node(s). The seed is " + seed + ".");
         try (var rig = new Rig(nodes)) {
             boolean passed = false;
@@ -78,7 +85,7 @@ public final class Soak implements Callable<Integer> {
     }
 
     private Scenario scenario() {
-        return new JobScenario(rate, plant);
+        return outbox ? new TransferScenario(rate == null ? 500 : rate, plant) : new JobScenario(rate == null ? 3000 : rate, plant);
     }
 
     private boolean soak(Rig rig, Scenario scenario) throws Exception {

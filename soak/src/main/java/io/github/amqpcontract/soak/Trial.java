@@ -45,7 +45,7 @@ final class Trial {
                 recovery = "flowing in " + millis + " ms";
             }
             System.err.printf(
-                    "%tT %4d/%d s  %3d %-12s %-20s %s%n",
+                    "%tT %4d/%d s  %3d %-15s %-20s %s%n",
                     LocalTime.now(ZoneId.systemDefault()),
                     elapsed.toSeconds(),
                     length.toSeconds(),
@@ -77,7 +77,7 @@ final class Trial {
     private long awaitTraffic(Duration patience) throws InterruptedException {
         long now = System.currentTimeMillis();
         for (Child child : rig.children()) {
-            rig.await("traffic through " + child.name(), patience, () -> child.hasFlowedSince(now));
+            rig.await("traffic through " + child.name(), patience, () -> rig.hasFlowedSince(child, now));
         }
         return System.currentTimeMillis() - now;
     }

@@ -161,7 +161,7 @@ public final class OffsetStore {
                     // Skipping these as repeats would lose them.
                     throw new SQLException(
                             "the stream delivered offset " + offset + " to a reader that had finished " + resumedAfter
-                                    + ", so it has been replaced. Call reset() on the reader, and start the worker again");
+                                    + ". If the stream has been replaced, call reset() on the reader. Then start the worker again");
                 }
                 return isNew;
             }

@@ -1,31 +1,32 @@
 package io.github.amqpcontract.jdbc;
 
-import java.util.ArrayDeque;
-import java.time.Duration;
-import io.github.amqpcontract.testkit.TestBroker;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.worker.HandlerError;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Deque;
-import java.util.concurrent.Callable;
-import io.github.amqpcontract.Event;
-import java.util.stream.IntStream;
-import io.github.amqpcontract.Result;
-import java.util.concurrent.Future;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.jdbc.sql.Sql;
 import io.github.amqpcontract.jdbc.sql.Transaction;
-import javax.sql.DataSource;
+import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
 import java.sql.SQLException;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -89,14 +90,18 @@ abstract class DatabaseTest {
     void post(Event<Bank.Entry> event, String account, int from, int to) throws Exception {
         commit(connection -> {
             for (int number = from; number <= to; number++) {
-                outbox.add(connection, Bank.entry(event, account, number), account).getOrThrow();
+                outbox.add(connection, Bank.entry(event, account, number), account)
+                        .getOrThrow();
             }
         });
     }
 
     /** A dispatcher that polls and retries quickly. */
     OutboxDispatcher.Builder eager(Client client) {
-        return outbox.dispatcher(client).pollInterval(ofMillis(10)).backoff(ofMillis(5), ofMillis(20)).closeTimeout(ofMillis(100));
+        return outbox.dispatcher(client)
+                .pollInterval(ofMillis(10))
+                .backoff(ofMillis(5), ofMillis(20))
+                .closeTimeout(ofMillis(100));
     }
 
     @CanIgnoreReturnValue
@@ -107,7 +112,9 @@ abstract class DatabaseTest {
     void awaitBacklog(long pending, long parked) {
         eventually(() -> {
             Backlog backlog = outbox.backlog().getOrThrow();
-            assertThat(List.of(backlog.pending(), backlog.parked())).as("%s", backlog).containsExactly(pending, parked);
+            assertThat(List.of(backlog.pending(), backlog.parked()))
+                    .as("%s", backlog)
+                    .containsExactly(pending, parked);
         });
     }
 
@@ -143,11 +150,15 @@ abstract class DatabaseTest {
 
     /** Takes the ids of all messages in the ledger queue. */
     static List<String> arrived(TestBroker broker) {
-        return broker.takeAll("ledger").stream().map(message -> message.messageId().orElseThrow()).toList();
+        return broker.takeAll("ledger").stream()
+                .map(message -> message.messageId().orElseThrow())
+                .toList();
     }
 
     static List<String> ids(String account, int from, int to) {
-        return IntStream.rangeClosed(from, to).mapToObj(number -> account + number).toList();
+        return IntStream.rangeClosed(from, to)
+                .mapToObj(number -> account + number)
+                .toList();
     }
 
     static Throwable defect(Result<?, ?> result) {
@@ -161,8 +172,13 @@ abstract class DatabaseTest {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(ofMillis(10)).atMost(ofSeconds(60))
-                .ignoreExceptions().untilAsserted(assertion);
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(ofMillis(10))
+                .atMost(ofSeconds(60))
+                .ignoreExceptions()
+                .untilAsserted(assertion);
     }
 
     /** Runs the task on a thread of its own. */

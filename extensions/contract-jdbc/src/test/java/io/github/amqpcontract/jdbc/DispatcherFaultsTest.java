@@ -1,30 +1,32 @@
 package io.github.amqpcontract.jdbc;
 
-import java.time.Duration;
-import io.github.amqpcontract.testkit.TestBroker;
-import io.github.amqpcontract.Encoded;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import io.github.amqpcontract.testkit.AmqpTest;
-import org.junit.jupiter.api.Test;
-import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.testkit.Fault;
-import java.util.Map;
-import io.github.amqpcontract.client.Health;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
-import javax.sql.DataSource;
-import java.sql.Connection;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.Fault;
+import io.github.amqpcontract.testkit.TestBroker;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 
 /** Failing rows, outages, and dispatchers that stop half-way. */
 @AmqpTest
 class DispatcherFaultsTest extends DatabaseTest {
     @Test
     void marksARowOnlyAfterItsConfirmAndRepeatsItUnderOneId(TestBroker broker) throws Exception {
-        start(eager(broker.connect(Client.builder(Bank.CONTRACT).publishTimeout(ofMillis(200)))).parkAfter(1));
+        start(eager(broker.connect(Client.builder(Bank.CONTRACT).publishTimeout(ofMillis(200))))
+                .parkAfter(1));
         post(Bank.POSTED, "warm", 1, 1);
         awaitBacklog(0, 0);
         try (var withheld = broker.faults().withholdConfirms()) {
@@ -55,7 +57,8 @@ class DispatcherFaultsTest extends DatabaseTest {
         assertThat(parked.messageId()).isEqualTo("a2");
         assertThat(parked.failures()).isEqualTo(3);
         assertThat(parked.lastError().orElseThrow()).contains("UNROUTABLE", "stray");
-        assertThat(outbox.backlog().getOrThrow().oldest().orElseThrow().isParked()).isTrue();
+        assertThat(outbox.backlog().getOrThrow().oldest().orElseThrow().isParked())
+                .isTrue();
 
         broker.channel().queueBind("ledger", "bank", "stray");
         assertThat(outbox.release(parked.id()).getOrThrow()).isTrue();
@@ -77,7 +80,8 @@ class DispatcherFaultsTest extends DatabaseTest {
         awaitBacklog(12, 12);
         assertThat(arrived(broker)).containsExactly("z1");
 
-        assertThat(outbox.discard(outbox.parked(1).getOrThrow().get(0).id()).getOrThrow()).isTrue();
+        assertThat(outbox.discard(outbox.parked(1).getOrThrow().get(0).id()).getOrThrow())
+                .isTrue();
         awaitBacklog(11, 11);
         assertThat(arrived(broker)).containsExactly("a12");
 
@@ -109,7 +113,10 @@ class DispatcherFaultsTest extends DatabaseTest {
         });
         post(Bank.POSTED, "a", 1, 3);
 
-        start(eager(broker.client(Bank.CONTRACT)).backoff(ofMillis(1), ofMillis(1)).pollInterval(ofMillis(50)).parkAfter(2));
+        start(eager(broker.client(Bank.CONTRACT))
+                .backoff(ofMillis(1), ofMillis(1))
+                .pollInterval(ofMillis(50))
+                .parkAfter(2));
 
         awaitBacklog(0, 5);
         assertThat(oldest().lastError().orElseThrow()).contains("REFUSED", "missing");
@@ -119,7 +126,8 @@ class DispatcherFaultsTest extends DatabaseTest {
     @Test
     void aFullQueueParksNothingAndLetsNoLaterMessageOvertake(TestBroker broker) throws Exception {
         Client client = broker.client(Bank.CONTRACT);
-        broker.channel().queueDeclare("narrow", true, false, false, Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
+        broker.channel()
+                .queueDeclare("narrow", true, false, false, Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
         broker.channel().queueBind("narrow", "bank", "stray");
         post(Bank.STRAY, "a", 1, 2);
         post(Bank.POSTED, "a", 3, 3);
@@ -129,7 +137,9 @@ class DispatcherFaultsTest extends DatabaseTest {
         assertThat(oldest().lastError().orElseThrow()).contains("NACKED");
         assertThat(arrived(broker)).isEmpty();
 
-        assertThat(broker.take("narrow", 2)).map(message -> message.messageId().orElseThrow()).containsExactly("a1", "a2");
+        assertThat(broker.take("narrow", 2))
+                .map(message -> message.messageId().orElseThrow())
+                .containsExactly("a1", "a2");
         awaitBacklog(0, 0);
         assertThat(arrived(broker)).containsExactly("a3");
     }
@@ -157,8 +167,11 @@ class DispatcherFaultsTest extends DatabaseTest {
     @Test
     void anUnansweredRowHoldsUpOnlyItsKeyAndKeepsItsLease(TestBroker broker) throws Exception {
         CompletableFuture<Void> answer = new CompletableFuture<>();
-        Client client = broker.connect(Client.builder(Bank.CONTRACT).publishTimeout(ofMinutes(5)).interceptPublish((message, next) ->
-                message.messageId().equals("a1") ? answer.thenCompose(now -> next.apply(message)) : next.apply(message)));
+        Client client = broker.connect(Client.builder(Bank.CONTRACT)
+                .publishTimeout(ofMinutes(5))
+                .interceptPublish((message, next) -> message.messageId().equals("a1")
+                        ? answer.thenCompose(now -> next.apply(message))
+                        : next.apply(message)));
         post(Bank.POSTED, "a", 1, 2);
         post(Bank.POSTED, "b", 1, 40);
         start(eager(client).batchSize(4).lease(ofMillis(300)));
@@ -178,14 +191,17 @@ class DispatcherFaultsTest extends DatabaseTest {
         CompletableFuture<Void> frozen = new CompletableFuture<>();
         CompletableFuture<Void> thaw = new CompletableFuture<>();
         post(Bank.POSTED, "a", 1, 5);
-        OutboxDispatcher first = start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
-            if (message.messageId().equals("a3")) {
-                frozen.complete(null);
-                thaw.join();
-                throw new IllegalStateException("a late failure");
-            }
-            return next.apply(message);
-        }))).lease(ofMillis(500)).parkAfter(1));
+        OutboxDispatcher first =
+                start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
+                            if (message.messageId().equals("a3")) {
+                                frozen.complete(null);
+                                thaw.join();
+                                throw new IllegalStateException("a late failure");
+                            }
+                            return next.apply(message);
+                        })))
+                        .lease(ofMillis(500))
+                        .parkAfter(1));
         closeAfter(() -> thaw.complete(null));
         frozen.get();
 
@@ -205,11 +221,13 @@ class DispatcherFaultsTest extends DatabaseTest {
         Client client = broker.client(Bank.CONTRACT);
         post(Bank.POSTED, "a", 1, 2);
         start(Outbox.of(beforeEachCommit(() -> {
-            if (Thread.currentThread().getName().equals("amqp-outbox-dispatcher")) {
-                frozen.complete(null);
-                thaw.join();
-            }
-        })).dispatcher(client).lease(ofMillis(500)));
+                    if (Thread.currentThread().getName().equals("amqp-outbox-dispatcher")) {
+                        frozen.complete(null);
+                        thaw.join();
+                    }
+                }))
+                .dispatcher(client)
+                .lease(ofMillis(500)));
         closeAfter(() -> thaw.complete(null));
         frozen.get();
 
@@ -227,8 +245,11 @@ class DispatcherFaultsTest extends DatabaseTest {
     void closingHandsUnconfirmedRowsBackAtOnce(TestBroker broker) throws Exception {
         CompletableFuture<Void> reached = new CompletableFuture<>();
         post(Bank.POSTED, "a", 1, 3);
-        OutboxDispatcher first = start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) ->
-                message.messageId().equals("a2") && reached.complete(null) ? new CompletableFuture<>() : next.apply(message)))).lease(Duration.ofHours(1)));
+        OutboxDispatcher first = start(eager(broker.connect(Client.builder(Bank.CONTRACT)
+                        .interceptPublish((message, next) -> message.messageId().equals("a2") && reached.complete(null)
+                                ? new CompletableFuture<>()
+                                : next.apply(message))))
+                .lease(Duration.ofHours(1)));
         reached.get();
 
         first.close();
@@ -243,10 +264,12 @@ class DispatcherFaultsTest extends DatabaseTest {
         CompletableFuture<Void> reached = new CompletableFuture<>();
         CompletableFuture<Void> answer = new CompletableFuture<>();
         post(Bank.POSTED, "a", 1, 1);
-        OutboxDispatcher dispatcher = start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
-            reached.complete(null);
-            return answer.thenCompose(now -> next.apply(message));
-        }))).parkAfter(1));
+        OutboxDispatcher dispatcher =
+                start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
+                            reached.complete(null);
+                            return answer.thenCompose(now -> next.apply(message));
+                        })))
+                        .parkAfter(1));
         reached.get();
 
         try (var outage = engine.outage(database)) {
@@ -266,18 +289,20 @@ class DispatcherFaultsTest extends DatabaseTest {
 
     private DataSource beforeEachCommit(Runnable action) {
         ClassLoader loader = getClass().getClassLoader();
-        return (DataSource) Proxy.newProxyInstance(loader, new Class<?>[] {DataSource.class}, (source, getConnection, none) -> {
-            Connection real = database.getConnection();
-            return Proxy.newProxyInstance(loader, new Class<?>[] {Connection.class}, (connection, method, arguments) -> {
-                if (method.getName().equals("commit")) {
-                    action.run();
-                }
-                try {
-                    return method.invoke(real, arguments);
-                } catch (InvocationTargetException thrown) {
-                    throw thrown.getCause();
-                }
-            });
-        });
+        return (DataSource) Proxy.newProxyInstance(
+                loader, new Class<?>[] {DataSource.class}, (source, getConnection, none) -> {
+                    Connection real = database.getConnection();
+                    return Proxy.newProxyInstance(
+                            loader, new Class<?>[] {Connection.class}, (connection, method, arguments) -> {
+                                if (method.getName().equals("commit")) {
+                                    action.run();
+                                }
+                                try {
+                                    return method.invoke(real, arguments);
+                                } catch (InvocationTargetException thrown) {
+                                    throw thrown.getCause();
+                                }
+                            });
+                });
     }
 }

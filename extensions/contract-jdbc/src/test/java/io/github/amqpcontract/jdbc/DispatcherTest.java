@@ -1,25 +1,27 @@
 package io.github.amqpcontract.jdbc;
 
-import java.time.Duration;
-import io.github.amqpcontract.testkit.TestBroker;
-import io.github.amqpcontract.Encoded;
-import java.util.Set;
-import java.util.List;
-import io.github.amqpcontract.testkit.Tap;
-import io.github.amqpcontract.testkit.AmqpTest;
-import org.junit.jupiter.api.Test;
-import io.github.amqpcontract.client.Client;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Random;
-import io.github.amqpcontract.client.Health;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.IntStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.Tap;
+import io.github.amqpcontract.testkit.TestBroker;
 import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** Draining, and its order, while nothing fails. */
 @AmqpTest
 class DispatcherTest extends DatabaseTest {
@@ -30,7 +32,8 @@ class DispatcherTest extends DatabaseTest {
         try (Connection connection = begin()) {
             outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 1)).getOrThrow();
             connection.rollback();
-            String id = outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 2)).getOrThrow();
+            String id =
+                    outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 2)).getOrThrow();
             connection.commit();
 
             assertThat(posted.await()).isEqualTo(new Bank.Entry("a", 2));
@@ -45,7 +48,8 @@ class DispatcherTest extends DatabaseTest {
         try (Connection slow = begin()) {
             outbox.add(slow, Bank.entry(Bank.POSTED, "loose", 1)).getOrThrow();
             outbox.add(slow, Bank.entry(Bank.POSTED, "a", 1), "a").getOrThrow();
-            commit(quick -> outbox.add(quick, Bank.entry(Bank.POSTED, "loose", 2)).getOrThrow());
+            commit(quick ->
+                    outbox.add(quick, Bank.entry(Bank.POSTED, "loose", 2)).getOrThrow());
             post(Bank.POSTED, "b", 1, 1);
             awaitBacklog(0, 0);
             assertThat(arrived(broker)).containsExactlyInAnyOrder("loose2", "b1");
@@ -80,9 +84,12 @@ class DispatcherTest extends DatabaseTest {
                         String key = keys.get(random.nextInt(keys.size()));
                         int number = numbers.incrementAndGet();
                         commit(connection -> {
-                            outbox.add(connection, Bank.entry(Bank.POSTED, "-", number)).getOrThrow();
-                            String id = outbox.add(connection, Bank.entry(Bank.POSTED, key, number), key).getOrThrow();
-                            added.computeIfAbsent(key, any -> new CopyOnWriteArrayList<>()).add(id);
+                            outbox.add(connection, Bank.entry(Bank.POSTED, "-", number))
+                                    .getOrThrow();
+                            String id = outbox.add(connection, Bank.entry(Bank.POSTED, key, number), key)
+                                    .getOrThrow();
+                            added.computeIfAbsent(key, any -> new CopyOnWriteArrayList<>())
+                                    .add(id);
                         });
                     }
                     return true;
@@ -95,7 +102,8 @@ class DispatcherTest extends DatabaseTest {
         awaitBacklog(0, 0);
         List<String> arrived = arrived(broker);
         assertThat(arrived).hasSize(320).doesNotHaveDuplicates();
-        added.forEach((key, ids) -> assertThat(arrived).filteredOn(id -> id.startsWith(key)).isEqualTo(ids));
+        added.forEach((key, ids) ->
+                assertThat(arrived).filteredOn(id -> id.startsWith(key)).isEqualTo(ids));
         assertThat(overlaps).isEmpty();
     }
 
@@ -111,7 +119,9 @@ class DispatcherTest extends DatabaseTest {
 
         start(eager(broker.client(Bank.CONTRACT)).batchSize(10));
 
-        assertThat(broker.take("ledger", 60)).map(message -> message.messageId().orElseThrow()).contains("a1", "b1", "loose1");
+        assertThat(broker.take("ledger", 60))
+                .map(message -> message.messageId().orElseThrow())
+                .contains("a1", "b1", "loose1");
     }
 
     @Test
@@ -123,15 +133,17 @@ class DispatcherTest extends DatabaseTest {
         }
         // Each publish adds a greater key, so the end of the keys is never in sight.
         start(eager(broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
-            try {
-                post(Bank.POSTED, "k" + keys.incrementAndGet(), 1, 1);
-            } catch (Exception e) {
-                throw new IllegalStateException(e);
-            }
-            return next.apply(message);
-        }))).batchSize(2));
+                    try {
+                        post(Bank.POSTED, "k" + keys.incrementAndGet(), 1, 1);
+                    } catch (Exception e) {
+                        throw new IllegalStateException(e);
+                    }
+                    return next.apply(message);
+                })))
+                .batchSize(2));
 
-        eventually(() -> assertThat(column("SELECT status FROM amqp_outbox WHERE message_id = 'a2'")).containsExactly("sent"));
+        eventually(() -> assertThat(column("SELECT status FROM amqp_outbox WHERE message_id = 'a2'"))
+                .containsExactly("sent"));
     }
 
     @Test
@@ -144,7 +156,13 @@ class DispatcherTest extends DatabaseTest {
         }));
         commit(connection -> {
             for (int i = 0; i < 4; i++) {
-                outbox.add(connection, Encoded.builder("bank", "stray").mandatory(false).body(new byte[5 << 20]).build()).getOrThrow();
+                outbox.add(
+                                connection,
+                                Encoded.builder("bank", "stray")
+                                        .mandatory(false)
+                                        .body(new byte[5 << 20])
+                                        .build())
+                        .getOrThrow();
             }
         });
 
@@ -180,6 +198,9 @@ class DispatcherTest extends DatabaseTest {
 
     @Test
     void doesNotStartWithoutItsTables(TestBroker broker) {
-        assertThat(defect(Outbox.of(emptyDatabase()).dispatcher(broker.client(Bank.CONTRACT)).start())).hasMessageContaining("JdbcSchema.migrate");
+        assertThat(defect(Outbox.of(emptyDatabase())
+                        .dispatcher(broker.client(Bank.CONTRACT))
+                        .start()))
+                .hasMessageContaining("JdbcSchema.migrate");
     }
 }

@@ -1,12 +1,12 @@
 package io.github.amqpcontract.jdbc;
 
-import java.util.UUID;
-import javax.sql.DataSource;
 import com.zaxxer.hikari.HikariDataSource;
-import java.sql.Connection;
 import io.github.amqpcontract.postgres.Postgres;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.UUID;
+import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 
 /** The databases that every test runs on. */

@@ -1,26 +1,28 @@
 package io.github.amqpcontract.jdbc;
 
-import io.github.amqpcontract.worker.Worker;
-import io.github.amqpcontract.worker.Handler;
-import io.github.amqpcontract.testkit.TestBroker;
-import io.github.amqpcontract.Encoded;
-import java.util.Set;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.List;
-import io.github.amqpcontract.testkit.Tap;
-import io.github.amqpcontract.testkit.AmqpTest;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.amqpcontract.worker.HandlerError;
-import io.github.amqpcontract.ValidationError;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.IntStream;
-import io.github.amqpcontract.Result;
-import java.util.concurrent.ConcurrentHashMap;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.SQLException;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.Tap;
+import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Worker;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** The inbox in a worker. */
 @AmqpTest
 class InboxTest extends DatabaseTest {
@@ -54,7 +56,8 @@ class InboxTest extends DatabaseTest {
             return write(connection, delivery.payload());
         });
         for (int i = 0; i < 2; i++) {
-            closeAfter(broker.start(Worker.builder(Bank.CONTRACT).handle(Bank.BOOK, handler, options -> options.prefetch(1))));
+            closeAfter(broker.start(
+                    Worker.builder(Bank.CONTRACT).handle(Bank.BOOK, handler, options -> options.prefetch(1))));
         }
 
         Encoded message = Bank.entry(Bank.POSTED, "a", 1).encode().getOrThrow();
@@ -103,7 +106,9 @@ class InboxTest extends DatabaseTest {
 
     @Test
     void rejectsAMessageWithNoIdUnlessThereIsAKeyFunction(TestBroker broker) throws Exception {
-        Encoded anonymous = Bank.entry(Bank.POSTED, "a", 1).encode().getOrThrow().toBuilder().messageId(null).build();
+        Encoded anonymous = Bank.entry(Bank.POSTED, "a", 1).encode().getOrThrow().toBuilder()
+                .messageId(null)
+                .build();
         TransactionalHandler<Bank.Entry> book = (delivery, connection) -> write(connection, delivery.payload());
         try (Worker byId = work(broker, Inbox.of(database).once(book))) {
             broker.publish(anonymous);
@@ -122,7 +127,8 @@ class InboxTest extends DatabaseTest {
     @Test
     void aHandlersOutboxMessagesShareItsTransaction(TestBroker broker) throws Exception {
         work(broker, Inbox.of(database).once((delivery, connection) -> {
-            Result<String, ValidationError> added = outbox.add(connection, Bank.entry(Bank.STRAY, "try", delivery.attempt()), "k");
+            Result<String, ValidationError> added =
+                    outbox.add(connection, Bank.entry(Bank.STRAY, "try", delivery.attempt()), "k");
             return delivery.attempt() == 1 ? Handler.retry("not yet") : Handler.after(added);
         }));
         Tap<Bank.Entry> onward = broker.tap(Bank.STRAY);

@@ -1,38 +1,43 @@
 package io.github.amqpcontract.jdbc;
 
-import io.github.amqpcontract.worker.Handler;
-import java.time.Duration;
-import io.github.amqpcontract.Source;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.amqpcontract.worker.Delivery;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.Test;
-import io.github.amqpcontract.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.amqpcontract.worker.HandlerError;
-import java.util.Arrays;
-import io.github.amqpcontract.Result;
-import java.util.concurrent.Future;
 import static java.time.Duration.ofMillis;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Savepoint;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
 import java.sql.SQLException;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
 /** What the inbox commits, and what it answers the worker. Handlers are called directly. */
 class InboxTransactionTest extends DatabaseTest {
-    private final Delivery<Bank.Entry> delivery = Delivery.of(Bank.BOOK, new Bank.Entry("a", 1)).getOrThrow();
+    private final Delivery<Bank.Entry> delivery =
+            Delivery.of(Bank.BOOK, new Bank.Entry("a", 1)).getOrThrow();
 
     @Test
     void aFailureRollsBackTheWritesAndTheRecord() throws Throwable {
-        assertThat(error(failing(connection -> Handler.retry("later"))).isRetryable()).isTrue();
+        assertThat(error(failing(connection -> Handler.retry("later"))).isRetryable())
+                .isTrue();
         assertThat(error(failing(connection -> Handler.reject("no"))).reason()).isEqualTo("no");
         assertThat(defect(failing(connection -> null))).hasMessageContaining("null");
         assertThat(defect(failing(connection -> {
-            throw new AssertionError("bug");
-        }))).hasMessage("bug");
+                    throw new AssertionError("bug");
+                })))
+                .hasMessage("bug");
         assertThat(defect(failing(InboxTransactionTest::breakAConstraint))).isInstanceOf(SQLException.class);
 
         assertStillToBeHandled();
@@ -67,11 +72,12 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void aHandlerMayRecoverThroughASavepoint() throws Throwable {
         run((message, connection) -> {
-            Savepoint before = connection.setSavepoint();
-            assertThatThrownBy(() -> breakAConstraint(connection)).isInstanceOf(SQLException.class);
-            connection.rollback(before);
-            return write(connection, "recovered");
-        }).getOrThrow();
+                    Savepoint before = connection.setSavepoint();
+                    assertThatThrownBy(() -> breakAConstraint(connection)).isInstanceOf(SQLException.class);
+                    connection.rollback(before);
+                    return write(connection, "recovered");
+                })
+                .getOrThrow();
 
         assertThat(effects()).containsExactly("recovered");
     }
@@ -83,12 +89,14 @@ class InboxTransactionTest extends DatabaseTest {
                 Connection::rollback,
                 connection -> connection.setAutoCommit(true),
                 connection -> connection.unwrap(Connection.class).commit(),
-                connection -> connection.prepareStatement("SELECT 1").getConnection().commit());
+                connection ->
+                        connection.prepareStatement("SELECT 1").getConnection().commit());
         for (Work attempt : attempts) {
             assertThat(defect(failing(connection -> {
-                assertThatThrownBy(() -> attempt.run(connection)).isInstanceOf(SQLException.class);
-                return Result.ok();
-            }))).hasMessageContaining("The handler called");
+                        assertThatThrownBy(() -> attempt.run(connection)).isInstanceOf(SQLException.class);
+                        return Result.ok();
+                    })))
+                    .hasMessageContaining("The handler called");
         }
 
         assertStillToBeHandled();
@@ -97,9 +105,11 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void aCommitInSqlBeforeAFailureDoesNotCountAsHandled() throws Throwable {
         assertThat(failing(connection -> {
-            new Sql(connection).execute("COMMIT");
-            return Handler.retry("later");
-        }).isErr()).isTrue();
+                            new Sql(connection).execute("COMMIT");
+                            return Handler.retry("later");
+                        })
+                        .isErr())
+                .isTrue();
 
         run((message, connection) -> write(connection, "whole")).getOrThrow();
         assertThat(effects()).containsExactly("partial", "whole");
@@ -108,9 +118,11 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void aRollbackInSqlIsNotAnsweredWithOk() throws Throwable {
         assertThat(error(failing(connection -> {
-            new Sql(connection).execute("ROLLBACK");
-            return write(connection, "the rest");
-        })).isRetryable()).isTrue();
+                            new Sql(connection).execute("ROLLBACK");
+                            return write(connection, "the rest");
+                        }))
+                        .isRetryable())
+                .isTrue();
 
         assertStillToBeHandled();
     }
@@ -119,11 +131,12 @@ class InboxTransactionTest extends DatabaseTest {
     void closingTheConnectionDoesNoHarmAndKeepingItDoesNoGood() throws Throwable {
         AtomicReference<Connection> kept = new AtomicReference<>();
         run((message, connection) -> {
-            try (connection) {
-                kept.set(connection);
-                return write(connection, "a1");
-            }
-        }).getOrThrow();
+                    try (connection) {
+                        kept.set(connection);
+                        return write(connection, "a1");
+                    }
+                })
+                .getOrThrow();
 
         assertThat(effects()).containsExactly("a1");
         assertThatThrownBy(() -> write(kept.get(), "late")).hasMessageContaining("has returned");
@@ -144,12 +157,21 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void theSameIdFromAnotherSourceIsNoRepeat() throws Throwable {
         List<Source<Bank.Entry>> sources = List.of(
-                Bank.BOOK, Bank.POSTED.consumedBy(Queue.classic("audit")), Bank.STRAY.consumedBy(Bank.LEDGER), Bank.BOOK);
-        Handler<Bank.Entry> handler = Inbox.of(database).once(message -> "one", (message, connection) -> write(connection, "done"));
+                Bank.BOOK,
+                Bank.POSTED.consumedBy(Queue.classic("audit")),
+                Bank.STRAY.consumedBy(Bank.LEDGER),
+                Bank.BOOK);
+        Handler<Bank.Entry> handler =
+                Inbox.of(database).once(message -> "one", (message, connection) -> write(connection, "done"));
         for (Source<Bank.Entry> source : sources) {
-            handler.handle(Delivery.of(source, new Bank.Entry("a", 1)).getOrThrow()).getOrThrow();
+            handler.handle(Delivery.of(source, new Bank.Entry("a", 1)).getOrThrow())
+                    .getOrThrow();
         }
-        Inbox.of(database).sourceName("mine").<Bank.Entry>once(message -> "one", (message, connection) -> write(connection, "done")).handle(delivery).getOrThrow();
+        Inbox.of(database)
+                .sourceName("mine")
+                .<Bank.Entry>once(message -> "one", (message, connection) -> write(connection, "done"))
+                .handle(delivery)
+                .getOrThrow();
 
         assertThat(effects()).hasSize(4);
         assertThat(column("SELECT source FROM amqp_inbox"))
@@ -174,7 +196,8 @@ class InboxTransactionTest extends DatabaseTest {
         run((message, connection) -> write(connection, "kept")).getOrThrow();
         Inbox brief = Inbox.of(database).retention(ofMillis(1));
         AtomicInteger keys = new AtomicInteger();
-        Handler<Bank.Entry> handler = brief.once(message -> "brief" + keys.incrementAndGet(), (message, connection) -> Result.ok());
+        Handler<Bank.Entry> handler =
+                brief.once(message -> "brief" + keys.incrementAndGet(), (message, connection) -> Result.ok());
 
         eventually(() -> {
             handler.handle(delivery).getOrThrow();
@@ -182,13 +205,17 @@ class InboxTransactionTest extends DatabaseTest {
         });
         eventually(() -> {
             brief.prune().getOrThrow();
-            assertThat(column("SELECT message_id FROM amqp_inbox")).containsExactly(delivery.messageId().orElseThrow());
+            assertThat(column("SELECT message_id FROM amqp_inbox"))
+                    .containsExactly(delivery.messageId().orElseThrow());
         });
     }
 
     @Test
     void aBadSettingKeepsMessagesWaitingAndSaysWhy() throws Throwable {
-        HandlerError error = error(Inbox.of(database).retention(Duration.ZERO).<Bank.Entry>once((message, connection) -> Result.ok()).handle(delivery));
+        HandlerError error = error(Inbox.of(database)
+                .retention(Duration.ZERO)
+                .<Bank.Entry>once((message, connection) -> Result.ok())
+                .handle(delivery));
 
         assertThat(error.isRetryable()).isTrue();
         assertThat(error.reason()).contains("retention");
@@ -210,7 +237,9 @@ class InboxTransactionTest extends DatabaseTest {
     }
 
     private Result<Void, HandlerError> keyed(String key) throws Throwable {
-        return Inbox.of(database).<Bank.Entry>once(message -> key, (message, connection) -> write(connection, "done")).handle(delivery);
+        return Inbox.of(database)
+                .<Bank.Entry>once(message -> key, (message, connection) -> write(connection, "done"))
+                .handle(delivery);
     }
 
     private void assertStillToBeHandled() throws Throwable {
@@ -222,17 +251,18 @@ class InboxTransactionTest extends DatabaseTest {
     private List<String> race(Result<Void, HandlerError> firstOutcome) throws Throwable {
         AtomicReference<Future<Result<Void, HandlerError>>> second = new AtomicReference<>();
         assertThat(run((message, connection) -> {
-            write(connection, "first");
-            second.set(inBackground(() -> {
-                try {
-                    return run((again, another) -> write(another, "second"));
-                } catch (Throwable thrown) {
-                    return Result.defect(thrown);
-                }
-            }));
-            awaitBlockedTransaction();
-            return firstOutcome;
-        })).isEqualTo(firstOutcome);
+                    write(connection, "first");
+                    second.set(inBackground(() -> {
+                        try {
+                            return run((again, another) -> write(another, "second"));
+                        } catch (Throwable thrown) {
+                            return Result.defect(thrown);
+                        }
+                    }));
+                    awaitBlockedTransaction();
+                    return firstOutcome;
+                }))
+                .isEqualTo(firstOutcome);
         second.get().get().getOrThrow();
         return effects();
     }

@@ -1,19 +1,20 @@
 package io.github.amqpcontract.jdbc;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CyclicBarrier;
-import java.util.Locale;
-import java.util.concurrent.Future;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import javax.sql.DataSource;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.InputStream;
 import java.security.MessageDigest;
+import java.sql.Connection;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
 
 class JdbcSchemaTest extends DatabaseTest {
     @Test
@@ -78,10 +79,13 @@ class JdbcSchemaTest extends DatabaseTest {
     /** Flyway refuses to start on a database whose applied file has changed. Add a new version instead. */
     @Test
     void aReleasedFileNeverChanges() throws Exception {
-        try (InputStream file = JdbcSchema.class.getResourceAsStream("/db/amqp-contract/" + vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
-            byte[] text = new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
+        try (InputStream file = JdbcSchema.class.getResourceAsStream(
+                "/db/amqp-contract/" + vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
+            byte[] text =
+                    new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
 
-            assertThat(HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
+            assertThat(HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
                     .startsWith(engine == Engine.H2 ? "1fd29f577acc584e" : "2761947ceecce484");
         }
     }

@@ -1,27 +1,31 @@
 package io.github.amqpcontract.jdbc;
 
-import io.github.amqpcontract.worker.Worker;
-import io.github.amqpcontract.worker.Handler;
-import io.github.amqpcontract.testkit.TestBroker;
-import io.github.amqpcontract.Contract;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.List;
-import io.github.amqpcontract.testkit.AmqpTest;
-import java.util.OptionalLong;
-import io.github.amqpcontract.Retry;
-import org.junit.jupiter.api.Test;
+import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Subscription;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Worker;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import io.github.amqpcontract.Result;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+
 @AmqpTest
 class OffsetStoreTest extends DatabaseTest {
-    private static final Subscription<Bank.Entry> HISTORY = Bank.POSTED.consumedBy(Queue.stream("history").retry(Retry.immediateRequeue()).deadLetterQueue());
+    private static final Subscription<Bank.Entry> HISTORY = Bank.POSTED.consumedBy(
+            Queue.stream("history").retry(Retry.immediateRequeue()).deadLetterQueue());
     private static final Contract CONTRACT = Contract.of(Bank.POSTED, HISTORY);
-    private static final TransactionalHandler<Bank.Entry> BOOK = (delivery, connection) -> write(connection, delivery.payload());
+    private static final TransactionalHandler<Bank.Entry> BOOK =
+            (delivery, connection) -> write(connection, delivery.payload());
 
     @Test
     void aNamedReaderResumesAfterItsLastFinishedMessage(TestBroker broker) throws Exception {
@@ -51,12 +55,16 @@ class OffsetStoreTest extends DatabaseTest {
         OffsetStore.Reader reader = reader("totals");
         Handler<Bank.Entry> once = reader.once(BOOK);
         List<Object> seen = new CopyOnWriteArrayList<>();
-        closeAfter(broker.start(Worker.builder(CONTRACT).handle(HISTORY, delivery -> {
-            Result<Void, HandlerError> outcome = once.handle(delivery);
-            seen.add(reader.offset().getOrThrow());
-            seen.add(once.handle(delivery).isOk()); // As after a commit whose answer was lost.
-            return outcome;
-        }, reader::resume)));
+        closeAfter(broker.start(Worker.builder(CONTRACT)
+                .handle(
+                        HISTORY,
+                        delivery -> {
+                            Result<Void, HandlerError> outcome = once.handle(delivery);
+                            seen.add(reader.offset().getOrThrow());
+                            seen.add(once.handle(delivery).isOk()); // As after a commit whose answer was lost.
+                            return outcome;
+                        },
+                        reader::resume)));
 
         publish(broker, "a", 1, 1);
 
@@ -97,7 +105,8 @@ class OffsetStoreTest extends DatabaseTest {
     @Test
     void refusesABadNameAndASourceThatIsNoStream() {
         assertThat(defect(reader("").offset())).hasMessageContaining("name");
-        assertThat(defect(OffsetStore.of(database).reader("totals", Bank.BOOK).offset())).hasMessageContaining("Inbox");
+        assertThat(defect(OffsetStore.of(database).reader("totals", Bank.BOOK).offset()))
+                .hasMessageContaining("Inbox");
     }
 
     private OffsetStore.Reader reader(String name) {

@@ -1,21 +1,23 @@
 package io.github.amqpcontract.jdbc;
 
-import java.util.Map;
-import java.time.Duration;
-import io.github.amqpcontract.Encoded;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.amqpcontract.ContractError;
-import java.util.List;
+import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
-import org.junit.jupiter.api.Test;
-import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Future;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofMinutes;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
+import org.junit.jupiter.api.Test;
+
 /** Adding and inspecting, which need no broker. */
 class OutboxTest extends DatabaseTest {
     @Test
@@ -27,7 +29,8 @@ class OutboxTest extends DatabaseTest {
             connection.rollback();
 
             write(connection, "committed");
-            assertThat(outbox.add(connection, Bank.entry(Bank.POSTED, "a", 2)).getOrThrow()).isEqualTo("a2");
+            assertThat(outbox.add(connection, Bank.entry(Bank.POSTED, "a", 2)).getOrThrow())
+                    .isEqualTo("a2");
             connection.commit();
         }
 
@@ -38,7 +41,8 @@ class OutboxTest extends DatabaseTest {
     @Test
     void refusesAConnectionInAutoCommit() throws Exception {
         try (Connection connection = database.getConnection()) {
-            assertThat(defect(outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 1)))).hasMessageContaining("auto-commit");
+            assertThat(defect(outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 1))))
+                    .hasMessageContaining("auto-commit");
         }
         awaitBacklog(0, 0);
     }
@@ -46,7 +50,9 @@ class OutboxTest extends DatabaseTest {
     @Test
     void anInvalidMessageWritesNothingAndLeavesTheTransactionUsable() throws Exception {
         Outgoing<Bank.Entry> valid = Bank.entry(Bank.POSTED, "a", 1);
-        Encoded unsendable = Encoded.builder("bank", "posted").header("id", UUID.randomUUID()).build();
+        Encoded unsendable = Encoded.builder("bank", "posted")
+                .header("id", UUID.randomUUID())
+                .build();
         commit(connection -> {
             List<Result<String, ValidationError>> refused = List.of(
                     outbox.add(connection, Bank.POSTED, new Bank.Entry("a", 0)),
@@ -57,9 +63,19 @@ class OutboxTest extends DatabaseTest {
                     outbox.add(connection, valid, "k".repeat(256)),
                     outbox.add(connection, valid, "\ud800"));
 
-            assertThat(refused).map(result -> error(result).issues().get(0).path())
-                    .containsExactly("number", "headers.id", "headers.CC", "orderingKey", "orderingKey", "orderingKey", "orderingKey");
-            assertThat(error(outbox.limits(Limits.defaults().maxBodyBytes(5)).add(connection, valid)).toString()).contains("maxBodyBytes");
+            assertThat(refused)
+                    .map(result -> error(result).issues().get(0).path())
+                    .containsExactly(
+                            "number",
+                            "headers.id",
+                            "headers.CC",
+                            "orderingKey",
+                            "orderingKey",
+                            "orderingKey",
+                            "orderingKey");
+            assertThat(error(outbox.limits(Limits.defaults().maxBodyBytes(5)).add(connection, valid))
+                            .toString())
+                    .contains("maxBodyBytes");
             write(connection, "still usable");
         });
 
@@ -88,7 +104,8 @@ class OutboxTest extends DatabaseTest {
     void writersOfOneKeyTakeTurnsSoItsIdsRiseInCommitOrder() throws Exception {
         for (int round = 0; round < 2; round++) { // The key's lock row is new, and then it is not.
             try (Connection first = begin()) {
-                outbox.add(first, Bank.entry(Bank.POSTED, "a", 3 * round + 1), "a").getOrThrow();
+                outbox.add(first, Bank.entry(Bank.POSTED, "a", 3 * round + 1), "a")
+                        .getOrThrow();
                 int last = 3 * round + 3;
                 Future<?> second = inBackground(() -> {
                     post(Bank.POSTED, "a", last, last);
@@ -97,13 +114,15 @@ class OutboxTest extends DatabaseTest {
                 awaitBlockedTransaction();
                 post(Bank.POSTED, "other", round + 1, round + 1);
                 outbox.prune(Duration.ZERO).getOrThrow();
-                outbox.add(first, Bank.entry(Bank.POSTED, "a", 3 * round + 2), "a").getOrThrow();
+                outbox.add(first, Bank.entry(Bank.POSTED, "a", 3 * round + 2), "a")
+                        .getOrThrow();
                 first.commit();
                 second.get();
             }
         }
 
-        assertThat(column("SELECT message_id FROM amqp_outbox WHERE ordering_key = 'a' ORDER BY id")).isEqualTo(ids("a", 1, 6));
+        assertThat(column("SELECT message_id FROM amqp_outbox WHERE ordering_key = 'a' ORDER BY id"))
+                .isEqualTo(ids("a", 1, 6));
     }
 
     @Test
@@ -137,9 +156,10 @@ class OutboxTest extends DatabaseTest {
     @Test
     void prunesOnlyWhatWasSentLongEnoughAgo() throws Exception {
         post(Bank.POSTED, "a", 1, 2103);
-        execute("UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP - INTERVAL '2' HOUR WHERE id <= 2100;"
-                + "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP WHERE id = 2101;"
-                + "UPDATE amqp_outbox SET status = 'parked' WHERE id = 2102");
+        execute(
+                "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP - INTERVAL '2' HOUR WHERE id <= 2100;"
+                        + "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP WHERE id = 2101;"
+                        + "UPDATE amqp_outbox SET status = 'parked' WHERE id = 2102");
 
         assertThat(outbox.prune(Duration.ofHours(1)).getOrThrow()).isEqualTo(2100);
 
@@ -149,8 +169,15 @@ class OutboxTest extends DatabaseTest {
 
     @Test
     void aDispatcherListsEveryBadOption() {
-        ContractError error = error(outbox.dispatcher(null).batchSize(0).lease(null).backoff(ofSeconds(2), ofSeconds(1)).keepSent(ofSeconds(-1)).start());
+        ContractError error = error(outbox.dispatcher(null)
+                .batchSize(0)
+                .lease(null)
+                .backoff(ofSeconds(2), ofSeconds(1))
+                .keepSent(ofSeconds(-1))
+                .start());
 
-        assertThat(error.problems()).map(ContractError.Problem::field).containsExactly("client", "batchSize", "lease", "backoff.max", "keepSent");
+        assertThat(error.problems())
+                .map(ContractError.Problem::field)
+                .containsExactly("client", "batchSize", "lease", "backoff.max", "keepSent");
     }
 }

@@ -1,22 +1,23 @@
 package io.github.amqpcontract.jdbc;
 
-import java.time.Duration;
-import java.util.Map;
-import io.github.amqpcontract.testkit.TestBroker;
-import io.github.amqpcontract.testkit.AmqpTest;
-import io.github.amqpcontract.Encoded;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.Date;
-import java.math.BigDecimal;
-import java.time.Instant;
-import io.github.amqpcontract.client.Client;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.jdbc.sql.Transaction;
-import java.sql.SQLException;
+import io.github.amqpcontract.testkit.AmqpTest;
+import io.github.amqpcontract.testkit.TestBroker;
 import java.io.InputStream;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 
 /** What goes into the table comes out as it was, in this release and in later ones. */
 @AmqpTest
@@ -48,29 +49,40 @@ class StoredFormatTest extends DatabaseTest {
         start(eager(broker.client(Bank.CONTRACT)).parkAfter(1));
 
         awaitBacklog(0, 2);
-        assertThat(outbox.parked(10).getOrThrow()).map(row -> row.lastError().orElseThrow())
-                .satisfiesExactly(later -> assertThat(later).contains("format 2", "upgrade"), damaged -> assertThat(damaged).contains("not JSON"));
+        assertThat(outbox.parked(10).getOrThrow())
+                .map(row -> row.lastError().orElseThrow())
+                .satisfiesExactly(
+                        later -> assertThat(later).contains("format 2", "upgrade"),
+                        damaged -> assertThat(damaged).contains("not JSON"));
         assertThat(arrived(broker)).containsExactly("a1");
     }
 
     @Test
     void addsHeadersOnTheCallersThreadUnlessTheMessageHasItsOwn(TestBroker broker) throws Exception {
         Thread caller = Thread.currentThread();
-        Outbox traced = outbox.headers(() -> Map.of("traceparent", Thread.currentThread() == caller ? "mine" : "another's"));
+        Outbox traced =
+                outbox.headers(() -> Map.of("traceparent", Thread.currentThread() == caller ? "mine" : "another's"));
         commit(connection -> {
             traced.add(connection, Bank.entry(Bank.POSTED, "a", 1), "a").getOrThrow();
-            traced.add(connection, Bank.entry(Bank.POSTED, "a", 2).header("traceparent", "own"), "a").getOrThrow();
+            traced.add(connection, Bank.entry(Bank.POSTED, "a", 2).header("traceparent", "own"), "a")
+                    .getOrThrow();
         });
 
         start(eager(broker.client(Bank.CONTRACT)));
 
-        assertThat(broker.take("ledger", 2)).map(message -> message.headers().get("traceparent")).containsExactly("mine", "own");
+        assertThat(broker.take("ledger", 2))
+                .map(message -> message.headers().get("traceparent"))
+                .containsExactly("mine", "own");
     }
 
     private void insert(String messageId, String envelope) throws SQLException {
-        Transaction.run(database, sql -> sql.update(
-                "INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body) VALUES ('', ?, 'bank', 'posted', ?, ?)",
-                messageId, envelope, new byte[] {0, -1, 92}));
+        Transaction.run(
+                database,
+                sql -> sql.update(
+                        "INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body) VALUES ('', ?, 'bank', 'posted', ?, ?)",
+                        messageId,
+                        envelope,
+                        new byte[] {0, -1, 92}));
     }
 
     private void assertArrivesAsIfPublishedDirectly(TestBroker broker) {
@@ -84,8 +96,11 @@ class StoredFormatTest extends DatabaseTest {
         client.publish(everything()).getOrThrow();
         Encoded direct = broker.take("ledger", 1).get(0);
 
-        assertThat(given.get(0)).usingRecursiveComparison().isEqualTo(everything().headers());
-        assertThat(given.get(0).keySet()).containsExactlyElementsOf(everything().headers().keySet());
+        assertThat(given.get(0))
+                .usingRecursiveComparison()
+                .isEqualTo(everything().headers());
+        assertThat(given.get(0).keySet())
+                .containsExactlyElementsOf(everything().headers().keySet());
         assertThat(stored).usingRecursiveComparison().isEqualTo(direct);
         assertThat(stored.messageId()).contains("id\0\\0");
         assertThat(stored.headers()).containsEntry("short", (short) 300).containsEntry("long", 9007199254740993L);

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.otel;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.awaitility.Awaitility.await;
@@ -72,6 +73,11 @@ abstract class Observed {
                         .sorted(Comparator.comparing(SpanData::getStartEpochNanos))
                         .toList(),
                 found -> found.size() == count);
+    }
+
+    static void assertChild(SpanData child, SpanData parent) {
+        assertThat(child.getTraceId()).isEqualTo(parent.getTraceId());
+        assertThat(child.getParentSpanId()).isEqualTo(parent.getSpanId());
     }
 
     MetricData metric(String name) {

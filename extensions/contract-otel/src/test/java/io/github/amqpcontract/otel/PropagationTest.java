@@ -196,9 +196,4 @@ class PropagationTest extends Observed {
     private static Encoded.Builder order() {
         return Shop.PLACED.message(Shop.ORDER).encode().getOrThrow().toBuilder();
     }
-
-    private static void assertChild(SpanData child, SpanData parent) {
-        assertThat(child.getTraceId()).isEqualTo(parent.getTraceId());
-        assertThat(child.getParentSpanId()).isEqualTo(parent.getSpanId());
-    }
 }

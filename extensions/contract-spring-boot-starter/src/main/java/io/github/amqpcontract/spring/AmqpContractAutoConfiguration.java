@@ -68,8 +68,8 @@ public final class AmqpContractAutoConfiguration {
         @ConditionalOnBean(Contract.class)
         @ConditionalOnEnabledHealthIndicator("amqpcontract")
         @ConditionalOnMissingBean(name = "amqpContractHealthIndicator")
-        HealthIndicator amqpContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker) {
-            return new ContractHealthIndicator(client, worker);
+        HealthIndicator amqpContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker, ObjectProvider<DispatcherHealth> dispatcher) {
+            return new ContractHealthIndicator(client, worker, dispatcher);
         }
     }
 }

@@ -12,14 +12,16 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 
-/** Reports the client's and the worker's states. It asks the broker nothing, so it answers at once in an outage. */
+/** Reports the states of the client, the worker and the dispatcher. It asks the broker nothing, so it answers at once in an outage. */
 final class ContractHealthIndicator implements HealthIndicator {
     private final ObjectProvider<Client> client;
     private final ObjectProvider<Worker> worker;
+    private final ObjectProvider<DispatcherHealth> dispatcher;
 
-    ContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker) {
+    ContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker, ObjectProvider<DispatcherHealth> dispatcher) {
         this.client = client;
         this.worker = worker;
+        this.dispatcher = dispatcher;
     }
 
     @Override
@@ -27,6 +29,7 @@ final class ContractHealthIndicator implements HealthIndicator {
         Map<String, io.github.amqpcontract.client.Health> parts = new LinkedHashMap<>();
         client.ifUnique(it -> parts.put("client", it.health()));
         worker.ifUnique(it -> parts.put("worker", it.health()));
+        dispatcher.ifUnique(it -> parts.put("dispatcher", it.health()));
         Health.Builder report = Health.status(
                 worst(parts.values().stream().map(part -> status(part.state())).toList()));
         parts.forEach((name, part) -> report.withDetail(name, details(part)));

@@ -20,7 +20,8 @@ record ContractProperties(
         @DefaultValue("30s") Duration connectTimeout,
         @DefaultValue("30s") Duration publishTimeout,
         @DefaultValue("declare") Topology topology,
-        @DefaultValue Worker worker) {
+        @DefaultValue Worker worker,
+        @DefaultValue Outbox outbox) {
 
     enum Topology {
         DECLARE,
@@ -47,4 +48,12 @@ record ContractProperties(
             @Nullable Boolean enabled,
             @DefaultValue("false") boolean partial,
             @DefaultValue("30s") Duration drainTimeout) {}
+
+    /**
+     * The outbox's settings.
+     *
+     * @param migrate Whether to create or upgrade contract-jdbc's tables at start-up.
+     * @param dispatch Whether this application publishes the outbox's rows.
+     */
+    record Outbox(@DefaultValue("false") boolean migrate, @DefaultValue("true") boolean dispatch) {}
 }

@@ -7,6 +7,7 @@ import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.soak.jobs.Jobs.Job;
 import io.github.amqpcontract.soak.rig.Harness;
 import io.github.amqpcontract.soak.rig.Journal;
+import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.rig.Lane;
 import java.time.Duration;
 import java.util.List;

@@ -8,6 +8,7 @@ import io.github.amqpcontract.soak.rig.Child;
 import io.github.amqpcontract.soak.rig.Disruption;
 import io.github.amqpcontract.soak.rig.Disruptions;
 import io.github.amqpcontract.soak.rig.Journal;
+import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.rig.Rig;
 import io.github.amqpcontract.soak.rig.Scenario;
 import java.io.IOException;

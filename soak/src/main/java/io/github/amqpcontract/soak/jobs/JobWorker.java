@@ -7,6 +7,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.soak.jobs.Jobs.Job;
 import io.github.amqpcontract.soak.rig.Harness;
 import io.github.amqpcontract.soak.rig.Journal;
+import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.rig.Lane;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;

@@ -25,6 +25,7 @@ public final class Rig implements AutoCloseable {
 
     private final Cluster cluster;
     private final List<Child> children = new ArrayList<>();
+    private final List<Child> takingTurns = new ArrayList<>();
 
     public Rig(int nodes) {
         cluster = Cluster.start(nodes, BROKER_FLAGS);
@@ -57,10 +58,23 @@ public final class Rig implements AutoCloseable {
     public Child spawn(String name, Class<?> main, String... arguments) throws IOException {
         List<Node> preferred = new ArrayList<>(nodes());
         Collections.rotate(preferred, children.size());
-        var child = new Child(sandbox(), name, preferred, main, List.of(arguments));
-        children.add(child);
-        child.start();
-        return child;
+        return start(new Child(sandbox(), name, preferred, main, List.of(arguments)));
+    }
+
+    /** As {@link #spawn}, for a process that has no link to the broker, and so none to break. */
+    public Child spawnWithoutBroker(String name, Class<?> main, String... arguments) throws IOException {
+        return start(new Child(sandbox(), name, List.of(), main, List.of(arguments)));
+    }
+
+    /** Says that only one of these works at a time, as with a single active consumer. */
+    public void takeTurns(List<Child> group) {
+        takingTurns.addAll(group);
+    }
+
+    /** Whether this child, or one that it takes turns with, {@linkplain Child#hasFlowedSince has flowed}. */
+    public boolean hasFlowedSince(Child child, long millis) {
+        List<Child> group = takingTurns.contains(child) ? takingTurns : List.of(child);
+        return group.stream().anyMatch(member -> member.hasFlowedSince(millis));
     }
 
     /** Whether these queues hold nothing, ready or not. */
@@ -97,6 +111,12 @@ public final class Rig implements AutoCloseable {
 
     static String uri(int port) {
         return "amqp://guest:guest@" + Ports.LOOPBACK + ":" + port;
+    }
+
+    private Child start(Child child) throws IOException {
+        children.add(child);
+        child.start();
+        return child;
     }
 
     private static void copyEvidence(Path from, Path to) throws IOException {

@@ -47,7 +47,7 @@ class CheckerTest {
 
     @Test
     void theCheckerUsesTheJdkAlone() throws IOException {
-        for (String source : List.of("Checker.java", "Tally.java")) {
+        for (String source : List.of("Checker.java", "Auditor.java", "Tally.java")) {
             assertThat(Files.readAllLines(Path.of("src/main/java/io/github/amqpcontract/soak/check", source)))
                     .filteredOn(line -> line.startsWith("import "))
                     .isNotEmpty()

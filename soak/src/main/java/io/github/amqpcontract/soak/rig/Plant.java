@@ -1,4 +1,4 @@
-package io.github.amqpcontract.soak.jobs;
+package io.github.amqpcontract.soak.rig;
 
 /** A bug to put into the soak's own processes, to show that the checker catches it. */
 public enum Plant {
@@ -6,5 +6,7 @@ public enum Plant {
     /** The worker answers Ok, and so acks, before it does the job. A kill then loses jobs. */
     ACK_BEFORE_HANDLER,
     /** The publisher records Ok without waiting for the confirm. A broken link then loses jobs. */
-    OK_BEFORE_CONFIRM
+    OK_BEFORE_CONFIRM,
+    /** The inbox is given a new key for every delivery. A redelivery then repeats its effects. */
+    FORGET_IDS
 }

@@ -1,0 +1,59 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.jdbc.JdbcSchema;
+import io.github.amqpcontract.jdbc.Outbox;
+import io.github.amqpcontract.jdbc.OutboxDispatcher;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+
+/** The outbox's beans. Public only so that an application can exclude it, or a test slice import it. */
+@AutoConfiguration(
+        after = AmqpContractAutoConfiguration.class,
+        afterName = "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration")
+@ConditionalOnClass({Outbox.class, DataSourceUtils.class})
+@ConditionalOnSingleCandidate(DataSource.class)
+@EnableConfigurationProperties(ContractProperties.class)
+public final class OutboxAutoConfiguration {
+    private final DataSource dataSource;
+
+    OutboxAutoConfiguration(DataSource dataSource, ContractProperties properties) {
+        this.dataSource = dataSource;
+        if (properties.outbox().migrate()) {
+            JdbcSchema.migrate(dataSource).getOrThrow();
+        }
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Outbox amqpContractOutbox() {
+        return Outbox.of(dataSource);
+    }
+
+    @Bean
+    TransactionalOutbox amqpContractTransactionalOutbox(Outbox outbox, ObjectProvider<ManagedDispatcher> dispatcher) {
+        ManagedDispatcher local = dispatcher.getIfAvailable();
+        return new TransactionalOutbox(outbox, dataSource, local == null ? () -> {} : local::wake);
+    }
+
+    @Bean
+    @ConditionalOnBean(Client.class)
+    @ConditionalOnBooleanProperty(name = "amqp-contract.outbox.dispatch", matchIfMissing = true)
+    ManagedDispatcher amqpContractDispatcher(
+            Outbox outbox, Client client, ObjectProvider<DispatcherCustomizer> customizers) {
+        return new ManagedDispatcher(() -> {
+            OutboxDispatcher.Builder builder = outbox.dispatcher(client);
+            customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+            return builder;
+        });
+    }
+}
