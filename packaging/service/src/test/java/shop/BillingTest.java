@@ -17,7 +17,10 @@ class BillingTest {
         broker.start(Worker.builder(Orders.CONTRACT).partial().handle(Orders.BILL, d -> Handler.reject("no")));
         broker.client(Orders.CONTRACT).publish(Orders.PLACED, order).getOrThrow();
         assertEquals("no", broker.awaitDeadLetter(Orders.BILL).reason());
+    }
 
+    @Test
+    void runsOnThePathThatWasAskedFor() {
         assertEquals(
                 Boolean.getBoolean("expected.module"), Worker.class.getModule().isNamed());
     }

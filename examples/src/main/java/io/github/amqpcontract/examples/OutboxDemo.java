@@ -79,14 +79,16 @@ final class OutboxDemo {
             client.publish(Orders.PLACED, order).getOrThrow();
             broker.awaitIdle(Orders.BILL);
         }
-        story.tell("Orders: " + count("orders") + ". Invoices: " + count("invoices") + ". Waiting in the outbox: " + waiting());
+        story.tell("Orders: " + count("orders") + ". Invoices: " + count("invoices") + ". Waiting in the outbox: "
+                + waiting());
     }
 
     private void place(OrderPlaced order) throws SQLException {
         try (Connection connection = dataSource.getConnection()) {
             connection.setAutoCommit(false);
             insert(connection, "orders", order);
-            outbox.add(connection, Orders.PLACED.message(order), order.orderId()).getOrThrow();
+            outbox.add(connection, Orders.PLACED.message(order), order.orderId())
+                    .getOrThrow();
             connection.commit();
         }
     }

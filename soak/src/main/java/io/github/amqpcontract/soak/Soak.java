@@ -2,18 +2,18 @@ package io.github.amqpcontract.soak;
 
 import io.github.amqpcontract.soak.check.Tally;
 import io.github.amqpcontract.soak.jobs.JobScenario;
-import io.github.amqpcontract.soak.rig.Plant;
-import io.github.amqpcontract.soak.transfers.TransferScenario;
-import org.jspecify.annotations.Nullable;
 import io.github.amqpcontract.soak.rig.Disruption;
+import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.rig.Rig;
 import io.github.amqpcontract.soak.rig.Scenario;
+import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +27,9 @@ import picocli.CommandLine.ParameterException;
         footer = "%nExits 0 if every promise held, 1 if not, and 2 for misuse.",
         sortOptions = false)
 public final class Soak implements Callable<Integer> {
-    @Option(names = "--outbox", description = "Sends money transfers through outbox and inbox, on a private PostgreSQL.")
+    @Option(
+            names = "--outbox",
+            description = "Sends money transfers through outbox and inbox, on a private PostgreSQL.")
     boolean outbox;
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long faults go on. Default: ${DEFAULT-VALUE}.")
@@ -40,7 +42,8 @@ public final class Soak implements Callable<Integer> {
     int nodes = 1;
 
     @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, or 500 with --outbox.")
-    @Nullable Integer rate;
+    @Nullable
+    Integer rate;
 
     @Option(names = "--faults", paramLabel = "KIND", split = ",", description = "Only these kinds. Default: all.")
     List<String> only = new ArrayList<>();
@@ -49,7 +52,7 @@ public final class Soak implements Callable<Integer> {
             names = "--plant",
             paramLabel = "BUG",
             description = "Loses messages on purpose, to test the checker: ack_before_handler or ok_before_confirm."
- + " With --outbox, forget_ids repeats them.")
+                    + " With --outbox, forget_ids repeats them.")
     Plant plant = Plant.NONE;
 
     @Option(
@@ -69,7 +72,7 @@ public final class Soak implements Callable<Integer> {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
-require(outbox || plant != Plant.FORGET_IDS, "--plant forget_ids needs --outbox.");
+        require(outbox || plant != Plant.FORGET_IDS, "--plant forget_ids needs --outbox.");
         System.err.println("Starting " + nodes + " RabbitMQ node(s). The seed is " + seed + ".");
         try (var rig = new Rig(nodes)) {
             boolean passed = false;
@@ -85,7 +88,9 @@ require(outbox || plant != Plant.FORGET_IDS, "--plant forget_ids needs --outbox.
     }
 
     private Scenario scenario() {
-        return outbox ? new TransferScenario(rate == null ? 500 : rate, plant) : new JobScenario(rate == null ? 3000 : rate, plant);
+        return outbox
+                ? new TransferScenario(rate == null ? 500 : rate, plant)
+                : new JobScenario(rate == null ? 3000 : rate, plant);
     }
 
     private boolean soak(Rig rig, Scenario scenario) throws Exception {

@@ -61,7 +61,8 @@ public final class OutboxDrain {
         trials.put(large + "nine in ten sent", messages -> drain(messages, 9 * messages, messages, keys));
 
         Map<String, Spread> rates = new LinkedHashMap<>();
-        Rounds.interleave(lab, title, SIZE, trials).forEach((name, rounds) -> rates.put(name, Spread.of(rounds, Sample::rate)));
+        Rounds.interleave(lab, title, SIZE, trials)
+                .forEach((name, rounds) -> rates.put(name, Spread.of(rounds, Sample::rate)));
         var table = new Table(title, List.of("Messages a second", "÷ direct", "÷ small table"));
         rates.forEach((name, rate) -> table.row(
                 name, List.of(rate, ratio(rate, rates, DIRECT), name.equals(DIRECT) ? "" : ratio(rate, rates, small))));

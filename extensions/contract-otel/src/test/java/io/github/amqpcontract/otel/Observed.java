@@ -1,8 +1,8 @@
 package io.github.amqpcontract.otel;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.amqpcontract.client.Client;

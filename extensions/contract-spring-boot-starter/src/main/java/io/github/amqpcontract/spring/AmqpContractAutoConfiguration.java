@@ -68,7 +68,10 @@ public final class AmqpContractAutoConfiguration {
         @ConditionalOnBean(Contract.class)
         @ConditionalOnEnabledHealthIndicator("amqpcontract")
         @ConditionalOnMissingBean(name = "amqpContractHealthIndicator")
-        HealthIndicator amqpContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker, ObjectProvider<DispatcherHealth> dispatcher) {
+        HealthIndicator amqpContractHealthIndicator(
+                ObjectProvider<Client> client,
+                ObjectProvider<Worker> worker,
+                ObjectProvider<DispatcherHealth> dispatcher) {
             return new ContractHealthIndicator(client, worker, dispatcher);
         }
     }

@@ -18,7 +18,8 @@ final class ContractHealthIndicator implements HealthIndicator {
     private final ObjectProvider<Worker> worker;
     private final ObjectProvider<DispatcherHealth> dispatcher;
 
-    ContractHealthIndicator(ObjectProvider<Client> client, ObjectProvider<Worker> worker, ObjectProvider<DispatcherHealth> dispatcher) {
+    ContractHealthIndicator(
+            ObjectProvider<Client> client, ObjectProvider<Worker> worker, ObjectProvider<DispatcherHealth> dispatcher) {
         this.client = client;
         this.worker = worker;
         this.dispatcher = dispatcher;

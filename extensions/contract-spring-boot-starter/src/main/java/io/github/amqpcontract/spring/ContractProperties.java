@@ -55,5 +55,7 @@ record ContractProperties(
      * @param migrate Whether to create or upgrade contract-jdbc's tables at start-up.
      * @param dispatch Whether this application publishes the outbox's rows.
      */
-    record Outbox(@DefaultValue("false") boolean migrate, @DefaultValue("true") boolean dispatch) {}
+    record Outbox(
+            @DefaultValue("false") boolean migrate,
+            @DefaultValue("true") boolean dispatch) {}
 }

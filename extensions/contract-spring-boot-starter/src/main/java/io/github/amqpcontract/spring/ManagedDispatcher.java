@@ -31,7 +31,8 @@ final class ManagedDispatcher implements SmartLifecycle, DispatcherHealth {
         Result<OutboxDispatcher, ContractError> started = builder.get().start();
         if (started instanceof Result.Defect<?, ?> defect) {
             throw new StartupFailure(
-                    "The amqp-contract outbox dispatcher cannot start. " + defect.cause().getMessage(),
+                    "The amqp-contract outbox dispatcher cannot start. "
+                            + defect.cause().getMessage(),
                     "Check that the database is running and has the outbox's tables."
                             + " amqp-contract.outbox.migrate=true creates them.",
                     defect.cause());

@@ -81,8 +81,10 @@ public final class TransactionalOutbox {
         if (!TransactionSynchronizationManager.isActualTransactionActive()
                 || !TransactionSynchronizationManager.isSynchronizationActive()
                 || !TransactionSynchronizationManager.hasResource(dataSource)) {
-            return Result.defect(new IllegalStateException("There is no transaction on the outbox's DataSource. Call add()"
-                    + " from a @Transactional method of another bean, or publish the message with the Client."));
+            return Result.defect(
+                    new IllegalStateException(
+                            "There is no transaction on the outbox's DataSource. Call add()"
+                                    + " from a @Transactional method of another bean, or publish the message with the Client."));
         }
         Result<String, ValidationError> added = Result.<ValidationError>ok().flatMap(none -> {
             Connection connection = DataSourceUtils.getConnection(dataSource);

@@ -73,13 +73,19 @@ class OutboxTest {
                 .run(context -> {
                     Checkout checkout = context.getBean(Checkout.class);
 
-                    assertThatThrownBy(() -> checkout.placeAndFail(new Order("A-0"))).hasMessage("out of stock");
+                    assertThatThrownBy(() -> checkout.placeAndFail(new Order("A-0")))
+                            .hasMessage("out of stock");
                     checkout.place(ORDER);
 
-                    assertThat(broker.take("billing", 1).get(0).body()).asString().contains("A-1");
+                    assertThat(broker.take("billing", 1).get(0).body())
+                            .asString()
+                            .contains("A-1");
                     assertThat(orders(context)).containsExactly("A-1");
                     assertThat(rows(context)).isEqualTo(1);
-                    assertThat(context.getBean(HealthIndicator.class).health().getDetails().get("dispatcher"))
+                    assertThat(context.getBean(HealthIndicator.class)
+                                    .health()
+                                    .getDetails()
+                                    .get("dispatcher"))
                             .asString()
                             .contains("RUNNING");
                 });
@@ -87,20 +93,22 @@ class OutboxTest {
 
     @Test
     void withNoTransactionOnItsDataSourceItRefusesEvenIfAutoCommitIsOff(TestBroker broker) {
-        shop(broker).withPropertyValues("spring.datasource.hikari.auto-commit=false").run(context -> {
-            TransactionalOutbox outbox = context.getBean(TransactionalOutbox.class);
-            var elsewhere = new TransactionTemplate(
-                    new DataSourceTransactionManager(new DriverManagerDataSource(POSTGRES.newSchema())));
+        shop(broker)
+                .withPropertyValues("spring.datasource.hikari.auto-commit=false")
+                .run(context -> {
+                    TransactionalOutbox outbox = context.getBean(TransactionalOutbox.class);
+                    var elsewhere = new TransactionTemplate(
+                            new DataSourceTransactionManager(new DriverManagerDataSource(POSTGRES.newSchema())));
 
-            Result<?, ?> outside = outbox.add(Shop.PLACED, ORDER);
-            Result<?, ?> inAnother = elsewhere.execute(status -> outbox.add(Shop.PLACED, ORDER));
+                    Result<?, ?> outside = outbox.add(Shop.PLACED, ORDER);
+                    Result<?, ?> inAnother = elsewhere.execute(status -> outbox.add(Shop.PLACED, ORDER));
 
-            assertThat(List.of(outside, inAnother)).allSatisfy(result -> {
-                assertThat(result.isDefect()).isTrue();
-                assertThatThrownBy(result::getOrThrow).hasStackTraceContaining("no transaction");
-            });
-            assertThat(rows(context)).isZero();
-        });
+                    assertThat(List.of(outside, inAnother)).allSatisfy(result -> {
+                        assertThat(result.isDefect()).isTrue();
+                        assertThatThrownBy(result::getOrThrow).hasStackTraceContaining("no transaction");
+                    });
+                    assertThat(rows(context)).isZero();
+                });
     }
 
     @Test
@@ -108,9 +116,11 @@ class OutboxTest {
         String url = POSTGRES.newSchema();
         shop(broker, url)
                 .withBean(Checkout.class)
-                .withBean(Outbox.class, () -> Outbox.of(new DriverManagerDataSource(url)).headers(() -> {
-                    throw new IllegalStateException("no tenant");
-                }))
+                .withBean(
+                        Outbox.class,
+                        () -> Outbox.of(new DriverManagerDataSource(url)).headers(() -> {
+                            throw new IllegalStateException("no tenant");
+                        }))
                 .run(context -> {
                     assertThatThrownBy(() -> context.getBean(Checkout.class).placeCarelessly(ORDER))
                             .isInstanceOf(UnexpectedRollbackException.class)
@@ -136,16 +146,19 @@ class OutboxTest {
 
     @Test
     void missingTablesStopTheStartAndNameTheCure(TestBroker broker) {
-        shop(broker).withPropertyValues("amqp-contract.outbox.migrate=false").run(context -> assertThat(context)
-                .getFailure()
-                .hasStackTraceContaining("amqp-contract.outbox.migrate=true"));
+        shop(broker)
+                .withPropertyValues("amqp-contract.outbox.migrate=false")
+                .run(context ->
+                        assertThat(context).getFailure().hasStackTraceContaining("amqp-contract.outbox.migrate=true"));
     }
 
     @Test
     void withoutContractJdbcThereIsNoOutbox(TestBroker broker) {
-        shop(broker).withClassLoader(new FilteredClassLoader(Outbox.class)).run(context -> assertThat(context)
-                .hasSingleBean(HealthIndicator.class)
-                .doesNotHaveBean(TransactionalOutbox.class));
+        shop(broker)
+                .withClassLoader(new FilteredClassLoader(Outbox.class))
+                .run(context -> assertThat(context)
+                        .hasSingleBean(HealthIndicator.class)
+                        .doesNotHaveBean(TransactionalOutbox.class));
     }
 
     private static ApplicationContextRunner shop(TestBroker broker) {

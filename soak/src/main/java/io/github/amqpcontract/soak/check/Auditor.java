@@ -24,7 +24,8 @@ import java.util.List;
  */
 public final class Auditor {
     private static final String LOST = "SELECT transfer FROM debit EXCEPT SELECT transfer FROM credit";
-    private static final String REPEATED = "SELECT transfer FROM credit EXCEPT ALL SELECT DISTINCT transfer FROM credit";
+    private static final String REPEATED =
+            "SELECT transfer FROM credit EXCEPT ALL SELECT DISTINCT transfer FROM credit";
     private static final String UNFOUNDED = """
             SELECT transfer FROM (
               SELECT transfer, payer, payee, cents FROM credit EXCEPT SELECT transfer, payer, payee, cents FROM debit) c""";
@@ -68,14 +69,20 @@ public final class Auditor {
                 "transfers: %d committed, %d rolled back on purpose; the inbox skipped %d repeats"
                         .formatted(transfers, count(events, "rolled-back "), count(events, "skipped ")),
                 "books: %d out of order, %d credits with no debit, %d wrong balances; all balances add up to %d"
-                        .formatted(late, unfounded, unbalanced, numbers("SELECT sum(balance) FROM account").get(0)));
+                        .formatted(
+                                late,
+                                unfounded,
+                                unbalanced,
+                                numbers("SELECT sum(balance) FROM account").get(0)));
         return new Tally(transfers, count(events, "ambiguous "), lost, repeated, notes, violations);
     }
 
     private long report(String query, String what) throws SQLException {
         List<Long> found = numbers(query);
         if (!found.isEmpty()) {
-            violations.add("%d %s, among them %s".formatted(found.size(), what, found.stream().sorted().limit(5).toList()));
+            violations.add("%d %s, among them %s"
+                    .formatted(
+                            found.size(), what, found.stream().sorted().limit(5).toList()));
         }
         return found.size();
     }

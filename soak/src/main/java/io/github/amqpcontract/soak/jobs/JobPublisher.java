@@ -7,8 +7,8 @@ import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.soak.jobs.Jobs.Job;
 import io.github.amqpcontract.soak.rig.Harness;
 import io.github.amqpcontract.soak.rig.Journal;
-import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.rig.Lane;
+import io.github.amqpcontract.soak.rig.Plant;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +22,9 @@ final class JobPublisher {
     private static final long PAUSE_NANOS = Duration.ofMillis(10).toNanos();
 
     /** Few enough for a busy broker to confirm in time. A rate that it cannot take then slows us, and times nothing out. */
-private static final int MAX_UNCONFIRMED = 1_000;
+    private static final int MAX_UNCONFIRMED = 1_000;
 
-private final Client client;
+    private final Client client;
     private final Journal journal;
     private final List<Lane> lanes;
     private final Plant plant;
@@ -38,7 +38,7 @@ private final Client client;
                 .uris(harness.uris())
                 .heartbeat(Jobs.HEARTBEAT)
                 .publishTimeout(Jobs.PUBLISH_TIMEOUT)
-.maxUnconfirmed(MAX_UNCONFIRMED)
+                .maxUnconfirmed(MAX_UNCONFIRMED)
                 .connect());
     }
 

@@ -45,7 +45,9 @@ public final class Disruptions {
 
     /** One process's links, or one time in four everyone's. */
     private List<FaultProxy> links(Random random) {
-        List<Child> linked = rig.children().stream().filter(child -> !child.links().isEmpty()).toList();
+        List<Child> linked = rig.children().stream()
+                .filter(child -> !child.links().isEmpty())
+                .toList();
         List<Child> victims = random.nextInt(4) == 0 ? linked : List.of(pick(linked, random));
         return victims.stream().flatMap(child -> child.links().stream()).toList();
     }

@@ -31,7 +31,8 @@ final class Bookkeeper {
         var harness = new Harness();
         Lane lane = harness.lane(PREFETCH);
         Plant plant = Plant.valueOf(arguments[1]);
-        Handler<Transfer> credit = credit(Inbox.of(Books.open(arguments[0], CONCURRENCY)), plant, lane, harness.journal());
+        Handler<Transfer> credit =
+                credit(Inbox.of(Books.open(arguments[0], CONCURRENCY)), plant, lane, harness.journal());
         ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
         Handler<Transfer> hasty = delivery -> {
             var unused = later.schedule(() -> credit.handle(delivery), 2, SECONDS);
@@ -44,7 +45,9 @@ final class Bookkeeper {
                 .handle(
                         Transfers.CREDIT,
                         plant == Plant.ACK_BEFORE_HANDLER ? hasty : credit,
-                        options -> options.orderedBy(Transfer::payer).prefetch(PREFETCH).concurrency(CONCURRENCY));
+                        options -> options.orderedBy(Transfer::payer)
+                                .prefetch(PREFETCH)
+                                .concurrency(CONCURRENCY));
         Worker worker = harness.persistently(builder::start);
         harness.awaitStop();
         worker.close();

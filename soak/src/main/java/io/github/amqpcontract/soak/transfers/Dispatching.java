@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.PublishInterceptor;
@@ -15,7 +16,6 @@ import io.github.amqpcontract.soak.rig.Plant;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import io.github.amqpcontract.ValidationError;
 import javax.sql.DataSource;
 
 /** A process that runs a dispatcher. */
@@ -52,7 +52,7 @@ final class Dispatching {
             var answer = next.apply(message).thenApply(result -> {
                 if (result.isOk()) {
                     lane.succeeded(began);
- earlier.set(result);
+                    earlier.set(result);
                 }
                 return result;
             });

@@ -51,7 +51,8 @@ public final class TransferScenario implements Scenario {
             JdbcSchema.migrate(pool).getOrThrow();
             Books.create(connection);
         }
-        String database = Files.writeString(rig.folder().resolve("database.url"), url).toString();
+        String database =
+                Files.writeString(rig.folder().resolve("database.url"), url).toString();
         for (int i = 1; i <= 2; i++) {
             workers.add(rig.spawn("worker" + i, Bookkeeper.class, database, plant.name()));
             dispatchers.add(rig.spawn("dispatcher" + i, Dispatching.class, database, plant.name()));
@@ -107,8 +108,9 @@ public final class TransferScenario implements Scenario {
     /** A parked row ends the wait too: it would never go out, and the audit finds its transfers lost. */
     private static boolean isSent(Connection connection) {
         try (var statement = connection.createStatement();
-                var waiting = statement.executeQuery("SELECT 1 FROM amqp_outbox WHERE status = 'pending' AND ordering_key"
-                        + " NOT IN (SELECT ordering_key FROM amqp_outbox WHERE status = 'parked') LIMIT 1")) {
+                var waiting =
+                        statement.executeQuery("SELECT 1 FROM amqp_outbox WHERE status = 'pending' AND ordering_key"
+                                + " NOT IN (SELECT ordering_key FROM amqp_outbox WHERE status = 'parked') LIMIT 1")) {
             return !waiting.next();
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);

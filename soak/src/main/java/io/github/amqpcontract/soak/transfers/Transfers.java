@@ -16,7 +16,8 @@ public final class Transfers {
             .retry(Retry.ttlBackoff().initialDelay(Duration.ofMillis(20)))
             .deadLetterQueue();
 
-    public static final Command<Transfer> CREDIT = Command.of(Exchange.direct("bank"), "credit", CREDITS, Transfer.class);
+    public static final Command<Transfer> CREDIT =
+            Command.of(Exchange.direct("bank"), "credit", CREDITS, Transfer.class);
 
     static final Contract CONTRACT = Contract.of(CREDIT);
     static final Duration HEARTBEAT = Duration.ofSeconds(2);
