@@ -20,7 +20,9 @@ public final class Sendable {
             Limits.defaults().maxBodyBytes(512 << 20).maxNesting(1000).maxHeaderBytes(112 << 10);
 
     private static final Duration MAX_EXPIRATION = Duration.ofDays(3650);
-    private static final int MAX_HEADER_DEPTH = 32;
+
+    /** As deep as amqp-client reads. */
+    public static final int MAX_HEADER_DEPTH = 32;
 
     /** Measuring stops here, so that a table that contains itself takes no time. */
     private static final int TOO_LARGE = 1 << 30;

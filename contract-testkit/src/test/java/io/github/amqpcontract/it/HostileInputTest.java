@@ -27,9 +27,13 @@ import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +172,59 @@ class HostileInputTest {
                 .containsEntry("nested", Map.of("list", List.of(1, "a")))
                 .containsKey("nothing");
         assertThat(copy.headers().get("x-delivery-count")).isNotEqualTo(7);
+    }
+
+    @Test
+    void aHeaderTooDeepForTheClientLibraryArrivesAsBytes(TestBroker broker) {
+        List<Map<String, Object>> arrived = new CopyOnWriteArrayList<>();
+        broker.start(line.worker(delivery -> {
+            arrived.add(delivery.headers());
+            return Result.ok();
+        }));
+        Map<String, Object> ordinary = Map.ofEntries(
+                Map.entry("deepest", nested(32)),
+                Map.entry("numbers", List.of((byte) 1, (short) 2, 3, 4L, 5f, 6d, new BigDecimal("0.70"))),
+                Map.entry("others", Arrays.asList(true, null, "é", Date.from(Instant.ofEpochSecond(8)))));
+
+        broker.publish(line.raw(1)
+                .contentEncoding("identity")
+                .header("first", nested(33))
+                .headers(ordinary)
+                .header("last", nested(200))
+                .build());
+
+        broker.awaitIdle(line.queue());
+        assertThat(arrived).hasSize(1);
+        assertThat(arrived.get(0)).containsAllEntriesOf(ordinary);
+        assertThat(List.of(arrived.get(0).get("first"), arrived.get(0).get("last")))
+                .hasOnlyElementsOfType(byte[].class);
+    }
+
+    private static Object nested(int levels) {
+        if (levels == 0) {
+            return "bottom";
+        }
+        return levels % 2 == 0 ? List.of(nested(levels - 1)) : Map.of("in", nested(levels - 1));
+    }
+
+    @Test
+    void headersThatTheBrokerHasPushedPastTheFrameSizeAreDeadLettered(TestBroker broker) throws IOException {
+        broker.start(line.worker(new Seen()));
+        Map<String, Object> passOn = Map.of(
+                "x-message-ttl",
+                0,
+                "x-dead-letter-exchange",
+                "",
+                "x-dead-letter-routing-key",
+                line.queue().name());
+        broker.channel().queueDeclare("elsewhere", true, false, false, passOn);
+
+        broker.publish(line.raw(1)
+                .to("", "elsewhere")
+                .header("huge", "x".repeat(130_900))
+                .build());
+
+        assertThat(broker.awaitDeadLetter(line.jobs()).reason()).contains("maxHeaderBytes");
     }
 
     @Test

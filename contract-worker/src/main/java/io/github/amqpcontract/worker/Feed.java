@@ -55,10 +55,16 @@ final class Feed extends DefaultConsumer {
 
     @Override
     public void handleDelivery(String consumerTag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
-        Encoded message = Messages.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
-        Job job = new Job(this, envelope.getDeliveryTag(), message, envelope.isRedeliver());
-        acks.delivered(job);
-        deliveries.accept(job);
+        try {
+            Encoded message = Messages.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
+            Job job = new Job(this, envelope.getDeliveryTag(), message, envelope.isRedeliver());
+            acks.delivered(job);
+            deliveries.accept(job);
+        } catch (RuntimeException | Error dropped) {
+            // Out of memory, say. Were we to go on, an ack for many would cover this delivery too.
+            end("a delivery could not be taken: " + HandlerError.describe(dropped));
+            Session.discard(getChannel());
+        }
     }
 
     @Override

@@ -4,12 +4,15 @@ import com.rabbitmq.client.Address;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import com.rabbitmq.client.impl.FrameHandlerFactory;
 import io.github.amqpcontract.client.time.Backoff;
 import io.github.amqpcontract.client.time.Threads;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -34,9 +37,9 @@ public record Dialer(
     private static final int INBOUND_BYTES = (512 << 20) + 1;
 
     Session dial(BrokerAddress address, String role) throws IOException, TimeoutException {
-        ConnectionFactory factory = factory(address);
+        WiredFactory factory = factory(address);
         Wire wire = new Wire(tls(address, factory));
-        factory.setSocketFactory(wire.asFactory());
+        factory.wire = wire;
         factory.useBlockingIo();
         // Its recovery restarts sequence numbers under unconfirmed messages and reports those as confirmed.
         factory.setAutomaticRecoveryEnabled(false);
@@ -65,10 +68,10 @@ public record Dialer(
         }
     }
 
-    private ConnectionFactory factory(BrokerAddress address) {
+    private WiredFactory factory(BrokerAddress address) {
         Duration share = connectTimeout.dividedBy(addresses.size());
         long attempt = Math.max(1, (share.compareTo(LONGEST_ATTEMPT) < 0 ? share : LONGEST_ATTEMPT).toMillis());
-        ConnectionFactory factory = new ConnectionFactory();
+        WiredFactory factory = new WiredFactory();
         factory.setUsername(address.user());
         factory.setPassword(address.password());
         factory.setVirtualHost(address.virtualHost());
@@ -100,6 +103,22 @@ public record Dialer(
                     + " cannot be used; for TLS, call useSslProtocol(SSLContext)");
         }
         return address.tls() ? (SSLSocketFactory) SSLSocketFactory.getDefault() : null;
+    }
+
+    /** Connects through our socket, and reads through our {@link Frames}. */
+    private static final class WiredFactory extends ConnectionFactory {
+        @Nullable
+        Wire wire;
+
+        @Override
+        protected synchronized FrameHandlerFactory createFrameHandlerFactory() {
+            Wire socket = Objects.requireNonNull(wire);
+            return (address, name) -> {
+                getSocketConfigurator().configure(socket);
+                socket.connect(new InetSocketAddress(address.getHost(), address.getPort()), getConnectionTimeout());
+                return new Frames(socket);
+            };
+        }
     }
 
     /** Our consumers only queue what they receive, so they run on the reader thread and save a hand-over. */

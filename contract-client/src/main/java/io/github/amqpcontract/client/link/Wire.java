@@ -5,14 +5,12 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import javax.net.SocketFactory;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
@@ -104,10 +102,6 @@ final class Wire extends Socket {
         }
     }
 
-    SocketFactory asFactory() {
-        return new Once();
-    }
-
     private final class Watched extends FilterInputStream {
         private long lastRead = System.nanoTime(); // the reader thread's
 
@@ -148,34 +142,6 @@ final class Wire extends Socket {
             if (corker != Thread.currentThread()) {
                 super.flush();
             }
-        }
-    }
-
-    /** amqp-client only ever asks for an unconnected socket. */
-    private final class Once extends SocketFactory {
-        @Override
-        public Socket createSocket() {
-            return Wire.this;
-        }
-
-        @Override
-        public Socket createSocket(String host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(String host, int port, InetAddress localHost, int localPort) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) {
-            throw new UnsupportedOperationException();
         }
     }
 }

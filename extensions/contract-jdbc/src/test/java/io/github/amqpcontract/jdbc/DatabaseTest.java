@@ -118,10 +118,11 @@ abstract class DatabaseTest {
         });
     }
 
-    /** Waits until some transaction waits for another's lock. */
+    /** Waits until some transaction waits for another's lock. H2 repeats an insert until it can go on, and names no blocker. */
     void awaitBlockedTransaction() {
         String waiting = engine == Engine.H2
-                ? "SELECT session_id FROM information_schema.sessions WHERE blocker_id IS NOT NULL"
+                ? "SELECT session_id FROM information_schema.sessions"
+                        + " WHERE blocker_id IS NOT NULL OR executing_statement LIKE 'INSERT INTO amqp_%'"
                 : "SELECT pid FROM pg_locks WHERE NOT granted";
         eventually(() -> assertThat(column(waiting)).isNotEmpty());
     }
