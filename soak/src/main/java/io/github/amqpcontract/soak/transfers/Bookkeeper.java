@@ -11,6 +11,7 @@ import io.github.amqpcontract.soak.rig.Plant;
 import io.github.amqpcontract.soak.transfers.Transfers.Transfer;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
+import io.vavr.control.Try;
 import java.io.IOException;
 import java.util.Set;
 import java.util.UUID;
@@ -35,7 +36,7 @@ final class Bookkeeper {
                 credit(Inbox.of(Books.open(arguments[0], CONCURRENCY)), plant, lane, harness.journal());
         ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
         Handler<Transfer> hasty = delivery -> {
-            var unused = later.schedule(() -> credit.handle(delivery), 2, SECONDS);
+            var unused = later.schedule(() -> Try.of(() -> credit.handle(delivery)), 2, SECONDS);
             return Result.ok();
         };
 
