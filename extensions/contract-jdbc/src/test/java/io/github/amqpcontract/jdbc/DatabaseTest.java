@@ -122,7 +122,7 @@ abstract class DatabaseTest {
     void awaitBlockedTransaction() {
         String waiting = engine == Engine.H2
                 ? "SELECT session_id FROM information_schema.sessions"
-                        + " WHERE blocker_id IS NOT NULL OR executing_statement LIKE 'INSERT INTO amqp_%'"
+                        + " WHERE blocker_id IS NOT NULL OR REGEXP_LIKE(executing_statement, '^(INSERT|MERGE) INTO amqp_')"
                 : "SELECT pid FROM pg_locks WHERE NOT granted";
         eventually(() -> assertThat(column(waiting)).isNotEmpty());
     }

@@ -13,7 +13,6 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -103,7 +102,8 @@ public final class TransactionalOutbox {
     private record Veto(Throwable cause) implements TransactionSynchronization {
         @Override
         public void beforeCommit(boolean readOnly) {
-            throw new UnexpectedRollbackException("Rolled back, as a message could not be added to the outbox", cause);
+            // Not a TransactionException: Spring takes one of those to mean that the rollback has already happened.
+            throw new IllegalStateException("Rolled back, as a message could not be added to the outbox", cause);
         }
     }
 }

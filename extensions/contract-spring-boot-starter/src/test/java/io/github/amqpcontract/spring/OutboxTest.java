@@ -25,7 +25,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -123,7 +122,7 @@ class OutboxTest {
                         }))
                 .run(context -> {
                     assertThatThrownBy(() -> context.getBean(Checkout.class).placeCarelessly(ORDER))
-                            .isInstanceOf(UnexpectedRollbackException.class)
+                            .hasMessageContaining("Rolled back")
                             .hasRootCauseMessage("no tenant");
                     assertThat(orders(context)).isEmpty();
                 });
