@@ -91,7 +91,7 @@ class OutsideBuildTest {
                         ? List.of(java, "--module-path", path, "--module", "shop/shop.Main", broker.uri())
                         : List.of(java, "--class-path", path, "shop.Main", broker.uri()));
 
-        assertThat(build).contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+        assertThat(build).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
         assertThat(libraries)
                 .contains(repository.resolve(GROUP).toString())
                 .doesNotContain("netty-", "junit-jupiter", "testcontainers");
