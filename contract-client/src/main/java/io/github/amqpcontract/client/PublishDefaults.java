@@ -15,17 +15,19 @@ import java.util.UUID;
  */
 record PublishDefaults(Encoded template, Compression compression, int compressAbove, Limits limits) {
     Result<Encoded, ValidationError> encode(Outgoing<?> message) {
-        return message.encode(limits).flatMap(own -> {
-            Encoded filled = fill(own, message.compression().isEmpty());
-            return filled == own ? Result.ok(own) : sendable(filled);
-        });
+        return filled(message.encode(limits), message.compression().isEmpty());
     }
 
     Result<Encoded, ValidationError> complete(Encoded message) {
-        return sendable(message).flatMap(own -> {
-            Encoded filled = fill(own, true);
-            return filled == own ? Result.ok(own) : sendable(filled);
-        });
+        return filled(sendable(message), true);
+    }
+
+    private Result<Encoded, ValidationError> filled(Result<Encoded, ValidationError> checked, boolean mayCompress) {
+        if (!(checked instanceof Result.Ok<Encoded, ValidationError> own)) {
+            return checked;
+        }
+        Encoded filled = fill(own.value(), mayCompress);
+        return filled == own.value() ? checked : sendable(filled);
     }
 
     static Encoded identified(Encoded message) {

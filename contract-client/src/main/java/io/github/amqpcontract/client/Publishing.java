@@ -23,10 +23,16 @@ record Publishing(
 
     /** {@code awaited} says that the future stays with us, so that no user's code can run where it completes. */
     CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline, boolean awaited) {
-        Executor completer = awaited && interceptors.steps().isEmpty() ? Runnable::run : completions;
+        if (interceptors.steps().isEmpty()) {
+            try {
+                return send(message, deadline, awaited ? Runnable::run : completions);
+            } catch (Throwable thrown) {
+                return CompletableFuture.completedFuture(Result.defect(thrown));
+            }
+        }
         return interceptors.run(
                 message,
-                last -> send(last, deadline, completer),
+                last -> send(last, deadline, completions),
                 deadline,
                 () -> Result.defect(new PublishFailure(message.messageId(), STUCK)),
                 completions);
@@ -47,7 +53,7 @@ record Publishing(
                         outcome.isConfirmed()
                                 ? Result.ok(confirmed)
                                 : Result.defect(new PublishFailure(confirmed.messageId(), outcome)))));
-        publisher.publish(pending.resent(resending));
+        publisher.publishFromCaller(pending.resent(resending));
         return future;
     }
 }

@@ -93,8 +93,9 @@ public final class Sending {
     }
 
     Result<Encoded, ValidationError> encode(PublishDefaults defaults) {
-        return misused
-                ? Result.err(ValidationError.of("", "an interceptor substituted the payload of an encoded message"))
-                : message.fold(defaults::complete, defaults::encode);
+        if (misused) {
+            return Result.err(ValidationError.of("", "an interceptor substituted the payload of an encoded message"));
+        }
+        return message.isRight() ? defaults.encode(message.get()) : defaults.complete(message.getLeft());
     }
 }

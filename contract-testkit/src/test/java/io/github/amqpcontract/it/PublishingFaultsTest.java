@@ -179,6 +179,26 @@ class PublishingFaultsTest {
     }
 
     @Test
+    void smallMessagesThatFillTheSocketNeverHoldUpTheirCaller(TestBroker broker) {
+        Client client = broker.connect(line.client()
+                .heartbeat(ofMinutes(10))
+                .publishTimeout(ofSeconds(2))
+                .maxUnconfirmedBytes(1 << 28));
+        until(() -> client.publish(line.jobs(), job(0)).isOk());
+        Job small = new Job(1, "x".repeat(10_000));
+        try (var silence = broker.faults().goSilent()) {
+            var sent = CompletableFuture.supplyAsync(() -> numbers(3_000).stream()
+                    .map(n -> client.publishAsync(line.jobs(), small))
+                    .toList());
+
+            assertThat(sent).succeedsWithin(ofMinutes(1));
+            assertThat(sent.join())
+                    .allSatisfy(
+                            each -> assertThat(failure(each.join()).reason()).isEqualTo(Reason.TIMEOUT));
+        }
+    }
+
+    @Test
     @ExclusiveBroker
     void anAlarmIsNamedWhileWorkersStillAck(TestBroker broker) throws Exception {
         line.fill(broker, 50);

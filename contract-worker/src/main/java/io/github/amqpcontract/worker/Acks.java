@@ -21,8 +21,8 @@ import java.util.concurrent.locks.ReentrantLock;
  * <p>The monitor guards the state and is never held during I/O. {@code writing} keeps flushes in order.
  */
 final class Acks {
-    /** The longest that an ack waits for company while handlers are busy. When they are not, it goes at once. */
-    private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** The longest that an ack waits for company, which it does only while more work is in sight. */
+    private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Session session;
     private final Channel channel;
@@ -31,6 +31,10 @@ final class Acks {
     private final Set<Job> unfinished = new LinkedHashSet<>();
     private final long[] finished;
     private int count;
+    private long oldestNanos;
+    private int inLap;
+    private long lapNanos = System.nanoTime() - LINGER_NANOS;
+    private boolean lapWasQuick;
     private boolean lingering;
     private boolean sealed;
     private long frames;
@@ -58,8 +62,9 @@ final class Acks {
                 if (count < finished.length) {
                     unfinished.remove(job);
                     finished[count++] = job.tag;
+                    keepTime();
                     if (count < batch) {
-                        linger();
+                        linger(LINGER_NANOS);
                         return true;
                     }
                     break;
@@ -100,10 +105,10 @@ final class Acks {
         return true;
     }
 
-    /** There is no more work in sight. */
+    /** A handler has run out of work. */
     void idle() {
         synchronized (this) {
-            if (count == 0) {
+            if (count == 0 || isBetweenBursts()) {
                 return;
             }
         }
@@ -130,16 +135,37 @@ final class Acks {
         lastFrameNanos = System.nanoTime();
     }
 
-    private void linger() {
+    /** A lap is a batch's worth of acks, however they were sent. */
+    private void keepTime() {
+        if (count == 1) {
+            oldestNanos = System.nanoTime();
+        }
+        if (++inLap == batch) {
+            long now = System.nanoTime();
+            lapWasQuick = now - lapNanos < LINGER_NANOS;
+            lapNanos = now;
+            inLap = 0;
+        }
+    }
+
+    /** Whether batches have been filling quickly, and the broker needs no ack to send the rest of this one. */
+    private boolean isBetweenBursts() {
+        return lapWasQuick && System.nanoTime() - lapNanos < LINGER_NANOS && count + unfinished.size() <= batch;
+    }
+
+    private void linger(long nanos) {
         if (!lingering) {
             lingering = true;
-            Threads.after(LINGER_NANOS, this::lingered);
+            Threads.after(nanos, this::lingered);
         }
     }
 
     private synchronized void lingered() {
         lingering = false;
-        if (count > 0) {
+        long left = oldestNanos + LINGER_NANOS - System.nanoTime();
+        if (count > 0 && left > 0) {
+            linger(left);
+        } else if (count > 0) {
             Threads.BACKGROUND.execute(this::flush);
         }
     }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.bench.rig;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,8 +16,10 @@ public final class Rounds {
         R run(int messages) throws Exception;
     }
 
-    /** The messages in a measured round, and in the one unmeasured round before those. */
+    /** The messages in a measured round, and in each unmeasured round before those. */
     public record Size(int messages, int warmUp) {}
+
+    private static final int MOST_WARM_UPS = 6;
 
     private Rounds() {}
 
@@ -26,7 +30,7 @@ public final class Rounds {
         List<Map.Entry<String, Trial<R>>> order = new ArrayList<>(trials.entrySet());
         order.removeIf(trial -> !settings.wantsRow(row) || !settings.wantsPeer(trial.getKey()));
         for (var trial : order) {
-            trial.getValue().run(settings.scaled(size.warmUp()));
+            warmUp(trial.getValue(), settings.scaled(size.warmUp()));
         }
         Map<String, List<R>> results = new LinkedHashMap<>();
         for (int round = 1; round <= settings.rounds() && !order.isEmpty(); round++) {
@@ -39,5 +43,19 @@ public final class Rounds {
             Collections.rotate(order, 1);
         }
         return results;
+    }
+
+    /** On two cores a busy compiler takes much of a round, so this goes on until it is nearly idle. */
+    private static void warmUp(Trial<?> trial, int messages) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int round = 0; round < MOST_WARM_UPS; round++) {
+            long compiled = compiler.getTotalCompilationTime();
+            long start = System.nanoTime();
+            trial.run(messages);
+            long millis = (System.nanoTime() - start) / 1_000_000;
+            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 5, 200)) {
+                return;
+            }
+        }
     }
 }

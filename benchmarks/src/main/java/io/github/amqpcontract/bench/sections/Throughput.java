@@ -23,7 +23,7 @@ public final class Throughput {
     private static final List<Peer> THREE = List.of(Ours.DEFAULT, Plain.USUAL, Spring.DIRECT);
     private static final List<Peer> FOUR = List.of(Ours.DEFAULT, Plain.USUAL, Spring.DIRECT, Plain.HAND_TUNED);
 
-    private static final Size FAST = new Size(40_000, 60_000);
+    private static final Size FAST = new Size(40_000, 40_000);
 
     /** These follow a fast row, which has warmed up the same code. */
     private static final Size SLOW = new Size(40_000, 4_000);

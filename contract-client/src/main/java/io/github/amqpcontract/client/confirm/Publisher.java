@@ -15,6 +15,7 @@ import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,17 +23,20 @@ import org.jspecify.annotations.Nullable;
  * The one confirmed publisher, behind the client, retries, dead letters and replies. It writes a message once, unless
  * that asks to be resent, and reports one {@link Outcome} for it by its deadline.
  *
- * <p>A write can block for as long as the broker stops reading, so only this class's own thread writes. Callers hand
- * over through the {@link Window}; the fields here belong to the writer.
+ * <p>A write can block for as long as the broker stops reading, so callers hand over to this class's own thread,
+ * through the {@link Window}. Whoever holds {@code writing} may write, and use the other fields.
  */
 public final class Publisher {
+    private final Link link;
     private final Window window;
+    private final ReentrantLock writing = new ReentrantLock();
     private final Consumer<Session> afterReconnect;
     private final Map<Object, Lane> lanes = new HashMap<>();
     private @Nullable Session lastSession;
 
     /** {@code afterReconnect} runs on the writer thread before the first write on each later connection. */
     public Publisher(Link link, int maxMessages, long maxBytes, Consumer<Session> afterReconnect) {
+        this.link = link;
         this.window = new Window(link, maxMessages, maxBytes);
         this.afterReconnect = afterReconnect;
     }
@@ -47,8 +51,42 @@ public final class Publisher {
         window.admit(pending);
     }
 
+    /** As {@link #publish}, but saves the hand-over when the socket is sure to take the message without blocking. */
+    public void publishFromCaller(Pending pending) {
+        boolean admitted = false;
+        if (!link.wasEverShared() && !Thread.currentThread().isInterrupted() && writing.tryLock()) {
+            try {
+                admitted = writeIfQuiet(pending);
+            } finally {
+                writing.unlock();
+            }
+        }
+        if (!admitted) {
+            window.admit(pending);
+        } else if (window.next() != null) {
+            window.wakeWriter();
+        }
+    }
+
+    private boolean writeIfQuiet(Pending pending) {
+        Session session = lastSession;
+        Lane lane = lanes.get(pending.lane());
+        if (session == null
+                || lane == null
+                || !session.takesWhenEmpty(pending.bytes)
+                || !window.admitIfQuiet(pending)) {
+            return false;
+        }
+        try {
+            write(pending, lane);
+        } catch (IOException | RuntimeException | Error broken) {
+            session.kill();
+        }
+        return true;
+    }
+
     public void linkChanged() {
-        window.linkChanged();
+        window.wakeWriter();
     }
 
     public int unconfirmed() {
@@ -62,6 +100,7 @@ public final class Publisher {
 
     private void run() {
         for (Session session = window.awaitWork(); session != null; session = window.awaitWork()) {
+            writing.lock();
             try {
                 if (session != lastSession) {
                     lastSession = session;
@@ -72,10 +111,17 @@ public final class Publisher {
             } catch (IOException | RuntimeException | Error broken) {
                 // Half a command may be on the wire. Ending the connection settles everything that was written.
                 session.kill();
+            } finally {
+                writing.unlock();
             }
         }
         // The connection may be shared, and outlive us.
-        lanes.values().forEach(lane -> Session.discard(lane.channel));
+        writing.lock();
+        try {
+            lanes.values().forEach(lane -> Session.discard(lane.channel));
+        } finally {
+            writing.unlock();
+        }
     }
 
     /** Writes all that is waiting in one go, and flushes as soon as nothing is: no timer holds a message back. */

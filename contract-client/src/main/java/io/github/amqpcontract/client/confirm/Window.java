@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -27,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class Window {
     /** A sweep looks at every message, so sweeps keep this far apart. */
     private static final Duration SWEEP_SPACING = Duration.ofMillis(5);
+
+    /** With this many written and unconfirmed, the broker has work for longer than {@link #GATHERING_NANOS}. */
+    private static final int BUSY = 256;
+
+    private static final long GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Link link;
     private final int maxMessages;
@@ -45,6 +52,9 @@ final class Window {
     private @Nullable Deadline sweepAt;
     private @Nullable Future<?> sweep;
 
+    /** Null once the broker has answered for it, which shows that nothing before it is left in the socket. */
+    private @Nullable Pending lastWritten;
+
     Window(Link link, int maxMessages, long maxBytes) {
         this.link = link;
         this.maxMessages = maxMessages;
@@ -57,10 +67,7 @@ final class Window {
         try {
             refusal = awaitRoom(pending.due);
             if (refusal == null) {
-                messages++;
-                bytes += pending.bytes;
-                unsent.add(pending);
-                sweepBy(pending.due);
+                enter(pending);
                 writable.signal();
                 return;
             }
@@ -70,8 +77,26 @@ final class Window {
         pending.end(refusal).report();
     }
 
+    /** Admits a message for its caller to write, if none waits and the broker has read all that was written. */
+    boolean admitIfQuiet(Pending pending) {
+        return locked(() -> {
+            boolean quiet = lastWritten == null && unsent.isEmpty() && accepting && hasRoom();
+            if (quiet) {
+                enter(pending);
+            }
+            return quiet;
+        });
+    }
+
+    private void enter(Pending pending) {
+        messages++;
+        bytes += pending.bytes;
+        unsent.add(pending);
+        sweepBy(pending.due);
+    }
+
     private @Nullable Outcome awaitRoom(Deadline deadline) {
-        boolean hasRoom = awaitChange(deadline, () -> !accepting || (messages < maxMessages && bytes < maxBytes));
+        boolean hasRoom = awaitChange(deadline, () -> !accepting || hasRoom());
         if (!accepting) {
             return new Outcome(Kind.CLOSED, "the client is closed", false);
         }
@@ -102,6 +127,15 @@ final class Window {
     /** Waits until there is something to write and a connection that takes it. Null once closed. */
     @Nullable
     Session awaitWork() {
+        Session session = awaitUnsent();
+        if (locked(() -> messages - unsent.size() - resting.size() >= BUSY && hasRoom())) {
+            // More are likely to come, and one large write costs both sides less than many small ones.
+            LockSupport.parkNanos(GATHERING_NANOS);
+        }
+        return session;
+    }
+
+    private @Nullable Session awaitUnsent() {
         lock.lock();
         try {
             while (!closed) {
@@ -117,7 +151,11 @@ final class Window {
         }
     }
 
-    void linkChanged() {
+    private boolean hasRoom() {
+        return messages < maxMessages && bytes < maxBytes;
+    }
+
+    void wakeWriter() {
         locked(() -> {
             writable.signal();
             return true;
@@ -144,6 +182,7 @@ final class Window {
             }
             if (pending.wanted.getAsBoolean() && !pending.due.hasPassed()) {
                 unsent.remove();
+                lastWritten = pending;
                 pending.awaitConfirm();
                 sweepBy(pending.due);
                 return lane.track(sequence, pending) ? Ticket.WRITE_WITH_SEQUENCE : Ticket.WRITE;
@@ -170,13 +209,20 @@ final class Window {
             return true;
         }));
         lane.channel.addConfirmListener(
-                (sequence, multiple) -> end(() -> lane.confirmed(sequence, multiple, true)),
-                (sequence, multiple) -> end(() -> lane.confirmed(sequence, multiple, false)));
+                (sequence, multiple) -> end(() -> answered(lane.confirmed(sequence, multiple, true))),
+                (sequence, multiple) -> end(() -> answered(lane.confirmed(sequence, multiple, false))));
         locked(() -> lanes.add(lane));
         lane.channel.addShutdownListener(signal -> end(() -> {
             lanes.remove(lane);
             return lane.closedBy(signal);
         }));
+    }
+
+    private List<Pending> answered(List<Pending> inOrder) {
+        if (!inOrder.isEmpty() && inOrder.get(inOrder.size() - 1) == lastWritten) {
+            lastWritten = null;
+        }
+        return inOrder;
     }
 
     int size() {

@@ -30,6 +30,7 @@ public final class Link {
     private final List<Runnable> users = new CopyOnWriteArrayList<>();
     private volatile @Nullable Session session;
     private volatile String outage = "no answer yet";
+    private volatile boolean shared;
     private @Nullable Throwable lastFailure;
     private boolean dialing;
     private boolean outageLogged;
@@ -50,6 +51,9 @@ public final class Link {
         IOException failure;
         synchronized (this) {
             users.add(user);
+            if (users.size() > 1) {
+                shared = true;
+            }
             int refusalsBefore = refusals;
             dialUnlessConnected(0);
             deadline.await(this, () -> session != null || refusals != refusalsBefore);
@@ -79,6 +83,11 @@ public final class Link {
         if (closing != null) {
             closing.close();
         }
+    }
+
+    /** If not, its one user knows all that has been written to it. */
+    public boolean wasEverShared() {
+        return shared;
     }
 
     /** The open connection, if there is one. */

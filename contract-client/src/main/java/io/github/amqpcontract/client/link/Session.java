@@ -13,12 +13,20 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
     private static final int CLOSE_MILLIS = 1_000;
 
+    /** More than a publish's frames, short properties and TLS records add to its body and headers. */
+    private static final int PUBLISH_OVERHEAD = 4 << 10;
+
+    /** Above this a hand-over no longer shows beside the write, and the kernel's own overhead might. */
+    private static final int SMALL_WRITE = 16 << 10;
+
     private final Connection connection;
     private final Wire wire;
     private final BrokerAddress address;
+    private final int smallWrite;
     private volatile @Nullable String blockedBy;
 
-    Session(Connection connection, Wire wire, BrokerAddress address) {
+    Session(Connection connection, Wire wire, BrokerAddress address) throws IOException {
+        this.smallWrite = Math.min(wire.getSendBufferSize(), SMALL_WRITE);
         this.connection = connection;
         this.wire = wire;
         this.address = address;
@@ -44,6 +52,11 @@ public final class Session {
     /** Why the broker has stopped reading from this connection, if it has said so. */
     public @Nullable String blockedBy() {
         return blockedBy;
+    }
+
+    /** Whether it is open for writes, and an empty socket takes a message of this size without blocking. */
+    public boolean takesWhenEmpty(long bytes) {
+        return bytes + PUBLISH_OVERHEAD <= smallWrite && blockedBy == null && isOpen();
     }
 
     /** The most bytes in a frame, which is also the most that a message's properties can take. */

@@ -65,7 +65,7 @@ public final class Calls implements ReplyListener {
                 end(id, Either.left(outcome));
             }
         });
-        publisher.publish(pending.repliesTo(this).onlyWhile(() -> waiting.containsKey(id)));
+        publisher.publishFromCaller(pending.repliesTo(this).onlyWhile(() -> waiting.containsKey(id)));
     }
 
     @Override
