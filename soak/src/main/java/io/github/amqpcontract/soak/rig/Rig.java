@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** A cluster and the JVMs that use it. All end with the rig, or with this JVM. Owned by the main thread. */
@@ -25,7 +27,7 @@ public final class Rig implements AutoCloseable {
 
     private final Cluster cluster;
     private final List<Child> children = new ArrayList<>();
-    private final List<Child> takingTurns = new ArrayList<>();
+    private final Map<Child, List<Child>> takingTurns = new HashMap<>();
 
     public Rig(int nodes) {
         cluster = Cluster.start(nodes, BROKER_FLAGS);
@@ -66,14 +68,14 @@ public final class Rig implements AutoCloseable {
         return start(new Child(sandbox(), name, List.of(), main, List.of(arguments)));
     }
 
-    /** Says that only one of these works at a time, as with a single active consumer. */
+    /** Says that one of these may get all the work, as a single active consumer does. */
     public void takeTurns(List<Child> group) {
-        takingTurns.addAll(group);
+        group.forEach(member -> takingTurns.put(member, group));
     }
 
     /** Whether this child, or one that it takes turns with, {@linkplain Child#hasFlowedSince has flowed}. */
     public boolean hasFlowedSince(Child child, long millis) {
-        List<Child> group = takingTurns.contains(child) ? takingTurns : List.of(child);
+        List<Child> group = takingTurns.getOrDefault(child, List.of(child));
         return group.stream().anyMatch(member -> member.hasFlowedSince(millis));
     }
 

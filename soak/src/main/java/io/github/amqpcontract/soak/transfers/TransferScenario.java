@@ -58,6 +58,7 @@ public final class TransferScenario implements Scenario {
             dispatchers.add(rig.spawn("dispatcher" + i, Dispatching.class, database, plant.name()));
         }
         rig.takeTurns(workers);
+        rig.takeTurns(dispatchers);
         tellers.add(rig.spawnWithoutBroker("tellers", Tellers.class, database, Integer.toString(rate)));
     }
 
