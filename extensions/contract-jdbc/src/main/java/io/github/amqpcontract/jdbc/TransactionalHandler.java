@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
 
