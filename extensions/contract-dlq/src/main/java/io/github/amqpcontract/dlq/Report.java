@@ -1,5 +1,6 @@
 package io.github.amqpcontract.dlq;
 
+import io.github.amqpcontract.DeadLetter;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
