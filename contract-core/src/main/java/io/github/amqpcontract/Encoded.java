@@ -253,9 +253,11 @@ public final class Encoded {
 
     /** Never changed once an {@code Encoded} holds it. */
     private static final class Fields implements Cloneable {
+        private static final byte[] NO_BODY = {};
+
         String exchange = "";
         String routingKey = "";
-        byte[] body = {};
+        byte[] body = NO_BODY;
         Map<String, @Nullable Object> headers = Collections.emptyMap();
         boolean persistent = true;
         boolean mandatory = true;

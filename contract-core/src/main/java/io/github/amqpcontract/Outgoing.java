@@ -142,20 +142,12 @@ public final class Outgoing<T> {
     public Result<Encoded, ValidationError> encode(Limits limits) {
         Result<Encoded, ValidationError> content = route.schema().encode(payload, limits);
         Result<String, ValidationError> routingKey = key.fill(route.schema(), payload);
-        if (content instanceof Result.Ok<Encoded, ValidationError> encoded
-                && routingKey instanceof Result.Ok<String, ValidationError> filled) {
-            try {
-                return address(encoded.value(), filled.value(), limits);
-            } catch (RuntimeException | Error thrown) {
-                return Result.defect(thrown);
-            }
-        }
         if (content instanceof Result.Err<Encoded, ValidationError> invalid
                 && routingKey instanceof Result.Err<String, ValidationError> unfilled
                 && payload != null) {
             return Result.err(join(invalid.error(), unfilled.error()));
         }
-        return content.flatMap(encoded -> routingKey.map(filled -> encoded));
+        return content.flatMap(encoded -> routingKey.flatMap(filled -> address(encoded, filled, limits)));
     }
 
     /** A component that is invalid already is not reported again as a word of the key. */

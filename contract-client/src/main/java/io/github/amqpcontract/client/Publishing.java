@@ -23,16 +23,10 @@ record Publishing(
 
     /** {@code awaited} says that the future stays with us, so that no user's code can run where it completes. */
     CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline, boolean awaited) {
-        if (interceptors.steps().isEmpty()) {
-            try {
-                return send(message, deadline, awaited ? Runnable::run : completions);
-            } catch (Throwable thrown) {
-                return CompletableFuture.completedFuture(Result.defect(thrown));
-            }
-        }
+        Executor completer = awaited && interceptors.steps().isEmpty() ? Runnable::run : completions;
         return interceptors.run(
                 message,
-                last -> send(last, deadline, completions),
+                last -> send(last, deadline, completer),
                 deadline,
                 () -> Result.defect(new PublishFailure(message.messageId(), STUCK)),
                 completions);

@@ -2,7 +2,6 @@ package io.github.amqpcontract.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.wire.Sendable;
@@ -16,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -113,10 +113,13 @@ public final class Bodies {
         return body;
     }
 
-    /** Collects a body, and stops its writer at the limit. */
+    /** Collects a body, and stops its writer at the limit. A small one comes in one write, and is copied once. */
     static final class Bounded extends OutputStream {
-        private final ByteArrayBuilder bytes = new ByteArrayBuilder(512);
+        private static final byte[] EMPTY = {};
+
         private final int limit;
+        private byte[] bytes = EMPTY;
+        private int size;
 
         Bounded(int limit) {
             this.limit = limit;
@@ -129,14 +132,18 @@ public final class Bodies {
 
         @Override
         public void write(byte[] more, int offset, int length) throws Refusal {
-            if (length > limit - bytes.size()) {
+            if (length > limit - size) {
                 throw new Refusal("body", "is over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
             }
-            bytes.write(more, offset, length);
+            if (length > bytes.length - size) {
+                bytes = Arrays.copyOf(bytes, Math.min(size + Math.max(size, length), limit));
+            }
+            System.arraycopy(more, offset, bytes, size, length);
+            size += length;
         }
 
-        byte[] toByteArray() {
-            return bytes.toByteArray();
+        byte[] bytes() {
+            return size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
         }
     }
 }

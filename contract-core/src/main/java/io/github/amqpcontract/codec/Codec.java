@@ -115,7 +115,7 @@ public final class Codec<T> {
                 writer.writeValue(json, valid);
             }
             return Result.ok(Encoded.builder("", "")
-                    .body(body.toByteArray())
+                    .body(body.bytes())
                     .headers(headers)
                     .contentType("application/json")
                     .build());

@@ -201,6 +201,10 @@ final class QuickChecks {
             int margin = new BigDecimal(nearest).compareTo(limit) == 0 && limit.precision() < 15 ? least : 1;
             return value -> !((Double) value).isNaN() && Double.compare((Double) value, nearest) * side >= margin;
         }
+        long whole = limit.longValue();
+        if (BigDecimal.valueOf(whole).compareTo(limit) == 0) {
+            return value -> Long.compare(((Number) value).longValue(), whole) * side >= least;
+        }
         return value -> BigDecimal.valueOf(((Number) value).longValue()).compareTo(limit) * side >= least;
     }
 }

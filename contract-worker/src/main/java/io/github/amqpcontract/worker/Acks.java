@@ -34,7 +34,10 @@ final class Acks {
     private long oldestNanos;
     private int inLap;
     private long lapNanos = System.nanoTime() - LINGER_NANOS;
-    private boolean lapWasQuick;
+
+    /** Until when more deliveries are expected at once, because the last lap was quick. */
+    private long busyUntilNanos = lapNanos;
+
     private boolean lingering;
     private boolean sealed;
     private long frames;
@@ -142,7 +145,7 @@ final class Acks {
         }
         if (++inLap == batch) {
             long now = System.nanoTime();
-            lapWasQuick = now - lapNanos < LINGER_NANOS;
+            busyUntilNanos = now - lapNanos < LINGER_NANOS ? now + LINGER_NANOS : now;
             lapNanos = now;
             inLap = 0;
         }
@@ -150,7 +153,7 @@ final class Acks {
 
     /** Whether batches have been filling quickly, and the broker needs no ack to send the rest of this one. */
     private boolean isBetweenBursts() {
-        return lapWasQuick && System.nanoTime() - lapNanos < LINGER_NANOS && count + unfinished.size() <= batch;
+        return System.nanoTime() - busyUntilNanos < 0 && count + unfinished.size() <= batch;
     }
 
     private void linger(long nanos) {

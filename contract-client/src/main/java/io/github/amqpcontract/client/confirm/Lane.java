@@ -9,12 +9,10 @@ import io.github.amqpcontract.client.link.Causes;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -27,7 +25,9 @@ final class Lane {
             Kind.NACKED, "the broker nacked it: a queue is full or unavailable; another may have taken it", true);
 
     final Channel channel;
-    private final NavigableMap<Long, Pending> unconfirmed = new TreeMap<>();
+
+    /** By sequence number, in the order of writing, which is also theirs. */
+    private final Map<Long, Pending> unconfirmed = new LinkedHashMap<>();
 
     /** A return has no sequence number. It is matched by message id or, where that is ambiguous, by a header. */
     private final Map<String, Pending> byId = new HashMap<>();
@@ -67,8 +67,7 @@ final class Lane {
 
     /** Takes back a message that was not written after all. False if it has ended meanwhile. */
     boolean untrack(long sequence) {
-        return !take(unconfirmed.subMap(sequence, true, sequence, true).values(), pending -> pending)
-                .isEmpty();
+        return !takeOne(sequence).isEmpty();
     }
 
     /** The broker confirms a returned message too, and always after the return. */
@@ -84,16 +83,15 @@ final class Lane {
     }
 
     List<Pending> confirmed(long sequence, boolean multiple, boolean acked) {
-        return take(
-                unconfirmed
-                        .subMap(multiple ? 0 : sequence, true, sequence, true)
-                        .values(),
-                pending -> {
-                    if (pending.returned != null) {
-                        return pending.end(new Outcome(Kind.UNROUTABLE, pending.returned, false));
-                    }
-                    return pending.end(acked ? Outcome.CONFIRMED : NACKED);
-                });
+        List<Pending> taken = multiple ? takeUpTo(sequence) : takeOne(sequence);
+        for (Pending pending : taken) {
+            if (pending.returned != null) {
+                pending.end(new Outcome(Kind.UNROUTABLE, pending.returned, false));
+            } else {
+                pending.end(acked ? Outcome.CONFIRMED : NACKED);
+            }
+        }
+        return taken;
     }
 
     List<Pending> closedBy(ShutdownSignalException signal) {
@@ -108,16 +106,16 @@ final class Lane {
         Outcome refused = new Outcome(Kind.REFUSED, "the broker refused it: " + words, !alone);
         Outcome bystander = new Outcome(Kind.CONNECTION_LOST, "another message closed its channel: " + words, true);
         boolean overSize = words.contains("message size ");
-        return take(unconfirmed.values(), pending -> {
+        return endAll(pending -> {
             boolean innocent =
                     overSize && !alone && !words.contains("message size " + pending.message.bodySize() + " ");
-            return pending.end(innocent ? bystander : refused);
+            return innocent ? bystander : refused;
         });
     }
 
     List<Pending> close(Outcome outcome) {
         closed = true;
-        return take(unconfirmed.values(), pending -> pending.end(outcome));
+        return endAll(pending -> outcome);
     }
 
     List<Pending> expire(Predicate<Pending> overdue, Outcome outcome) {
@@ -130,13 +128,28 @@ final class Lane {
         return ended;
     }
 
-    private List<Pending> take(Collection<Pending> range, Function<Pending, Pending> ending) {
-        List<Pending> ended = new ArrayList<>();
-        for (var entries = range.iterator(); entries.hasNext(); ) {
-            ended.add(ending.apply(forget(entries.next())));
+    private List<Pending> endAll(Function<Pending, Outcome> outcome) {
+        List<Pending> taken = takeUpTo(Long.MAX_VALUE);
+        taken.forEach(pending -> pending.end(outcome.apply(pending)));
+        return taken;
+    }
+
+    private List<Pending> takeOne(long sequence) {
+        Pending pending = unconfirmed.remove(sequence);
+        return pending == null ? List.of() : List.of(forget(pending));
+    }
+
+    private List<Pending> takeUpTo(long sequence) {
+        List<Pending> taken = new ArrayList<>();
+        for (var entries = unconfirmed.entrySet().iterator(); entries.hasNext(); ) {
+            Map.Entry<Long, Pending> oldest = entries.next();
+            if (oldest.getKey() > sequence) {
+                break;
+            }
+            taken.add(forget(oldest.getValue()));
             entries.remove();
         }
-        return ended;
+        return taken;
     }
 
     private Pending forget(Pending pending) {

@@ -54,7 +54,10 @@ public final class Publisher {
     /** As {@link #publish}, but saves the hand-over when the socket is sure to take the message without blocking. */
     public void publishFromCaller(Pending pending) {
         boolean admitted = false;
-        if (!link.wasEverShared() && !Thread.currentThread().isInterrupted() && writing.tryLock()) {
+        if (window.looksQuiet()
+                && !link.wasEverShared()
+                && !Thread.currentThread().isInterrupted()
+                && writing.tryLock()) {
             try {
                 admitted = writeIfQuiet(pending);
             } finally {
@@ -124,7 +127,7 @@ public final class Publisher {
         }
     }
 
-    /** Writes all that is waiting in one go, and flushes as soon as nothing is: no timer holds a message back. */
+    /** Writes all that is waiting in one go, and flushes as soon as nothing is. */
     private void writeAll(Session session) throws IOException {
         session.cork();
         try {

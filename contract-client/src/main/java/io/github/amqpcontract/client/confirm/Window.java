@@ -53,7 +53,7 @@ final class Window {
     private @Nullable Future<?> sweep;
 
     /** Null once the broker has answered for it, which shows that nothing before it is left in the socket. */
-    private @Nullable Pending lastWritten;
+    private volatile @Nullable Pending lastWritten;
 
     Window(Link link, int maxMessages, long maxBytes) {
         this.link = link;
@@ -75,6 +75,11 @@ final class Window {
             lock.unlock();
         }
         pending.end(refusal).report();
+    }
+
+    /** Whether {@link #admitIfQuiet} is worth trying. Takes no lock, so a busy publisher does not pay for the question. */
+    boolean looksQuiet() {
+        return lastWritten == null;
     }
 
     /** Admits a message for its caller to write, if none waits and the broker has read all that was written. */

@@ -122,6 +122,7 @@ class OutboxTest {
                         }))
                 .run(context -> {
                     assertThatThrownBy(() -> context.getBean(Checkout.class).placeCarelessly(ORDER))
+                            .isInstanceOf(IllegalStateException.class)
                             .hasMessageContaining("Rolled back")
                             .hasRootCauseMessage("no tenant");
                     assertThat(orders(context)).isEmpty();
