@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +106,33 @@ class DispatcherTest extends DatabaseTest {
         added.forEach((key, ids) ->
                 assertThat(arrived).filteredOn(id -> id.startsWith(key)).isEqualTo(ids));
         assertThat(overlaps).isEmpty();
+    }
+
+    @Test
+    void moreKeysThanABatchHoldsKeepTheirOrderWithOrWithoutABacklog(TestBroker broker) throws Exception {
+        // The keys are taken by name: first some with a backlog, then many without, then some with one again.
+        IntUnaryOperator rows = key -> key < 110 || key >= 280 ? 7 : 1;
+        commit(connection -> {
+            for (int key = 100; key < 290; key++) {
+                for (int number = 1; number <= rows.applyAsInt(key); number++) {
+                    outbox.add(connection, Bank.entry(Bank.POSTED, key + "/", number), "k" + key)
+                            .getOrThrow();
+                }
+            }
+        });
+
+        start(eager(broker.client(Bank.CONTRACT)).batchSize(10));
+
+        awaitBacklog(0, 0);
+        List<String> arrived = arrived(broker);
+        for (int key = 100; key < 290; key++) {
+            String prefix = key + "/";
+            assertThat(arrived)
+                    .filteredOn(id -> id.startsWith(prefix))
+                    .isEqualTo(IntStream.rangeClosed(1, rows.applyAsInt(key))
+                            .mapToObj(number -> prefix + number)
+                            .toList());
+        }
     }
 
     @Test

@@ -140,7 +140,7 @@ final class Leases {
     }
 
     /** Shares the batch's spare room among its keys, so that a busy key does not need a claim for every row. */
-    private static List<List<Candidate>> extend(Sql sql, List<Candidate> heads, Batch batch) throws SQLException {
+    private List<List<Candidate>> extend(Sql sql, List<Candidate> heads, Batch batch) throws SQLException {
         List<String> keys =
                 heads.stream().filter(Candidate::hasKey).map(Candidate::key).toList();
         int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_RUN);
@@ -150,6 +150,7 @@ final class Leases {
                         .sorted(Comparator.comparingLong(Candidate::id))
                         .collect(Collectors.groupingBy(Candidate::key));
         List<List<Candidate>> runs = new ArrayList<>();
+        int before = batch.rows().size();
         for (Candidate head : heads) {
             List<Candidate> run = new ArrayList<>(List.of(head));
             List<Candidate> found = byKey.getOrDefault(head.key(), run);
@@ -160,6 +161,7 @@ final class Leases {
             }
             runs.add(run);
         }
+        scan.claimed(keys.size(), keys.size() + batch.rows().size() - before);
         return runs;
     }
 

@@ -19,6 +19,12 @@ final class Scan {
     /** Starting again means walking index entries that await the vacuum, so a long drain does it only this often. */
     private static final long REWIND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Finding and leasing a key costs more than a row, so keys with a backlog are taken fewer at a time, and deeper. */
+    private static final int DEEP_RUN = 5;
+
+    /** While keys have no backlog, one claim in this many leaves room to find out whether that has changed. */
+    private static final int PROBE_EVERY = 16;
+
     private final LongPredicate held;
     private boolean keysFirst;
     private long afterId;
@@ -29,6 +35,7 @@ final class Scan {
     private String lastKey = Rows.NO_KEY;
 
     private boolean foundInPass;
+    private int shallowClaims;
 
     /** {@code held} knows the rows that this dispatcher is busy with, even if their lease has run out. */
     Scan(LongPredicate held) {
@@ -44,6 +51,13 @@ final class Scan {
         }
         more |= keysFirst ? unkeyed(sql, batch) : keyed(sql, batch);
         return more;
+    }
+
+    /** Hears how many rows the keys of a claim came to. */
+    void claimed(int keys, int rows) {
+        if (keys > 0) {
+            shallowClaims = rows >= 2 * keys ? 0 : (shallowClaims + 1) % PROBE_EVERY;
+        }
     }
 
     private boolean unkeyed(Sql sql, Batch batch) throws SQLException {
@@ -74,7 +88,7 @@ final class Scan {
 
     private boolean keyed(Sql sql, Batch batch) throws SQLException {
         boolean startsPass = afterKey.equals(Rows.NO_KEY);
-        int wanted = batch.room();
+        int wanted = shallowClaims == 0 ? (batch.room() + DEEP_RUN - 1) / DEEP_RUN : batch.room();
         List<Candidate> heads = Lookups.heads(sql, afterKey, wanted);
         boolean endsPass = heads.size() < wanted;
         for (Candidate head : heads) {
