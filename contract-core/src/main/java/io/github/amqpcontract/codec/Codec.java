@@ -36,6 +36,7 @@ public final class Codec<T> {
     private final ObjectMapper mapper;
     private final List<String> problems;
     private final Shape shape;
+    private final Shortcut shortcut;
     private final Roles roles;
     private final ObjectReader reader;
     private final ObjectWriter writer;
@@ -43,6 +44,7 @@ public final class Codec<T> {
     private Codec(ObjectMapper mapper, Class<?> type, Shape shape, Roles roles, List<String> problems) {
         this.mapper = mapper;
         this.shape = shape;
+        this.shortcut = new Shortcut(shape);
         this.roles = roles;
         this.problems = List.copyOf(problems);
         this.reader = problems.isEmpty() ? mapper.readerFor(type) : mapper.reader();
@@ -159,7 +161,9 @@ public final class Codec<T> {
         if (payload == null) {
             throw new Refusal("", "the payload is null");
         }
-        Walk.check(shape, payload, limits.maxNesting());
+        if (!shortcut.passes(payload, limits.maxNesting())) {
+            Walk.check(shape, payload, limits.maxNesting());
+        }
         return payload;
     }
 

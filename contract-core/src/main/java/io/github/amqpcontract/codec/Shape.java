@@ -32,6 +32,10 @@ interface Shape {
             }
         }
 
+        boolean accepts(Object value) {
+            return type.isInstance(value) && problem(value) == null;
+        }
+
         private static @Nullable String problem(Object value) {
             if (value instanceof String text) {
                 return Sendable.textProblem(text);

@@ -11,7 +11,7 @@ final class Struct implements Shape {
     final List<Property> properties = new ArrayList<>();
 
     /** Whether it has constraints that only the validator can judge. */
-    private final boolean needsValidator;
+    final boolean needsValidator;
 
     /** Whether it is written as one of its values, so that it adds no level to the JSON. */
     private final boolean flat;

@@ -63,6 +63,7 @@ final class BrokerWorker implements Worker {
     }
 
     private void open(Deadline deadline) throws IOException {
+        setup.publishing().request(onLinkChange);
         Session consuming = setup.consuming().acquire(onLinkChange, deadline);
         crew.publisher.start(setup.publishing().acquire(onLinkChange, deadline));
         setup.establish(consuming, deadline);

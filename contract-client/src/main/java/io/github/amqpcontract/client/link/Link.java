@@ -27,7 +27,7 @@ public final class Link {
 
     private final Dialer dialer;
     private final String role;
-    private final List<Runnable> users = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<Runnable> users = new CopyOnWriteArrayList<>();
     private volatile @Nullable Session session;
     private volatile String outage = "no answer yet";
     private volatile boolean shared;
@@ -50,12 +50,8 @@ public final class Link {
     public Session acquire(Runnable user, Deadline deadline) throws IOException {
         IOException failure;
         synchronized (this) {
-            users.add(user);
-            if (users.size() > 1) {
-                shared = true;
-            }
             int refusalsBefore = refusals;
-            dialUnlessConnected(0);
+            request(user);
             deadline.await(this, () -> session != null || refusals != refusalsBefore);
             if (session != null) {
                 return session;
@@ -66,6 +62,15 @@ public final class Link {
         }
         release(user);
         throw failure;
+    }
+
+    /** Adds a user and starts to connect, so that {@link #acquire} has less to wait for. */
+    public synchronized void request(Runnable user) {
+        users.addIfAbsent(user);
+        if (users.size() > 1) {
+            shared = true;
+        }
+        dialUnlessConnected(0);
     }
 
     /** Removes a user. The last one closes the connection, which takes a second at most. */
