@@ -54,7 +54,6 @@ final class Json {
     private static JsonFactory newFactory(int nesting) {
         return new JsonFactoryBuilder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(nesting)
                         .maxStringLength(Integer.MAX_VALUE)

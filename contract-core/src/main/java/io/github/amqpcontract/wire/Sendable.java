@@ -243,10 +243,9 @@ public final class Sendable {
     }
 
     private static @Nullable String shortProblem(String text) {
-        long bytes = utf8Bytes(text);
-        return bytes <= Text.SHORT_STRING
+        return Text.isShort(text)
                 ? textProblem(text)
-                : "takes " + bytes + " bytes in UTF-8, and AMQP allows " + Text.SHORT_STRING;
+                : "takes " + utf8Bytes(text) + " bytes in UTF-8, and AMQP allows " + Text.SHORT_STRING;
     }
 
     private static List<Issue> add(List<Issue> found, String path, @Nullable String problem) {
