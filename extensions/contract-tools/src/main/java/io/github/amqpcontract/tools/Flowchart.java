@@ -80,7 +80,11 @@ final class Flowchart {
             }
         }
         lines.add(id + "([" + label(type, route instanceof Source<?> ? "command" : "event") + "])");
-        edge(id, "-->", route.routingKey(), id(route.exchange()));
+        if (route instanceof Source<?> command && route.exchange().name().isEmpty()) {
+            edge(id, "-->", "", id(command.queue()));
+        } else {
+            edge(id, "-->", route.routingKey(), id(route.exchange()));
+        }
     }
 
     private void binding(Binding binding) {

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
@@ -32,6 +33,7 @@ public final class Awkward {
                 Event.of(Exchange.direct("ex \"|\""), "a#?|\"b", Odd.class).summary("\u001b[2J\u009b2J\u202e");
         Contract contract = Contract.of(
                 Event.of(Exchange.topic("t"), "odd.{si$e}", Odd.class).externalConsumers(),
+                Command.of(Queue.classic("{do}").dropPoison(), Odd.class),
                 Rpc.of(Queue.classic("{ask}").dropPoison(), Odd.class, Odd.class));
         for (String name : NAMES) {
             contract =

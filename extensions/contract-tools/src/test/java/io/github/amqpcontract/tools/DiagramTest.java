@@ -2,8 +2,10 @@ package io.github.amqpcontract.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.document.Printable;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -37,6 +39,15 @@ class DiagramTest {
                   queue5 -.->|"failures"| dropped9
                   classDef dead stroke:#c0392b,stroke-width:2px
                 """);
+    }
+
+    @Test
+    void aCommandWithNoExchangePointsAtItsQueue() {
+        Contract direct = Contract.of(Command.of(Queue.quorum("jobs").dropPoison(), Shop.Ship.class));
+
+        assertThat(Diagram.mermaid(direct).getOrThrow())
+                .contains("queue1[(\"jobs<br/>", "route2 --> queue1")
+                .doesNotContain("exchange");
     }
 
     @Test

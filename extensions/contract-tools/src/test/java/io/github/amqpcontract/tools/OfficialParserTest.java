@@ -40,7 +40,7 @@ class OfficialParserTest {
                         "shop.json: 3.1.0, 6 operations",
                         "shop.yaml: 3.1.0, 6 operations",
                         "everything.json: 3.1.0, 6 operations",
-                        "awkward.yaml: 3.1.0, 13 operations")
+                        "awkward.yaml: 3.1.0, 15 operations")
                 .endsWith("broken.json: refused");
     }
 

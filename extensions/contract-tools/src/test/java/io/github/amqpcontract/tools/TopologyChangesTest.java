@@ -179,6 +179,17 @@ class TopologyChangesTest {
                 .containsExactly("route-moved Ask: old callers, old servers");
     }
 
+    @Test
+    void aCommandWithNoExchangeIsNoRpc() {
+        Part direct = Command.of(WORK, Paid.class);
+
+        assertThat(changes(direct, Command.of(WORK, Placed.class))).contains("field-added Placed shop: new consumers");
+        assertThat(changes(direct, Command.of(ORDERS, "pay", WORK, Paid.class)))
+                .containsExactly("route-moved Paid: old producers, old consumers");
+        assertThat(changes(direct, Rpc.of(WORK, Paid.class, Placed.class)))
+                .contains("route-removed Paid: old producers, old consumers");
+    }
+
     private static List<String> changes(Part before, Part after) {
         return changes(Contract.of(before), Contract.of(after));
     }

@@ -8,12 +8,13 @@ record Address(String exchange, String pattern) {
         return new Address(route.exchange(), route.pattern());
     }
 
-    boolean isRpc() {
+    /** Whether messages go straight to a queue, through the default exchange. */
+    boolean isQueue() {
         return exchange.isEmpty();
     }
 
     @Override
     public String toString() {
-        return isRpc() ? "queue \"" + pattern + "\"" : "\"" + pattern + "\" on exchange \"" + exchange + "\"";
+        return isQueue() ? "queue \"" + pattern + "\"" : "\"" + pattern + "\" on exchange \"" + exchange + "\"";
     }
 }

@@ -47,7 +47,9 @@ public final class ContractDiff {
 
     /** Names only break ties, and tell a route that moved from one that went. */
     private Optional<RouteEntry> successor(RouteEntry was) {
-        List<RouteEntry> routes = current.manifest().routes();
+        List<RouteEntry> routes = current.manifest().routes().stream()
+                .filter(now -> isRpc(now) == isRpc(was))
+                .toList();
         Set<Address> taken = old.manifest().routes().stream().map(Address::of).collect(Collectors.toSet());
         Comparator<RouteEntry> likeness = Comparator.comparing(
                         (RouteEntry now) -> !messages(was, now).isEmpty())
@@ -56,7 +58,7 @@ public final class ContractDiff {
                 .filter(now -> Address.of(now).equals(Address.of(was)))
                 .min(likeness)
                 .or(() -> routes.stream()
-                        .filter(now -> !taken.contains(Address.of(now)) && isRpc(now) == isRpc(was))
+                        .filter(now -> !taken.contains(Address.of(now)))
                         .filter(now ->
                                 now.id().equals(was.id()) || now.message().equals(was.message()))
                         .min(Comparator.comparing(now -> !now.id().equals(was.id()))));
@@ -117,6 +119,6 @@ public final class ContractDiff {
     }
 
     private static boolean isRpc(RouteEntry route) {
-        return Address.of(route).isRpc();
+        return route.kind().equals("rpc");
     }
 }

@@ -54,7 +54,7 @@ final class ReceiverDiff {
     /** Whether what the old queue got is still consumed there. A route that moved or went is reported already. */
     private void kept(Interest was) {
         Address address = successors.get(was.address);
-        if (address == null || address.isRpc()) {
+        if (address == null || address.isQueue()) {
             return;
         }
         List<Interest> same = after.stream()
