@@ -47,6 +47,7 @@ public final class OutboxDrain {
                     OutboxTable.serverVersion(postgres)));
             section.compare("No ordering key", 0);
             section.compare("1,000 ordering keys", 1_000);
+            section.compare("A key for each row", Integer.MAX_VALUE);
         }
     }
 
