@@ -8,19 +8,15 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads frames in amqp-client's place. That drops the connection over headers that are nested too deeply, or that the
- * broker's own have pushed past the frame size. The message would then come again, and stop its queue for good.
+ * Reads a message's properties in amqp-client's place. That drops the connection over headers that are nested too deeply,
+ * or that the broker's own have pushed past the frame size. The message would then come again, and stop its queue for good.
  */
 final class Frames extends SocketFrameHandler {
     /** The usual frame is 128 KiB. This bound only keeps a peer that is no broker from filling the heap. */
     private static final int LARGEST = 16 << 20;
-
-    /** A frame's channel and size. One read takes both, since each read of the stream takes a lock. */
-    private final ByteBuffer start = ByteBuffer.allocate(Short.BYTES + Integer.BYTES);
 
     Frames(Socket socket) throws IOException {
         super(socket, null, LARGEST);
@@ -37,23 +33,22 @@ final class Frames extends SocketFrameHandler {
         } catch (SocketTimeoutException quiet) {
             return null;
         }
-        if (type != AMQP.FRAME_METHOD && type != AMQP.FRAME_HEADER && type != AMQP.FRAME_BODY) {
+        if (type != AMQP.FRAME_HEADER) {
             in.reset();
             return super.readFrame();
         }
-        in.readFully(start.array());
-        int size = start.getInt(Short.BYTES);
+        int channel = in.readUnsignedShort();
+        int size = in.readInt();
         if (size < 0 || size > LARGEST) {
-            throw new MalformedFrameException("a frame takes " + Integer.toUnsignedString(size) + " bytes");
+            throw new MalformedFrameException(
+                    "a message's properties take " + Integer.toUnsignedString(size) + " bytes");
         }
-        byte[] payload = new byte[size];
-        in.readFully(payload);
+        byte[] properties = new byte[size];
+        in.readFully(properties);
         if (in.readUnsignedByte() != AMQP.FRAME_END) {
-            throw new MalformedFrameException("a frame does not end where it should");
+            throw new MalformedFrameException("a message's properties do not end where they should");
         }
-        if (type == AMQP.FRAME_HEADER) {
-            DeepHeaders.turnIntoBytes(payload);
-        }
-        return new Frame(type, Short.toUnsignedInt(start.getShort(0)), payload);
+        DeepHeaders.turnIntoBytes(properties);
+        return new Frame(type, channel, properties);
     }
 }
