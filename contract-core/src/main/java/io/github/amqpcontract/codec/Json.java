@@ -54,6 +54,8 @@ final class Json {
     private static JsonFactory newFactory(int nesting) {
         return new JsonFactoryBuilder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                // A map's keys are field names too, and interning ever new ones makes decoding three times as slow.
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(nesting)
                         .maxStringLength(Integer.MAX_VALUE)
