@@ -46,7 +46,6 @@ final class BrokerClient implements Client {
     private final Setup setup;
     private final Duration closeTimeout;
     private final Publisher publisher;
-    private final Completions completions = new Completions();
     private final Publishing publishing;
     private final Calling calling;
     private final HealthReporter reporter;
@@ -58,9 +57,10 @@ final class BrokerClient implements Client {
         this.closeTimeout = settings.closeTimeout;
         this.publisher =
                 new Publisher(setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
-        this.publishing = new Publishing(
-                publisher, settings.defaults, settings.resending, settings.publishInterceptors, completions);
-        this.calling = new Calling(new Calls(publisher), settings.defaults, settings.callInterceptors, completions);
+        this.publishing =
+                new Publishing(publisher, settings.defaults, settings.resending, settings.publishInterceptors);
+        this.calling = new Calling(
+                new Calls(publisher), settings.defaults, settings.callInterceptors, publisher.completions());
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
     }
 
@@ -226,6 +226,6 @@ final class BrokerClient implements Client {
         setup.publishing().release(onLinkChange);
         phase.set(Health.State.CLOSED);
         reporter.changed();
-        completions.awaitIdle(Deadline.in(LAST_CALLBACKS));
+        publisher.completions().awaitIdle(Deadline.in(LAST_CALLBACKS));
     }
 }

@@ -5,6 +5,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.confirm.Completions;
 import io.github.amqpcontract.client.confirm.Outcome;
 import io.github.amqpcontract.client.rpc.Calls;
 import io.github.amqpcontract.client.rpc.Replies;

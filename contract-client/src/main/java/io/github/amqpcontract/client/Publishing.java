@@ -10,30 +10,28 @@ import io.github.amqpcontract.client.confirm.Publisher;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.time.Deadline;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 
 /** A publish's way: interceptors, encoding, the publisher, and its outcome as a {@code Result}. */
 record Publishing(
         Publisher publisher,
         PublishDefaults defaults,
         Resending resending,
-        Chain<Confirmed, ValidationError> interceptors,
-        Completions completions) {
+        Chain<Confirmed, ValidationError> interceptors) {
     private static final Outcome STUCK = new Outcome(Kind.TIMEOUT, "its time ran out in an interceptor", true);
 
     /** {@code awaited} says that the future stays with us, so that no user's code can run where it completes. */
     CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline, boolean awaited) {
-        Executor completer = awaited && interceptors.steps().isEmpty() ? Runnable::run : completions;
+        boolean runsUsersCode = !awaited || !interceptors.steps().isEmpty();
         return interceptors.run(
                 message,
-                last -> send(last, deadline, completer),
+                last -> send(last, deadline, runsUsersCode),
                 deadline,
                 () -> Result.defect(new PublishFailure(message.messageId(), STUCK)),
-                completions);
+                publisher.completions());
     }
 
     private CompletableFuture<Result<Confirmed, ValidationError>> send(
-            Sending message, Deadline deadline, Executor completer) {
+            Sending message, Deadline deadline, boolean runsUsersCode) {
         Result<Encoded, ValidationError> encoding = message.encode(defaults);
         if (!(encoding instanceof Result.Ok<Encoded, ValidationError> valid)) {
             return CompletableFuture.completedFuture(encoding.map(Confirmed::new));
@@ -43,11 +41,11 @@ record Publishing(
         Pending pending = new Pending(
                 valid.value(),
                 deadline,
-                outcome -> completer.execute(() -> future.complete(
+                outcome -> future.complete(
                         outcome.isConfirmed()
                                 ? Result.ok(confirmed)
-                                : Result.defect(new PublishFailure(confirmed.messageId(), outcome)))));
-        publisher.publishFromCaller(pending.resent(resending));
+                                : Result.defect(new PublishFailure(confirmed.messageId(), outcome))));
+        publisher.publishFromCaller(pending.resent(resending).runningUsersCode(runsUsersCode));
         return future;
     }
 }

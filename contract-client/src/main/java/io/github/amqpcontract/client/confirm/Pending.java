@@ -24,6 +24,8 @@ public final class Pending {
 
     BooleanSupplier wanted = () -> true;
 
+    boolean runsUsersCode;
+
     @Nullable
     ReplyListener replies;
 
@@ -42,6 +44,12 @@ public final class Pending {
     /** It is withdrawn if this is false when its turn comes. The test runs under the window's lock. */
     public Pending onlyWhile(BooleanSupplier wanted) {
         this.wanted = wanted;
+        return this;
+    }
+
+    /** If so, {@code done} may block: it is called through the publisher's {@link Completions}. */
+    public Pending runningUsersCode(boolean runsUsersCode) {
+        this.runsUsersCode = runsUsersCode;
         return this;
     }
 

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Publisher {
     private final Link link;
+    private final Completions completions = new Completions();
     private final Window window;
     private final ReentrantLock writing = new ReentrantLock();
     private final Consumer<Session> afterReconnect;
@@ -37,7 +38,7 @@ public final class Publisher {
     /** {@code afterReconnect} runs on the writer thread before the first write on each later connection. */
     public Publisher(Link link, int maxMessages, long maxBytes, Consumer<Session> afterReconnect) {
         this.link = link;
-        this.window = new Window(link, maxMessages, maxBytes);
+        this.window = new Window(link, completions, maxMessages, maxBytes);
         this.afterReconnect = afterReconnect;
     }
 
@@ -86,6 +87,10 @@ public final class Publisher {
             session.kill();
         }
         return true;
+    }
+
+    public Completions completions() {
+        return completions;
     }
 
     public void linkChanged() {

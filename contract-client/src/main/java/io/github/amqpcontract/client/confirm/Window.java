@@ -36,6 +36,7 @@ final class Window {
     private static final long GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Link link;
+    private final Completions completions;
     private final int maxMessages;
     private final long maxBytes;
 
@@ -55,8 +56,9 @@ final class Window {
     /** Null once the broker has answered for it, which shows that nothing before it is left in the socket. */
     private volatile @Nullable Pending lastWritten;
 
-    Window(Link link, int maxMessages, long maxBytes) {
+    Window(Link link, Completions completions, int maxMessages, long maxBytes) {
         this.link = link;
+        this.completions = completions;
         this.maxMessages = maxMessages;
         this.maxBytes = maxBytes;
     }
@@ -74,7 +76,7 @@ final class Window {
         } finally {
             lock.unlock();
         }
-        pending.end(refusal).report();
+        report(List.of(pending.end(refusal)));
     }
 
     /** Whether {@link #admitIfQuiet} is worth trying. Takes no lock, so a busy publisher does not pay for the question. */
@@ -320,7 +322,21 @@ final class Window {
             room.signalAll();
             return over;
         });
-        ended.forEach(Pending::report);
+        report(ended);
+    }
+
+    private void report(List<Pending> ended) {
+        List<Runnable> handedOver = new ArrayList<>();
+        for (Pending pending : ended) {
+            if (pending.runsUsersCode) {
+                handedOver.add(pending::report);
+            } else {
+                pending.report();
+            }
+        }
+        if (!handedOver.isEmpty()) {
+            completions.executeAll(handedOver);
+        }
     }
 
     @CanIgnoreReturnValue

@@ -43,6 +43,7 @@ public final class Link {
 
     /**
      * Adds a user and waits for a connection. The user is called on every change, from any thread, and must not block.
+     * Users are told apart by identity, so each needs a listener of its own.
      *
      * @throws IOException if the broker refuses, or cannot be reached in time; the user is then removed again
      */

@@ -1,8 +1,9 @@
-package io.github.amqpcontract.client;
+package io.github.amqpcontract.client.confirm;
 
 import io.github.amqpcontract.client.time.Deadline;
 import io.github.amqpcontract.client.time.Threads;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * run there and may block, even on a later future, so another joins whenever the work stops moving. The monitor guards
  * all state.
  */
-final class Completions implements Executor {
+public final class Completions implements Executor {
     private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MAX_THREADS = 256;
 
@@ -21,17 +22,26 @@ final class Completions implements Executor {
     private long taken;
     private boolean watched;
 
+    Completions() {}
+
     @Override
-    public synchronized void execute(Runnable task) {
-        tasks.add(task);
+    public void execute(Runnable task) {
+        executeAll(List.of(task));
+    }
+
+    /** Given one at a time, the thread would often finish each before the next came, and have to be woken again. */
+    synchronized void executeAll(List<Runnable> more) {
+        boolean mayBeHeldUp = threads > 0 || more.size() > 1;
+        tasks.addAll(more);
         if (threads == 0) {
             addThread();
-        } else if (!watched) {
+        }
+        if (mayBeHeldUp && !watched) {
             watch();
         }
     }
 
-    synchronized void awaitIdle(Deadline deadline) {
+    public synchronized void awaitIdle(Deadline deadline) {
         deadline.await(this, () -> threads == 0);
     }
 
