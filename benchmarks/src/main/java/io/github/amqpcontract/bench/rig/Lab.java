@@ -17,9 +17,12 @@ import java.util.function.Consumer;
 
 /** A private RabbitMQ node, the settings and the report. Owned by the main thread. */
 public final class Lab implements AutoCloseable {
+    /** RabbitMQ binds its schedulers to cores. The testkit undoes that, since its nodes share a machine. */
+    private static final List<String> STOCK_SCHEDULERS = List.of("+stbt", "db");
+
     private final Settings settings;
     private final Consumer<String> report;
-    private final Cluster cluster = Cluster.start(1, List.of());
+    private final Cluster cluster = Cluster.start(1, STOCK_SCHEDULERS);
     private final Node node = cluster.nodes().get(0);
     private final Connection connection;
     private final Channel channel;
