@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -113,13 +112,10 @@ public final class Bodies {
         return body;
     }
 
-    /** Collects a body, and stops its writer at the limit. A small one comes in one write, and is copied once. */
+    /** Collects a body, and stops its writer at the limit. */
     static final class Bounded extends OutputStream {
-        private static final byte[] EMPTY = {};
-
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         private final int limit;
-        private byte[] bytes = EMPTY;
-        private int size;
 
         Bounded(int limit) {
             this.limit = limit;
@@ -132,18 +128,14 @@ public final class Bodies {
 
         @Override
         public void write(byte[] more, int offset, int length) throws Refusal {
-            if (length > limit - size) {
+            if (length > limit - bytes.size()) {
                 throw new Refusal("body", "is over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
             }
-            if (length > bytes.length - size) {
-                bytes = Arrays.copyOf(bytes, Math.min(size + Math.max(size, length), limit));
-            }
-            System.arraycopy(more, offset, bytes, size, length);
-            size += length;
+            bytes.write(more, offset, length);
         }
 
         byte[] bytes() {
-            return size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
+            return bytes.toByteArray();
         }
     }
 }

@@ -23,15 +23,10 @@ record Property(
         boolean nullable,
         Shape shape,
         Predicate<Object> surelyValid) {
-    /** Saves an empty array for each component of each message. */
-    private static final Object[] NO_ARGUMENTS = {};
-
     @Nullable
     Object get(Object owner) {
         try {
-            return accessor instanceof Method method
-                    ? method.invoke(owner, NO_ARGUMENTS)
-                    : ((Field) accessor).get(owner);
+            return accessor instanceof Method method ? method.invoke(owner) : ((Field) accessor).get(owner);
         } catch (InvocationTargetException e) {
             throw new IllegalStateException(name + "() threw " + e.getCause(), e);
         } catch (IllegalAccessException e) {

@@ -245,7 +245,7 @@ public final class Sendable {
     private static @Nullable String shortProblem(String text) {
         return Text.isShort(text)
                 ? textProblem(text)
-                : "takes " + utf8Bytes(text) + " bytes in UTF-8, and AMQP allows " + Text.SHORT_STRING;
+                : "takes " + Text.bytes(text) + " bytes in UTF-8, and AMQP allows " + Text.SHORT_STRING;
     }
 
     private static List<Issue> add(List<Issue> found, String path, @Nullable String problem) {

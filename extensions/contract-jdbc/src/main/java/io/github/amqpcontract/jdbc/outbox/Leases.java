@@ -161,7 +161,7 @@ final class Leases {
             }
             runs.add(run);
         }
-        scan.claimed(keys.size(), keys.size() + batch.rows().size() - before);
+        scan.claimed(keys.size(), batch.rows().size() - before);
         return runs;
     }
 

@@ -53,10 +53,10 @@ final class Scan {
         return more;
     }
 
-    /** Hears how many rows the keys of a claim came to. */
-    void claimed(int keys, int rows) {
+    /** Hears how many rows a claim found behind the first of each key. */
+    void claimed(int keys, int followers) {
         if (keys > 0) {
-            shallowClaims = rows >= 2 * keys ? 0 : (shallowClaims + 1) % PROBE_EVERY;
+            shallowClaims = followers >= keys ? 0 : (shallowClaims + 1) % PROBE_EVERY;
         }
     }
 
