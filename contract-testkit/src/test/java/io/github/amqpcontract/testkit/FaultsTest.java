@@ -142,7 +142,8 @@ class FaultsTest {
         channel.getConnection().addBlockedListener(reason -> blocked.countDown(), () -> {});
         broker.publish(message("before"));
         try (var alarm = broker.faults().memoryAlarm()) {
-            channel.basicPublish("", "work", null, new byte[0]);
+            // The broker stops reading after a message's properties, so one with no body would still get through.
+            channel.basicPublish("", "work", null, new byte[1]);
 
             assertThat(blocked.await(30, SECONDS)).isTrue();
             assertThat(broker.depth("work")).isOne();
