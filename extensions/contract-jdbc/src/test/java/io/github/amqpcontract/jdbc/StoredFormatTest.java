@@ -93,6 +93,8 @@ class StoredFormatTest extends DatabaseTest {
         }));
         start(eager(client));
         Encoded stored = broker.take("ledger", 1).get(0);
+        // Until the row's confirm is in, a second message with its id carries one more header.
+        awaitBacklog(0, 0);
         client.publish(everything()).getOrThrow();
         Encoded direct = broker.take("ledger", 1).get(0);
 
