@@ -43,8 +43,9 @@
     <module>contract-client</module>
     <module>contract-worker</module>
     <module>contract-testkit</module>
+    <module>verification/integration</module>
     <module>extensions/contract-otel</module>
-    <module>test-postgres</module>
+    <module>verification/databases</module>
     <module>extensions/contract-jdbc</module>
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
@@ -53,10 +54,10 @@
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
     <module>extensions/contract-cli</module>
-    <module>soak</module>
-    <module>interop</module>
-    <module>benchmarks</module>
-    <module>packaging</module>
+    <module>verification/soak</module>
+    <module>verification/interop</module>
+    <module>verification/benchmarks</module>
+    <module>verification/packaging</module>
   </modules>
 
   <properties>
@@ -101,7 +102,7 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
-        <artifactId>test-postgres</artifactId>
+        <artifactId>test-databases</artifactId>
         <version>0.1.0</version>
       </dependency>
       <dependency>

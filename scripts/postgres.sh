@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # root is set by ./run
-# Finds or installs PostgreSQL, and puts it where test-postgres looks for it. Sourced by ./run.
+# Finds or installs PostgreSQL, and puts it where test-databases looks for it. Sourced by ./run.
 
 postgres_version=17
 postgres_route=${RUN_POSTGRES:-}

@@ -30,7 +30,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
-      <artifactId>test-postgres</artifactId>
+      <artifactId>test-databases</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

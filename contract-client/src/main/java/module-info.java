@@ -10,13 +10,11 @@ module io.github.amqpcontract.client {
     exports io.github.amqpcontract.client;
     exports io.github.amqpcontract.client.confirm to
             io.github.amqpcontract.worker;
-    exports io.github.amqpcontract.client.lifecycle to
+    exports io.github.amqpcontract.client.topology to
             io.github.amqpcontract.worker;
-    exports io.github.amqpcontract.client.link to
+    exports io.github.amqpcontract.client.connection to
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit;
     exports io.github.amqpcontract.client.rpc to
-            io.github.amqpcontract.worker;
-    exports io.github.amqpcontract.client.time to
             io.github.amqpcontract.worker;
 }

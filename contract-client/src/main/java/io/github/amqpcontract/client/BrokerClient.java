@@ -8,14 +8,14 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
-import io.github.amqpcontract.client.confirm.Outcome;
-import io.github.amqpcontract.client.confirm.Publisher;
+import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.Resending;
-import io.github.amqpcontract.client.lifecycle.HealthReporter;
-import io.github.amqpcontract.client.lifecycle.Setup;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.rpc.Calls;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.HealthReporter;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.rpc.PendingCalls;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's life, and the blocking and asynchronous forms of its calls. */
 final class BrokerClient implements Client {
-    private static final Outcome INTERRUPTED =
-            new Outcome(Outcome.Kind.INTERRUPTED, "the thread was interrupted", true);
+    private static final PublishOutcome INTERRUPTED =
+            new PublishOutcome(PublishOutcome.Kind.INTERRUPTED, "the thread was interrupted", true);
 
     /** Closing lets the last futures complete, unless a callback holds them up. */
     private static final Duration LAST_CALLBACKS = Duration.ofMillis(250);
@@ -43,32 +43,32 @@ final class BrokerClient implements Client {
             long maxUnconfirmedBytes,
             Duration closeTimeout) {}
 
-    private final Setup setup;
+    private final ServiceSetup setup;
     private final Duration closeTimeout;
-    private final Publisher publisher;
-    private final Publishing publishing;
-    private final Calling calling;
+    private final ConfirmedPublisher publisher;
+    private final PublishPipeline publishing;
+    private final CallPipeline calling;
     private final HealthReporter reporter;
     private final Runnable onLinkChange = this::linkChanged;
     private final AtomicReference<Health.State> phase = new AtomicReference<>(Health.State.RUNNING);
 
-    private BrokerClient(Setup setup, Settings settings) {
+    private BrokerClient(ServiceSetup setup, Settings settings) {
         this.setup = setup;
         this.closeTimeout = settings.closeTimeout;
-        this.publisher =
-                new Publisher(setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
+        this.publisher = new ConfirmedPublisher(
+                setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
         this.publishing =
-                new Publishing(publisher, settings.defaults, settings.resending, settings.publishInterceptors);
-        this.calling = new Calling(
-                new Calls(publisher), settings.defaults, settings.callInterceptors, publisher.completions());
+                new PublishPipeline(publisher, settings.defaults, settings.resending, settings.publishInterceptors);
+        this.calling = new CallPipeline(
+                new PendingCalls(publisher), settings.defaults, settings.callInterceptors, publisher.completions());
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
     }
 
-    static Result<Client, ContractError> connect(Setup setup, Settings settings) {
+    static Result<Client, ContractError> connect(ServiceSetup setup, Settings settings) {
         BrokerClient client = new BrokerClient(setup, settings);
         Deadline deadline = Deadline.in(setup.connectTimeout());
         try {
-            Session session = setup.publishing().acquire(client.onLinkChange, deadline);
+            OpenConnection session = setup.publishing().acquire(client.onLinkChange, deadline);
             setup.establish(session, deadline);
             client.publisher.start(session);
             client.reporter.start();

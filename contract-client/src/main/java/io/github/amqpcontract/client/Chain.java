@@ -1,8 +1,8 @@
 package io.github.amqpcontract.client;
 
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.Threads;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

@@ -13,7 +13,7 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.confirm.Resending;
-import io.github.amqpcontract.client.lifecycle.Setup;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Sendable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -204,7 +204,7 @@ public interface Client extends AutoCloseable {
                     .flatMap(setup -> BrokerClient.connect(setup, settings(setup)));
         }
 
-        private BrokerClient.Settings settings(Setup setup) {
+        private BrokerClient.Settings settings(ServiceSetup setup) {
             return new BrokerClient.Settings(
                     new PublishDefaults(template.build(), compression, compressAbove, setup.limits()),
                     resending,

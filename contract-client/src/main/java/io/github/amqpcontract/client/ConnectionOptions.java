@@ -2,10 +2,10 @@ package io.github.amqpcontract.client;
 
 import com.rabbitmq.client.ConnectionFactory;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
-import io.github.amqpcontract.client.link.BrokerAddress;
-import io.github.amqpcontract.client.link.Dialer;
-import io.github.amqpcontract.client.time.Backoff;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.client.connection.BrokerAddress;
+import io.github.amqpcontract.client.connection.ConnectionOpener;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -93,7 +93,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
     }
 
     /** An Err says what is wrong with the URIs. */
-    final Result<Dialer, String> dialer() {
+    final Result<ConnectionOpener, String> dialer() {
         Result<List<BrokerAddress>, String> addresses = uris.isEmpty()
                 ? Result.err("There is no broker URI. Call uri() on the builder.")
                 : Result.ok(new ArrayList<>());
@@ -103,6 +103,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
                 return known;
             }));
         }
-        return addresses.map(all -> new Dialer(List.copyOf(all), name, heartbeat, connectTimeout, backoff, hook));
+        return addresses.map(
+                all -> new ConnectionOpener(List.copyOf(all), name, heartbeat, connectTimeout, backoff, hook));
     }
 }

@@ -4,8 +4,8 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.link.Link;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,7 +15,7 @@ import java.util.List;
  * so there is nothing to close here. Thread-safe.
  */
 public final class Connections {
-    record Links(Link publishing, Link consuming) {}
+    record Links(ReconnectingConnection publishing, ReconnectingConnection consuming) {}
 
     final Result<Links, String> links;
     final List<Problem> problems;
@@ -25,7 +25,9 @@ public final class Connections {
     Connections(ConnectionOptions<?> options) {
         this.connectTimeout = options.connectTimeout;
         this.links = options.dialer()
-                .map(dialer -> new Links(new Link(dialer, "publishing"), new Link(dialer, "consuming")));
+                .map(dialer -> new Links(
+                        new ReconnectingConnection(dialer, "publishing"),
+                        new ReconnectingConnection(dialer, "consuming")));
         this.problems = options.problems.list();
     }
 

@@ -6,10 +6,10 @@ import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.link.Link;
-import io.github.amqpcontract.client.link.Messages;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import java.io.IOException;
 
 /**
@@ -25,7 +25,7 @@ public final class PlainChannel implements AutoCloseable {
         this.release = release;
     }
 
-    static Result<PlainChannel, ContractError> open(Link link, Deadline deadline) {
+    static Result<PlainChannel, ContractError> open(ReconnectingConnection link, Deadline deadline) {
         // A link tells its users apart by identity, and every empty lambda is the same object.
         Runnable user = new Runnable() {
             @Override
@@ -42,7 +42,7 @@ public final class PlainChannel implements AutoCloseable {
     /** A fetched message as the rest of the library takes it. */
     public static Encoded encoded(GetResponse fetched) {
         Envelope envelope = fetched.getEnvelope();
-        return Messages.received(
+        return MessageConversion.received(
                 envelope.getExchange(), envelope.getRoutingKey(), fetched.getProps(), fetched.getBody());
     }
 
@@ -54,7 +54,7 @@ public final class PlainChannel implements AutoCloseable {
     /** Closes the channel, which hands back what it has not acked. */
     @Override
     public void close() {
-        Session.close(channel);
+        OpenConnection.close(channel);
         release.run();
     }
 }

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.client;
 
-import io.github.amqpcontract.client.confirm.Outcome;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.wire.Text;
 
 /** The cause of a publish's Defect. It has no stack trace: it arises on a thread of the library's. */
@@ -8,10 +8,10 @@ public final class PublishFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final String messageId;
-    private final Outcome.Kind kind;
+    private final PublishOutcome.Kind kind;
     private final boolean maybeDelivered;
 
-    PublishFailure(String messageId, Outcome outcome) {
+    PublishFailure(String messageId, PublishOutcome outcome) {
         super(
                 Text.printable(outcome.kind() + ": message " + Text.cut(messageId, Text.SHORT_STRING)
                         + (outcome.maybeDelivered() ? " may or may not have been delivered: " : " was not delivered: ")
@@ -67,7 +67,7 @@ public final class PublishFailure extends RuntimeException {
             this.name = name;
         }
 
-        static Reason of(Outcome.Kind kind) {
+        static Reason of(PublishOutcome.Kind kind) {
             return switch (kind) {
                 case TIMEOUT -> TIMEOUT;
                 case CONNECTION_LOST -> CONNECTION_LOST;

@@ -1,10 +1,10 @@
 package io.github.amqpcontract.client;
 
 import io.github.amqpcontract.client.PublishFailure.Reason;
-import io.github.amqpcontract.client.confirm.Outcome;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.Resending;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
-import io.github.amqpcontract.client.time.Backoff;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Resend {
     Resending resending() {
         return new Resending(
                 reasons.stream()
-                        .map(reason -> Outcome.Kind.valueOf(reason.name()))
+                        .map(reason -> PublishOutcome.Kind.valueOf(reason.name()))
                         .collect(Collectors.toUnmodifiableSet()),
                 maxResends,
                 new Backoff(initialDelay, maxDelay));

@@ -6,7 +6,7 @@ import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.client.lifecycle.Setup;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Sendable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
      *
      * @hidden
      */
-    protected final Result<Setup, ContractError> checked(Function<Topology, List<Problem>> ownProblems) {
+    protected final Result<ServiceSetup, ContractError> checked(Function<Topology, List<Problem>> ownProblems) {
         Connections connections = shared == null ? new Connections(this) : shared;
         List<Problem> all = new ArrayList<>(problems.list());
         all.addAll(connections.problems);
@@ -88,9 +88,9 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
                 });
     }
 
-    private Result<Setup, ContractError> setup(Topology topology, Connections connections) {
+    private Result<ServiceSetup, ContractError> setup(Topology topology, Connections connections) {
         return connections.links.match(
-                links -> Result.ok(new Setup(
+                links -> Result.ok(new ServiceSetup(
                         contract,
                         topology,
                         mode,

@@ -8,7 +8,7 @@ import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.client.link.Messages;
+import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.testkit.broker.Endpoint;
 import java.io.IOException;
 import java.time.Duration;
@@ -101,7 +101,7 @@ final class Probe implements AutoCloseable {
             if (open.getNextPublishSeqNo() == 0) {
                 open.confirmSelect();
             }
-            AMQP.BasicProperties properties = Messages.properties(message);
+            AMQP.BasicProperties properties = MessageConversion.properties(message);
             open.basicPublish(
                     message.exchange(), message.routingKey(), message.isMandatory(), properties, message.body());
             if (!open.waitForConfirms(Math.max(1, timeout.toMillis()))) {
@@ -144,8 +144,8 @@ final class Probe implements AutoCloseable {
                 break;
             }
             Envelope envelope = got.getEnvelope();
-            messages.add(
-                    Messages.received(envelope.getExchange(), envelope.getRoutingKey(), got.getProps(), got.getBody()));
+            messages.add(MessageConversion.received(
+                    envelope.getExchange(), envelope.getRoutingKey(), got.getProps(), got.getBody()));
         }
         return messages;
     }

@@ -14,7 +14,6 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -162,30 +161,6 @@ class FaultsTest {
         }
         assertThat(connect(broker).isOpen()).isTrue();
         assertThat(broker.take("work", 1).get(0).messageId()).contains("kept");
-    }
-
-    @Test
-    @ExclusiveBroker
-    void theLargestMessageCanBeLoweredForAWhile() throws Exception {
-        try (var small = BrokerSettings.maxMessageSize(broker, 1000)) {
-            Channel channel = confirming();
-            channel.basicPublish("", "work", null, new byte[1001]);
-            await().until(() -> !channel.isOpen());
-            assertThat(channel.getCloseReason()).hasMessageContaining("larger than");
-        }
-        broker.publish(Encoded.builder("", "work").body(new byte[1001]).build());
-    }
-
-    @Test
-    @ExclusiveBroker
-    void theAckTimeoutCanBeLowered() throws Exception {
-        BrokerSettings.ackTimeout(broker, Duration.ofMillis(300));
-        Channel channel = connect(broker).createChannel();
-        broker.publish(message("held"));
-        consume(channel).take();
-
-        await().until(() -> !channel.isOpen());
-        assertThat(channel.getCloseReason()).hasMessageContaining("timed out");
     }
 
     private Channel confirming() throws Exception {

@@ -26,11 +26,14 @@ class RunningBrokerTest {
     void servesAsAnyOtherButForBrokerWideFaults(TestBroker local) throws Exception {
         assumeTrue(Brokers.shared().erlang().orElse(null) instanceof Node, "needs AMQP_TEST_BROKER=local");
         int port = Ports.free();
-        BrokerSettings.change(
-                local,
-                "application:set_env(rabbitmq_management, tcp_config, [{ip, {127,0,0,1}}, {port, " + port + "}],"
-                        + " [{persistent, true}]), " + PLUGINS.formatted("rabbitmq_management"),
-                PLUGINS.formatted(""));
+        local.faults()
+                .onWholeBroker(
+                        "The management plugin",
+                        node -> node.eval(
+                                "application:set_env(rabbitmq_management, tcp_config, [{ip, {127,0,0,1}}, {port, "
+                                        + port + "}]," + " [{persistent, true}]), "
+                                        + PLUGINS.formatted("rabbitmq_management")),
+                        node -> node.eval(PLUGINS.formatted("")));
         String management = "http://127.0.0.1:" + port + "/";
         Queue work = Queue.quorum("work");
 

@@ -3,8 +3,8 @@ package io.github.amqpcontract.worker;
 import com.rabbitmq.client.AlreadyClosedException;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ final class Acks {
     /** The longest that an ack waits for company, which it does only while more work is in sight. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final Session session;
+    private final OpenConnection session;
     private final Channel channel;
     private final int batch;
     private final ReentrantLock writing = new ReentrantLock();
@@ -43,7 +43,7 @@ final class Acks {
     private long frames;
     private long lastFrameNanos;
 
-    Acks(Session session, Channel channel, int prefetch) {
+    Acks(OpenConnection session, Channel channel, int prefetch) {
         this.session = session;
         this.channel = channel;
         this.batch = Math.max(1, prefetch / 2);

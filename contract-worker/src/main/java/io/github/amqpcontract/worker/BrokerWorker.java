@@ -5,11 +5,11 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.client.lifecycle.HealthReporter;
-import io.github.amqpcontract.client.lifecycle.Setup;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.HealthReporter;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +30,7 @@ final class BrokerWorker implements Worker {
     private static final Duration ANSWER = Duration.ofSeconds(15);
 
     private final Crew crew;
-    private final Setup setup;
+    private final ServiceSetup setup;
     private final Duration drainTimeout;
     private final List<Subscriber> subscribers;
     private final Supervisor supervisor;
@@ -53,7 +53,7 @@ final class BrokerWorker implements Worker {
     static Result<Worker, ContractError> start(Crew crew, List<QueuePlan> plans, Duration drainTimeout) {
         BrokerWorker worker = new BrokerWorker(crew, plans, drainTimeout);
         try {
-            worker.open(Deadline.in(crew.setup.connectTimeout()));
+            worker.open(Deadline.in(crew.setup.connectTimeout()), plans);
             return Result.ok(worker);
         } catch (IOException failure) {
             worker.phase = Health.State.CLOSED;
@@ -62,13 +62,18 @@ final class BrokerWorker implements Worker {
         }
     }
 
-    private void open(Deadline deadline) throws IOException {
+    private void open(Deadline deadline, List<QueuePlan> plans) throws IOException {
         setup.publishing().request(onLinkChange);
-        Session consuming = setup.consuming().acquire(onLinkChange, deadline);
+        OpenConnection consuming = setup.consuming().acquire(onLinkChange, deadline);
         crew.publisher.start(setup.publishing().acquire(onLinkChange, deadline));
-        setup.establish(consuming, deadline);
+        setup.establish(
+                consuming,
+                deadline,
+                plans.stream()
+                        .flatMap(plan -> plan.pipelines().keySet().stream())
+                        .toList());
         for (Subscriber subscriber : subscribers) {
-            Setup.within(deadline, () -> {
+            ServiceSetup.within(deadline, () -> {
                 subscriber.subscribe(consuming);
                 if (phase == Health.State.CLOSED) {
                     subscriber.cutOff().run(); // The start gave up on us, and the connection may be shared.

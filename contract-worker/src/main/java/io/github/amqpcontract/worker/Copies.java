@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.client.rpc.Calls;
+import io.github.amqpcontract.client.rpc.PendingCalls;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Sendable;
@@ -82,7 +82,7 @@ final class Copies {
                 .appId(received.appId().map(Copies::fit).orElse(null))
                 // The broker refuses the bare name from a channel that does not consume it.
                 .replyTo(received.replyTo()
-                        .filter(to -> !to.equals(Calls.DIRECT_REPLY_TO))
+                        .filter(to -> !to.equals(PendingCalls.DIRECT_REPLY_TO))
                         .map(Copies::fit)
                         .orElse(null));
     }

@@ -1,9 +1,9 @@
 package io.github.amqpcontract.worker;
 
-import io.github.amqpcontract.client.confirm.Publisher;
-import io.github.amqpcontract.client.lifecycle.Setup;
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
 import java.util.List;
@@ -24,10 +24,10 @@ final class Crew {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration REFUSED_TASK_DELAY = Duration.ofMillis(50);
 
-    final Setup setup;
+    final ServiceSetup setup;
 
     /** Has no bound of its own, and so never waits: the prefetch windows bound it. */
-    final Publisher publisher;
+    final ConfirmedPublisher publisher;
 
     /** Grows with demand and shrinks when idle; each queue's concurrency bounds it. */
     final ThreadPoolExecutor threads = Threads.pool("handler");
@@ -46,11 +46,11 @@ final class Crew {
     private volatile Runnable onHealthChange = () -> {};
     private volatile boolean dismissed;
 
-    Crew(Setup setup, @Nullable Executor usersExecutor, List<Consumer<Settlement>> listeners) {
+    Crew(ServiceSetup setup, @Nullable Executor usersExecutor, List<Consumer<Settlement>> listeners) {
         this.setup = setup;
         this.usersExecutor = usersExecutor;
         this.listeners = listeners;
-        this.publisher = new Publisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, session -> {});
+        this.publisher = new ConfirmedPublisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, session -> {});
         settling.allowCoreThreadTimeOut(true);
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         ThreadFactory named = threads.getThreadFactory();

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.worker;
 
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;

@@ -5,9 +5,9 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.client.link.Causes;
-import io.github.amqpcontract.client.link.Messages;
-import io.github.amqpcontract.client.link.Session;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.client.connection.OpenConnection;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the connection's reader thread, so they only hand over.
  */
 final class Feed extends DefaultConsumer {
-    final Session session;
+    final OpenConnection session;
     final Acks acks;
 
     private final QueuePlan plan;
@@ -34,7 +34,7 @@ final class Feed extends DefaultConsumer {
     private String tag = "";
     private boolean retiring;
 
-    Feed(Session session, Channel channel, QueuePlan plan, Consumer<Job> deliveries, Runnable ended) {
+    Feed(OpenConnection session, Channel channel, QueuePlan plan, Consumer<Job> deliveries, Runnable ended) {
         super(channel);
         this.session = session;
         this.plan = plan;
@@ -45,7 +45,7 @@ final class Feed extends DefaultConsumer {
     }
 
     void subscribe(Map<String, Object> arguments) throws IOException {
-        getChannel().addShutdownListener(signal -> end(Causes.describe(signal)));
+        getChannel().addShutdownListener(signal -> end(FailureCauses.describe(signal)));
         // A quorum queue's deliveries can trail its cancel-ok, and amqp-client would drop the connection over those.
         getChannel().setDefaultConsumer(this);
         getChannel().basicQos(plan.prefetch());
@@ -56,14 +56,15 @@ final class Feed extends DefaultConsumer {
     @Override
     public void handleDelivery(String consumerTag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
         try {
-            Encoded message = Messages.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
+            Encoded message =
+                    MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
             Job job = new Job(this, envelope.getDeliveryTag(), message, envelope.isRedeliver());
             acks.delivered(job);
             deliveries.accept(job);
         } catch (RuntimeException | Error dropped) {
             // Out of memory, say. Were we to go on, an ack for many would cover this delivery too.
             end("a delivery could not be taken: " + HandlerError.describe(dropped));
-            Session.discard(getChannel());
+            OpenConnection.discard(getChannel());
         }
     }
 
@@ -71,7 +72,7 @@ final class Feed extends DefaultConsumer {
     public void handleCancel(String consumerTag) {
         cancelledByBroker = true;
         end("the broker cancelled the subscription, as it does when a queue is deleted");
-        Session.discard(getChannel());
+        OpenConnection.discard(getChannel());
     }
 
     /** Whether its deliveries can still be settled. */
@@ -136,7 +137,7 @@ final class Feed extends DefaultConsumer {
         if (getChannel().isOpen()) {
             acks.flush();
             lastAcks.await(acks, handedBack.isEmpty());
-            Session.close(getChannel());
+            OpenConnection.close(getChannel());
         }
     }
 }

@@ -1,13 +1,13 @@
 package io.github.amqpcontract.worker;
 
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.client.confirm.Outcome;
-import io.github.amqpcontract.client.confirm.Pending;
+import io.github.amqpcontract.client.confirm.PendingPublish;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.Resending;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.client.rpc.Replies;
-import io.github.amqpcontract.client.time.Backoff;
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Placement {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-    private static final Resending REPLIES = new Resending(Set.of(Outcome.Kind.CONNECTION_LOST), 2, Backoff.DEFAULT);
+    private static final Resending REPLIES =
+            new Resending(Set.of(PublishOutcome.Kind.CONNECTION_LOST), 2, Backoff.DEFAULT);
 
     enum End {
         PLACED,
@@ -44,20 +45,20 @@ final class Placement {
     }
 
     private void place(Job job, Encoded copy, Decision decision, Consumer<End> done, int failures) {
-        Consumer<Outcome> next = outcome -> {
+        Consumer<PublishOutcome> next = outcome -> {
             if (outcome.isConfirmed()) {
                 done.accept(End.PLACED);
             } else if (!job.feed.isAlive()) {
                 done.accept(End.TOO_LATE);
-            } else if (outcome.kind() == Outcome.Kind.NACKED && decision.action() == Decision.Action.REQUEUE) {
+            } else if (outcome.kind() == PublishOutcome.Kind.NACKED && decision.action() == Decision.Action.REQUEUE) {
                 done.accept(End.QUEUE_FULL);
-            } else if (outcome.kind() == Outcome.Kind.REFUSED
+            } else if (outcome.kind() == PublishOutcome.Kind.REFUSED
                     && outcome.detail().contains("PRECONDITION_FAILED")) {
                 LOG.error("Cannot copy {}, so it is left to the broker: {}", job, outcome.detail());
                 done.accept(End.IMPOSSIBLE);
             } else {
                 obstacle.met(job, "a retry or dead letter cannot be placed: " + outcome.detail());
-                if (outcome.kind() == Outcome.Kind.UNROUTABLE || outcome.kind() == Outcome.Kind.REFUSED) {
+                if (outcome.kind() == PublishOutcome.Kind.UNROUTABLE || outcome.kind() == PublishOutcome.Kind.REFUSED) {
                     crew.askForRepair();
                 }
                 Threads.after(
@@ -78,7 +79,7 @@ final class Placement {
                     if (!outcome.isConfirmed()) {
                         LOG.warn("The reply to {} may not have arrived: {}", request, outcome.detail());
                     }
-                    if (outcome.kind() == Outcome.Kind.REFUSED
+                    if (outcome.kind() == PublishOutcome.Kind.REFUSED
                             && Replies.errorCode(reply).isEmpty()) {
                         reply(request, Replies.serverFailure("the broker refused its reply"), done);
                     } else {
@@ -88,8 +89,8 @@ final class Placement {
                 .resent(REPLIES));
     }
 
-    private Pending pending(Encoded message, Consumer<Outcome> next) {
-        return new Pending(
+    private PendingPublish pending(Encoded message, Consumer<PublishOutcome> next) {
+        return new PendingPublish(
                 message,
                 Deadline.in(crew.setup.publishTimeout()),
                 outcome -> crew.settleLater(() -> next.accept(outcome)));

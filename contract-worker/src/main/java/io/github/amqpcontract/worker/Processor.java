@@ -2,8 +2,8 @@ package io.github.amqpcontract.worker;
 
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.time.Backoff;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Text;
 import java.nio.ByteBuffer;

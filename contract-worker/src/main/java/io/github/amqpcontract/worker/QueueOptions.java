@@ -16,7 +16,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Source;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;

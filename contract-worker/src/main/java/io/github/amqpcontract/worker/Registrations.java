@@ -3,7 +3,7 @@ package io.github.amqpcontract.worker;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

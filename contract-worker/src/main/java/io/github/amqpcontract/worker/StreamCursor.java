@@ -1,6 +1,6 @@
 package io.github.amqpcontract.worker;
 
-import io.github.amqpcontract.client.link.Session;
+import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class StreamCursor {
     }
 
     /** The {@code x-stream-offset} for a new subscription. */
-    Object resume(Session session) throws IOException {
+    Object resume(OpenConnection session) throws IOException {
         load().ifPresent(last -> {
             if (next.getAndAccumulate(last + 1, Math::max) == UNKNOWN) {
                 // It may have happened while no worker ran. The broker would skip up to our offset, and say nothing.

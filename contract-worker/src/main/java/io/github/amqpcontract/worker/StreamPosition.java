@@ -1,6 +1,6 @@
 package io.github.amqpcontract.worker;
 
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Objects;

@@ -6,8 +6,8 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patience how long to wait for a message from a stream that the broker counts as empty; that count lags by seconds
  */
-record StreamProbe(Session session, Queue stream, Duration patience) {
+record StreamProbe(OpenConnection session, Queue stream, Duration patience) {
     private static final Duration LONGEST = Duration.ofSeconds(10);
 
     static long offset(Map<String, ? extends @Nullable Object> headers) {
@@ -50,7 +50,7 @@ record StreamProbe(Session session, Queue stream, Duration patience) {
             }
             return Math.min(atPosition.first(), atEnd.end());
         } finally {
-            Session.discard(channel);
+            OpenConnection.discard(channel);
         }
     }
 

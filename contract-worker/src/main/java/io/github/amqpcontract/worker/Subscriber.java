@@ -3,10 +3,10 @@ package io.github.amqpcontract.worker;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.client.link.Causes;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Backoff;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.time.Duration;
@@ -57,7 +57,7 @@ final class Subscriber {
     }
 
     /** Takes one step toward the wanted state. {@code repair} declares the topology again. */
-    void reconcile(@Nullable Session session, boolean wanted, Runnable repair) {
+    void reconcile(@Nullable OpenConnection session, boolean wanted, Runnable repair) {
         Feed current = feed;
         if (current != null && current.isAlive() && (!wanted || current.isRetiring())) {
             retire(current);
@@ -79,7 +79,7 @@ final class Subscriber {
         return feed == null ? Optional.of(nextTry) : Optional.empty();
     }
 
-    void subscribe(Session session) throws IOException {
+    void subscribe(OpenConnection session) throws IOException {
         Map<String, Object> arguments = new HashMap<>(plan.arguments());
         if (cursor != null) {
             arguments.put(Names.STREAM_OFFSET, cursor.resume(session));
@@ -88,15 +88,15 @@ final class Subscriber {
         Feed opened = new Feed(session, channel, plan, this::delivered, this::feedEnded);
         try {
             if (mustWaitForStaleConsumer(channel)) {
-                Session.close(channel);
+                OpenConnection.close(channel);
                 nextTry = Deadline.in(STALE_CONSUMER_POLL);
                 return;
             }
             opened.subscribe(arguments);
         } catch (IOException | RuntimeException failure) {
             opened.end("it could not subscribe");
-            Session.discard(channel);
-            throw new IOException("Cannot consume " + plan.queue() + ": " + Causes.describe(failure), failure);
+            OpenConnection.discard(channel);
+            throw new IOException("Cannot consume " + plan.queue() + ": " + FailureCauses.describe(failure), failure);
         }
         feed = opened;
         soundAt = Deadline.in(SOUND);
@@ -135,11 +135,11 @@ final class Subscriber {
         crew.wakeSupervisor();
     }
 
-    private void resubscribe(Session session) {
+    private void resubscribe(OpenConnection session) {
         try {
             subscribe(session);
         } catch (IOException | RuntimeException failure) {
-            backOff(Causes.describe(failure), session);
+            backOff(FailureCauses.describe(failure), session);
         }
     }
 
@@ -151,8 +151,8 @@ final class Subscriber {
                 processor.obstacle.sweep();
             }
         } catch (IOException | RuntimeException failure) {
-            current.end(Causes.describe(failure));
-            Session.discard(current.getChannel());
+            current.end(FailureCauses.describe(failure));
+            OpenConnection.discard(current.getChannel());
         }
         if (current.isAlive() && processor.dispatcher.isIdle()) {
             outage = "resuming";
@@ -173,7 +173,7 @@ final class Subscriber {
         end(dead);
     }
 
-    private void backOff(String why, Session session) {
+    private void backOff(String why, OpenConnection session) {
         outage = why;
         nextTry = Deadline.in(Backoff.DEFAULT.after(++failures));
         // A lost connection is logged once, by its link, and not for each queue.

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.worker;
 
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.Threads;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +90,7 @@ final class Supervisor {
     }
 
     private Deadline round(boolean consuming) {
-        Session session = crew.setup.consuming().session();
+        OpenConnection session = crew.setup.consuming().session();
         repairedThisRound = false;
         Deadline next = Deadline.in(NEVER);
         for (Subscriber subscriber : subscribers) {
@@ -108,7 +108,7 @@ final class Supervisor {
         return next;
     }
 
-    private void repair(@Nullable Session session) {
+    private void repair(@Nullable OpenConnection session) {
         if (session != null && !repairedThisRound) {
             repairedThisRound = true;
             crew.repairWanted().set(false);

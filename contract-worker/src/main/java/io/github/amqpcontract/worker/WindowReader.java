@@ -7,12 +7,12 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
-import io.github.amqpcontract.client.lifecycle.Setup;
-import io.github.amqpcontract.client.link.Causes;
-import io.github.amqpcontract.client.link.Messages;
-import io.github.amqpcontract.client.link.Session;
-import io.github.amqpcontract.client.time.Deadline;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads a window of a stream on the calling thread. */
-record WindowReader(Setup setup, Pipeline pipeline) {
+record WindowReader(ServiceSetup setup, Pipeline pipeline) {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final int PREFETCH = 100;
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -52,11 +52,11 @@ record WindowReader(Setup setup, Pipeline pipeline) {
         Runnable user = new Semaphore(0)::release;
         try {
             Deadline deadline = Deadline.in(setup.connectTimeout());
-            Session session = setup.consuming().acquire(user, deadline);
+            OpenConnection session = setup.consuming().acquire(user, deadline);
             setup.establish(session, deadline);
             StreamProbe probe = new StreamProbe(session, stream(), PATIENCE);
-            long end = Setup.within(deadline, () -> probe.find(until));
-            long start = end == 0 ? 0 : Setup.within(deadline, () -> probe.find(from));
+            long end = ServiceSetup.within(deadline, () -> probe.find(until));
+            long start = end == 0 ? 0 : ServiceSetup.within(deadline, () -> probe.find(from));
             return Result.ok(start < end ? read(session, start, end) : new StreamWindow(0, 0, end));
         } catch (IOException failure) {
             return Result.defect(failure);
@@ -68,7 +68,7 @@ record WindowReader(Setup setup, Pipeline pipeline) {
         }
     }
 
-    private StreamWindow read(Session session, long start, long end) throws IOException, InterruptedException {
+    private StreamWindow read(OpenConnection session, long start, long end) throws IOException, InterruptedException {
         Channel channel = session.openChannel();
         long next = start;
         long handled = 0;
@@ -95,10 +95,10 @@ record WindowReader(Setup setup, Pipeline pipeline) {
             return new StreamWindow(handled, skipped, end);
         } catch (IOException | RuntimeException failure) {
             throw new IOException(
-                    "Reading " + stream() + " stopped before offset " + next + ": " + Causes.describe(failure),
+                    "Reading " + stream() + " stopped before offset " + next + ": " + FailureCauses.describe(failure),
                     failure);
         } finally {
-            Session.discard(channel);
+            OpenConnection.discard(channel);
         }
     }
 
@@ -111,14 +111,14 @@ record WindowReader(Setup setup, Pipeline pipeline) {
                 Map.of(Names.STREAM_OFFSET, start),
                 (tag, got) -> arrivals.add(new Arrival(
                         got.getEnvelope().getDeliveryTag(),
-                        Messages.received(
+                        MessageConversion.received(
                                 got.getEnvelope().getExchange(),
                                 got.getEnvelope().getRoutingKey(),
                                 got.getProperties(),
                                 got.getBody()),
                         "")),
                 tag -> arrivals.add(new Arrival(0, null, "the broker cancelled the subscription")),
-                (tag, signal) -> arrivals.add(new Arrival(0, null, Causes.describe(signal))));
+                (tag, signal) -> arrivals.add(new Arrival(0, null, FailureCauses.describe(signal))));
         return arrivals;
     }
 

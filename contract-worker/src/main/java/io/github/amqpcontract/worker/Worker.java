@@ -10,7 +10,7 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.ServiceOptions;
-import io.github.amqpcontract.client.lifecycle.OptionProblems;
+import io.github.amqpcontract.client.connection.OptionProblems;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

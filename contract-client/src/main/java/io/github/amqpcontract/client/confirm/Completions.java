@@ -1,7 +1,7 @@
 package io.github.amqpcontract.client.confirm;
 
-import io.github.amqpcontract.client.time.Deadline;
-import io.github.amqpcontract.client.time.Threads;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.Threads;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.Executor;

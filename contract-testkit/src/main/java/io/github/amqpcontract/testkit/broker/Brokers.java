@@ -1,6 +1,6 @@
 package io.github.amqpcontract.testkit.broker;
 
-import io.github.amqpcontract.client.link.BrokerAddress;
+import io.github.amqpcontract.client.connection.BrokerAddress;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,112 @@
+package io.github.amqpcontract.client;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.confirm.Completions;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.rpc.PendingCalls;
+import io.github.amqpcontract.client.rpc.Replies;
+import io.github.amqpcontract.wire.Names;
+import io.vavr.control.Either;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A call's way: interceptors, encoding, the wait for its reply, and that reply as a {@code Result}. */
+record CallPipeline(
+        PendingCalls calls,
+        PublishDefaults defaults,
+        Chain<Object, CallError<Object>> interceptors,
+        Completions completions) {
+
+    <R, E> CompletableFuture<Result<R, CallError<E>>> start(Rpc<?, R, E> rpc, Sending request, Duration timeout) {
+        Deadline deadline = Deadline.in(timeout);
+        return interceptors
+                .run(
+                        request,
+                        last -> send(rpc, last, timeout, deadline),
+                        deadline,
+                        () -> Result.err(new CallError.Timeout<>(timeout)),
+                        completions)
+                .thenApply(result -> typed(rpc, result));
+    }
+
+    private CompletableFuture<Result<Object, CallError<Object>>> send(
+            Rpc<?, ?, ?> rpc, Sending request, Duration timeout, Deadline deadline) {
+        CompletableFuture<Result<Object, CallError<Object>>> future = new CompletableFuture<>();
+        Result<Encoded, CallError<Object>> encoding = request.encode(defaults).mapErr(CallError.Invalid::new);
+        if (encoding instanceof Result.Ok<Encoded, CallError<Object>> valid) {
+            calls.start(
+                    valid.value(),
+                    deadline,
+                    answer -> completions.execute(() -> future.complete(read(rpc, request, timeout, answer))));
+        } else {
+            future.complete(encoding.map(Function.identity()));
+        }
+        return future;
+    }
+
+    private Result<Object, CallError<Object>> read(
+            Rpc<?, ?, ?> rpc, Sending request, Duration timeout, Either<PublishOutcome, Encoded> answer) {
+        if (answer.isRight()) {
+            return Result.<Encoded, CallError<Object>>ok(answer.get()).flatMap(reply -> decode(rpc, reply));
+        }
+        return switch (answer.getLeft().kind()) {
+            case TIMEOUT -> Result.err(new CallError.Timeout<>(timeout));
+            case CLOSED -> Result.err(new CallError.Cancelled<>());
+            default -> Result.defect(new PublishFailure(request.messageId(), answer.getLeft()));
+        };
+    }
+
+    private Result<Object, CallError<Object>> decode(Rpc<?, ?, ?> rpc, Encoded reply) {
+        String code = Replies.errorCode(reply).orElse(null);
+        if (code == null) {
+            return trusted(rpc, "reply", rpc.reply().decode(reply, defaults.limits()));
+        }
+        Replies.ErrorReply error;
+        try {
+            error = Replies.readError(reply);
+        } catch (IOException malformed) {
+            return failure(rpc, "the server's error " + code + " is not JSON");
+        }
+        Schema<?> schema = rpc.errors().get(code);
+        if (schema == null) {
+            String what = code.equals(Names.SERVER_FAILURE) ? "failed" : "sent the undeclared error " + code;
+            return failure(rpc, "the server " + what + ": " + error.message());
+        }
+        return trusted(rpc, "error " + code, schema.decode(error.data(), defaults.limits()))
+                .flatMap(declared -> Result.err(new CallError.Declared<>(declared)));
+    }
+
+    /** An interceptor may have put anything in the result. */
+    @SuppressWarnings("unchecked") // checked against the RPC's schemas here, unless they decoded it themselves
+    private <R, E> Result<R, CallError<E>> typed(Rpc<?, R, E> rpc, Result<Object, CallError<Object>> result) {
+        Result<Object, CallError<Object>> checked = result;
+        if (!interceptors.steps().isEmpty()) {
+            checked = result.flatMap(reply -> trusted(rpc, "reply", rpc.reply().validate(reply)));
+            if (result instanceof Result.Err<Object, CallError<Object>> failed
+                    && failed.error() instanceof CallError.Declared<Object> declared
+                    && rpc.errors().values().stream()
+                            .noneMatch(
+                                    schema -> schema.validate(declared.error()).isOk())) {
+                checked = failure(rpc, "an interceptor returned an error that is invalid or not declared");
+            }
+        }
+        return (Result<R, CallError<E>>) (Result<?, ?>) checked;
+    }
+
+    private static Result<Object, CallError<Object>> trusted(
+            Rpc<?, ?, ?> rpc, String what, Result<?, ValidationError> value) {
+        return value.match(
+                Result::ok, invalid -> failure(rpc, "the " + what + " is invalid: " + invalid), Result::defect);
+    }
+
+    private static Result<Object, CallError<Object>> failure(Rpc<?, ?, ?> rpc, String what) {
+        return Result.defect(new CallFailure(rpc + ": " + what));
+    }
+}

@@ -1,0 +1,18 @@
+package io.github.amqpcontract.client.connection;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/** Waits that double up to a maximum, each between half and all of its length so that peers spread out. */
+public record Backoff(Duration initial, Duration max) {
+    public static final Backoff DEFAULT = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+
+    /** The wait after that many failures in a row, from 1. */
+    public Duration after(int failures) {
+        double full = Math.min(
+                (double) TimeUnit.NANOSECONDS.convert(max),
+                TimeUnit.NANOSECONDS.convert(initial) * Math.pow(2, failures - 1.0));
+        return Duration.ofNanos((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+    }
+}

@@ -1,0 +1,135 @@
+package io.github.amqpcontract.client.connection;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import java.io.IOException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, from its opening to its end. It never comes back: a {@link ReconnectingConnection} opens another. */
+public final class OpenConnection {
+    private static final int CLOSE_MILLIS = 1_000;
+
+    /** More than a publish's frames, short properties and TLS records add to its body and headers. */
+    private static final int PUBLISH_OVERHEAD = 4 << 10;
+
+    /** Above this a hand-over no longer shows beside the write, and the kernel's own overhead might. */
+    private static final int SMALL_WRITE = 16 << 10;
+
+    private final Connection connection;
+    private final BrokerSocket wire;
+    private final BrokerAddress address;
+    private final int smallWrite;
+    private volatile @Nullable String blockedBy;
+
+    OpenConnection(Connection connection, BrokerSocket wire, BrokerAddress address) throws IOException {
+        this.smallWrite = Math.min(wire.getSendBufferSize(), SMALL_WRITE);
+        this.connection = connection;
+        this.wire = wire;
+        this.address = address;
+    }
+
+    void watch(Runnable blockChanged, Consumer<Throwable> ended) {
+        connection.addBlockedListener(
+                reason -> {
+                    blockedBy = reason;
+                    blockChanged.run();
+                },
+                () -> {
+                    blockedBy = null;
+                    blockChanged.run();
+                });
+        connection.addShutdownListener(ended::accept);
+    }
+
+    public boolean isOpen() {
+        return connection.isOpen() && !wire.isClosed();
+    }
+
+    /** Why the broker has stopped reading from this connection, if it has said so. */
+    public @Nullable String blockedBy() {
+        return blockedBy;
+    }
+
+    /** Whether it is open for writes, and an empty socket takes a message of this size without blocking. */
+    public boolean takesWhenEmpty(long bytes) {
+        return bytes + PUBLISH_OVERHEAD <= smallWrite && blockedBy == null && isOpen();
+    }
+
+    /** The most bytes in a frame, which is also the most that a message's properties can take. */
+    public int frameMax() {
+        return connection.getFrameMax() == 0 ? Integer.MAX_VALUE : connection.getFrameMax();
+    }
+
+    public int heartbeatSeconds() {
+        return connection.getHeartbeat();
+    }
+
+    public Channel openChannel() throws IOException {
+        Channel channel = connection.createChannel();
+        if (channel == null) {
+            throw new NoChannelLeft();
+        }
+        return channel;
+    }
+
+    /** Closes a channel without waiting for the broker's answer, which may never come. */
+    public static void discard(Channel channel) {
+        if (channel.isOpen()) {
+            Threads.BACKGROUND.execute(() -> close(channel));
+        }
+    }
+
+    /** Closes a channel, whatever state it is in. May wait some seconds for the broker. */
+    public static void close(Channel channel) {
+        try {
+            channel.abort();
+        } catch (IOException | RuntimeException ignored) {
+            // It is closed on our side either way.
+        }
+    }
+
+    /** Gathers this thread's writes until {@link #uncork()}, which must come before any call that awaits an answer. */
+    public void cork() {
+        wire.cork();
+    }
+
+    public void uncork() {
+        try {
+            wire.uncork();
+        } catch (IOException broken) {
+            kill();
+        }
+    }
+
+    /** Drops the connection at once. Use it whenever a write or a call has left its state unknown. */
+    public void kill() {
+        wire.kill();
+    }
+
+    /** Says goodbye if the broker listens, and takes a second at most. */
+    void close() {
+        Future<?> cutOff = Threads.after(TimeUnit.MILLISECONDS.toNanos(CLOSE_MILLIS), this::kill);
+        if (blockedBy == null) {
+            connection.abort(CLOSE_MILLIS);
+        }
+        cutOff.cancel(false);
+        kill();
+    }
+
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+
+    /** The connection is healthy but has all the channels that it may. */
+    public static final class NoChannelLeft extends IOException {
+        private static final long serialVersionUID = 1;
+
+        NoChannelLeft() {
+            super("the connection has no channel left (channel_max)");
+        }
+    }
+}

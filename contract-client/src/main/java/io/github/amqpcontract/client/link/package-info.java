@@ -1,5 +1,0 @@
-/** Connections that reopen by themselves. Not public API. */
-@NullMarked
-package io.github.amqpcontract.client.link;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package io.github.amqpcontract.client.rpc;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.Envelope;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
+import io.github.amqpcontract.client.confirm.PendingPublish;
+import io.github.amqpcontract.client.confirm.PublishOutcome;
+import io.github.amqpcontract.client.confirm.PublishOutcome.Kind;
+import io.github.amqpcontract.client.confirm.ReplyListener;
+import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.client.connection.Threads;
+import io.vavr.control.Either;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that await a reply. Whoever removes one from the map ends it: its reply, its timer, or a failure. */
+public final class PendingCalls implements ReplyListener {
+    public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
+
+    private static final PublishOutcome LATE = new PublishOutcome(Kind.TIMEOUT, "no reply came in time", true);
+    private static final Duration LONGEST_EXPIRATION = Duration.ofDays(3650);
+
+    private static final class Call {
+        final Consumer<Either<PublishOutcome, Encoded>> done;
+        volatile @Nullable Future<?> timer;
+
+        Call(Consumer<Either<PublishOutcome, Encoded>> done) {
+            this.done = done;
+        }
+    }
+
+    private final ConfirmedPublisher publisher;
+    private final Map<String, Call> waiting = new ConcurrentHashMap<>();
+
+    public PendingCalls(ConfirmedPublisher publisher) {
+        this.publisher = publisher;
+    }
+
+    /** {@code done} gets the reply or why there is none, once, from any thread. It must not block or throw. */
+    public void start(Encoded request, Deadline deadline, Consumer<Either<PublishOutcome, Encoded>> done) {
+        String id = UUID.randomUUID().toString();
+        Call call = new Call(done);
+        waiting.put(id, call);
+        call.timer = Threads.after(deadline.nanosLeft(), () -> end(id, Either.left(LATE)));
+        Duration left = Duration.ofNanos(Math.max(0, deadline.nanosLeft())).plusMillis(1);
+        Encoded addressed = request.toBuilder()
+                .correlationId(id)
+                .replyTo(DIRECT_REPLY_TO)
+                .expiration(left.compareTo(LONGEST_EXPIRATION) < 0 ? left : null)
+                .build();
+        PendingPublish pending = new PendingPublish(addressed, deadline, outcome -> {
+            if (!outcome.isConfirmed()) {
+                end(id, Either.left(outcome));
+            }
+        });
+        publisher.publishFromCaller(pending.repliesTo(this).onlyWhile(() -> waiting.containsKey(id)));
+    }
+
+    @Override
+    public void listenOn(Channel channel) throws IOException {
+        channel.basicConsume(DIRECT_REPLY_TO, true, new DefaultConsumer(channel) {
+            @Override
+            public void handleDelivery(String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
+                if (properties.getCorrelationId() != null) {
+                    Encoded reply = MessageConversion.received("", envelope.getRoutingKey(), properties, body);
+                    end(properties.getCorrelationId(), Either.right(reply));
+                }
+            }
+        });
+        // The reply address dies with the channel.
+        channel.addShutdownListener(signal -> endAll(new PublishOutcome(
+                Kind.CONNECTION_LOST,
+                "the connection ended before its reply: " + FailureCauses.describe(signal),
+                true)));
+    }
+
+    public void cancelAll() {
+        endAll(new PublishOutcome(Kind.CLOSED, "the client closed before its reply", true));
+    }
+
+    private void endAll(PublishOutcome outcome) {
+        List.copyOf(waiting.keySet()).forEach(id -> end(id, Either.left(outcome)));
+    }
+
+    private void end(String id, Either<PublishOutcome, Encoded> answer) {
+        Call call = waiting.remove(id);
+        if (call != null) {
+            Future<?> timer = call.timer;
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            call.done.accept(answer);
+        }
+    }
+}
