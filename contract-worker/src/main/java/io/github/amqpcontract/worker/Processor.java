@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
-import org.slf4j.event.Level;
 
 /** A delivery's way on one queue: decode, handle, decide, settle. */
 final class Processor implements Dispatcher.Work {
@@ -296,21 +295,18 @@ final class Processor implements Dispatcher.Work {
             case DROP -> "Dropping";
             default -> "Retrying";
         };
-        Level level = what.equals("Retrying") ? Level.DEBUG : Level.WARN;
-        if (LOG.isEnabledForLevel(level)) {
-            try {
-                LOG.atLevel(level)
-                        .setCause(error.cause().map(LoggedCause::of).orElse(null))
-                        .log(
-                                "{} {} on {} after attempt {}: {}",
-                                what,
-                                job,
-                                queue,
-                                job.attempt,
-                                Text.printable(Copies.lastError(error)));
-            } catch (RuntimeException unprintable) {
-                LOG.atLevel(level).log("{} {} on {}; its exception cannot be printed", what, job, queue);
+        String format = "{} {} on {} after attempt {}: {}";
+        Object[] details = {what, job, queue, job.attempt, Text.printable(Copies.lastError(error)), null};
+        try {
+            details[5] = error.cause().map(LoggedCause::of).orElse(null);
+            // SLF4J 1.7 has no fluent API.
+            if (what.equals("Retrying")) {
+                LOG.debug(format, details);
+            } else {
+                LOG.warn(format, details);
             }
+        } catch (RuntimeException unprintable) {
+            LOG.warn("{} {} on {}; its exception cannot be printed", what, job, queue);
         }
     }
 }
