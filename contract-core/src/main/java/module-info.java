@@ -15,6 +15,8 @@ module io.github.amqpcontract {
     exports io.github.amqpcontract;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
+            io.github.amqpcontract.dlq,
+            io.github.amqpcontract.tools,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit;
 }

@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.time.Instant;
@@ -106,16 +107,7 @@ public final class DeadLetter {
      * attempts reset. Empty if the letter does not name that queue.
      */
     public Optional<Encoded> replay() {
-        return queue().map(queue -> {
-            Encoded.Builder copy = History.copy(raw)
-                    .to("", queue)
-                    .removeHeader(Names.RETRY_COUNT)
-                    .removeHeader(Names.LAST_ERROR)
-                    .removeHeader(Names.FIRST_FAILURE)
-                    .header(Names.ORIGINAL_KEY, routingKey());
-            exchange().ifPresent(exchange -> copy.header(Names.ORIGINAL_EXCHANGE, exchange));
-            return copy.build();
-        });
+        return queue().map(queue -> MessageCopy.replay(this, queue));
     }
 
     private Optional<String> recorded(String field) {

@@ -1,28 +1,10 @@
 package io.github.amqpcontract.wire;
 
 import io.github.amqpcontract.Encoded;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** Reads and clears what earlier deliveries left in a message's headers. Any producer may have set them. */
+/** Reads what earlier deliveries left in a message's headers. Any producer may have set them. */
 public final class History {
-    /** On a copy, these would route it again, make the broker see a cycle, or describe an earlier death. */
-    private static final Set<String> STALE = Set.of(
-            "CC",
-            "BCC",
-            Names.DEATHS,
-            "x-delivery-count",
-            "x-acquired-count",
-            Names.STREAM_OFFSET,
-            Names.PUBLISH_SEQUENCE,
-            Names.FAILED_QUEUE,
-            Names.FAILURE_KIND,
-            Names.FAILED_ATTEMPTS,
-            Names.FAILED_AT);
-
-    private static final List<String> STALE_PREFIXES = List.of("x-first-death-", "x-last-death-");
-
     private History() {}
 
     /** The failed attempts so far. Anything but a positive number counts as none. */
@@ -58,19 +40,8 @@ public final class History {
                 : Optional.of(delivery.exchange());
     }
 
-    /** Starts a copy of a received message that is safe to publish: persistent, mandatory and never expiring. */
+    /** Only the worker's old copy builder calls this, and it goes with that class. */
     public static Encoded.Builder copy(Encoded received) {
-        Encoded.Builder copy = received.toBuilder()
-                .userId(null)
-                .expiration(null)
-                .persistent(true)
-                .mandatory(true);
-        for (String name : received.headers().keySet()) {
-            if (name != null && (STALE.contains(name) || STALE_PREFIXES.stream().anyMatch(name::startsWith))) {
-                copy.removeHeader(name);
-            }
-        }
-        received.userId().ifPresent(user -> copy.header(Names.ORIGINAL_USER, user));
-        return copy;
+        return MessageCopy.fresh(received);
     }
 }

@@ -32,6 +32,14 @@ public final class Names {
     /** The error code of a reply that says the server failed. No contract may declare it. */
     public static final String SERVER_FAILURE = "AMQP_CONTRACT_SERVER_FAILURE";
 
+    /** The reply-to that asks for a reply on the caller's own channel. */
+    public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
+
+    /** Marks the copies of one pass through a dead-letter queue. */
+    public static final String PASS = "x-amqp-contract-pass";
+
+    public static final String DELIVERY_COUNT = "x-delivery-count";
+    public static final String ACQUIRED_COUNT = "x-acquired-count";
     public static final String DEATHS = "x-death";
     public static final String STREAM_OFFSET = "x-stream-offset";
 
