@@ -1,6 +1,6 @@
 package io.github.amqpcontract.testkit;
 
-import io.github.amqpcontract.testkit.broker.Brokers;
+import io.github.amqpcontract.testkit.broker.SharedBroker;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
@@ -27,7 +27,8 @@ final class AmqpExtension implements ParameterResolver, AfterEachCallback {
         var store = context.getStore(NAMESPACE);
         TestBroker broker = store.get(context.getUniqueId(), TestBroker.class);
         if (broker == null) {
-            broker = new TestBroker(Brokers.shared(), isExclusive(context) ? Lease.Kind.EXCLUSIVE : Lease.Kind.SHARED);
+            broker = new TestBroker(
+                    SharedBroker.shared(), isExclusive(context) ? BrokerLease.Kind.EXCLUSIVE : BrokerLease.Kind.SHARED);
             store.put(context.getUniqueId(), broker);
         }
         return broker;

@@ -2,7 +2,7 @@ package io.github.amqpcontract.testkit;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.testkit.broker.Broker;
-import io.github.amqpcontract.testkit.node.Erlang;
+import io.github.amqpcontract.testkit.node.ErlangEvaluator;
 import io.github.amqpcontract.testkit.proxy.FaultProxy;
 import io.github.amqpcontract.testkit.proxy.FaultProxy.Mode;
 import java.util.Deque;
@@ -19,11 +19,11 @@ import java.util.function.Consumer;
 public final class Faults {
     private final FaultProxy proxy;
     private final Broker broker;
-    private final Lease lease;
+    private final BrokerLease lease;
     private final Deque<Fault> started = new ConcurrentLinkedDeque<>();
     private int alarms;
 
-    Faults(FaultProxy proxy, Broker broker, Lease lease) {
+    Faults(FaultProxy proxy, Broker broker, BrokerLease lease) {
         this.proxy = proxy;
         this.broker = broker;
         this.lease = lease;
@@ -95,9 +95,9 @@ public final class Faults {
                 "restartBroker()", node -> node.eval("rabbit:stop()"), node -> node.eval("rabbit:start()"));
     }
 
-    Fault onWholeBroker(String action, Consumer<Erlang> begin, Consumer<Erlang> end) {
+    Fault onWholeBroker(String action, Consumer<ErlangEvaluator> begin, Consumer<ErlangEvaluator> end) {
         lease.requireWholeBroker(action);
-        Erlang node = broker.erlang()
+        ErlangEvaluator node = broker.erlang()
                 .orElseThrow(() -> new IllegalStateException(
                         action + " needs a broker that the testkit started. Set AMQP_TEST_BROKER to local or docker."));
         begin.accept(node);
@@ -108,7 +108,7 @@ public final class Faults {
         started.forEach(Fault::close);
     }
 
-    private synchronized void countAlarm(Erlang node, int change) {
+    private synchronized void countAlarm(ErlangEvaluator node, int change) {
         alarms += change;
         node.memoryAlarm(alarms > 0);
     }

@@ -13,16 +13,16 @@ import java.util.function.Function;
  * @param <T> the event's payload
  */
 public final class Tap<T> {
-    private final Probe probe;
-    private final Waits waits;
+    private final DirectConnection direct;
+    private final ConditionWaiter waits;
     private final String queue;
     private final String event;
     private final Function<Encoded, T> decoder;
     private final List<T> received = new ArrayList<>();
     private int awaited;
 
-    Tap(Probe probe, Waits waits, String queue, String event, Function<Encoded, T> decoder) {
-        this.probe = probe;
+    Tap(DirectConnection direct, ConditionWaiter waits, String queue, String event, Function<Encoded, T> decoder) {
+        this.direct = direct;
         this.waits = waits;
         this.queue = queue;
         this.event = event;
@@ -52,7 +52,9 @@ public final class Tap<T> {
     }
 
     private int fetch() {
-        probe.take(queue, Integer.MAX_VALUE).orElse(List.of()).forEach(message -> received.add(decoder.apply(message)));
+        direct.take(queue, Integer.MAX_VALUE)
+                .orElse(List.of())
+                .forEach(message -> received.add(decoder.apply(message)));
         return received.size();
     }
 }

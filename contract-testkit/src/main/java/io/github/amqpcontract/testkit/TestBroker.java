@@ -12,9 +12,9 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.testkit.broker.Broker;
-import io.github.amqpcontract.testkit.broker.Brokers;
-import io.github.amqpcontract.testkit.node.Backlog;
-import io.github.amqpcontract.testkit.node.Ports;
+import io.github.amqpcontract.testkit.broker.SharedBroker;
+import io.github.amqpcontract.testkit.node.LoopbackPorts;
+import io.github.amqpcontract.testkit.node.QueueInspector;
 import io.github.amqpcontract.testkit.proxy.FaultProxy;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
@@ -34,27 +34,27 @@ import java.util.stream.IntStream;
  */
 public final class TestBroker implements AutoCloseable {
     private final String virtualHost = "t" + UUID.randomUUID().toString().substring(0, 8);
-    private final Services services = new Services();
+    private final OpenServices services = new OpenServices();
     private final AtomicInteger taps = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Broker broker;
-    private final Lease lease;
+    private final BrokerLease lease;
     private final FaultProxy proxy;
     private final Faults faults;
-    private final Probe probe;
+    private final DirectConnection direct;
 
-    /** Apart from the probe, since a memory alarm blocks a connection that has published. */
-    private final Probe producer;
+    /** Apart from the other connection, since a memory alarm blocks a connection that has published. */
+    private final DirectConnection producer;
 
-    /** Apart from the probe, since the test can do anything to its channels. */
-    private final Probe plain;
+    /** Apart from the other connection, since the test can do anything to its channels. */
+    private final DirectConnection plain;
 
-    private final DeadLetters deadLetters;
-    private final Waits waits;
+    private final DeadLetterFinder deadLetters;
+    private final ConditionWaiter waits;
 
-    TestBroker(Broker broker, Lease.Kind kind) {
+    TestBroker(Broker broker, BrokerLease.Kind kind) {
         this.broker = broker;
-        lease = new Lease(kind);
+        lease = new BrokerLease(kind);
         try {
             broker.addVirtualHost(virtualHost);
             proxy = FaultProxy.to(broker.endpoint().host(), broker.endpoint().port());
@@ -63,11 +63,11 @@ public final class TestBroker implements AutoCloseable {
             throw e;
         }
         faults = new Faults(proxy, broker, lease);
-        probe = new Probe(broker.endpoint(), virtualHost);
-        producer = new Probe(broker.endpoint(), virtualHost);
-        plain = new Probe(broker.endpoint(), virtualHost);
-        deadLetters = new DeadLetters(probe);
-        waits = new Waits(probe, () -> broker.queues(virtualHost), deadLetters::isDeadLetterQueue);
+        direct = new DirectConnection(broker.endpoint(), virtualHost);
+        producer = new DirectConnection(broker.endpoint(), virtualHost);
+        plain = new DirectConnection(broker.endpoint(), virtualHost);
+        deadLetters = new DeadLetterFinder(direct);
+        waits = new ConditionWaiter(direct, () -> broker.queues(virtualHost), deadLetters::isDeadLetterQueue);
     }
 
     /**
@@ -75,12 +75,12 @@ public final class TestBroker implements AutoCloseable {
      * names, which stops when the JVM does.
      */
     public static TestBroker open() {
-        return new TestBroker(Brokers.shared(), Lease.Kind.STANDALONE);
+        return new TestBroker(SharedBroker.shared(), BrokerLease.Kind.STANDALONE);
     }
 
     /** The virtual host's URI through a proxy of its own, which is where {@link #faults()} strike. */
     public String uri() {
-        return broker.endpoint().at(Ports.LOOPBACK, proxy.port()).uri(virtualHost);
+        return broker.endpoint().at(LoopbackPorts.LOOPBACK, proxy.port()).uri(virtualHost);
     }
 
     /** The virtual host's URI with no proxy in the way. */
@@ -90,7 +90,7 @@ public final class TestBroker implements AutoCloseable {
 
     /** RabbitMQ's version, such as {@code 4.2.5}. */
     public String version() {
-        return probe.call(
+        return direct.call(
                 "read the version",
                 open -> String.valueOf(
                         open.getConnection().getServerProperties().get("version")));
@@ -137,7 +137,7 @@ public final class TestBroker implements AutoCloseable {
     /** Declares a contract's exchanges, queues and bindings, as a client or worker would. */
     public void declare(Contract contract) {
         Topology topology = contract.check().getOrThrow();
-        probe.run("declare " + contract, open -> Declarations.declare(open, topology));
+        direct.run("declare " + contract, open -> DirectDeclarer.declare(open, topology));
         deadLetters.learn(topology);
     }
 
@@ -160,12 +160,12 @@ public final class TestBroker implements AutoCloseable {
      */
     public <T> Tap<T> tap(Event<T> event) {
         String queue = "tap-" + taps.incrementAndGet();
-        probe.run("tap " + event + " (declare its contract first)", open -> {
+        direct.run("tap " + event + " (declare its contract first)", open -> {
             open.queueDeclare(queue, true, false, false, null);
             open.queueBind(queue, event.exchange().name(), event.bindingPattern());
         });
         return new Tap<>(
-                probe,
+                direct,
                 waits,
                 queue,
                 event.toString(),
@@ -215,19 +215,19 @@ public final class TestBroker implements AutoCloseable {
         List<String> names = new ArrayList<>(queue.waitQueueNames());
         names.add(queue.name());
         waits.until(
-                () -> holdNothing(names) && probe.depth(queue.name()).isPresent(),
+                () -> holdNothing(names) && direct.depth(queue.name()).isPresent(),
                 () -> queue + " to be idle, with " + proxy.unsettled() + " unacked on this test's connections");
     }
 
     /** The number of ready messages in a queue, which must exist. Unacked ones do not count. */
     public long depth(String queue) {
-        return probe.depth(queue).orElseThrow(() -> missing(queue));
+        return direct.depth(queue).orElseThrow(() -> missing(queue));
     }
 
     /** Waits until the queue exists and has exactly this many ready messages. */
     public void awaitDepth(String queue, long depth) {
         waits.until(
-                () -> probe.depth(queue).filter(now -> now == depth).isPresent(),
+                () -> direct.depth(queue).filter(now -> now == depth).isPresent(),
                 () -> "queue \"" + queue + "\" to have " + depth + " ready");
     }
 
@@ -237,7 +237,7 @@ public final class TestBroker implements AutoCloseable {
         List<Encoded> taken = new ArrayList<>();
         waits.until(
                 () -> {
-                    probe.take(queue, count - taken.size()).ifPresent(taken::addAll);
+                    direct.take(queue, count - taken.size()).ifPresent(taken::addAll);
                     return taken.size() == count;
                 },
                 () -> count + " message(s) in queue \"" + queue + "\", and took " + taken.size());
@@ -247,17 +247,17 @@ public final class TestBroker implements AutoCloseable {
     /** Removes the messages that are ready now in a queue, which must exist. */
     @CanIgnoreReturnValue
     public List<Encoded> takeAll(String queue) {
-        return List.copyOf(probe.take(queue, Integer.MAX_VALUE).orElseThrow(() -> missing(queue)));
+        return List.copyOf(direct.take(queue, Integer.MAX_VALUE).orElseThrow(() -> missing(queue)));
     }
 
     /** Deletes a queue with its messages, in use or not. */
     public void deleteQueue(String name) {
-        probe.run("delete queue \"" + name + "\"", open -> open.queueDelete(name));
+        direct.run("delete queue \"" + name + "\"", open -> open.queueDelete(name));
     }
 
     /** Deletes an exchange with its bindings. */
     public void deleteExchange(String name) {
-        probe.run("delete exchange \"" + name + "\"", open -> open.exchangeDelete(name));
+        direct.run("delete exchange \"" + name + "\"", open -> open.exchangeDelete(name));
     }
 
     /** A new plain channel on {@link #directUri()}, with no automatic recovery. It is closed after the test. */
@@ -274,7 +274,7 @@ public final class TestBroker implements AutoCloseable {
         // A test that timed out arrives interrupted, and must still leave the broker fit for the next.
         boolean interrupted = Thread.interrupted();
         try {
-            try (probe;
+            try (direct;
                     producer;
                     plain;
                     proxy) {
@@ -292,12 +292,12 @@ public final class TestBroker implements AutoCloseable {
 
     private boolean holdNothing(List<String> queues) {
         return broker.erlang()
-                .map(node -> Backlog.isEmpty(node, virtualHost, queues))
+                .map(node -> QueueInspector.isEmpty(node, virtualHost, queues))
                 .orElseGet(() -> IntStream.range(0, 2).allMatch(look -> seemEmpty(queues)));
     }
 
     private boolean seemEmpty(List<String> queues) {
-        return queues.stream().allMatch(queue -> probe.depth(queue).orElse(0L) == 0) && proxy.unsettled() == 0;
+        return queues.stream().allMatch(queue -> direct.depth(queue).orElse(0L) == 0) && proxy.unsettled() == 0;
     }
 
     private AssertionError missing(String queue) {

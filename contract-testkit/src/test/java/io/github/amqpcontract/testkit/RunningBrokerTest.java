@@ -8,9 +8,9 @@ import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.testkit.broker.Broker;
-import io.github.amqpcontract.testkit.broker.Brokers;
+import io.github.amqpcontract.testkit.broker.SharedBroker;
+import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.Node;
-import io.github.amqpcontract.testkit.node.Ports;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -24,8 +24,8 @@ class RunningBrokerTest {
     @Test
     @ExclusiveBroker
     void servesAsAnyOtherButForBrokerWideFaults(TestBroker local) throws Exception {
-        assumeTrue(Brokers.shared().erlang().orElse(null) instanceof Node, "needs AMQP_TEST_BROKER=local");
-        int port = Ports.free();
+        assumeTrue(SharedBroker.shared().erlang().orElse(null) instanceof Node, "needs AMQP_TEST_BROKER=local");
+        int port = LoopbackPorts.free();
         local.faults()
                 .onWholeBroker(
                         "The management plugin",
@@ -37,7 +37,7 @@ class RunningBrokerTest {
         String management = "http://127.0.0.1:" + port + "/";
         Queue work = Queue.quorum("work");
 
-        try (TestBroker broker = new TestBroker(choose(local.directUri(), management), Lease.Kind.STANDALONE)) {
+        try (TestBroker broker = new TestBroker(choose(local.directUri(), management), BrokerLease.Kind.STANDALONE)) {
             broker.declare(Contract.of(work));
             broker.publish(FaultsTest.message("m"));
             Channel channel = FaultsTest.connect(broker).createChannel();
@@ -59,12 +59,12 @@ class RunningBrokerTest {
 
     @Test
     void anUnknownChoiceIsRefusedWithoutRepeatingIt() {
-        assertThatThrownBy(() -> Brokers.choose(Map.of("AMQP_TEST_BROKER", "me:s3cret@127.0.0.1")))
+        assertThatThrownBy(() -> SharedBroker.choose(Map.of("AMQP_TEST_BROKER", "me:s3cret@127.0.0.1")))
                 .hasMessageContaining("docker, local or an amqp:// URL")
                 .hasMessageNotContaining("s3cret");
     }
 
     private static Broker choose(String url, String management) {
-        return Brokers.choose(Map.of("AMQP_TEST_BROKER", url, "AMQP_TEST_MANAGEMENT_URL", management));
+        return SharedBroker.choose(Map.of("AMQP_TEST_BROKER", url, "AMQP_TEST_MANAGEMENT_URL", management));
     }
 }

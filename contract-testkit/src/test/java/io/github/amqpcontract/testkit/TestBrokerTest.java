@@ -13,7 +13,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.testkit.Shop.Order;
+import io.github.amqpcontract.testkit.Checkout.Order;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
@@ -48,7 +48,7 @@ class TestBrokerTest {
 
     @Test
     void eachHasAVirtualHostOfItsOwnUntilItIsClosed(TestBroker broker) throws Exception {
-        broker.declare(Shop.CONTRACT);
+        broker.declare(Checkout.CONTRACT);
         var factory = new ConnectionFactory();
         try (TestBroker other = TestBroker.open()) {
             factory.setUri(other.directUri());
@@ -79,21 +79,21 @@ class TestBrokerTest {
 
     @Test
     void aPublishThatGoesNowhereFailsAndTheNextOneWorks(TestBroker broker) {
-        assertThatThrownBy(() -> broker.publish(Shop.PLACED, ORDER)).hasMessageContaining("no exchange 'orders'");
-        broker.declare(Shop.CONTRACT);
+        assertThatThrownBy(() -> broker.publish(Checkout.PLACED, ORDER)).hasMessageContaining("no exchange 'orders'");
+        broker.declare(Checkout.CONTRACT);
         assertThatThrownBy(() -> broker.publish(Encoded.builder("orders", "x").build()))
                 .hasMessageContaining("reached no queue");
 
-        broker.publish(Shop.PLACED, ORDER);
+        broker.publish(Checkout.PLACED, ORDER);
 
         assertThat(broker.take("billing", 1).get(0).routingKey()).isEqualTo("order.eu.placed");
     }
 
     @Test
     void aTapHandsOutEachPayloadOnceAndTakesNoneFromSubscribers(TestBroker broker) {
-        broker.declare(Shop.CONTRACT);
-        Tap<Order> tap = broker.tap(Shop.PLACED);
-        List.of("1", "2", "3").forEach(id -> broker.publish(Shop.PLACED, new Order(id, "r" + id)));
+        broker.declare(Checkout.CONTRACT);
+        Tap<Order> tap = broker.tap(Checkout.PLACED);
+        List.of("1", "2", "3").forEach(id -> broker.publish(Checkout.PLACED, new Order(id, "r" + id)));
 
         assertThat(tap.await().id()).isEqualTo("1");
         assertThat(tap.await(2)).extracting(Order::id).containsExactly("2", "3");
@@ -122,19 +122,19 @@ class TestBrokerTest {
 
     @Test
     void aMissingQueueIsNotIdle(TestBroker broker) {
-        assertThatThrownBy(() -> broker.timeout(BRIEF).awaitIdle(Shop.BILL)).hasMessageContaining("no queues");
+        assertThatThrownBy(() -> broker.timeout(BRIEF).awaitIdle(Checkout.BILL)).hasMessageContaining("no queues");
     }
 
     @Test
     void aQueueIsNotIdleWhileARetryWaits(TestBroker broker) {
         List<Integer> attempts = new CopyOnWriteArrayList<>();
-        broker.start(Worker.builder(Shop.CONTRACT).handle(Shop.BILL, delivery -> {
+        broker.start(Worker.builder(Checkout.CONTRACT).handle(Checkout.BILL, delivery -> {
             attempts.add(delivery.attempt());
             return delivery.attempt() == 1 ? Handler.retry("not yet") : Result.ok();
         }));
-        broker.publish(Shop.PLACED, ORDER);
+        broker.publish(Checkout.PLACED, ORDER);
 
-        broker.awaitIdle(Shop.BILL);
+        broker.awaitIdle(Checkout.BILL);
 
         assertThat(attempts).containsExactly(1, 2);
     }
@@ -142,14 +142,14 @@ class TestBrokerTest {
     @Test
     void aSharedDeadLetterQueueGivesEachSourceItsOwnLetters(TestBroker broker) {
         Exchange failures = Exchange.fanout("failures");
-        var audit = Shop.PLACED.consumedBy(Queue.classic("audit").deadLetter(failures), "order.eu.*");
-        var ship = Shop.PLACED.consumedBy(Queue.classic("ship").deadLetter(failures), "order.us.*");
+        var audit = Checkout.PLACED.consumedBy(Queue.classic("audit").deadLetter(failures), "order.eu.*");
+        var ship = Checkout.PLACED.consumedBy(Queue.classic("ship").deadLetter(failures), "order.us.*");
         broker.start(Worker.builder(Contract.of(audit, ship, Binding.of(failures, Queue.classic("failed"), "")))
                 .handle(audit, delivery -> Handler.reject("audit says no"))
                 .handle(ship, delivery -> Handler.reject("ship says no")));
-        broker.publish(Shop.PLACED, new Order("1", "eu"));
+        broker.publish(Checkout.PLACED, new Order("1", "eu"));
         broker.awaitDepth("failed", 1);
-        broker.publish(Shop.PLACED, new Order("2", "us"));
+        broker.publish(Checkout.PLACED, new Order("2", "us"));
 
         assertThat(broker.awaitDeadLetter(ship).reason()).isEqualTo("ship says no");
         assertThat(broker.awaitDeadLetter(audit).reason()).isEqualTo("audit says no");
@@ -157,14 +157,14 @@ class TestBrokerTest {
 
     @Test
     void aFailedWaitShowsDepthsAndReasonsAndLeavesTheLetters(TestBroker broker) {
-        broker.start(Worker.builder(Shop.CONTRACT).handle(Shop.BILL, delivery -> Handler.reject("no card")));
-        broker.publish(Shop.PLACED, ORDER);
+        broker.start(Worker.builder(Checkout.CONTRACT).handle(Checkout.BILL, delivery -> Handler.reject("no card")));
+        broker.publish(Checkout.PLACED, ORDER);
         broker.awaitDepth("billing.dlq", 1);
 
         assertThatThrownBy(() -> broker.timeout(BRIEF).take("billing", 1))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll("Waited 100 ms", "billing: 0 ready", "billing.dlq: 1 ready", "no card");
-        assertThat(broker.timeout(Duration.ofSeconds(30)).awaitDeadLetters(Shop.BILL, 1))
+        assertThat(broker.timeout(Duration.ofSeconds(30)).awaitDeadLetters(Checkout.BILL, 1))
                 .hasSize(1);
     }
 
@@ -175,12 +175,12 @@ class TestBrokerTest {
         var release = new CompletableFuture<Void>();
         TestBroker other = TestBroker.open();
         try (other) {
-            other.start(Worker.builder(Shop.CONTRACT).drainForever().handle(Shop.BILL, delivery -> {
+            other.start(Worker.builder(Checkout.CONTRACT).drainForever().handle(Checkout.BILL, delivery -> {
                 running.countDown();
                 release.join();
                 return Result.ok();
             }));
-            other.publish(Shop.PLACED, ORDER);
+            other.publish(Checkout.PLACED, ORDER);
             running.await();
         } finally {
             release.complete(null);

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 /** Runs one demo on a private broker. {@code ./run demo [NAME]} starts here. */
 public final class Demo {
     interface Scene {
-        void play(TestBroker broker, Story story) throws Exception;
+        void play(TestBroker broker, DemoTranscript transcript) throws Exception;
     }
 
     static final Map<String, Scene> SCENES = new TreeMap<>(Map.of(
@@ -27,7 +27,7 @@ public final class Demo {
         }
         System.err.println("Starting a private RabbitMQ...");
         try (TestBroker broker = TestBroker.open()) {
-            scene.play(broker, new Story(System.out));
+            scene.play(broker, new DemoTranscript(System.out));
         }
     }
 }

@@ -14,7 +14,7 @@ import java.util.Locale;
 final class MiddlewareDemo {
     private MiddlewareDemo() {}
 
-    static void play(TestBroker broker, Story story) {
+    static void play(TestBroker broker, DemoTranscript transcript) {
         Key<String> sender = Key.named("sender");
         Middleware<Object> requireSender =
                 (delivery, next) -> delivery.headers().get("x-sender") instanceof String name
@@ -28,7 +28,7 @@ final class MiddlewareDemo {
                 .use(requireSender)
                 .use(Orders.SHIP, upperCase)
                 .handle(Orders.SHIP, delivery -> {
-                    story.tell("shipping " + delivery.payload().orderId() + " for "
+                    transcript.tell("shipping " + delivery.payload().orderId() + " for "
                             + delivery.context(sender).orElseThrow());
                     return Result.ok();
                 });
@@ -40,8 +40,8 @@ final class MiddlewareDemo {
         broker.awaitIdle(Orders.SHIP);
 
         broker.client(Orders.CONTRACT).publish(Orders.SHIP, new Ship("a-2")).getOrThrow();
-        story.tell("dead-lettered: " + broker.awaitDeadLetter(Orders.SHIP).reason());
+        transcript.tell("dead-lettered: " + broker.awaitDeadLetter(Orders.SHIP).reason());
 
-        story.check("shipping A-1 for checkout", "dead-lettered: no sender");
+        transcript.check("shipping A-1 for checkout", "dead-lettered: no sender");
     }
 }

@@ -18,13 +18,13 @@ final class OrdersDemo {
 
     private OrdersDemo() {}
 
-    static void play(TestBroker broker, Story story) {
+    static void play(TestBroker broker, DemoTranscript transcript) {
         broker.declare(Orders.CONTRACT);
         String uri = broker.uri();
         Worker worker = Worker.builder(Orders.CONTRACT)
                 .uri(uri)
                 .partial()
-                .handle(Orders.BILL, delivery -> bill(delivery, story))
+                .handle(Orders.BILL, delivery -> bill(delivery, transcript))
                 .start()
                 .getOrThrow();
         try (worker;
@@ -36,16 +36,16 @@ final class OrdersDemo {
                 broker.awaitIdle(Orders.BILL);
             }
             DeadLetter letter = broker.awaitDeadLetter(Orders.BILL);
-            story.tell("A-3: dead-lettered from " + letter.queue().orElseThrow() + ": " + letter.reason());
+            transcript.tell("A-3: dead-lettered from " + letter.queue().orElseThrow() + ": " + letter.reason());
 
             String outcome = client.publish(Orders.PLACED, Orders.order("A-4", "-5.00"))
                     .match(
                             confirmed -> "sent as " + confirmed.messageId(),
                             invalid -> "refused as invalid, and never sent: " + invalid,
                             defect -> "not confirmed: " + defect.getMessage());
-            story.tell("A-4: " + outcome);
+            transcript.tell("A-4: " + outcome);
         }
-        story.check(
+        transcript.check(
                 "A-1: billed 25.00 on attempt 1",
                 "A-2: the payment gateway is down; retrying",
                 "A-2: billed 40.00 on attempt 2",
@@ -53,16 +53,16 @@ final class OrdersDemo {
                 "A-4: refused as invalid, and never sent: total: must be greater than 0");
     }
 
-    private static Result<Void, HandlerError> bill(Delivery<OrderPlaced> delivery, Story story) {
+    private static Result<Void, HandlerError> bill(Delivery<OrderPlaced> delivery, DemoTranscript transcript) {
         OrderPlaced order = delivery.payload();
         if (order.total().compareTo(CARD_LIMIT) > 0) {
             return Handler.reject(order.total() + " is over the card's limit");
         }
         if (order.orderId().equals("A-2") && delivery.attempt() == 1) {
-            story.tell("A-2: the payment gateway is down; retrying");
+            transcript.tell("A-2: the payment gateway is down; retrying");
             return Handler.retry("gateway down");
         }
-        story.tell(order.orderId() + ": billed " + order.total() + " on attempt " + delivery.attempt());
+        transcript.tell(order.orderId() + ": billed " + order.total() + " on attempt " + delivery.attempt());
         return Result.ok();
     }
 }

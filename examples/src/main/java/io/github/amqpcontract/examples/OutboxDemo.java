@@ -26,25 +26,25 @@ import org.h2.jdbcx.JdbcDataSource;
 final class OutboxDemo {
     private final DataSource dataSource;
     private final Outbox outbox;
-    private final Story story;
+    private final DemoTranscript transcript;
 
-    private OutboxDemo(DataSource dataSource, Story story) {
+    private OutboxDemo(DataSource dataSource, DemoTranscript transcript) {
         this.dataSource = dataSource;
-        this.story = story;
+        this.transcript = transcript;
         JdbcSchema.migrate(dataSource).getOrThrow();
         outbox = Outbox.of(dataSource);
     }
 
-    static void play(TestBroker broker, Story story) throws SQLException {
+    static void play(TestBroker broker, DemoTranscript transcript) throws SQLException {
         var h2 = new JdbcDataSource();
         h2.setURL("jdbc:h2:mem:" + UUID.randomUUID());
         // The database lives as long as this connection.
         try (Connection connection = h2.getConnection();
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE orders (id varchar); CREATE TABLE invoices (id varchar)");
-            new OutboxDemo(h2, story).play(broker);
+            new OutboxDemo(h2, transcript).play(broker);
         }
-        story.check(
+        transcript.check(
                 "A-1: stored together with its event",
                 "A-2: rolled back, and its event with it",
                 "Waiting in the outbox: 1. Starting a dispatcher",
@@ -59,27 +59,27 @@ final class OutboxDemo {
     private void play(TestBroker broker) throws SQLException {
         OrderPlaced order = Orders.order("A-1", "25.00");
         place(order);
-        story.tell("A-1: stored together with its event");
+        transcript.tell("A-1: stored together with its event");
         abandon(Orders.order("A-2", "40.00"));
-        story.tell("A-2: rolled back, and its event with it");
-        story.tell("Waiting in the outbox: " + waiting() + ". Starting a dispatcher");
+        transcript.tell("A-2: rolled back, and its event with it");
+        transcript.tell("Waiting in the outbox: " + waiting() + ". Starting a dispatcher");
 
         Client client = broker.client(Orders.CONTRACT);
         Handler<OrderPlaced> billing = billing();
         broker.start(Worker.builder(Orders.CONTRACT).partial().handle(Orders.BILL, delivery -> {
-            story.tell(delivery.payload().orderId() + ": delivered to billing");
+            transcript.tell(delivery.payload().orderId() + ": delivered to billing");
             return billing.handle(delivery);
         }));
         OutboxDispatcher dispatcher = outbox.dispatcher(client).start().getOrThrow();
         try (dispatcher) {
             byte[] shipment = broker.take("shipping", 1).get(0).body();
-            story.tell("Sent to shipping: " + new String(shipment, UTF_8));
+            transcript.tell("Sent to shipping: " + new String(shipment, UTF_8));
 
-            story.tell("Publishing the event again, as a dispatcher would after a crash");
+            transcript.tell("Publishing the event again, as a dispatcher would after a crash");
             client.publish(Orders.PLACED, order).getOrThrow();
             broker.awaitIdle(Orders.BILL);
         }
-        story.tell("Orders: " + count("orders") + ". Invoices: " + count("invoices") + ". Waiting in the outbox: "
+        transcript.tell("Orders: " + count("orders") + ". Invoices: " + count("invoices") + ". Waiting in the outbox: "
                 + waiting());
     }
 
@@ -107,7 +107,8 @@ final class OutboxDemo {
             OrderPlaced order = delivery.payload();
             insert(connection, "invoices", order);
             outbox.add(connection, Orders.SHIP, new Ship(order.orderId())).getOrThrow();
-            story.tell(order.orderId() + ": invoice written, and shipping added to the outbox, in one transaction");
+            transcript.tell(
+                    order.orderId() + ": invoice written, and shipping added to the outbox, in one transaction");
             return Result.ok();
         });
         return billing;

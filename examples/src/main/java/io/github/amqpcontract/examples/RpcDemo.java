@@ -19,7 +19,7 @@ final class RpcDemo {
 
     private RpcDemo() {}
 
-    static void play(TestBroker broker, Story story) {
+    static void play(TestBroker broker, DemoTranscript transcript) {
         broker.start(Worker.builder(Orders.CONTRACT).partial().serve(Orders.QUOTE, RpcDemo::quote));
         Client client = broker.client(Orders.CONTRACT);
         for (String sku : List.of("S-1", "S-2", "X-1")) {
@@ -30,9 +30,9 @@ final class RpcDemo {
                                     ? "declined: " + declared.error()
                                     : "no answer: " + error,
                             defect -> "failed: " + defect.getMessage());
-            story.tell(sku + ": " + answer);
+            transcript.tell(sku + ": " + answer);
         }
-        story.check(
+        transcript.check(
                 "S-1: 999 cents",
                 "S-2: declined: UnknownSku[sku=S-2]",
                 "X-1: failed: RPC on queue \"quotes\": the server failed: not our catalogue");

@@ -22,7 +22,7 @@ class DemoTest {
     void tellsItsStory(String scene, TestBroker broker) throws Exception {
         var printed = new ByteArrayOutputStream();
 
-        Demo.SCENES.get(scene).play(broker, new Story(new PrintStream(printed, true, UTF_8)));
+        Demo.SCENES.get(scene).play(broker, new DemoTranscript(new PrintStream(printed, true, UTF_8)));
 
         assertThat(printed.toString(UTF_8)).contains("All as expected.");
     }

@@ -1,12 +1,12 @@
 package io.github.amqpcontract.testkit.broker;
 
-import io.github.amqpcontract.testkit.node.Erlang;
+import io.github.amqpcontract.testkit.node.ErlangEvaluator;
 import java.util.List;
 import java.util.Optional;
 
 /** What the testkit needs from a broker that AMQP does not offer. Thread-safe. */
 public interface Broker {
-    Endpoint endpoint();
+    BrokerEndpoint endpoint();
 
     /** Adds a virtual host in which the endpoint's user may do anything. */
     void addVirtualHost(String name);
@@ -16,5 +16,5 @@ public interface Broker {
     List<String> queues(String virtualHost);
 
     /** Present if the testkit started this broker, and so may reach into it. */
-    Optional<Erlang> erlang();
+    Optional<ErlangEvaluator> erlang();
 }

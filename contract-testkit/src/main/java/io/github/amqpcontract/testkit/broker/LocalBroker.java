@@ -1,12 +1,12 @@
 package io.github.amqpcontract.testkit.broker;
 
-import static io.github.amqpcontract.testkit.node.Erlang.binary;
+import static io.github.amqpcontract.testkit.node.ErlangEvaluator.binary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.amqpcontract.testkit.node.Cluster;
-import io.github.amqpcontract.testkit.node.Erlang;
+import io.github.amqpcontract.testkit.node.ErlangEvaluator;
+import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.Node;
-import io.github.amqpcontract.testkit.node.Ports;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +20,8 @@ final class LocalBroker implements Broker {
     private final Node node = Cluster.start(1, List.of()).nodes().get(0);
 
     @Override
-    public Endpoint endpoint() {
-        return new Endpoint(Ports.LOOPBACK, node.port(), USER, "guest");
+    public BrokerEndpoint endpoint() {
+        return new BrokerEndpoint(LoopbackPorts.LOOPBACK, node.port(), USER, "guest");
     }
 
     @Override
@@ -48,7 +48,7 @@ final class LocalBroker implements Broker {
     }
 
     @Override
-    public Optional<Erlang> erlang() {
+    public Optional<ErlangEvaluator> erlang() {
         return Optional.of(node);
     }
 }

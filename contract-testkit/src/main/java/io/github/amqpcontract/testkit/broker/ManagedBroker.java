@@ -1,11 +1,11 @@
 package io.github.amqpcontract.testkit.broker;
 
-import static io.github.amqpcontract.testkit.broker.Endpoint.escape;
+import static io.github.amqpcontract.testkit.broker.BrokerEndpoint.escape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.amqpcontract.testkit.node.Erlang;
+import io.github.amqpcontract.testkit.node.ErlangEvaluator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -26,18 +26,18 @@ final class ManagedBroker implements Broker {
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final Endpoint endpoint;
+    private final BrokerEndpoint endpoint;
     private final String api;
-    private final @Nullable Erlang erlang;
+    private final @Nullable ErlangEvaluator erlang;
 
-    ManagedBroker(Endpoint endpoint, String managementUrl, @Nullable Erlang erlang) {
+    ManagedBroker(BrokerEndpoint endpoint, String managementUrl, @Nullable ErlangEvaluator erlang) {
         this.endpoint = endpoint;
         this.api = managementUrl.replaceFirst("/*$", "/api/");
         this.erlang = erlang;
     }
 
     @Override
-    public Endpoint endpoint() {
+    public BrokerEndpoint endpoint() {
         return endpoint;
     }
 
@@ -64,7 +64,7 @@ final class ManagedBroker implements Broker {
     }
 
     @Override
-    public Optional<Erlang> erlang() {
+    public Optional<ErlangEvaluator> erlang() {
         return Optional.ofNullable(erlang);
     }
 
@@ -87,7 +87,7 @@ final class ManagedBroker implements Broker {
                     method + " /api/" + path + " failed on port "
                             + request.uri().getPort() + " of "
                             + request.uri().getHost() + ": " + e + ". The broker needs the management plugin (see "
-                            + Brokers.MANAGEMENT + "), and " + endpoint.user() + " must be an administrator.",
+                            + SharedBroker.MANAGEMENT + "), and " + endpoint.user() + " must be an administrator.",
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -12,14 +12,14 @@ import java.util.stream.IntStream;
 
 /** One or more private RabbitMQ nodes on loopback, with no plugins. They end with the cluster, or with the JVM. */
 public final class Cluster implements AutoCloseable {
-    private final Sandbox sandbox = new Sandbox();
+    private final ProcessSandbox sandbox = new ProcessSandbox();
     private final List<Node> nodes = new ArrayList<>();
 
     private Cluster() {}
 
     /** Starts nodes of the installed RabbitMQ, with these further arguments for Erlang, and waits until all are up. */
     public static Cluster start(int size, List<String> flags) {
-        Installation installation = Installation.find()
+        RabbitInstallation installation = RabbitInstallation.find()
                 .orElseThrow(() -> new IllegalStateException("RabbitMQ is not installed: no rabbitmq-server is on the"
                         + " PATH or in /usr/lib/rabbitmq/bin. Install rabbitmq-server with apt-get or from conda-forge,"
                         + " or rabbitmq with brew. Or start Docker, or set AMQP_TEST_BROKER to a broker's URL."));
@@ -40,7 +40,7 @@ public final class Cluster implements AutoCloseable {
         return List.copyOf(nodes);
     }
 
-    public Sandbox sandbox() {
+    public ProcessSandbox sandbox() {
         return sandbox;
     }
 
@@ -49,7 +49,7 @@ public final class Cluster implements AutoCloseable {
         sandbox.close();
     }
 
-    private void boot(Installation installation, int size, List<String> flags) throws IOException {
+    private void boot(RabbitInstallation installation, int size, List<String> flags) throws IOException {
         Files.setPosixFilePermissions(
                 Files.writeString(
                         sandbox.folder().resolve(".erlang.cookie"),
@@ -57,9 +57,13 @@ public final class Cluster implements AutoCloseable {
                 PosixFilePermissions.fromString("r--------"));
 
         // Left to itself, Erlang starts epmd as a daemon that nothing ever stops.
-        int epmdPort = Ports.free();
+        int epmdPort = LoopbackPorts.free();
         sandbox.start(new ProcessBuilder(
-                        installation.epmd().toString(), "-address", Ports.LOOPBACK, "-port", Integer.toString(epmdPort))
+                        installation.epmd().toString(),
+                        "-address",
+                        LoopbackPorts.LOOPBACK,
+                        "-port",
+                        Integer.toString(epmdPort))
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.DISCARD));
 

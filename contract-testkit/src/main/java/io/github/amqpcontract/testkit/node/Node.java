@@ -9,26 +9,33 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One node of a {@link Cluster}. It keeps its data and ports when killed and started again. Thread-safe. */
-public final class Node implements Erlang {
-    private final Sandbox sandbox;
+public final class Node implements ErlangEvaluator {
+    private final ProcessSandbox sandbox;
     private final String name;
     private final Path folder;
-    private final int port = Ports.free();
+    private final int port = LoopbackPorts.free();
     private final ProcessBuilder command;
     private volatile @Nullable Run run;
 
-    private record Run(Process process, Console console) {}
+    private record Run(Process process, ErlangConsole console) {}
 
-    Node(Sandbox sandbox, Installation installation, String name, int epmdPort, String settings, List<String> flags)
+    Node(
+            ProcessSandbox sandbox,
+            RabbitInstallation installation,
+            String name,
+            int epmdPort,
+            String settings,
+            List<String> flags)
             throws IOException {
         this.sandbox = sandbox;
         this.name = name;
         folder = Files.createDirectory(sandbox.folder().resolve(name.substring(0, name.indexOf('@'))));
         Path config = Files.writeString(
                 folder.resolve("rabbitmq.conf"),
-                "listeners.tcp.1 = " + Ports.LOOPBACK + ":" + port + "\nlog.file.level = warning\n" + settings);
+                "listeners.tcp.1 = " + LoopbackPorts.LOOPBACK + ":" + port + "\nlog.file.level = warning\n" + settings);
 
-        command = new ProcessBuilder(installation.server().toString(), "-noshell", "+B", "i", "-eval", Console.SERVER)
+        command = new ProcessBuilder(
+                        installation.server().toString(), "-noshell", "+B", "i", "-eval", ErlangConsole.SERVER)
                 .directory(folder.toFile())
                 .redirectErrorStream(true);
         command.command().addAll(flags);
@@ -37,14 +44,14 @@ public final class Node implements Erlang {
         env.put("PATH", installation.searchPath());
         // The nodes of a cluster share a home for the sake of its .erlang.cookie.
         env.put("HOME", sandbox.folder().toString());
-        env.put("ERL_EPMD_ADDRESS", Ports.LOOPBACK);
+        env.put("ERL_EPMD_ADDRESS", LoopbackPorts.LOOPBACK);
         env.put("ERL_EPMD_PORT", Integer.toString(epmdPort));
         env.put("ERL_CRASH_DUMP_SECONDS", "0");
         env.put("ERL_AFLAGS", "-kernel inet_dist_use_interface {127,0,0,1}");
         // Makes the script exec the Erlang VM, which then has our pipes and the process id that we know.
         env.put("RABBITMQ_ALLOW_INPUT", "true");
         env.put("RABBITMQ_NODENAME", name);
-        env.put("RABBITMQ_DIST_PORT", Integer.toString(Ports.free()));
+        env.put("RABBITMQ_DIST_PORT", Integer.toString(LoopbackPorts.free()));
         env.put("RABBITMQ_SCHEDULER_BIND_TYPE", "u");
         env.put("RABBITMQ_SCHEDULER_BUSY_WAIT_THRESHOLD", "none");
         env.put("RABBITMQ_CONFIG_FILE", config.toString());
@@ -65,7 +72,7 @@ public final class Node implements Erlang {
         return name;
     }
 
-    /** The AMQP port on {@link Ports#LOOPBACK}, for the user {@code guest}. */
+    /** The AMQP port on {@link LoopbackPorts#LOOPBACK}, for the user {@code guest}. */
     public int port() {
         return port;
     }
@@ -87,7 +94,7 @@ public final class Node implements Erlang {
         }
         try {
             Process process = sandbox.start(command);
-            run = new Run(process, new Console(process));
+            run = new Run(process, new ErlangConsole(process));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -24,7 +24,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private final InetSocketAddress target;
     private final ServerSocket listener;
-    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Set<ProxiedConnection> links = ConcurrentHashMap.newKeySet();
     private final List<Mode> modes = new CopyOnWriteArrayList<>();
 
     private FaultProxy(InetSocketAddress target) throws IOException {
@@ -52,12 +52,12 @@ public final class FaultProxy implements AutoCloseable {
 
     /** Deliveries that passed through and whose ack, nack or reject has not. */
     public int unsettled() {
-        return links.stream().mapToInt(Link::unsettled).sum();
+        return links.stream().mapToInt(ProxiedConnection::unsettled).sum();
     }
 
     /** Resets the open connections. */
     public synchronized void cut() {
-        List.copyOf(links).forEach(Link::cut);
+        List.copyOf(links).forEach(ProxiedConnection::cut);
     }
 
     public void enter(Mode mode) {
@@ -70,7 +70,7 @@ public final class FaultProxy implements AutoCloseable {
     public void leave(Mode mode) {
         modes.remove(mode);
         if (mode == Mode.HOLDING_CONFIRMS) {
-            links.forEach(Link::releaseConfirms);
+            links.forEach(ProxiedConnection::releaseConfirms);
         }
     }
 
@@ -88,7 +88,7 @@ public final class FaultProxy implements AutoCloseable {
         return modes.contains(mode);
     }
 
-    void forget(Link link) {
+    void forget(ProxiedConnection link) {
         links.remove(link);
     }
 
@@ -112,10 +112,10 @@ public final class FaultProxy implements AutoCloseable {
     private synchronized void admit(Socket client) throws IOException {
         if (is(Mode.REFUSING)) {
             // Closing the listener would be more lifelike, but another process could then take the port.
-            Link.close(client, true);
+            ProxiedConnection.close(client, true);
             return;
         }
-        var link = new Link(this, client);
+        var link = new ProxiedConnection(this, client);
         links.add(link);
         link.start(target);
     }

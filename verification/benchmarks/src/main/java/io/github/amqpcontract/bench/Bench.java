@@ -1,14 +1,14 @@
 package io.github.amqpcontract.bench;
 
-import io.github.amqpcontract.bench.rig.Lab;
-import io.github.amqpcontract.bench.rig.Section;
-import io.github.amqpcontract.bench.rig.Settings;
+import io.github.amqpcontract.bench.measure.BenchEnvironment;
+import io.github.amqpcontract.bench.measure.BenchSettings;
+import io.github.amqpcontract.bench.measure.ReportSection;
 import io.github.amqpcontract.bench.sections.CodecCost;
-import io.github.amqpcontract.bench.sections.Latency;
+import io.github.amqpcontract.bench.sections.LatencySection;
 import io.github.amqpcontract.bench.sections.OutboxDrain;
 import io.github.amqpcontract.bench.sections.RoundTrips;
-import io.github.amqpcontract.bench.sections.Scaling;
-import io.github.amqpcontract.bench.sections.Throughput;
+import io.github.amqpcontract.bench.sections.ScalingSection;
+import io.github.amqpcontract.bench.sections.ThroughputSections;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -47,10 +47,10 @@ public final class Bench implements Callable<Integer> {
     double scale = 1;
 
     @Option(names = "--rows", paramLabel = "REGEX", description = "Only the rows whose name holds a match.")
-    Pattern rows = Settings.ANY;
+    Pattern rows = BenchSettings.ANY;
 
     @Option(names = "--peers", paramLabel = "REGEX", description = "Only the columns whose name holds a match.")
-    Pattern peers = Settings.ANY;
+    Pattern peers = BenchSettings.ANY;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Draws the main table there, as SVG.")
     @Nullable
@@ -62,17 +62,17 @@ public final class Bench implements Callable<Integer> {
             description = "Shows this.")
     boolean help;
 
-    static Map<String, Section> sections() {
-        Map<String, Section> sections = new LinkedHashMap<>();
-        sections.put("main", Throughput::headline);
-        sections.put("classic", Throughput::classic);
-        sections.put("threads", Throughput::threads);
-        sections.put("large", Throughput::large);
-        sections.put("retry", Throughput::retryStorm);
-        sections.put("spring", Throughput::springContainers);
-        sections.put("latency", Latency::run);
+    static Map<String, ReportSection> sections() {
+        Map<String, ReportSection> sections = new LinkedHashMap<>();
+        sections.put("main", ThroughputSections::headline);
+        sections.put("classic", ThroughputSections::classic);
+        sections.put("threads", ThroughputSections::threads);
+        sections.put("large", ThroughputSections::large);
+        sections.put("retry", ThroughputSections::retryStorm);
+        sections.put("spring", ThroughputSections::springContainers);
+        sections.put("latency", LatencySection::run);
         sections.put("rpc", RoundTrips::run);
-        sections.put("scaling", Scaling::run);
+        sections.put("scaling", ScalingSection::run);
         sections.put("outbox", OutboxDrain::run);
         sections.put("codec", CodecCost::run);
         return sections;
@@ -91,7 +91,7 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Map<String, Section> sections = sections();
+        Map<String, ReportSection> sections = sections();
         if (!chosen.equals(List.of(ALL))) {
             require(sections.keySet().containsAll(chosen), "Name some of " + sections.keySet() + ", or all.");
             sections.keySet().retainAll(chosen);
@@ -102,11 +102,11 @@ public final class Bench implements Callable<Integer> {
 
         System.err.println("Starting RabbitMQ.");
         Consumer<String> report = System.out::println;
-        try (var lab = new Lab(new Settings(rounds, scale, rows, peers, chart), report)) {
-            lab.print(lab.conditions());
-            for (Map.Entry<String, Section> section : sections.entrySet()) {
+        try (var bench = new BenchEnvironment(new BenchSettings(rounds, scale, rows, peers, chart), report)) {
+            bench.print(bench.conditions());
+            for (Map.Entry<String, ReportSection> section : sections.entrySet()) {
                 long start = System.nanoTime();
-                section.getValue().run(lab);
+                section.getValue().run(bench);
                 System.err.printf("Section %s took %.0f s.%n", section.getKey(), (System.nanoTime() - start) / 1e9);
             }
         }

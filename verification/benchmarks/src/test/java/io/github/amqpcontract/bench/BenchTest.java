@@ -3,11 +3,11 @@ package io.github.amqpcontract.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.amqpcontract.bench.peers.Shop;
-import io.github.amqpcontract.bench.rig.Lab;
-import io.github.amqpcontract.bench.rig.Settings;
-import io.github.amqpcontract.bench.rig.Spread;
-import io.github.amqpcontract.testkit.node.Installation;
+import io.github.amqpcontract.bench.measure.BenchEnvironment;
+import io.github.amqpcontract.bench.measure.BenchSettings;
+import io.github.amqpcontract.bench.measure.MedianAndRange;
+import io.github.amqpcontract.bench.peers.OrderWorkload;
+import io.github.amqpcontract.testkit.node.RabbitInstallation;
 import java.nio.file.Path;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -17,14 +17,14 @@ import org.junit.jupiter.api.io.TempDir;
 class BenchTest {
     @Test
     void everyPeerMovesAllItsMessagesAndIsReported(@TempDir Path folder) throws Exception {
-        assumeTrue(Installation.find().isPresent(), "the benchmark starts a node of the installed RabbitMQ");
+        assumeTrue(RabbitInstallation.find().isPresent(), "the benchmark starts a node of the installed RabbitMQ");
         var report = new StringBuilder();
         Path chart = folder.resolve("chart.svg");
-        var settings = new Settings(1, 0.002, Settings.ANY, Settings.ANY, chart);
+        var settings = new BenchSettings(1, 0.002, BenchSettings.ANY, BenchSettings.ANY, chart);
 
-        try (var lab = new Lab(settings, report::append)) {
+        try (var bench = new BenchEnvironment(settings, report::append)) {
             for (String section : List.of("main", "retry", "latency", "rpc")) {
-                Bench.sections().get(section).run(lab);
+                Bench.sections().get(section).run(bench);
             }
         }
 
@@ -40,18 +40,25 @@ class BenchTest {
 
     @Test
     void bodiesHaveTheStatedSizes() {
-        assertThat(size(Shop.QUORUM, 0)).isEqualTo(size(Shop.QUORUM, 399_999)).isEqualTo(223);
-        assertThat(size(Shop.LARGE, 0)).isBetween(65_536 - 50, 65_536 + 50);
+        assertThat(size(OrderWorkload.QUORUM, 0))
+                .isEqualTo(size(OrderWorkload.QUORUM, 399_999))
+                .isEqualTo(223);
+        assertThat(size(OrderWorkload.LARGE, 0)).isBetween(65_536 - 50, 65_536 + 50);
     }
 
     @Test
     void aSpreadIsTheMedianAndTheExtremesToThreeDigits() {
-        assertThat(Spread.of(List.of(38_649.0, 9.876, 120_400.0), rate -> rate)).hasToString("38,600 (9.88–120,000)");
-        assertThat(Spread.of(List.of(1.0, 2.0, 4.0, 8.0), rate -> rate).median())
+        assertThat(MedianAndRange.of(List.of(38_649.0, 9.876, 120_400.0), rate -> rate))
+                .hasToString("38,600 (9.88–120,000)");
+        assertThat(MedianAndRange.of(List.of(1.0, 2.0, 4.0, 8.0), rate -> rate).median())
                 .isEqualTo(3.0);
     }
 
-    private static int size(Shop shop, int number) {
-        return shop.orders().message(shop.order(number)).encode().getOrThrow().bodySize();
+    private static int size(OrderWorkload workload, int number) {
+        return workload.orders()
+                .message(workload.order(number))
+                .encode()
+                .getOrThrow()
+                .bodySize();
     }
 }

@@ -1,11 +1,11 @@
 package io.github.amqpcontract.soak;
 
-import io.github.amqpcontract.soak.check.Tally;
+import io.github.amqpcontract.soak.check.SoakOutcome;
+import io.github.amqpcontract.soak.environment.FaultKind;
+import io.github.amqpcontract.soak.environment.PlantedBug;
+import io.github.amqpcontract.soak.environment.SoakEnvironment;
+import io.github.amqpcontract.soak.environment.SoakScenario;
 import io.github.amqpcontract.soak.jobs.JobScenario;
-import io.github.amqpcontract.soak.rig.Disruption;
-import io.github.amqpcontract.soak.rig.Plant;
-import io.github.amqpcontract.soak.rig.Rig;
-import io.github.amqpcontract.soak.rig.Scenario;
 import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
@@ -53,7 +53,7 @@ public final class Soak implements Callable<Integer> {
             paramLabel = "BUG",
             description = "Loses messages on purpose, to test the checker: ack_before_handler or ok_before_confirm."
                     + " With --outbox, forget_ids repeats them.")
-    Plant plant = Plant.NONE;
+    PlantedBug plant = PlantedBug.NONE;
 
     @Option(
             names = {"-h", "--help"},
@@ -72,41 +72,42 @@ public final class Soak implements Callable<Integer> {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
-        require(outbox || plant != Plant.FORGET_IDS, "--plant forget_ids needs --outbox.");
+        require(outbox || plant != PlantedBug.FORGET_IDS, "--plant forget_ids needs --outbox.");
         System.err.println("Starting " + nodes + " RabbitMQ node(s). The seed is " + seed + ".");
-        try (var rig = new Rig(nodes)) {
+        try (var environment = new SoakEnvironment(nodes)) {
             boolean passed = false;
             try {
-                passed = soak(rig, scenario());
+                passed = soak(environment, scenario());
             } finally {
                 if (!passed) {
-                    System.err.println("The journals and logs are kept in " + rig.keepEvidence());
+                    System.err.println("The journals and logs are kept in " + environment.keepEvidence());
                 }
             }
             return passed ? 0 : 1;
         }
     }
 
-    private Scenario scenario() {
+    private SoakScenario scenario() {
         return outbox
                 ? new TransferScenario(rate == null ? 500 : rate, plant)
                 : new JobScenario(rate == null ? 3000 : rate, plant);
     }
 
-    private boolean soak(Rig rig, Scenario scenario) throws Exception {
-        String version = rig.nodes().get(0).eval("rabbit_misc:version()").replace("\"", "");
-        scenario.start(rig);
-        var trial = new Trial(rig);
-        trial.run(new Schedule(chosen(scenario.disruptions(rig)), seed), Duration.ofSeconds(seconds));
+    private boolean soak(SoakEnvironment environment, SoakScenario scenario) throws Exception {
+        String version =
+                environment.nodes().get(0).eval("rabbit_misc:version()").replace("\"", "");
+        scenario.start(environment);
+        var trial = new FaultLoop(environment);
+        trial.run(new FaultSchedule(chosen(scenario.disruptions(environment)), seed), Duration.ofSeconds(seconds));
 
         System.err.println("Draining and checking.");
-        rig.nodes().forEach(Node::start);
-        Tally tally = scenario.finish(rig);
+        environment.nodes().forEach(Node::start);
+        SoakOutcome tally = scenario.finish(environment);
 
         System.out.printf("RabbitMQ %s, %d node(s), %d s, seed %d%n", version, nodes, seconds, seed);
         trial.notes().forEach(System.out::println);
         tally.notes().forEach(System.out::println);
-        rig.children().forEach(child -> System.out.println(child.vitals()));
+        environment.children().forEach(child -> System.out.println(child.vitals()));
         tally.violations().forEach(violation -> System.out.println("FAILED: " + violation));
         System.out.println("faults=" + trial.faults() + " confirmed=" + tally.confirmed() + " ambiguous="
                 + tally.ambiguous() + " lost=" + tally.lost() + " repeated=" + tally.repeated()
@@ -114,8 +115,8 @@ public final class Soak implements Callable<Integer> {
         return tally.violations().isEmpty();
     }
 
-    private List<Disruption> chosen(List<Disruption> all) {
-        List<String> names = all.stream().map(Disruption::name).toList();
+    private List<FaultKind> chosen(List<FaultKind> all) {
+        List<String> names = all.stream().map(FaultKind::name).toList();
         require(names.containsAll(only), "--faults takes some of " + names + ".");
         return all.stream()
                 .filter(kind -> only.isEmpty() || only.contains(kind.name()))

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.bench.sections;
 
-import io.github.amqpcontract.bench.rig.Lab;
-import io.github.amqpcontract.bench.rig.Spread;
-import io.github.amqpcontract.bench.rig.Table;
+import io.github.amqpcontract.bench.measure.BenchEnvironment;
+import io.github.amqpcontract.bench.measure.MarkdownTable;
+import io.github.amqpcontract.bench.measure.MedianAndRange;
 import java.util.List;
 import java.util.Objects;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -15,24 +15,25 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.Statistics;
 
-/** Runs {@link Codecs} under JMH, each in a JVM of its own. */
+/** Runs {@link CodecBenchmarks} under JMH, each in a JVM of its own. */
 public final class CodecCost {
     private CodecCost() {}
 
-    public static void run(Lab lab) throws RunnerException {
-        lab.print("## Encoding, decoding and validation");
-        TimeValue iteration = TimeValue.milliseconds(lab.settings().scaled(400));
+    public static void run(BenchEnvironment bench) throws RunnerException {
+        bench.print("## Encoding, decoding and validation");
+        TimeValue iteration = TimeValue.milliseconds(bench.settings().scaled(400));
         var options = new OptionsBuilder()
-                .include(Codecs.class.getName() + "\\..*(" + lab.settings().rows() + ")")
+                .include(CodecBenchmarks.class.getName() + "\\..*("
+                        + bench.settings().rows() + ")")
                 .forks(1)
                 .warmupIterations(6)
                 .warmupTime(iteration)
-                .measurementIterations(lab.settings().rounds())
+                .measurementIterations(bench.settings().rounds())
                 .measurementTime(iteration)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)
                 .build();
-        var table = new Table("One order", List.of("ns", "Bytes allocated"));
+        var table = new MarkdownTable("One order", List.of("ns", "Bytes allocated"));
         for (RunResult result :
                 new Runner(options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT)).run()) {
             Statistics nanos = result.getPrimaryResult().getStatistics();
@@ -40,9 +41,9 @@ public final class CodecCost {
             table.row(
                     "`" + result.getPrimaryResult().getLabel() + "`",
                     List.of(
-                            new Spread(nanos.getPercentile(50), nanos.getMin(), nanos.getMax()),
-                            Table.number(Math.rint(allocated.getScore()))));
+                            new MedianAndRange(nanos.getPercentile(50), nanos.getMin(), nanos.getMax()),
+                            MarkdownTable.number(Math.rint(allocated.getScore()))));
         }
-        lab.print(table);
+        bench.print(table);
     }
 }

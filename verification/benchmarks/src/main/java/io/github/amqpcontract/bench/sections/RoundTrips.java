@@ -1,12 +1,12 @@
 package io.github.amqpcontract.bench.sections;
 
-import io.github.amqpcontract.bench.peers.Quotes;
-import io.github.amqpcontract.bench.rig.Comparison;
-import io.github.amqpcontract.bench.rig.Lab;
-import io.github.amqpcontract.bench.rig.Parallel;
-import io.github.amqpcontract.bench.rig.Rounds.Size;
-import io.github.amqpcontract.bench.rig.Rounds.Trial;
-import io.github.amqpcontract.bench.rig.Sample;
+import io.github.amqpcontract.bench.measure.AlternatingRounds.Size;
+import io.github.amqpcontract.bench.measure.AlternatingRounds.Trial;
+import io.github.amqpcontract.bench.measure.BenchEnvironment;
+import io.github.amqpcontract.bench.measure.ParallelWork;
+import io.github.amqpcontract.bench.measure.RateComparison;
+import io.github.amqpcontract.bench.measure.RoundSample;
+import io.github.amqpcontract.bench.peers.RpcPeer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,27 +15,28 @@ import java.util.function.Function;
 public final class RoundTrips {
     private RoundTrips() {}
 
-    public static void run(Lab lab) throws Exception {
-        lab.print("## RPC");
-        var table = new Comparison(lab);
-        table.add("16 callers", new Size(10_000, 30_000), trials(lab, 16));
-        table.add("One caller", new Size(3_000, 1_000), trials(lab, 1));
+    public static void run(BenchEnvironment bench) throws Exception {
+        bench.print("## RPC");
+        var table = new RateComparison(bench);
+        table.add("16 callers", new Size(10_000, 30_000), trials(bench, 16));
+        table.add("One caller", new Size(3_000, 1_000), trials(bench, 1));
         table.print("call");
     }
 
-    private static Map<String, Trial<Sample>> trials(Lab lab, int callers) {
-        Map<String, Trial<Sample>> trials = new LinkedHashMap<>();
-        trials.put("Ours", trial(lab, callers, Quotes::ours));
-        trials.put("Spring", trial(lab, callers, Quotes::spring));
+    private static Map<String, Trial<RoundSample>> trials(BenchEnvironment bench, int callers) {
+        Map<String, Trial<RoundSample>> trials = new LinkedHashMap<>();
+        trials.put("Ours", trial(bench, callers, RpcPeer::ours));
+        trials.put("Spring", trial(bench, callers, RpcPeer::spring));
         return trials;
     }
 
-    private static Trial<Sample> trial(Lab lab, int callers, Function<Lab, Quotes> connect) {
+    private static Trial<RoundSample> trial(
+            BenchEnvironment bench, int callers, Function<BenchEnvironment, RpcPeer> connect) {
         return calls -> {
-            try (var declared = lab.declare(Quotes.CONTRACT)) {
-                return lab.measure(calls, () -> {
-                    try (Quotes quotes = connect.apply(lab)) {
-                        Parallel.run(callers, calls, numbers -> numbers.forEach(quotes::call));
+            try (var declared = bench.declare(RpcPeer.CONTRACT)) {
+                return bench.measure(calls, () -> {
+                    try (RpcPeer quotes = connect.apply(bench)) {
+                        ParallelWork.run(callers, calls, numbers -> numbers.forEach(quotes::call));
                     }
                 });
             }

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
-import io.github.amqpcontract.soak.rig.Journal;
+import io.github.amqpcontract.soak.environment.JournalWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +15,7 @@ import java.util.concurrent.CountDownLatch;
 final class DeadLetterReader {
     private DeadLetterReader() {}
 
-    static void copy(String uri, List<String> queues, Journal journal) throws Exception {
+    static void copy(String uri, List<String> queues, JournalWriter journal) throws Exception {
         var factory = new ConnectionFactory();
         factory.setUri(uri);
         factory.setAutomaticRecoveryEnabled(false);

@@ -4,11 +4,11 @@ import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishFailure;
-import io.github.amqpcontract.soak.jobs.Jobs.Job;
-import io.github.amqpcontract.soak.rig.Harness;
-import io.github.amqpcontract.soak.rig.Journal;
-import io.github.amqpcontract.soak.rig.Lane;
-import io.github.amqpcontract.soak.rig.Plant;
+import io.github.amqpcontract.soak.environment.ChildRuntime;
+import io.github.amqpcontract.soak.environment.JournalWriter;
+import io.github.amqpcontract.soak.environment.PlantedBug;
+import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.jobs.JobContract.Job;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,44 +25,44 @@ final class JobPublisher {
     private static final int MAX_UNCONFIRMED = 1_000;
 
     private final Client client;
-    private final Journal journal;
-    private final List<Lane> lanes;
-    private final Plant plant;
+    private final JournalWriter journal;
+    private final List<ProgressMeter> lanes;
+    private final PlantedBug plant;
     private final AtomicInteger unanswered = new AtomicInteger();
 
-    private JobPublisher(Harness harness, Plant plant) throws InterruptedException {
+    private JobPublisher(ChildRuntime runtime, PlantedBug plant) throws InterruptedException {
         this.plant = plant;
-        journal = harness.journal();
-        lanes = Jobs.COMMANDS.stream().map(command -> harness.lane(0)).toList();
-        client = harness.persistently(() -> Client.builder(Jobs.CONTRACT)
-                .uris(harness.uris())
-                .heartbeat(Jobs.HEARTBEAT)
-                .publishTimeout(Jobs.PUBLISH_TIMEOUT)
+        journal = runtime.journal();
+        lanes = JobContract.COMMANDS.stream().map(command -> runtime.lane(0)).toList();
+        client = runtime.persistently(() -> Client.builder(JobContract.CONTRACT)
+                .uris(runtime.uris())
+                .heartbeat(JobContract.HEARTBEAT)
+                .publishTimeout(JobContract.PUBLISH_TIMEOUT)
                 .maxUnconfirmed(MAX_UNCONFIRMED)
                 .connect());
     }
 
-    /** Arguments: the first job's number, the step to the next, jobs a second, the {@link Plant}. */
+    /** Arguments: the first job's number, the step to the next, jobs a second, the {@link PlantedBug}. */
     public static void main(String[] arguments) throws InterruptedException {
         int first = Integer.parseInt(arguments[0]);
         int step = Integer.parseInt(arguments[1]);
         long interval = Duration.ofSeconds(1).toNanos() / Integer.parseInt(arguments[2]);
-        var harness = new Harness();
-        var publisher = new JobPublisher(harness, Plant.valueOf(arguments[3]));
+        var runtime = new ChildRuntime();
+        var publisher = new JobPublisher(runtime, PlantedBug.valueOf(arguments[3]));
 
         long due = System.nanoTime();
-        for (int count = 0; !harness.isStopping(); count++) {
+        for (int count = 0; !runtime.isStopping(); count++) {
             due = Math.max(due + interval, System.nanoTime() - LONGEST_CATCH_UP_NANOS);
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
-            publisher.publish(first + count * step, count % Jobs.COMMANDS.size());
+            publisher.publish(first + count * step, count % JobContract.COMMANDS.size());
         }
         publisher.finish();
     }
 
     private void publish(int number, int lane) {
-        Command<Job> command = Jobs.COMMANDS.get(lane);
+        Command<Job> command = JobContract.COMMANDS.get(lane);
         var job = command.message(new Job(Integer.toString(number), number, PADDING));
         journal.write("sent " + number);
         unanswered.incrementAndGet();
@@ -75,7 +75,7 @@ final class JobPublisher {
             }
             return outcome(result);
         });
-        if (plant == Plant.OK_BEFORE_CONFIRM) {
+        if (plant == PlantedBug.OK_BEFORE_CONFIRM) {
             outcome = CompletableFuture.completedFuture("ok");
         }
         var unused = outcome.thenAccept(event -> {
@@ -93,7 +93,7 @@ final class JobPublisher {
 
     /** Closing would settle a call that hangs, and so hide it: the calls get twice their time first. */
     private void finish() throws InterruptedException {
-        long deadline = System.nanoTime() + 2 * Jobs.PUBLISH_TIMEOUT.toNanos();
+        long deadline = System.nanoTime() + 2 * JobContract.PUBLISH_TIMEOUT.toNanos();
         while (unanswered.get() > 0 && System.nanoTime() < deadline) {
             Thread.sleep(10);
         }

@@ -2,22 +2,22 @@ package io.github.amqpcontract.soak.jobs;
 
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.soak.check.Checker;
-import io.github.amqpcontract.soak.check.Tally;
-import io.github.amqpcontract.soak.rig.Child;
-import io.github.amqpcontract.soak.rig.Disruption;
-import io.github.amqpcontract.soak.rig.Disruptions;
-import io.github.amqpcontract.soak.rig.Journal;
-import io.github.amqpcontract.soak.rig.Plant;
-import io.github.amqpcontract.soak.rig.Rig;
-import io.github.amqpcontract.soak.rig.Scenario;
+import io.github.amqpcontract.soak.check.JournalChecker;
+import io.github.amqpcontract.soak.check.SoakOutcome;
+import io.github.amqpcontract.soak.environment.ChildProcess;
+import io.github.amqpcontract.soak.environment.CommonFaults;
+import io.github.amqpcontract.soak.environment.FaultKind;
+import io.github.amqpcontract.soak.environment.JournalWriter;
+import io.github.amqpcontract.soak.environment.PlantedBug;
+import io.github.amqpcontract.soak.environment.SoakEnvironment;
+import io.github.amqpcontract.soak.environment.SoakScenario;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Two publishers and two workers. Only one worker is ever killed, so that the other's heap shows any leak. */
-public final class JobScenario implements Scenario {
+public final class JobScenario implements SoakScenario {
     private static final int PUBLISHERS = 2;
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
 
@@ -25,25 +25,25 @@ public final class JobScenario implements Scenario {
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private final List<Queue> queues =
-            Jobs.COMMANDS.stream().map(Command::queue).toList();
-    private final List<Child> publishers = new ArrayList<>();
-    private final List<Child> workers = new ArrayList<>();
+            JobContract.COMMANDS.stream().map(Command::queue).toList();
+    private final List<ChildProcess> publishers = new ArrayList<>();
+    private final List<ChildProcess> workers = new ArrayList<>();
     private final int rate;
-    private final Plant plant;
+    private final PlantedBug plant;
 
     /** The rate is in jobs a second, from all publishers together. */
-    public JobScenario(int rate, Plant plant) {
+    public JobScenario(int rate, PlantedBug plant) {
         this.rate = rate;
         this.plant = plant;
     }
 
     @Override
-    public void start(Rig rig) throws IOException {
+    public void start(SoakEnvironment environment) throws IOException {
         for (int i = 1; i <= 2; i++) {
-            workers.add(rig.spawn("worker" + i, JobWorker.class, plant.name()));
+            workers.add(environment.spawn("worker" + i, JobWorker.class, plant.name()));
         }
         for (int i = 1; i <= PUBLISHERS; i++) {
-            publishers.add(rig.spawn(
+            publishers.add(environment.spawn(
                     "publisher" + i,
                     JobPublisher.class,
                     Integer.toString(i),
@@ -54,27 +54,27 @@ public final class JobScenario implements Scenario {
     }
 
     @Override
-    public List<Disruption> disruptions(Rig rig) {
-        List<Disruption> all = new ArrayList<>(Disruptions.common(rig, names("")));
-        all.add(Disruptions.kill("worker-kill", 3, workers.subList(1, workers.size())));
+    public List<FaultKind> disruptions(SoakEnvironment environment) {
+        List<FaultKind> all = new ArrayList<>(CommonFaults.common(environment, names("")));
+        all.add(CommonFaults.kill("worker-kill", 3, workers.subList(1, workers.size())));
         return all;
     }
 
     @Override
-    public Tally finish(Rig rig) throws Exception {
-        for (Child publisher : publishers) {
+    public SoakOutcome finish(SoakEnvironment environment) throws Exception {
+        for (ChildProcess publisher : publishers) {
             publisher.stop();
         }
         List<String> working = new ArrayList<>(names(""));
         queues.forEach(queue -> working.addAll(queue.waitQueueNames()));
-        rig.await("the workers to empty " + working, DRAIN_PATIENCE, () -> rig.areEmpty(working));
-        for (Child worker : workers) {
+        environment.await("the workers to empty " + working, DRAIN_PATIENCE, () -> environment.areEmpty(working));
+        for (ChildProcess worker : workers) {
             worker.stop();
         }
-        try (var journal = new Journal(rig.folder().resolve("dead-letters.journal"))) {
-            DeadLetterReader.copy(rig.directUri(), names(".dlq"), journal);
+        try (var journal = new JournalWriter(environment.folder().resolve("dead-letters.journal"))) {
+            DeadLetterReader.copy(environment.directUri(), names(".dlq"), journal);
         }
-        return Checker.check(rig.folder(), Jobs.PUBLISH_TIMEOUT.plus(GRACE));
+        return JournalChecker.check(environment.folder(), JobContract.PUBLISH_TIMEOUT.plus(GRACE));
     }
 
     private List<String> names(String suffix) {

@@ -4,11 +4,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.soak.jobs.Jobs.Job;
-import io.github.amqpcontract.soak.rig.Harness;
-import io.github.amqpcontract.soak.rig.Journal;
-import io.github.amqpcontract.soak.rig.Lane;
-import io.github.amqpcontract.soak.rig.Plant;
+import io.github.amqpcontract.soak.environment.ChildRuntime;
+import io.github.amqpcontract.soak.environment.JournalWriter;
+import io.github.amqpcontract.soak.environment.PlantedBug;
+import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.jobs.JobContract.Job;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -27,32 +27,33 @@ final class JobWorker {
 
     private JobWorker() {}
 
-    /** Argument: the {@link Plant}. */
+    /** Argument: the {@link PlantedBug}. */
     public static void main(String[] arguments) throws InterruptedException {
-        var harness = new Harness();
+        var runtime = new ChildRuntime();
         ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
-        Executor work = Plant.valueOf(arguments[0]) == Plant.ACK_BEFORE_HANDLER
+        Executor work = PlantedBug.valueOf(arguments[0]) == PlantedBug.ACK_BEFORE_HANDLER
                 ? job -> {
                     var unused = later.schedule(job, 2, SECONDS);
                 }
                 : Runnable::run;
 
         Worker.Builder builder =
-                Worker.builder(Jobs.CONTRACT).uris(harness.uris()).heartbeat(Jobs.HEARTBEAT);
-        for (Command<Job> command : Jobs.COMMANDS) {
-            Lane lane = harness.lane(PREFETCH);
+                Worker.builder(JobContract.CONTRACT).uris(runtime.uris()).heartbeat(JobContract.HEARTBEAT);
+        for (Command<Job> command : JobContract.COMMANDS) {
+            ProgressMeter lane = runtime.lane(PREFETCH);
             builder.handle(
                     command,
-                    delivery -> handle(delivery, lane, harness.journal(), work),
+                    delivery -> handle(delivery, lane, runtime.journal(), work),
                     options -> options.prefetch(PREFETCH).concurrency(CONCURRENCY));
         }
-        Worker worker = harness.persistently(builder::start);
-        harness.awaitStop();
+        Worker worker = runtime.persistently(builder::start);
+        runtime.awaitStop();
         worker.close();
         later.shutdown();
     }
 
-    private static Result<Void, HandlerError> handle(Delivery<Job> delivery, Lane lane, Journal journal, Executor work)
+    private static Result<Void, HandlerError> handle(
+            Delivery<Job> delivery, ProgressMeter lane, JournalWriter journal, Executor work)
             throws InterruptedException {
         int number = delivery.payload().number();
         switch (number % CYCLE) {

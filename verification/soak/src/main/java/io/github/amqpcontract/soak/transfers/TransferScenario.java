@@ -2,14 +2,14 @@ package io.github.amqpcontract.soak.transfers;
 
 import io.github.amqpcontract.jdbc.JdbcSchema;
 import io.github.amqpcontract.postgres.Postgres;
-import io.github.amqpcontract.soak.check.Auditor;
-import io.github.amqpcontract.soak.check.Tally;
-import io.github.amqpcontract.soak.rig.Child;
-import io.github.amqpcontract.soak.rig.Disruption;
-import io.github.amqpcontract.soak.rig.Disruptions;
-import io.github.amqpcontract.soak.rig.Plant;
-import io.github.amqpcontract.soak.rig.Rig;
-import io.github.amqpcontract.soak.rig.Scenario;
+import io.github.amqpcontract.soak.check.SoakOutcome;
+import io.github.amqpcontract.soak.check.TransferAuditor;
+import io.github.amqpcontract.soak.environment.ChildProcess;
+import io.github.amqpcontract.soak.environment.CommonFaults;
+import io.github.amqpcontract.soak.environment.FaultKind;
+import io.github.amqpcontract.soak.environment.PlantedBug;
+import io.github.amqpcontract.soak.environment.SoakEnvironment;
+import io.github.amqpcontract.soak.environment.SoakScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -24,69 +24,70 @@ import java.util.Random;
  * Tellers, two dispatchers, and two workers of which one is active at a time. Only one dispatcher is ever killed, so
  * that the other's heap shows any leak.
  */
-public final class TransferScenario implements Scenario {
+public final class TransferScenario implements SoakScenario {
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
-    private static final List<String> QUEUES = List.of(Transfers.CREDITS.name());
+    private static final List<String> QUEUES = List.of(TransferContract.CREDITS.name());
 
     /** Commits are as durable as by default. A short log is quick to replay after a crash. */
     private final Postgres postgres = Postgres.start("max_wal_size=64MB", "checkpoint_timeout=30s");
 
     private final String url = postgres.newSchema();
-    private final List<Child> tellers = new ArrayList<>();
-    private final List<Child> dispatchers = new ArrayList<>();
-    private final List<Child> workers = new ArrayList<>();
+    private final List<ChildProcess> tellers = new ArrayList<>();
+    private final List<ChildProcess> dispatchers = new ArrayList<>();
+    private final List<ChildProcess> workers = new ArrayList<>();
     private final int rate;
-    private final Plant plant;
+    private final PlantedBug plant;
 
     /** Starts a private PostgreSQL, which ends with this JVM at the latest. The rate is in transfers a second. */
-    public TransferScenario(int rate, Plant plant) {
+    public TransferScenario(int rate, PlantedBug plant) {
         this.rate = rate;
         this.plant = plant;
     }
 
     @Override
-    public void start(Rig rig) throws IOException, SQLException {
+    public void start(SoakEnvironment environment) throws IOException, SQLException {
         try (var pool = Postgres.pool(url, 2);
                 Connection connection = pool.getConnection()) {
             JdbcSchema.migrate(pool).getOrThrow();
-            Books.create(connection);
+            BankTables.create(connection);
         }
-        String database =
-                Files.writeString(rig.folder().resolve("database.url"), url).toString();
+        String database = Files.writeString(environment.folder().resolve("database.url"), url)
+                .toString();
         for (int i = 1; i <= 2; i++) {
-            workers.add(rig.spawn("worker" + i, Bookkeeper.class, database, plant.name()));
-            dispatchers.add(rig.spawn("dispatcher" + i, Dispatching.class, database, plant.name()));
+            workers.add(environment.spawn("worker" + i, CreditWorker.class, database, plant.name()));
+            dispatchers.add(environment.spawn("dispatcher" + i, DispatcherProcess.class, database, plant.name()));
         }
-        rig.takeTurns(workers);
-        rig.takeTurns(dispatchers);
-        tellers.add(rig.spawnWithoutBroker("tellers", Tellers.class, database, Integer.toString(rate)));
+        environment.takeTurns(workers);
+        environment.takeTurns(dispatchers);
+        tellers.add(environment.spawnWithoutBroker("tellers", DebitProcess.class, database, Integer.toString(rate)));
     }
 
     @Override
-    public List<Disruption> disruptions(Rig rig) {
-        List<Disruption> all = new ArrayList<>(Disruptions.common(rig, QUEUES));
-        all.add(new Disruption("worker-kill", 2, random -> activeWorker().killAndRestart()));
-        all.add(Disruptions.kill("dispatcher-kill", 3, dispatchers.subList(1, dispatchers.size())));
-        all.add(new Disruption("db-restart", 1, random -> restart(postgres::stop, random)));
-        all.add(new Disruption("db-crash", 1, random -> restart(postgres::crash, random)));
+    public List<FaultKind> disruptions(SoakEnvironment environment) {
+        List<FaultKind> all = new ArrayList<>(CommonFaults.common(environment, QUEUES));
+        all.add(new FaultKind("worker-kill", 2, random -> activeWorker().killAndRestart()));
+        all.add(CommonFaults.kill("dispatcher-kill", 3, dispatchers.subList(1, dispatchers.size())));
+        all.add(new FaultKind("db-restart", 1, random -> restart(postgres::stop, random)));
+        all.add(new FaultKind("db-crash", 1, random -> restart(postgres::crash, random)));
         return all;
     }
 
     @Override
-    public Tally finish(Rig rig) throws Exception {
+    public SoakOutcome finish(SoakEnvironment environment) throws Exception {
         try (Connection connection = DriverManager.getConnection(url)) {
             stop(tellers);
-            rig.await("the dispatchers to empty the outbox", DRAIN_PATIENCE, () -> isSent(connection));
+            environment.await("the dispatchers to empty the outbox", DRAIN_PATIENCE, () -> isSent(connection));
             stop(dispatchers);
-            rig.await("the workers to empty " + QUEUES, DRAIN_PATIENCE, () -> rig.areEmpty(QUEUES));
+            environment.await("the workers to empty " + QUEUES, DRAIN_PATIENCE, () -> environment.areEmpty(QUEUES));
             stop(workers);
-            return Auditor.check(connection, rig.folder(), !rig.areEmpty(List.of(QUEUES.get(0) + ".dlq")));
+            return TransferAuditor.check(
+                    connection, environment.folder(), !environment.areEmpty(List.of(QUEUES.get(0) + ".dlq")));
         } finally {
             postgres.close();
         }
     }
 
-    private Child activeWorker() {
+    private ChildProcess activeWorker() {
         long lately = System.currentTimeMillis() - 1000;
         return workers.stream()
                 .filter(worker -> worker.hasFlowedSince(lately))
@@ -100,8 +101,8 @@ public final class TransferScenario implements Scenario {
         postgres.resume();
     }
 
-    private static void stop(List<Child> children) throws IOException, InterruptedException {
-        for (Child child : children) {
+    private static void stop(List<ChildProcess> children) throws IOException, InterruptedException {
+        for (ChildProcess child : children) {
             child.stop();
         }
     }

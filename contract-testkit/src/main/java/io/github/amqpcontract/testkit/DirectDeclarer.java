@@ -1,0 +1,44 @@
+package io.github.amqpcontract.testkit;
+
+import com.rabbitmq.client.Channel;
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
+import java.io.IOException;
+
+/** Puts a topology on the broker without a client. */
+final class DirectDeclarer {
+    private DirectDeclarer() {}
+
+    static void declare(Channel channel, Topology topology) throws IOException {
+        for (Exchange exchange : topology.exchanges()) {
+            declare(channel, exchange);
+        }
+        for (Queue queue : topology.queues()) {
+            channel.queueDeclare(queue.name(), queue.isDurable(), false, queue.isAutoDelete(), queue.arguments());
+        }
+        for (Binding binding : topology.bindings()) {
+            declare(channel, binding);
+        }
+    }
+
+    private static void declare(Channel channel, Exchange exchange) throws IOException {
+        channel.exchangeDeclare(
+                exchange.name(),
+                exchange.type(),
+                exchange.isDurable(),
+                exchange.isAutoDelete(),
+                exchange.isInternal(),
+                exchange.arguments());
+    }
+
+    private static void declare(Channel channel, Binding binding) throws IOException {
+        String from = binding.exchange().name();
+        if (binding.toQueue().isPresent()) {
+            channel.queueBind(binding.toQueue().get().name(), from, binding.key(), binding.arguments());
+        } else {
+            channel.exchangeBind(binding.toExchange().orElseThrow().name(), from, binding.key(), binding.arguments());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.github.amqpcontract.bench.measure;
+
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs rival trials in turn, so that whatever else the machine does falls on all alike. */
+public final class AlternatingRounds {
+    /** One round of one rival, with its preparation and its check. */
+    @FunctionalInterface
+    public interface Trial<R> {
+        R run(int messages) throws Exception;
+    }
+
+    /** The messages in a measured round, and in each unmeasured round before those. */
+    public record Size(int messages, int warmUp) {}
+
+    private static final int MOST_WARM_UPS = 6;
+
+    private AlternatingRounds() {}
+
+    /** The results of each trial that the settings ask for. Another one goes first in each round. */
+    public static <R> Map<String, List<R>> interleave(
+            BenchEnvironment bench, String row, Size size, Map<String, Trial<R>> trials) throws Exception {
+        BenchSettings settings = bench.settings();
+        List<Map.Entry<String, Trial<R>>> order = new ArrayList<>(trials.entrySet());
+        order.removeIf(trial -> !settings.wantsRow(row) || !settings.wantsPeer(trial.getKey()));
+        for (var trial : order) {
+            warmUp(trial.getValue(), settings.scaled(size.warmUp()));
+        }
+        Map<String, List<R>> results = new LinkedHashMap<>();
+        for (int round = 1; round <= settings.rounds() && !order.isEmpty(); round++) {
+            System.err.println(row + ": round " + round + " of " + settings.rounds());
+            for (var trial : order) {
+                R result = trial.getValue().run(settings.scaled(size.messages()));
+                results.computeIfAbsent(trial.getKey(), name -> new ArrayList<>())
+                        .add(result);
+            }
+            Collections.rotate(order, 1);
+        }
+        return results;
+    }
+
+    /** On two cores a busy compiler takes much of a round, so this goes on until it is nearly idle. */
+    private static void warmUp(Trial<?> trial, int messages) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int round = 0; round < MOST_WARM_UPS; round++) {
+            long compiled = compiler.getTotalCompilationTime();
+            long start = System.nanoTime();
+            trial.run(messages);
+            long millis = (System.nanoTime() - start) / 1_000_000;
+            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 5, 200)) {
+                return;
+            }
+        }
+    }
+}

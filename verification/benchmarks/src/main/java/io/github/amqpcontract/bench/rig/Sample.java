@@ -1,4 +1,0 @@
-package io.github.amqpcontract.bench.rig;
-
-/** One round. The rate is in messages a second, and the rest is for each message. Only Linux counts the writes. */
-public record Sample(double rate, double cpuMicros, double allocatedBytes, double writes, double brokerCpuMicros) {}

@@ -1,5 +1,0 @@
-/** What every section stands on: a broker, interleaved rounds, meters and tables. */
-@NullMarked
-package io.github.amqpcontract.bench.rig;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,85 @@
+package io.github.amqpcontract.soak;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.amqpcontract.soak.environment.ChildProcess;
+import io.github.amqpcontract.soak.environment.SoakEnvironment;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+
+/** Strikes an environment with a schedule's faults, and times each recovery. */
+final class FaultLoop {
+    private static final Duration START_PATIENCE = Duration.ofMinutes(2);
+    private static final Duration RECOVERY_PATIENCE = Duration.ofSeconds(60);
+
+    private final SoakEnvironment environment;
+    private final Map<String, Integer> faults = new TreeMap<>();
+    private final Map<String, Long> slowestRecoveries = new TreeMap<>();
+
+    FaultLoop(SoakEnvironment environment) {
+        this.environment = environment;
+    }
+
+    void run(FaultSchedule schedule, Duration length) throws Exception {
+        awaitTraffic(START_PATIENCE);
+        long start = System.nanoTime();
+        boolean last = false;
+        while (!last) {
+            FaultSchedule.Step step = schedule.next();
+            String name = step.disruption().name();
+            Thread.sleep(step.pauseMillis());
+            step.disruption().action().run(new Random(step.seed()));
+            faults.merge(name, 1, Integer::sum);
+
+            Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+            last = elapsed.compareTo(length) >= 0;
+            String recovery = "overlaps the next";
+            if (step.awaitsRecovery() || last) {
+                long millis = awaitTraffic(RECOVERY_PATIENCE);
+                slowestRecoveries.merge(name, millis, Math::max);
+                recovery = "flowing in " + millis + " ms";
+            }
+            System.err.printf(
+                    "%tT %4d/%d s  %3d %-15s %-20s %s%n",
+                    LocalTime.now(ZoneId.systemDefault()),
+                    elapsed.toSeconds(),
+                    length.toSeconds(),
+                    faults(),
+                    name,
+                    recovery,
+                    environment.children().stream()
+                            .map(child -> child.name() + "=" + child.done())
+                            .collect(joining(" ")));
+        }
+    }
+
+    int faults() {
+        return faults.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    long slowestRecoveryMillis() {
+        return slowestRecoveries.values().stream()
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(0);
+    }
+
+    List<String> notes() {
+        return List.of("faults: " + faults, "slowest recovery, ms: " + slowestRecoveries);
+    }
+
+    /** Waits until new work has succeeded in every lane of every process, and gives the milliseconds that took. */
+    private long awaitTraffic(Duration patience) throws InterruptedException {
+        long now = System.currentTimeMillis();
+        for (ChildProcess child : environment.children()) {
+            environment.await(
+                    "traffic through " + child.name(), patience, () -> environment.hasFlowedSince(child, now));
+        }
+        return System.currentTimeMillis() - now;
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.amqpcontract.soak.environment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
+
+import io.github.amqpcontract.testkit.node.LoopbackPorts;
+import io.github.amqpcontract.testkit.node.Node;
+import io.github.amqpcontract.testkit.node.ProcessSandbox;
+import io.github.amqpcontract.testkit.proxy.FaultProxy;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JVM with a 128 MiB heap and a fault proxy of its own to each node, seen from outside; {@link ChildRuntime} is the
+ * inside. The main thread owns it, and a reader thread takes its reports.
+ */
+public final class ChildProcess {
+    private static final int STOP_PATIENCE_SECONDS = 60;
+
+    private final ProcessSandbox sandbox;
+    private final String name;
+    private final List<FaultProxy> links;
+    private final Class<?> main;
+    private final List<String> arguments;
+    private final ResourceTrend vitals = new ResourceTrend();
+    private int lives;
+    private @Nullable Process process;
+    private volatile long flowingSince;
+    private volatile long done;
+
+    ChildProcess(ProcessSandbox sandbox, String name, List<Node> nodes, Class<?> main, List<String> arguments) {
+        this.sandbox = sandbox;
+        this.name = name;
+        this.links = nodes.stream()
+                .map(node -> FaultProxy.to(LoopbackPorts.LOOPBACK, node.port()))
+                .toList();
+        this.main = main;
+        this.arguments = arguments;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Whether work that began at or after this epoch millisecond has succeeded, in each of its lanes. */
+    public boolean hasFlowedSince(long millis) {
+        return flowingSince >= millis;
+    }
+
+    /** How much work has succeeded, as far as it had time to say. */
+    public long done() {
+        return done;
+    }
+
+    public String vitals() {
+        return name + (lives > 1 ? " (killed " + (lives - 1) + " times)" : "") + ": " + vitals;
+    }
+
+    public void killAndRestart() throws IOException, InterruptedException {
+        requireAlive();
+        if (process != null) {
+            process.destroyForcibly().waitFor();
+        }
+        start();
+    }
+
+    /** Asks it to finish its work and end, and waits for that. */
+    public void stop() throws IOException, InterruptedException {
+        requireAlive();
+        Process stopping = process;
+        process = null;
+        if (stopping != null) {
+            stopping.getOutputStream().close();
+            if (!stopping.waitFor(STOP_PATIENCE_SECONDS, SECONDS) || stopping.exitValue() != 0) {
+                throw new IllegalStateException(name + " did not stop cleanly.");
+            }
+        }
+    }
+
+    List<FaultProxy> links() {
+        return links;
+    }
+
+    void requireAlive() {
+        if (process != null && !process.isAlive()) {
+            throw new IllegalStateException(name + " died by itself, with status " + process.exitValue() + ".");
+        }
+    }
+
+    void start() throws IOException {
+        lives++;
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx128m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
+                "-D" + ChildRuntime.URIS + "="
+                        + links.stream()
+                                .map(link -> SoakEnvironment.uri(link.port()))
+                                .collect(joining(",")),
+                "-D" + ChildRuntime.JOURNAL + "=" + sandbox.folder().resolve(name + "-" + lives + ".journal"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(arguments);
+        Process started = sandbox.start(new ProcessBuilder(command)
+                .redirectError(Redirect.appendTo(
+                        sandbox.folder().resolve(name + ".log").toFile())));
+        process = started;
+        var reader = new Thread(() -> readReports(started), name + "-reports");
+        reader.setDaemon(true);
+        reader.start();
+    }
+
+    private void readReports(Process from) {
+        long before = done;
+        try (var reports = from.inputReader(UTF_8)) {
+            for (String line = reports.readLine(); line != null; line = reports.readLine()) {
+                String[] words = line.split(" ", -1);
+                switch (words[0]) {
+                    case ChildRuntime.PULSE -> {
+                        flowingSince = Long.parseLong(words[1]);
+                        done = before + Long.parseLong(words[2]);
+                    }
+                    case ChildRuntime.SAMPLE -> vitals.add(Long.parseLong(words[1]), Long.parseLong(words[2]));
+                    default -> System.err.println(name + ": " + line);
+                }
+            }
+        } catch (IOException killed) {
+            // Killing a process closes its pipes.
+        }
+    }
+}

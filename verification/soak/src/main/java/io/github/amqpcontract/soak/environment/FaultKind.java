@@ -1,0 +1,18 @@
+package io.github.amqpcontract.soak.environment;
+
+import java.util.Random;
+
+/**
+ * A kind of fault.
+ *
+ * @param name as the report and {@code --faults} spell it
+ * @param weight how often it comes in each round of the schedule
+ * @param action causes it, and returns at the moment from which traffic ought to flow again
+ */
+public record FaultKind(String name, int weight, Action action) {
+    /** Takes every choice from the given generator, so that a seed repeats it. */
+    @FunctionalInterface
+    public interface Action {
+        void run(Random random) throws Exception;
+    }
+}

@@ -1,5 +1,0 @@
-/** What every scenario stands on: a cluster, child JVMs behind fault proxies, and the faults themselves. */
-@NullMarked
-package io.github.amqpcontract.soak.rig;
-
-import org.jspecify.annotations.NullMarked;
