@@ -22,16 +22,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- We use no Netty, yet must not exclude it: some versions that a user's BOM may choose cannot load without it. -->
     <dependency>
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
-      <exclusions>
-        <!-- We only use blocking I/O, which loads no Netty class. -->
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -94,7 +94,7 @@ class OutsideBuildTest {
         assertThat(build).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
         assertThat(libraries)
                 .contains(repository.resolve(GROUP).toString())
-                .doesNotContain("netty-", "junit-jupiter", "testcontainers");
+                .doesNotContain("junit-jupiter", "testcontainers");
         assertThat(output.lines())
                 .contains(
                         "in a module: " + modular,
