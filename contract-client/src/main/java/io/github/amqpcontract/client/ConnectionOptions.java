@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connection settings of the client's, the worker's and {@link Connections}' builders. A builder is mutable, not
@@ -25,6 +27,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
     private String name = "amqp-contract";
     private Duration heartbeat = Duration.ofSeconds(5);
     private Backoff backoff = Backoff.DEFAULT;
+    private @Nullable Supplier<Credentials> credentials;
     private Consumer<ConnectionFactory> hook = factory -> {};
 
     ConnectionOptions() {}
@@ -34,10 +37,20 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
         return uris(Collections.singletonList(uri));
     }
 
-    /** Several nodes of one cluster. Each attempt to connect tries them in this order. */
+    /** Several nodes of one cluster. Each attempt to connect tries them in this order, and every address of each host. */
     public final B uris(List<String> uris) {
         this.uris = uris == null ? List.of() : new ArrayList<>(uris);
         return self();
+    }
+
+    /**
+     * Logs in with what the supplier returns, in place of the URI's user and password. It is asked before each attempt to
+     * connect, and before credentials {@link Credentials#expiresAt expire}, so that an open connection can renew them.
+     * It runs on background threads, perhaps on two at once, and may block if it has a timeout of its own. If it throws,
+     * it is asked again.
+     */
+    public final B credentials(Supplier<Credentials> supplier) {
+        return set(problems.given("credentials", supplier), () -> credentials = supplier);
     }
 
     /** What the broker's management pages call the connections. Default {@code amqp-contract}. */
@@ -57,8 +70,9 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
     }
 
     /**
-     * How long {@code connect()} or {@code start()} may take; default 30 s. They keep trying a broker that cannot be
-     * reached, and fail at once on one that refuses the login, the virtual host or the topology.
+     * How long {@code connect()} or {@code start()} keeps trying a broker that cannot be reached, and how long it then
+     * waits for each answer; default 30 s. A large topology may take longer in all. They fail at once if the broker
+     * refuses the login, the virtual host, the topology or a permission.
      */
     public final B connectTimeout(Duration timeout) {
         return set(problems.positive("connectTimeout", timeout), () -> connectTimeout = timeout);
@@ -93,7 +107,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
     }
 
     /** An Err says what is wrong with the URIs. */
-    final Result<ConnectionOpener, String> dialer() {
+    final Result<ConnectionOpener, String> opener() {
         Result<List<BrokerAddress>, String> addresses = uris.isEmpty()
                 ? Result.err("There is no broker URI. Call uri() on the builder.")
                 : Result.ok(new ArrayList<>());
@@ -103,7 +117,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
                 return known;
             }));
         }
-        return addresses.map(
-                all -> new ConnectionOpener(List.copyOf(all), name, heartbeat, connectTimeout, backoff, hook));
+        return addresses.map(all ->
+                new ConnectionOpener(List.copyOf(all), name, heartbeat, connectTimeout, backoff, credentials, hook));
     }
 }

@@ -24,10 +24,10 @@ public final class Connections {
 
     Connections(ConnectionOptions<?> options) {
         this.connectTimeout = options.connectTimeout;
-        this.links = options.dialer()
-                .map(dialer -> new Links(
-                        new ReconnectingConnection(dialer, "publishing"),
-                        new ReconnectingConnection(dialer, "consuming")));
+        this.links = options.opener()
+                .map(opener -> new Links(
+                        new ReconnectingConnection(opener, "publishing"),
+                        new ReconnectingConnection(opener, "consuming")));
         this.problems = options.problems.list();
     }
 

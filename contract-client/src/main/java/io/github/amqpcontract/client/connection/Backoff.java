@@ -10,9 +10,14 @@ public record Backoff(Duration initial, Duration max) {
 
     /** The wait after that many failures in a row, from 1. */
     public Duration after(int failures) {
+        return after(failures, ThreadLocalRandom.current().nextDouble());
+    }
+
+    /** As {@link #after(int)}, with the caller's random number: 0 gives half of the full wait, and 1 all of it. */
+    public Duration after(int failures, double random) {
         double full = Math.min(
                 (double) TimeUnit.NANOSECONDS.convert(max),
                 TimeUnit.NANOSECONDS.convert(initial) * Math.pow(2, failures - 1.0));
-        return Duration.ofNanos((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+        return Duration.ofNanos((long) (full * (1 + random) / 2));
     }
 }

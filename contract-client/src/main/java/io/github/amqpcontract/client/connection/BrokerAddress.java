@@ -7,6 +7,7 @@ import io.github.amqpcontract.wire.Text;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -25,10 +26,14 @@ public record BrokerAddress(
         String user,
         String password,
         String virtualHost,
-        Map<String, Integer> parameters) {
+        Map<String, Integer> parameters,
+        List<String> mechanisms) {
     static final String HEARTBEAT = "heartbeat";
     static final String CONNECTION_TIMEOUT = "connection_timeout";
     static final String CHANNEL_MAX = "channel_max";
+    static final String EXTERNAL = "external";
+    private static final String AUTH_MECHANISM = "auth_mechanism=";
+    private static final String DEFAULT_USER = "guest";
 
     private static final Pattern URI = Pattern.compile(
             "(?i:(?<scheme>amqps?))://(?:(?<login>[^@/?#]*)@)?(?<server>[^@/?#]*)(?:/(?<path>[^@?#]*))?(?:\\?(?<query>[^@#]*))?");
@@ -59,6 +64,8 @@ public record BrokerAddress(
         require(login.length == 2 && !login[0].isEmpty(), "needs both a user and a password, as user:password@host.");
         String path = parts.group("path") == null ? "" : parts.group("path");
         require(!path.contains("/"), "has a / in its virtual host. Write it as %2F.");
+        String query = parts.group("query");
+        List<String> pairs = query == null || query.isEmpty() ? List.of() : List.of(query.split("&", -1));
         return new BrokerAddress(
                 tls,
                 server.group("v6") == null ? server.group("name") : server.group("v6"),
@@ -66,22 +73,37 @@ public record BrokerAddress(
                 decode(login[0]),
                 decode(login[1]),
                 path.isEmpty() ? "/" : decode(path),
-                parameters(parts.group("query")));
+                parameters(pairs),
+                mechanisms(pairs));
     }
 
-    private static Map<String, Integer> parameters(@Nullable String query) throws Malformed {
+    private static Map<String, Integer> parameters(List<String> pairs) throws Malformed {
         Map<String, Integer> parameters = new HashMap<>();
-        for (String pair : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
+        for (String pair : pairs) {
+            if (pair.startsWith(AUTH_MECHANISM)) {
+                continue;
+            }
             String[] sides = pair.split("=", 2);
             require(
                     Set.of(HEARTBEAT, CONNECTION_TIMEOUT, CHANNEL_MAX).contains(sides[0])
                             && sides.length == 2
                             && sides[1].matches("\\d{1,9}"),
-                    "has a parameter other than heartbeat, connection_timeout and channel_max, or one that is no"
-                            + " number. Set the rest with connectionFactory().");
+                    "has a parameter other than auth_mechanism and the numbers heartbeat, connection_timeout and"
+                            + " channel_max. Set the rest with connectionFactory().");
             parameters.put(sides[0], Integer.valueOf(sides[1]));
         }
         return Map.copyOf(parameters);
+    }
+
+    private static List<String> mechanisms(List<String> pairs) throws Malformed {
+        List<String> mechanisms = pairs.stream()
+                .filter(pair -> pair.startsWith(AUTH_MECHANISM))
+                .map(pair -> pair.substring(AUTH_MECHANISM.length()).toLowerCase(Locale.ROOT))
+                .toList();
+        require(
+                Set.of("plain", EXTERNAL).containsAll(mechanisms),
+                "has an auth_mechanism other than plain and external. Set another with connectionFactory().");
+        return mechanisms;
     }
 
     private static String decode(String text) throws Malformed {
@@ -100,10 +122,15 @@ public record BrokerAddress(
         }
     }
 
-    /** Leaves out the password. */
+    /** What the nodes of one cluster all accept or all refuse. It holds the password. */
+    List<Object> login() {
+        return List.of(tls, user, password, virtualHost, mechanisms);
+    }
+
+    /** Leaves out the password, and the default user, whom a supplier or a certificate usually replaces. */
     @Override
     public String toString() {
-        return Text.printable((tls ? "amqps://" : "amqp://") + user + "@"
+        return Text.printable((tls ? "amqps://" : "amqp://") + (user.equals(DEFAULT_USER) ? "" : user + "@")
                 + (host.contains(":") ? "[" + host + "]" : host) + ":" + port + "/" + virtualHost.replace("/", "%2F"));
     }
 

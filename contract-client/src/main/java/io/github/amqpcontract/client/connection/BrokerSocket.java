@@ -1,11 +1,11 @@
 package io.github.amqpcontract.client.connection;
 
+import com.rabbitmq.client.SocketConfigurator;
 import java.io.BufferedOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
@@ -29,25 +29,36 @@ import org.jspecify.annotations.Nullable;
 final class BrokerSocket extends Socket {
     private static final int WRITE_BUFFER = 64 << 10;
 
-    private final @Nullable SSLSocketFactory tls;
     private volatile @Nullable InputStream input;
     private volatile @Nullable OutputStream output;
     private volatile @Nullable Thread corker;
     private volatile long silenceNanos;
 
-    BrokerSocket(@Nullable SSLSocketFactory tls) {
-        this.tls = tls;
-    }
-
-    @Override
-    public void connect(SocketAddress address, int timeout) throws IOException {
-        super.connect(address, timeout);
+    /** Connects, and with {@code tls} shakes hands and checks that the certificate is for that host name. */
+    void open(SocketAddress address, String host, @Nullable SSLSocketFactory tls, SocketConfigurator configurator)
+            throws IOException {
         if (tls == null) {
+            configurator.configure(this);
+            connect(address);
             wrap(super.getInputStream(), super.getOutputStream());
             return;
         }
-        String host = ((InetSocketAddress) address).getHostString();
+        // amqp-client's one socket is two here, and a configurator may need either: only this one can still be bound.
+        try {
+            configurator.configure(this);
+        } catch (RuntimeException needsTls) {
+            // If it is broken, it throws again below.
+        }
+        boolean boundByConfigurator = isBound();
+        connect(address);
         SSLSocket secure = (SSLSocket) tls.createSocket(this, host, getPort(), true);
+        try {
+            configurator.configure(secure);
+        } catch (IOException failure) {
+            if (!boundByConfigurator) {
+                throw failure;
+            }
+        }
         SSLParameters parameters = secure.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         secure.setSSLParameters(parameters);

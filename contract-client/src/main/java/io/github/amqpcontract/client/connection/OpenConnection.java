@@ -3,6 +3,8 @@ package io.github.amqpcontract.client.connection;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -19,16 +21,19 @@ public final class OpenConnection {
     private static final int SMALL_WRITE = 16 << 10;
 
     private final Connection connection;
-    private final BrokerSocket wire;
+    private final BrokerSocket socket;
     private final BrokerAddress address;
+    private final InetSocketAddress broker;
     private final int smallWrite;
+    private volatile @Nullable String droppedFor;
     private volatile @Nullable String blockedBy;
 
-    OpenConnection(Connection connection, BrokerSocket wire, BrokerAddress address) throws IOException {
-        this.smallWrite = Math.min(wire.getSendBufferSize(), SMALL_WRITE);
+    OpenConnection(Connection connection, BrokerSocket socket, BrokerAddress address) throws IOException {
+        this.smallWrite = Math.min(socket.getSendBufferSize(), SMALL_WRITE);
         this.connection = connection;
-        this.wire = wire;
+        this.socket = socket;
         this.address = address;
+        this.broker = InetSocketAddress.createUnresolved(address.host(), address.port());
     }
 
     void watch(Runnable blockChanged, Consumer<Throwable> ended) {
@@ -44,8 +49,18 @@ public final class OpenConnection {
         connection.addShutdownListener(ended::accept);
     }
 
+    /** The broker's host, as its URI names it, and port. */
+    public InetSocketAddress broker() {
+        return broker;
+    }
+
+    /** The broker's version as it gives it, such as {@code 4.2.5}. Empty if it gives none. */
+    public String brokerVersion() {
+        return Objects.toString(connection.getServerProperties().get("version"), "");
+    }
+
     public boolean isOpen() {
-        return connection.isOpen() && !wire.isClosed();
+        return connection.isOpen() && !socket.isClosed();
     }
 
     /** Why the broker has stopped reading from this connection, if it has said so. */
@@ -72,6 +87,12 @@ public final class OpenConnection {
         if (channel == null) {
             throw new NoChannelLeft();
         }
+        // The broker keeps a connection whose token has expired, and refuses everything on it.
+        channel.addShutdownListener(cause -> {
+            if (FailureCauses.isExpiredToken(cause)) {
+                drop("its credentials expired: " + FailureCauses.describe(cause));
+            }
+        });
         return channel;
     }
 
@@ -93,12 +114,12 @@ public final class OpenConnection {
 
     /** Gathers this thread's writes until {@link #uncork()}, which must come before any call that awaits an answer. */
     public void cork() {
-        wire.cork();
+        socket.cork();
     }
 
     public void uncork() {
         try {
-            wire.uncork();
+            socket.uncork();
         } catch (IOException broken) {
             kill();
         }
@@ -106,17 +127,36 @@ public final class OpenConnection {
 
     /** Drops the connection at once. Use it whenever a write or a call has left its state unknown. */
     public void kill() {
-        wire.kill();
+        socket.kill();
+    }
+
+    /** As {@link #kill()}, with a reason for health and the log. */
+    void drop(String reason) {
+        if (isOpen()) {
+            droppedFor = reason;
+        }
+        kill();
+    }
+
+    /** Why it ended: our own reason if we dropped it, or else what amqp-client reported. */
+    String describeEnd(Throwable reported) {
+        String reason = droppedFor;
+        return reason == null ? FailureCauses.describe(reported) : reason;
     }
 
     /** Says goodbye if the broker listens, and takes a second at most. */
-    void close() {
+    public void close() {
         Future<?> cutOff = Threads.after(TimeUnit.MILLISECONDS.toNanos(CLOSE_MILLIS), this::kill);
-        if (blockedBy == null) {
-            connection.abort(CLOSE_MILLIS);
+        try {
+            if (blockedBy == null) {
+                connection.abort(CLOSE_MILLIS);
+            }
+        } catch (OutOfMemoryError noThread) {
+            // amqp-client starts a thread to shut its channels down.
+        } finally {
+            cutOff.cancel(false);
+            kill();
         }
-        cutOff.cancel(false);
-        kill();
     }
 
     @Override

@@ -4,10 +4,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.MalformedFrameException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.net.InetSocketAddress;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,19 +22,21 @@ public final class ReconnectingConnection {
     /** A frame that we cannot read comes again after reconnecting, so start that backoff further on. */
     private static final int FAILURES_FOR_A_BAD_FRAME = 6;
 
-    private final ConnectionOpener dialer;
+    private final ConnectionOpener opener;
     private final String role;
     private final CopyOnWriteArrayList<Runnable> users = new CopyOnWriteArrayList<>();
     private volatile @Nullable OpenConnection session;
     private volatile String outage = "no answer yet";
     private volatile boolean shared;
+    private volatile @Nullable InetSocketAddress broker;
+    private @Nullable Future<?> timerKeptAlive;
     private @Nullable Throwable lastFailure;
     private boolean dialing;
     private boolean outageLogged;
     private int refusals;
 
-    public ReconnectingConnection(ConnectionOpener dialer, String role) {
-        this.dialer = dialer;
+    public ReconnectingConnection(ConnectionOpener opener, String role) {
+        this.opener = opener;
         this.role = role;
     }
 
@@ -66,6 +67,9 @@ public final class ReconnectingConnection {
     /** Adds a user and starts to connect, so that {@link #acquire} has less to wait for. */
     public synchronized void request(Runnable user) {
         users.addIfAbsent(user);
+        if (timerKeptAlive == null) {
+            timerKeptAlive = Threads.keepTimerAlive();
+        }
         if (users.size() > 1) {
             shared = true;
         }
@@ -75,11 +79,14 @@ public final class ReconnectingConnection {
     /** Removes a user. The last one closes the connection, which takes a second at most. */
     public void release(Runnable user) {
         OpenConnection closing;
+        Future<?> keptAlive;
         synchronized (this) {
             if (!users.remove(user) || !users.isEmpty()) {
                 return;
             }
             closing = session;
+            keptAlive = timerKeptAlive;
+            timerKeptAlive = null;
             session = null;
             outageLogged = false;
             notifyAll();
@@ -87,6 +94,19 @@ public final class ReconnectingConnection {
         if (closing != null) {
             closing.close();
         }
+        if (keptAlive != null) {
+            keptAlive.cancel(false);
+        }
+    }
+
+    /** Opens a connection with the same settings, for work that the broker may end it over. The caller closes it. */
+    public OpenConnection openAnother(String purpose) throws IOException {
+        return opener.open(purpose);
+    }
+
+    /** The broker of the open connection, or else of the last one. Null before the first. */
+    public @Nullable InetSocketAddress broker() {
+        return broker;
     }
 
     /** If not, its one user knows all that has been written to it. */
@@ -119,40 +139,40 @@ public final class ReconnectingConnection {
     }
 
     private void dialUntilConnected(int earlierFailures) {
-        for (int failures = earlierFailures; isWantedAfterBackoff(failures); failures++) {
-            List<String> reasons = new ArrayList<>();
-            Throwable last = null;
-            boolean refused = true;
-            for (BrokerAddress address : dialer.addresses()) {
-                try {
-                    connected(dialer.dial(address, role));
+        OpenConnection opened = null;
+        for (int failures = earlierFailures; opened == null; failures++) {
+            try {
+                if (!isWantedAfterBackoff(failures)) {
                     return;
-                } catch (IOException | TimeoutException | RuntimeException | LinkageError failure) {
-                    reasons.add(address + ": " + FailureCauses.describe(failure));
-                    refused &= FailureCauses.isRefusal(failure);
-                    last = failure;
                 }
+                opened = opener.open(role);
+            } catch (ConnectionOpener.NotOpened failure) {
+                GuardedTasks.run(() -> failed(failure));
+            } catch (Throwable outOfMemory) {
+                // The opener catches all that an attempt throws, so this came from reporting that.
+                GuardedTasks.run(() -> LOG.warn("Cannot open the {} connection; trying again", role, outOfMemory));
             }
-            failed(String.join("; ", reasons), last, refused);
         }
+        connected(opened);
     }
 
     private synchronized boolean isWantedAfterBackoff(int failures) {
+        Thread.interrupted(); // A hook or a supplier may have left it set, which would end every wait at once.
         if (failures > 0) {
-            Deadline.in(dialer.backoff().after(failures)).await(this, users::isEmpty);
+            Deadline.in(opener.backoff().after(failures)).await(this, users::isEmpty);
         }
         dialing = !users.isEmpty();
         return dialing;
     }
 
-    private synchronized void failed(String reasons, @Nullable Throwable cause, boolean refused) {
-        outage = reasons;
-        lastFailure = cause;
-        refusals += refused ? 1 : 0;
+    private synchronized void failed(ConnectionOpener.NotOpened failure) {
+        outage = String.valueOf(failure.getMessage());
+        lastFailure = failure.getCause();
+        refusals += failure.refused ? 1 : 0;
         notifyAll();
-        if (!outageLogged && !refused && !users.isEmpty()) {
+        if (!outageLogged && !failure.refused && !users.isEmpty()) {
             outageLogged = true;
-            LOG.warn("Cannot open the {} connection yet; trying again: {}", role, reasons);
+            LOG.warn("Cannot open the {} connection yet; trying again: {}", role, outage);
         }
     }
 
@@ -162,18 +182,24 @@ public final class ReconnectingConnection {
             dialing = false;
             wanted = !users.isEmpty();
             session = wanted ? opened : null;
+            broker = opened.broker();
             notifyAll();
             if (wanted && outageLogged) {
-                LOG.info("The {} connection is open again, to {}", role, opened);
+                GuardedTasks.run(() -> LOG.info("The {} connection is open again, to {}", role, opened));
             }
             outageLogged = false;
         }
         if (wanted) {
             opened.watch(() -> blockChanged(opened), cause -> lost(opened, cause));
-            users.forEach(Runnable::run);
+            tellUsers();
         } else {
             opened.close();
         }
+    }
+
+    /** One user's failure keeps no other from hearing. */
+    private void tellUsers() {
+        users.forEach(GuardedTasks::run);
     }
 
     private void blockChanged(OpenConnection current) {
@@ -183,7 +209,7 @@ public final class ReconnectingConnection {
         } else {
             LOG.warn("The broker has blocked the {} connection: {}", role, reason);
         }
-        users.forEach(Runnable::run);
+        tellUsers();
     }
 
     private void lost(OpenConnection ended, Throwable cause) {
@@ -192,12 +218,14 @@ public final class ReconnectingConnection {
             if (session != ended) {
                 return;
             }
-            outage = "lost the connection to " + ended + ": " + FailureCauses.describe(cause);
+            GuardedTasks.run(() -> {
+                outage = "lost the connection to " + ended + ": " + ended.describeEnd(cause);
+                LOG.warn("Reopening the {} connection: {}", role, outage);
+            });
             session = null;
             outageLogged = true;
-            LOG.warn("Reopening the {} connection: {}", role, outage);
             dialUnlessConnected(cause.getCause() instanceof MalformedFrameException ? FAILURES_FOR_A_BAD_FRAME : 1);
         }
-        users.forEach(Runnable::run);
+        tellUsers();
     }
 }

@@ -3,42 +3,38 @@ package io.github.amqpcontract.client.connection;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The background threads that all clients and workers share. They are daemons, and end when idle. */
+/**
+ * The background threads that all clients and workers share. They are daemons, and end when idle.
+ *
+ * <p>The pools and the timer never throw and never lose a task. While the process cannot start a thread, tasks wait. What
+ * a task throws, an {@code Error} included, is logged and affects no other.
+ */
 public final class Threads {
-    private static final long IDLE_SECONDS = 2;
+    static final long IDLE_SECONDS = 2;
 
-    /** Starts each task at once, so a task may block. */
+    private static final TaskTimer TIMER = new TaskTimer(named("timer"));
+
+    /** Starts each task at once if a thread can be had, so a task may block. */
     public static final Executor BACKGROUND = pool("background");
-
-    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1, named("timer"));
-
-    static {
-        TIMER.setRemoveOnCancelPolicy(true);
-        TIMER.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-        TIMER.allowCoreThreadTimeOut(true);
-    }
 
     private Threads() {}
 
     /** Runs a task on the one timer thread. It must not block or call users' code. */
     @CanIgnoreReturnValue
     public static Future<?> after(long nanos, Runnable task) {
-        return TIMER.schedule(task, nanos, TimeUnit.NANOSECONDS);
+        return TIMER.after(nanos, task);
     }
 
-    /** Grows with demand; whoever uses it bounds that. */
+    /** Grows with demand; whoever uses it bounds that. It still runs tasks after {@code shutdown()}. */
     public static ThreadPoolExecutor pool(String role) {
-        return new ThreadPoolExecutor(
-                0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named(role));
+        return new GrowingPool(named(role), TIMER);
     }
 
+    /** Makes plain threads, whose {@code start()} throws if the process is at its limit. */
     public static ThreadFactory named(String role) {
         AtomicInteger count = new AtomicInteger();
         return task -> {
@@ -46,5 +42,10 @@ public final class Threads {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    /** Keeps the timer's thread alive until this is cancelled, so that scheduling never has to wait for a new one. */
+    static Future<?> keepTimerAlive() {
+        return after(Long.MAX_VALUE, () -> {});
     }
 }
