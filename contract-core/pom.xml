@@ -34,6 +34,14 @@
       <groupId>org.hibernate.validator</groupId>
       <artifactId>hibernate-validator</artifactId>
     </dependency>
+    <!-- We never use it. JPA and others find our validator on the class path, and cannot start it without an
+         expression language. This one is the one that Spring Boot manages, so its applications never get two. -->
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-el</artifactId>
+      <version>11.0.27</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.errorprone</groupId>
       <artifactId>error_prone_annotations</artifactId>

@@ -1,6 +1,6 @@
 package io.github.amqpcontract;
 
-import io.github.amqpcontract.codec.Bodies;
+import io.github.amqpcontract.codec.MessageBodies;
 
 /** How a body is compressed for sending. A receiver inflates any of them without being told. Immutable. */
 public final class Compression {
@@ -26,11 +26,11 @@ public final class Compression {
 
     /** Compresses a plain message; one that is compressed already stays as it is. */
     public Encoded apply(Encoded message) {
-        if (equals(NONE) || !Bodies.isPlain(message)) {
+        if (equals(NONE) || !MessageBodies.isPlain(message)) {
             return message;
         }
         return message.toBuilder()
-                .body(Bodies.compress(message.body(), equals(GZIP)))
+                .body(MessageBodies.compress(message.body(), equals(GZIP)))
                 .contentEncoding(name)
                 .build();
     }

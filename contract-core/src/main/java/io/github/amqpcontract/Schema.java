@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.codec.Codec;
+import io.github.amqpcontract.codec.Codecs;
+import io.github.amqpcontract.wire.Sendable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -62,8 +64,9 @@ public final class Schema<T> {
 
     /** The payload, or an Err with everything that {@link #encode} would refuse under the widest limits. */
     @CheckReturnValue
+    @SuppressWarnings({"unchecked", "NullAway"}) // what encodes is a T
     public Result<T, ValidationError> validate(@Nullable Object payload) {
-        return codec().validate(payload);
+        return codec().encode(payload, Sendable.WIDEST).map(encoded -> (T) payload);
     }
 
     /** Reads a message under {@link Limits#defaults()}. */
@@ -72,7 +75,10 @@ public final class Schema<T> {
         return decode(message, Limits.defaults());
     }
 
-    /** Inflates, parses and validates a message. Whatever its bytes and headers, the result is Ok or Err. */
+    /**
+     * Inflates, parses and validates a message. Whatever its bytes and headers, the result is Ok or Err. An
+     * {@link OutOfMemoryError} says nothing about the message, and is thrown on.
+     */
     @CheckReturnValue
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         return codec().decode(message, limits);
@@ -91,28 +97,28 @@ public final class Schema<T> {
 
     /** The {@link MessageId} component as text. */
     Optional<String> messageId(@Nullable T payload) {
-        return codec().roles().messageId(payload);
+        return codec().messageId(payload);
     }
 
     /** Why this component cannot fill a placeholder of a routing key. */
     Optional<String> keyProblem(String component) {
-        return codec().roles().keyProblem(component);
+        return codec().keyProblem(component);
     }
 
     /** This component's text as it is on the wire. */
     Optional<String> keyValue(@Nullable T payload, String component) {
-        return codec().roles().keyValue(payload, component);
+        return codec().keyValue(payload, component);
     }
 
     /** The names of the AMQP headers that its {@link Header} components travel in. */
     public Set<String> headerNames() {
-        return codec().roles().headerNames();
+        return codec().headerNames();
     }
 
     private Codec<T> codec() {
         Codec<T> known = codec;
         if (known == null) {
-            known = Codec.of(type, modules);
+            known = Codecs.json(type, modules);
             codec = known;
         }
         return known;

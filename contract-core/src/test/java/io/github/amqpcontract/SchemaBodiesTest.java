@@ -1,7 +1,7 @@
 package io.github.amqpcontract;
 
-import static io.github.amqpcontract.Wire.issue;
-import static io.github.amqpcontract.Wire.message;
+import static io.github.amqpcontract.SchemaCalls.issue;
+import static io.github.amqpcontract.SchemaCalls.message;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;

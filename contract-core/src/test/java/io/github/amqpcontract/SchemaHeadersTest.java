@@ -1,10 +1,10 @@
 package io.github.amqpcontract;
 
-import static io.github.amqpcontract.Wire.issue;
-import static io.github.amqpcontract.Wire.issues;
-import static io.github.amqpcontract.Wire.message;
-import static io.github.amqpcontract.Wire.roundTrip;
-import static io.github.amqpcontract.Wire.write;
+import static io.github.amqpcontract.SchemaCalls.issue;
+import static io.github.amqpcontract.SchemaCalls.issues;
+import static io.github.amqpcontract.SchemaCalls.message;
+import static io.github.amqpcontract.SchemaCalls.roundTrip;
+import static io.github.amqpcontract.SchemaCalls.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
@@ -128,7 +128,7 @@ class SchemaHeadersTest {
 
     @Test
     void theBodyCannotStandInForAHeader() {
-        assertThat(issue(Wire.read(Counted.class, "{'n':1}"))).isEqualTo("headers.n: is required");
+        assertThat(issue(SchemaCalls.read(Counted.class, "{'n':1}"))).isEqualTo("headers.n: is required");
         assertThat(Schema.of(Counted.class)
                         .decode(message("{'n':{'a':[]}}").header("n", 2).build()))
                 .isEqualTo(Result.ok(new Counted(2)));

@@ -141,6 +141,6 @@ class SchemaProblemsTest {
     @MethodSource("unfit")
     void saysWhereAndWhyATypeCannotBeASchema(Class<?> type, String expected) {
         assertThat(Schema.of(type).problems()).singleElement().asString().contains(expected);
-        assertThat(Wire.issue(Wire.read(type, "{}"))).contains(expected);
+        assertThat(SchemaCalls.issue(SchemaCalls.read(type, "{}"))).contains(expected);
     }
 }

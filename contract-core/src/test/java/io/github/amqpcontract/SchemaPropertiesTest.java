@@ -62,7 +62,7 @@ class SchemaPropertiesTest {
         if (result.isOk()) {
             assertThat(PARTS.validate(result.getOrThrow()).isOk()).isTrue();
         } else {
-            assertThat(Wire.issues(result))
+            assertThat(SchemaCalls.issues(result))
                     .isNotEmpty()
                     .allSatisfy(issue ->
                             assertThat(issue).hasSizeLessThan(400).doesNotContain("fasterxml", "Source:", "Feature"));

@@ -1,10 +1,10 @@
 package io.github.amqpcontract;
 
-import static io.github.amqpcontract.Wire.issue;
-import static io.github.amqpcontract.Wire.issues;
-import static io.github.amqpcontract.Wire.read;
-import static io.github.amqpcontract.Wire.roundTrip;
-import static io.github.amqpcontract.Wire.write;
+import static io.github.amqpcontract.SchemaCalls.issue;
+import static io.github.amqpcontract.SchemaCalls.issues;
+import static io.github.amqpcontract.SchemaCalls.read;
+import static io.github.amqpcontract.SchemaCalls.roundTrip;
+import static io.github.amqpcontract.SchemaCalls.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonAlias;

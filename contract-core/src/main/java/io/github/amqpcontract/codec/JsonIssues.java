@@ -4,52 +4,64 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
-import com.fasterxml.jackson.databind.util.ClassUtil;
-import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.wire.Text;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what Jackson, a constructor or an accessor threw into a path and a short sentence. */
 final class JsonIssues {
+    /** Jackson's advice to programmers. Trimming it only shortens a message: no decision depends on its wording. */
     private static final Pattern NOISE = Pattern.compile(
             "(?s)(: was expecting|: maybe a|: expected|: enable `| \\(for |, from `| \\(start marker|\\n).*");
-    private static final Pattern ENUM_VALUES = Pattern.compile("accepted for Enum class: \\[(.*)]$");
 
     private JsonIssues() {}
 
-    static ValidationError reading(Throwable thrown, Limits limits) {
-        return ValidationError.of(issues(thrown, limits, true));
+    static ValidationError reading(Throwable thrown) {
+        return ValidationError.of(issues(thrown, true));
     }
 
-    static ValidationError writing(Throwable thrown, Limits limits) {
-        return ValidationError.of(issues(thrown, limits, false));
+    static ValidationError writing(Throwable thrown) {
+        return ValidationError.of(issues(thrown, false));
     }
 
-    private static List<Issue> issues(Throwable thrown, Limits limits, boolean reading) {
+    /** Reflection, Jackson and the validator each wrap what the user's code throws, errors included. */
+    static void rethrowOutOfMemory(Throwable thrown) {
+        causes(thrown).forEach(cause -> {
+            if (cause instanceof OutOfMemoryError shortage) {
+                throw shortage;
+            }
+        });
+    }
+
+    /** The throwable and its causes, outermost first. A chain can be a loop, so it is cut. */
+    static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(100)
+                .toList();
+    }
+
+    private static List<Issue> issues(Throwable thrown, boolean reading) {
+        rethrowOutOfMemory(thrown);
         String path = thrown instanceof JsonMappingException mapping ? path(mapping) : "";
-        if (thrown instanceof Refusal refusal) {
+        if (thrown instanceof InvalidPayloadException refusal) {
             // Of a body that outgrew its limit, the place where it did so says nothing.
-            return path.isEmpty() || !reading
+            return path.isEmpty() || !reading || refusal.wholeBody
                     ? refusal.issues
                     : refusal.issues.stream()
-                            .map(issue -> Issue.of(Walk.join(path, issue.path()), issue.message()))
+                            .map(issue -> Issue.of(PayloadValidator.join(path, issue.path()), issue.message()))
                             .toList();
         }
         Throwable cause = thrown.getClass() == JsonMappingException.class && thrown.getCause() != null
@@ -57,9 +69,6 @@ final class JsonIssues {
                 : thrown;
         if (cause instanceof StackOverflowError) {
             return List.of(Issue.of("", "the payload is too deep or too long for this thread's stack"));
-        }
-        if (cause instanceof StreamConstraintsException && describe(cause).contains("nesting depth")) {
-            return List.of(Issue.of("", Walk.tooDeep(limits.maxNesting())));
         }
         String message = reading ? explain(cause) : "cannot be written: " + describe(cause);
         boolean needsSubject = path.isEmpty() && !message.startsWith("the ");
@@ -89,48 +98,20 @@ final class JsonIssues {
             return "was refused by the constructor of "
                     + refused.getType().getRawClass().getSimpleName() + ": " + describe(refused.getCause());
         }
-        if (cause instanceof NumberFormatException && describe(cause).contains("BigDecimal")) {
-            return Shape.Leaf.HUGE;
-        }
+
         if (cause instanceof InvalidNullException) {
-            return Walk.REQUIRED;
+            return PayloadValidator.REQUIRED;
         }
         if (cause instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
-            return explainMismatch(mismatch.getTargetType(), Objects.toString(mismatch.getOriginalMessage(), ""));
+            return expected(mismatch.getTargetType());
         }
         return "cannot be read: " + describe(cause);
     }
 
-    private static String explainMismatch(Class<?> type, String original) {
-        if (original.startsWith("Cannot map `null`")
-                || original.contains("VALUE_NULL")
-                || original.startsWith("Cannot coerce `null`")) {
-            return Walk.REQUIRED;
-        }
-        if (original.startsWith("Cannot deserialize Map key")) {
-            return "has a key that is not a valid " + type.getSimpleName();
-        }
-        if (original.startsWith("Cannot coerce Floating-point") && type != String.class) {
-            return expected(type) + ", with no decimal point or exponent";
-        }
-        if (original.startsWith("Cannot coerce String")) {
-            return expected(type) + ", not text";
-        }
-        Matcher values = ENUM_VALUES.matcher(original);
-        return type.isEnum() && values.find()
-                ? "must be one of "
-                        + shorten(
-                                Arrays.stream(values.group(1).split(", "))
-                                        .sorted()
-                                        .collect(Collectors.joining(", ")),
-                                160)
-                : expected(type);
-    }
-
     static String expected(Class<?> type) {
-        Class<?> boxed = type.isPrimitive() ? ClassUtil.wrapperType(type) : type;
+        Class<?> boxed = JavaTypes.boxed(type);
         return "must be "
-                + switch (Components.isJdk(boxed) || boxed.isArray() ? boxed.getSimpleName() : "") {
+                + switch (JavaTypes.isJdk(boxed) || boxed.isArray() ? boxed.getSimpleName() : "") {
                     case "String" -> "text";
                     case "Character" -> "one character";
                     case "Boolean" -> "true or false";
@@ -180,7 +161,7 @@ final class JsonIssues {
     private static String path(JsonMappingException thrown) {
         String path = "";
         for (JsonMappingException.Reference step : thrown.getPath()) {
-            path = Walk.join(path, step(step.getFrom(), step.getFieldName(), step.getIndex()));
+            path = PayloadValidator.join(path, step(step.getFrom(), step.getFieldName(), step.getIndex()));
         }
         return path;
     }
@@ -190,6 +171,6 @@ final class JsonIssues {
             return index < 0 ? "" : "[" + index + "]";
         }
         boolean map = from instanceof Map || (from instanceof Class<?> type && Map.class.isAssignableFrom(type));
-        return map ? Walk.key(name) : shorten(name, 60);
+        return map ? PayloadValidator.key(name) : shorten(name, 60);
     }
 }

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.codec;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import com.fasterxml.jackson.databind.util.ClassUtil;
 import jakarta.validation.constraints.AssertFalse;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.DecimalMax;
@@ -49,12 +48,12 @@ final class QuickChecks {
     /** Checks these constraints and those on the type's arguments; null if one of them has no quick check. */
     static @Nullable Predicate<Object> of(List<Annotation> constraints, AnnotatedType type) {
         if (!(type.getType() instanceof Class) && !(type instanceof AnnotatedParameterizedType)) {
-            return constraints.isEmpty() && !Constraints.inside(type) ? ANYTHING : null;
+            return constraints.isEmpty() && !DeclaredConstraints.inside(type) ? ANYTHING : null;
         }
         Class<?> raw = TypeFactory.rawClass(type.getType());
-        Predicate<Object> all = Constraints.inside(type) ? contents(raw, type) : ANYTHING;
+        Predicate<Object> all = DeclaredConstraints.inside(type) ? contents(raw, type) : ANYTHING;
         for (Annotation constraint : constraints) {
-            Predicate<Object> one = one(constraint, raw.isPrimitive() ? ClassUtil.wrapperType(raw) : raw);
+            Predicate<Object> one = one(constraint, JavaTypes.boxed(raw));
             if (all == null || one == null) {
                 return null;
             }
@@ -68,7 +67,7 @@ final class QuickChecks {
             return null;
         }
         AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
-        Predicate<Object> first = of(Constraints.on(arguments[0]), arguments[0]);
+        Predicate<Object> first = of(DeclaredConstraints.on(arguments[0]), arguments[0]);
         if (first == null) {
             return null;
         }
@@ -78,7 +77,7 @@ final class QuickChecks {
         if (raw == List.class || raw == Set.class || raw == Collection.class) {
             return value -> each((Collection<?>) value, first);
         }
-        Predicate<Object> second = raw == Map.class ? of(Constraints.on(arguments[1]), arguments[1]) : null;
+        Predicate<Object> second = raw == Map.class ? of(DeclaredConstraints.on(arguments[1]), arguments[1]) : null;
         return second == null
                 ? null
                 : value -> each(((Map<?, ?>) value).keySet(), first) && each(((Map<?, ?>) value).values(), second);

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.PropertyValueBuffer;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
-import com.fasterxml.jackson.databind.util.ClassUtil;
 import io.github.amqpcontract.Header;
 import io.github.amqpcontract.ValidationError.Issue;
 import java.io.IOException;
@@ -44,9 +43,9 @@ final class RecordCreator extends ValueInstantiator.Delegating {
         for (int i = 0; i < properties.length; i++) {
             SettableBeanProperty property = properties[i];
             RecordComponent component =
-                    property.getMember() instanceof AnnotatedParameter parameter ? Components.of(parameter) : null;
+                    property.getMember() instanceof AnnotatedParameter parameter ? JavaTypes.of(parameter) : null;
             if (component == null) {
-                component = Components.named(type, property.getName());
+                component = JavaTypes.named(type, property.getName());
             }
             boolean ignored = property.isIgnorable()
                     || bean.getIgnoredPropertyNames().contains(property.getName())
@@ -69,7 +68,7 @@ final class RecordCreator extends ValueInstantiator.Delegating {
             return Source.IGNORED;
         }
         boolean optional = component == null
-                || Components.mayBeAbsent(component)
+                || JavaTypes.mayBeAbsent(component)
                 || Boolean.TRUE.equals(config.getAnnotationIntrospector().hasAnySetter(property.getMember()));
         return optional ? Source.OPTIONAL : Source.REQUIRED;
     }
@@ -83,22 +82,23 @@ final class RecordCreator extends ValueInstantiator.Delegating {
             SettableBeanProperty property = properties[i];
             if (sources[i] == Source.REQUIRED) {
                 if (!values.hasParameter(property) || values.getParameter(property) == null) {
-                    issues.add(Issue.of(property.getName(), Walk.REQUIRED));
+                    issues.add(Issue.of(property.getName(), PayloadValidator.REQUIRED));
                 }
             } else if (sources[i] == Source.HEADER
-                    && context.getAttribute(Roles.Received.class) instanceof Roles.Received received) {
+                    && context.getAttribute(ComponentRoles.Received.class)
+                            instanceof ComponentRoles.Received received) {
                 values.assignParameter(property, received.header(type, components[i], issues));
             } else if (sources[i] != Source.OPTIONAL) {
                 Class<?> raw = property.getType().getRawClass();
                 values.assignParameter(
                         property,
                         raw.isPrimitive()
-                                ? ClassUtil.defaultValue(raw)
+                                ? JavaTypes.zero(raw)
                                 : property.getNullValueProvider().getAbsentValue(context));
             }
         }
         if (!issues.isEmpty()) {
-            throw new Refusal(issues);
+            throw new InvalidPayloadException(issues);
         }
         Object[] arguments = values.getParameters(properties);
         try {
@@ -112,11 +112,13 @@ final class RecordCreator extends ValueInstantiator.Delegating {
     }
 
     /** A constructor's {@code List.copyOf} throws without saying where the null was. */
-    private static void refuseNullElement(SettableBeanProperty[] properties, Object[] arguments) throws Refusal {
+    private static void refuseNullElement(SettableBeanProperty[] properties, Object[] arguments)
+            throws InvalidPayloadException {
         for (int i = 0; i < arguments.length; i++) {
             int index = arguments[i] instanceof Collection<?> items ? new ArrayList<>(items).indexOf(null) : -1;
             if (index >= 0) {
-                throw new Refusal(properties[i].getName() + "[" + index + "]", Walk.REQUIRED);
+                throw new InvalidPayloadException(
+                        properties[i].getName() + "[" + index + "]", PayloadValidator.REQUIRED);
             }
         }
     }

@@ -75,17 +75,17 @@ class QuickChecksTest {
             @AssertTrue boolean d,
             @AssertFalse boolean e) {}
 
-    private static final Map<Class<?>, Constraints> CONSTRAINTS = Map.of(
-            Texts.class, new Constraints(Texts.class),
-            Wholes.class, new Constraints(Wholes.class),
-            Reals.class, new Constraints(Reals.class),
-            Decimals.class, new Constraints(Decimals.class),
-            Containers.class, new Constraints(Containers.class));
+    private static final Map<Class<?>, DeclaredConstraints> CONSTRAINTS = Map.of(
+            Texts.class, new DeclaredConstraints(Texts.class),
+            Wholes.class, new DeclaredConstraints(Wholes.class),
+            Reals.class, new DeclaredConstraints(Reals.class),
+            Decimals.class, new DeclaredConstraints(Decimals.class),
+            Containers.class, new DeclaredConstraints(Containers.class));
 
     @Example
     void commonConstraintsNeedNoValidator() {
-        assertThat(CONSTRAINTS.values()).noneMatch(Constraints::needValidator);
-        Constraints texts = CONSTRAINTS.get(Texts.class);
+        assertThat(CONSTRAINTS.values()).noneMatch(DeclaredConstraints::needValidator);
+        DeclaredConstraints texts = CONSTRAINTS.get(Texts.class);
         assertThat(texts.quickCheck("a").test("a")).isTrue();
         assertThat(texts.quickCheck("e").test("ann.lee+shop@mail.example.org")).isTrue();
     }
@@ -110,8 +110,8 @@ class QuickChecksTest {
     }
 
     private static void compare(Record value, boolean exact) throws ReflectiveOperationException {
-        List<String> broken = Validators.violations(value).stream()
-                .map(Validators.Violation::property)
+        List<String> broken = HibernateValidation.violations(value).stream()
+                .map(HibernateValidation.Violation::property)
                 .toList();
         for (RecordComponent component : value.getClass().getRecordComponents()) {
             boolean quick = CONSTRAINTS

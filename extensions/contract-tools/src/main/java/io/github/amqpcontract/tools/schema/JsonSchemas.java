@@ -21,17 +21,17 @@ public final class JsonSchemas {
     /** The pattern of {@code @NotBlank}. Java and JavaScript disagree on what else is white space. */
     public static final String NOT_BLANK = "[^\\t\\n\\r ]";
 
-    private final Mapping mapping;
+    private final WrittenTypes mapping;
     private final JavaType type;
 
     public JsonSchemas(Schema<?> schema) {
-        this.mapping = new Mapping(schema.mapper());
+        this.mapping = new WrittenTypes(schema.mapper());
         this.type = mapping.mapper().constructType(schema.type());
     }
 
     /** The body's schema, for a document in which it will stand at this reference. */
     public ObjectNode payload(String home) {
-        ObjectNode schema = new Generator(mapping).generate(type);
+        ObjectNode schema = new ObjectDefinitions(mapping).generate(type);
         // A definition may be in the tree twice, so the references are rewritten in a copy.
         ObjectNode copy = schema.deepCopy();
         relocate(copy, home);
@@ -47,23 +47,23 @@ public final class JsonSchemas {
 
     /** The typed headers, if there are any. */
     public Optional<ObjectNode> headers() {
-        List<Mapping.Case> cases = mapping.cases(type);
+        List<WrittenTypes.Case> cases = mapping.cases(type);
         List<ObjectNode> each = records().map(this::headers).toList();
         if (each.stream().distinct().count() <= 1) {
             return each.stream().findFirst().filter(schema -> schema.has("properties"));
         }
-        ObjectNode schema = Scalars.typed("object");
-        for (Mapping.Case member : cases) {
+        ObjectNode schema = ScalarSchemas.typed("object");
+        for (WrittenTypes.Case member : cases) {
             schema.withArray("anyOf").add(each.get(member.position()).put(CASE, member.label()));
         }
         return Optional.of(schema);
     }
 
     private ObjectNode headers(JavaType owner) {
-        ObjectNode schema = Scalars.typed("object");
-        for (Member header : mapping.headers(owner)) {
+        ObjectNode schema = ScalarSchemas.typed("object");
+        for (WrittenMember header : mapping.headers(owner)) {
             schema.withObjectProperty("properties")
-                    .set(header.name(), Values.inHeaders(mapping).of(header));
+                    .set(header.name(), ValueSchemas.inHeaders(mapping).of(header));
             if (header.required()) {
                 schema.withArrayProperty("required").add(header.name());
             }
@@ -81,10 +81,10 @@ public final class JsonSchemas {
         return parameter;
     }
 
-    private void describe(List<Member> members, String component, String part, ObjectNode parameter) {
-        for (Member member : members) {
+    private void describe(List<WrittenMember> members, String component, String part, ObjectNode parameter) {
+        for (WrittenMember member : members) {
             if (member.javaName().equals(component)) {
-                ObjectNode value = Values.inHeaders(mapping).of(member);
+                ObjectNode value = ValueSchemas.inHeaders(mapping).of(member);
                 parameter.put(
                         "description",
                         value.path("description").asText("The message's " + member.name() + ", as one word."));
@@ -98,7 +98,7 @@ public final class JsonSchemas {
     }
 
     private Stream<JavaType> records() {
-        List<Mapping.Case> cases = mapping.cases(type);
-        return cases.isEmpty() ? Stream.of(type) : cases.stream().map(Mapping.Case::type);
+        List<WrittenTypes.Case> cases = mapping.cases(type);
+        return cases.isEmpty() ? Stream.of(type) : cases.stream().map(WrittenTypes.Case::type);
     }
 }

@@ -1,0 +1,55 @@
+package io.github.amqpcontract.codec;
+
+import com.fasterxml.jackson.databind.Module;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the codec of a schema, and shares it between equal schemas. Thread-safe. */
+public final class Codecs {
+    /** A program that makes new modules again and again must not fill the heap with codecs. */
+    private static final int MAX_SHARED_PER_TYPE = 16;
+
+    private static final ClassValue<Map<List<Module>, Codec<?>>> SHARED = new ClassValue<>() {
+        @Override
+        protected Map<List<Module>, Codec<?>> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private Codecs() {}
+
+    @SuppressWarnings("unchecked") // the codecs of a class are all for that class
+    public static <T> Codec<T> json(@Nullable Class<T> type, List<Module> modules) {
+        if (type == null) {
+            return new UnusableCodec<>(List.of("the payload type is null. Pass a record's class."));
+        }
+        Map<List<Module>, Codec<?>> shared = SHARED.get(type);
+        Codec<?> codec = shared.get(modules);
+        if (codec == null) {
+            // Outside any lock: examining a type runs the static initializers of the user's classes.
+            codec = examine(type, modules);
+            if (shared.size() < MAX_SHARED_PER_TYPE) {
+                shared.put(modules, codec);
+            }
+        }
+        return (Codec<T>) codec;
+    }
+
+    private static <T> Codec<T> examine(Class<T> type, List<Module> modules) {
+        List<String> unsupported = LibraryVersions.problems();
+        if (!unsupported.isEmpty()) {
+            return new UnusableCodec<>(unsupported);
+        }
+        String cannot = type.getSimpleName() + " cannot be examined: ";
+        try {
+            return JsonCodec.of(type, modules);
+        } catch (RuntimeException | ExceptionInInitializerError | StackOverflowError e) {
+            JsonIssues.rethrowOutOfMemory(e);
+            return new UnusableCodec<>(List.of(cannot + JsonIssues.describe(e)));
+        } catch (LinkageError e) {
+            return new UnusableCodec<>(List.of(cannot + e + ". " + LibraryVersions.linkageAdvice()));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.github.amqpcontract.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.wire.Sendable;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/** A body's bytes: compression, size and charset. */
+public final class MessageBodies {
+    /** Some producers put the charset where the compression belongs. */
+    private static final Set<String> PLAIN = Set.of("", "identity", "utf-8", "utf8");
+
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\\s;\"']+)");
+
+    private MessageBodies() {}
+
+    public static boolean isPlain(Encoded message) {
+        return PLAIN.contains(encoding(message));
+    }
+
+    public static byte[] compress(byte[] body, boolean gzip) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = gzip ? new GZIPOutputStream(bytes) : new DeflaterOutputStream(bytes)) {
+            out.write(body);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** The body inflated, as text with no byte-order mark. */
+    static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
+        int limit = limits.maxBodyBytes();
+        if (message.bodySize() > limit) {
+            throw new InvalidPayloadException("body", Sendable.overLimit(message.bodySize(), limit, "maxBodyBytes"));
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(isPlain(message) ? message.body() : inflate(message, limit));
+        Charset charset = charset(message.contentType().orElse(""));
+        if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes.array())) {
+            throw new InvalidPayloadException(
+                    "contentType", "names the charset " + charset + ", but the body reads as UTF-8");
+        }
+        return new BodyReader(bytes, charset);
+    }
+
+    private static boolean isMultibyteUtf8(byte[] bytes) {
+        long characters = 0;
+        char[] buffer = new char[1024];
+        try (BodyReader text = new BodyReader(ByteBuffer.wrap(bytes), UTF_8)) {
+            for (int count; (count = text.read(buffer, 0, buffer.length)) >= 0; ) {
+                characters += count;
+            }
+        } catch (InvalidPayloadException notUtf8) {
+            return false;
+        }
+        return characters < bytes.length;
+    }
+
+    private static Charset charset(String contentType) throws InvalidPayloadException {
+        if (contentType.indexOf(';') < 0) {
+            return UTF_8;
+        }
+        Matcher named = CHARSET.matcher(contentType);
+        try {
+            return named.find() ? Charset.forName(named.group(1)) : UTF_8;
+        } catch (IllegalArgumentException e) {
+            throw new InvalidPayloadException(
+                    "contentType", "names the unknown charset " + JsonIssues.quote(named.group(1)));
+        }
+    }
+
+    private static String encoding(Encoded message) {
+        return message.contentEncoding().orElse("").strip().toLowerCase(Locale.ROOT);
+    }
+
+    private static byte[] inflate(Encoded message, int limit) throws InvalidPayloadException {
+        String encoding = encoding(message);
+        boolean gzip = encoding.equals("gzip");
+        if (!gzip && !encoding.equals("deflate")) {
+            throw new InvalidPayloadException(
+                    "contentEncoding",
+                    JsonIssues.quote(message.contentEncoding().orElse("")) + " is unknown; use gzip, deflate or none");
+        }
+        InputStream packed = new ByteArrayInputStream(message.body());
+        byte[] body;
+        try (InputStream in = gzip ? new GZIPInputStream(packed) : new InflaterInputStream(packed)) {
+            body = in.readNBytes((int) Math.min(limit + 1L, Integer.MAX_VALUE));
+        } catch (IOException e) {
+            throw new InvalidPayloadException("", "the body is not valid " + encoding + ": " + JsonIssues.describe(e));
+        }
+        if (body.length > limit) {
+            throw new InvalidPayloadException(
+                    "body", "inflates to over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
+        }
+        return body;
+    }
+
+    /** Collects a body, and stops its writer at the limit. */
+    static final class Bounded extends OutputStream {
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        private final int limit;
+
+        Bounded(int limit) {
+            this.limit = limit;
+        }
+
+        @Override
+        public void write(int b) throws InvalidPayloadException {
+            write(new byte[] {(byte) b}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] more, int offset, int length) throws InvalidPayloadException {
+            if (length > limit - bytes.size()) {
+                throw new InvalidPayloadException(
+                        "body", "is over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
+            }
+            bytes.write(more, offset, length);
+        }
+
+        byte[] bytes() {
+            return bytes.toByteArray();
+        }
+    }
+}

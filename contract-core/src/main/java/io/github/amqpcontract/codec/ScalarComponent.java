@@ -1,0 +1,182 @@
+package io.github.amqpcontract.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Base64;
+import java.util.Date;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A component that also travels outside the body: in a header, the message id or the routing key. */
+final class ScalarComponent {
+    private static final Set<Class<?>> NATIVE = Set.of(
+            String.class,
+            Boolean.class,
+            Byte.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class,
+            byte[].class);
+
+    /** Past this, a double may be a rounded integer. */
+    private static final double MAX_EXACT = 0x1p53;
+
+    final ObjectProperty property;
+
+    /** The class that is written: boxed, and looking through {@code Optional} and {@code @JsonValue}. */
+    final Class<?> written;
+
+    private final Class<?> content;
+    private final ObjectMapper mapper;
+    private final ObjectReader reader;
+
+    ScalarComponent(ObjectProperty property, ObjectMapper shared) {
+        this.property = property;
+        JavaType type = property.type();
+        JavaType inner = type.hasRawClass(Optional.class) ? type.containedTypeOrUnknown(0) : type;
+        content = boxed(inner.getRawClass());
+        AnnotatedMember value = JavaTypes.isJdk(content) || content.isEnum()
+                ? null
+                : shared.getSerializationConfig().introspect(inner).findJsonValueAccessor();
+        written = value == null ? content : boxed(value.getRawType());
+        JsonFormat format = property.accessor().getAnnotation(JsonFormat.class);
+        mapper = format == null ? shared : shared.copy();
+        if (format != null) {
+            mapper.configOverride(content).setFormat(JsonFormat.Value.from(format));
+        }
+        reader = mapper.readerFor(type);
+    }
+
+    private static Class<?> boxed(Class<?> type) {
+        if (type == OptionalInt.class) {
+            return Integer.class;
+        }
+        if (type == OptionalLong.class) {
+            return Long.class;
+        }
+        if (type == OptionalDouble.class) {
+            return Double.class;
+        }
+        return JavaTypes.boxed(type);
+    }
+
+    boolean mayBeAbsent() {
+        return property.nullable() || property.shape() instanceof ValueShape.Maybe;
+    }
+
+    /** The value as AMQP carries it; null if it is absent. */
+    @Nullable
+    Object write(Object owner) throws IOException {
+        Object value = property.get(owner);
+        if (value instanceof Optional<?> optional) {
+            value = optional.orElse(null);
+        }
+        if (value == null || NATIVE.contains(value.getClass())) {
+            return value;
+        }
+        if (value instanceof BigDecimal || value instanceof BigInteger) {
+            return value.toString();
+        }
+        JsonNode json = mapper.valueToTree(value);
+        if (json.isContainerNode()) {
+            throw new InvalidPayloadException(property.path(), "must be written as text, a number or a boolean");
+        }
+        if (json.isBigDecimal() || json.isBigInteger()) {
+            return json.asText();
+        }
+        if (json.isBoolean()) {
+            return json.booleanValue();
+        }
+        if (json.isBinary() && written == byte[].class) {
+            return json.binaryValue();
+        }
+        if (json.isBinary()) {
+            // A tree holds a UUID as its 16 bytes.
+            return mapper.readTree(mapper.writeValueAsString(value)).asText();
+        }
+        return json.isNumber() ? json.numberValue() : json.textValue();
+    }
+
+    /** The component's value for a header's value. */
+    @Nullable
+    Object read(@Nullable Object header) throws IOException {
+        if (header == null) {
+            if (!mayBeAbsent()) {
+                throw new InvalidPayloadException("", PayloadValidator.REQUIRED);
+            }
+            return property.shape() instanceof ValueShape.Maybe
+                    ? reader.readValue(JsonNodeFactory.instance.nullNode())
+                    : null;
+        }
+        if (header.getClass() == content && (NATIVE.contains(content) || content == BigDecimal.class)) {
+            if (property.type().hasRawClass(Optional.class)) {
+                return Optional.of(header);
+            }
+            if (!(property.shape() instanceof ValueShape.Maybe)) {
+                return header;
+            }
+        }
+        return reader.readValue(json(header));
+    }
+
+    private JsonNode json(Object header) throws IOException {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        if (header instanceof String text) {
+            if (written == BigDecimal.class || written == BigInteger.class) {
+                return number(text);
+            }
+            // The AMQP client hands bytes over as text when they happen to be UTF-8.
+            return written == byte[].class
+                    ? nodes.textNode(Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))
+                    : nodes.textNode(text);
+        }
+        if (header instanceof Double || header instanceof Float) {
+            double number = ((Number) header).doubleValue();
+            boolean whole = number == Math.rint(number) && Math.abs(number) <= MAX_EXACT;
+            return whole ? nodes.numberNode((long) number) : number(header.toString());
+        }
+        if (header instanceof Number number) {
+            return number(number.toString());
+        }
+        if (header instanceof Boolean flag) {
+            return nodes.booleanNode(flag);
+        }
+        if (header instanceof Date date && written != String.class) {
+            return nodes.textNode(date.toInstant().toString());
+        }
+        if (header instanceof byte[] bytes && written == byte[].class) {
+            return nodes.textNode(Base64.getEncoder().encodeToString(bytes));
+        }
+        throw new InvalidPayloadException("", JsonIssues.expected(written));
+    }
+
+    private JsonNode number(String text) throws InvalidPayloadException {
+        try {
+            if (text.length() <= 1000) {
+                BigDecimal number = new BigDecimal(text);
+                return number.scale() == 0 && !text.contains("E")
+                        ? JsonNodeFactory.instance.numberNode(number.toBigInteger())
+                        : JsonNodeFactory.instance.numberNode(number);
+            }
+        } catch (NumberFormatException e) {
+            throw new InvalidPayloadException("", JsonIssues.expected(written));
+        }
+        throw new InvalidPayloadException("", ValueShape.Leaf.HUGE);
+    }
+}
