@@ -57,10 +57,16 @@ public final class Health {
     public static final class State {
         public static final State RUNNING = new State("RUNNING");
 
-        /** The broker has an alarm and takes no publishes, or a worker is at its bound of abandoned threads. */
+        /**
+         * The broker has an alarm and takes no publishes, or has confirmed nothing for 5 s, or a worker is at its bound
+         * of abandoned threads.
+         */
         public static final State BLOCKED = new State("BLOCKED");
 
-        /** A connection, a subscription or a place for failed messages is missing, and is being restored. */
+        /**
+         * Something is missing and is being restored: a connection, valid credentials, a channel, a part of the
+         * topology, a subscription, or a place for failed messages.
+         */
         public static final State RECOVERING = new State("RECOVERING");
 
         /** A worker was told to pause. */

@@ -5,11 +5,13 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Sendable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,6 +26,7 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
     private final Contract contract;
     private final List<Consumer<Health>> healthListeners = new ArrayList<>();
     private @Nullable Connections shared;
+    private @Nullable List<Route<?>> published;
     private TopologyMode mode = TopologyMode.DECLARE;
     private Duration publishTimeout = Duration.ofSeconds(30);
     private Limits limits = Limits.defaults();
@@ -67,6 +70,14 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
         return set(problems.given("onHealth", listener), () -> healthListeners.add(listener));
     }
 
+    /** Behind the client builder's {@code publishes}. */
+    final B published(Route<?>[] routes) {
+        boolean given = routes != null && !Arrays.asList(routes).contains(null);
+        return set(
+                problems.require(given, "publishes", "was given null. Name routes of the contract, or none."),
+                () -> published = List.of(routes));
+    }
+
     /**
      * Checks the contract, these settings and the builder's own, before any socket is opened.
      *
@@ -89,17 +100,16 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
     }
 
     private Result<ServiceSetup, ContractError> setup(Topology topology, Connections connections) {
+        ServiceSetup.Options options = new ServiceSetup.Options(
+                mode,
+                published == null ? topology.routes() : published,
+                connectTimeout,
+                publishTimeout,
+                limits,
+                List.copyOf(healthListeners));
         return connections.links.match(
-                links -> Result.ok(new ServiceSetup(
-                        contract,
-                        topology,
-                        mode,
-                        links.publishing(),
-                        links.consuming(),
-                        connectTimeout,
-                        publishTimeout,
-                        limits,
-                        List.copyOf(healthListeners))),
+                links ->
+                        Result.ok(new ServiceSetup(contract, topology, links.publishing(), links.consuming(), options)),
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),
                 Result::defect);
     }

@@ -3,81 +3,175 @@ package io.github.amqpcontract.client.topology;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.client.connection.Deadline;
-import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
-import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.topology.TopologyDeclarer.Plan;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Collectors;
 
-/** The checked settings that clients and workers have in common, and the steps that both start with. */
-public record ServiceSetup(
-        Contract contract,
-        Topology topology,
-        TopologyMode mode,
-        ReconnectingConnection publishing,
-        ReconnectingConnection consuming,
-        Duration connectTimeout,
-        Duration publishTimeout,
-        Limits limits,
-        List<Consumer<Health>> healthListeners) {
+/** The checked settings that clients and workers have in common, and the steps that both start with. Thread-safe. */
+public final class ServiceSetup {
+    /**
+     * What the builder was told.
+     *
+     * @param published the routes that a client publishes
+     */
+    public record Options(
+            TopologyMode mode,
+            List<Route<?>> published,
+            Duration connectTimeout,
+            Duration publishTimeout,
+            Limits limits,
+            List<Consumer<Health>> healthListeners) {}
 
-    /** Declares or verifies the topology at the start, and fails on any refusal. */
-    public void establish(OpenConnection session, Deadline deadline) throws IOException {
-        List<String> refusals = within(deadline, () -> new TopologyDeclarer(session, contract, topology).run(mode));
+    private final Contract contract;
+    private final Topology topology;
+    private final ReconnectingConnection publishing;
+    private final ReconnectingConnection consuming;
+    private final Options options;
+    private volatile TopologyRepair repair;
+    private volatile Runnable onHealthChange = () -> {};
+
+    public ServiceSetup(
+            Contract contract,
+            Topology topology,
+            ReconnectingConnection publishing,
+            ReconnectingConnection consuming,
+            Options options) {
+        this.contract = contract;
+        this.topology = topology;
+        this.publishing = publishing;
+        this.consuming = consuming;
+        this.options = options;
+        this.repair =
+                new TopologyRepair(new Plan(contract, topology, TopologyMode.NONE, Set.of()), publishing, () -> {});
+    }
+
+    public Contract contract() {
+        return contract;
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    public TopologyMode mode() {
+        return options.mode();
+    }
+
+    public ReconnectingConnection publishing() {
+        return publishing;
+    }
+
+    public ReconnectingConnection consuming() {
+        return consuming;
+    }
+
+    public Duration connectTimeout() {
+        return options.connectTimeout();
+    }
+
+    public Duration publishTimeout() {
+        return options.publishTimeout();
+    }
+
+    public Limits limits() {
+        return options.limits();
+    }
+
+    public List<Consumer<Health>> healthListeners() {
+        return options.healthListeners();
+    }
+
+    /**
+     * Starts a client: declares or verifies the topology, checks the permissions to publish, and fails on any refusal.
+     * It goes on past the deadline for as long as the broker gives each answer within the connect timeout.
+     */
+    public void establish(OpenConnection connection, Deadline deadline) throws IOException {
+        Set<String> exchanges = options.published().stream()
+                .map(route -> route.exchange().name())
+                .collect(Collectors.toSet());
+        Plan plan = new Plan(contract, topology, mode(), exchanges);
+        establish(plan, connection, deadline, Permission.toPublish(options.published()));
+    }
+
+    /** As {@link #establish(OpenConnection, Deadline, List, Set)}, for a worker that publishes all its retries. */
+    public void establish(OpenConnection connection, Deadline deadline, List<Source<?>> handled) throws IOException {
+        establish(connection, deadline, handled, Set.of());
+    }
+
+    /**
+     * As {@link #establish(OpenConnection, Deadline)}, for a worker. Its publishing connection must be open too.
+     *
+     * @param retriedWithoutCopies the names of the queues whose retries the worker keeps or requeues, and never publishes
+     */
+    public void establish(
+            OpenConnection connection, Deadline deadline, List<Source<?>> handled, Set<String> retriedWithoutCopies)
+            throws IOException {
+        TopologyMode mode = mode() == TopologyMode.DECLARE_EXCHANGES ? TopologyMode.VERIFY : mode();
+        Plan plan = new Plan(contract, topology, mode, Set.of());
+        establish(plan, connection, deadline, Permission.toHandle(topology, handled, retriedWithoutCopies));
+    }
+
+    private void establish(Plan plan, OpenConnection connection, Deadline deadline, List<Permission> needed)
+            throws IOException {
+        if (plan.mode() == TopologyMode.NONE) {
+            return;
+        }
+        // Having connected is progress too.
+        Deadline fresh = Deadline.in(connectTimeout());
+        AnswerWait wait = new AnswerWait(deadline.isBefore(fresh) ? fresh : deadline, connectTimeout());
+        List<String> refusals = new ArrayList<>(wait.run(() -> {
+            try (BrokerCalls calls = new BrokerCalls(connection, wait::answered)) {
+                return new TopologyDeclarer(calls, plan, part -> false).run();
+            }
+        }));
+        OpenConnection writing = publishing.session();
+        if (writing == null) {
+            throw new IOException("Lost the connection to RabbitMQ while starting");
+        }
+        refusals.addAll(PermissionCheck.missing(needed, connection, writing, connectTimeout()));
         if (!refusals.isEmpty()) {
             throw new IOException(String.join("\n", refusals));
         }
+        repair = new TopologyRepair(plan, publishing, () -> onHealthChange.run());
     }
 
-    /** As {@link #establish(OpenConnection, Deadline)}, for a worker that handles these sources. */
-    public void establish(OpenConnection session, Deadline deadline, List<Source<?>> handled) throws IOException {
-        establish(session, deadline);
+    /** Declares again whatever the broker may have lost. A refusal shows in {@link #health()}, and the rest goes on. */
+    public void repair(OpenConnection connection) {
+        repair.run(connection);
     }
 
-    /** Declares again whatever the broker may have lost. A refusal is logged: the rest should go on working. */
-    public void repair(OpenConnection session) {
-        if (mode != TopologyMode.DECLARE) {
-            return;
-        }
-        try {
-            new TopologyDeclarer(session, contract, topology)
-                    .run(mode)
-                    .forEach(refusal ->
-                            LoggerFactory.getLogger(ServiceSetup.class).warn("Cannot declare again: {}", refusal));
-        } catch (IOException | RuntimeException broken) {
-            session.kill();
-        }
+    /** {@code RECOVERING} while the broker refuses a repair, or one takes long. It never blocks. */
+    public Health health() {
+        return repair.health();
+    }
+
+    /** The listener is called when {@link #health()} may have changed, from any thread, and must not block. */
+    public void onHealthChange(Runnable listener) {
+        onHealthChange = listener;
+    }
+
+    /** Stops trying a refused repair again. */
+    public void close() {
+        repair.stop();
     }
 
     /** Runs calls to the broker, which heed neither a deadline nor an interrupt, on a thread that we can leave. */
     @CanIgnoreReturnValue
     public static <V> V within(Deadline deadline, Callable<V> calls) throws IOException {
-        FutureTask<V> task = new FutureTask<>(calls);
-        Threads.BACKGROUND.execute(task);
-        try {
-            return task.get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException failed) {
-            throw new IOException(FailureCauses.describe(failed), failed.getCause());
-        } catch (TimeoutException late) {
-            throw new IOException("The broker did not answer in time", late);
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted while waiting for the broker");
-        }
+        return new AnswerWait(deadline, Duration.ZERO).run(calls);
     }
 }

@@ -5,86 +5,160 @@ import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.client.connection.BrokerWording;
 import io.github.amqpcontract.client.connection.FailureCauses;
-import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.topology.BrokerCalls.Call;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of declaring or verifying a topology. It goes on past refusals, so as to list them all. */
 final class TopologyDeclarer {
-    private static final Pattern DIFFERENCE = Pattern.compile(
-            "inequivalent arg '(?<argument>[^']*)' .*: received (?<ours>.*) but current is (?<theirs>.*)");
+    private static final List<Integer> EXCHANGE_AND_QUEUE_CLASSES = List.of(40, 50);
 
-    private interface Step {
-        void run(Channel channel) throws IOException;
+    /**
+     * What a pass is to do.
+     *
+     * @param published the names of the exchanges that a client publishes to
+     */
+    record Plan(Contract contract, Topology topology, TopologyMode mode, Set<String> published) {
+        boolean declares() {
+            return mode == TopologyMode.DECLARE || mode == TopologyMode.DECLARE_EXCHANGES;
+        }
     }
 
-    private final OpenConnection session;
-    private final Contract contract;
-    private final Topology topology;
+    /** The broker closed the whole connection over this part, which ends the pass. */
+    static final class ConnectionRefusal extends IOException {
+        private static final long serialVersionUID = 1;
+
+        final transient Part part;
+
+        ConnectionRefusal(Part part, AMQP.Connection.Close refusal) {
+            super(RefusalTexts.of(part, refusal));
+            this.part = part;
+        }
+    }
+
+    private final BrokerCalls calls;
+    private final Plan plan;
+    private final Predicate<Part> skipped;
     private final List<String> refusals = new ArrayList<>();
-    private @Nullable Channel channel;
+    private boolean deniedQueue;
+    private @Nullable Map<String, Queue> typeScriptQueues;
 
-    TopologyDeclarer(OpenConnection session, Contract contract, Topology topology) {
-        this.session = session;
-        this.contract = contract;
-        this.topology = topology;
+    TopologyDeclarer(BrokerCalls calls, Plan plan, Predicate<Part> skipped) {
+        this.calls = calls;
+        this.plan = plan;
+        this.skipped = skipped;
     }
 
-    /** What the broker refused. Throws only if the connection fails. */
-    List<String> run(TopologyMode mode) throws IOException {
-        try {
-            if (mode == TopologyMode.DECLARE) {
-                declare();
-            } else if (mode == TopologyMode.VERIFY) {
-                verify();
-            }
-            return refusals;
-        } finally {
-            if (channel != null) {
-                OpenConnection.discard(channel);
-            }
+    /** What the broker refused. Throws only if the connection ends. */
+    List<String> run() throws IOException {
+        if (plan.mode() == TopologyMode.DECLARE) {
+            declareAll();
+        } else if (plan.mode() == TopologyMode.DECLARE_EXCHANGES) {
+            declarePublished();
+        } else if (plan.mode() == TopologyMode.VERIFY) {
+            verifyAll();
         }
+        return refusals;
     }
 
-    private void declare() throws IOException {
-        for (Exchange exchange : topology.exchanges()) {
-            attempt(open -> open.exchangeDeclare(
-                            exchange.name(),
-                            exchange.type(),
-                            exchange.isDurable(),
-                            exchange.isAutoDelete(),
-                            exchange.isInternal(),
-                            exchange.arguments()))
-                    .ifPresent(refusal -> refusals.add(explain(exchange, refusal)));
+    private void declareAll() throws IOException {
+        for (Exchange exchange : plan.topology().exchanges()) {
+            attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
         }
-        for (Queue queue : topology.queues()) {
-            Optional<AMQP.Channel.Close> refusal = attempt(declaring(queue));
-            if (refusal.isPresent()) {
-                refusals.add(explain(queue, refusal.get()) + typeScriptHint(queue, refusal.get()));
-            }
+        for (Queue queue : plan.topology().queues()) {
+            declare(queue);
         }
         // The ways to the dead-letter queues come first, so that no message arrives before they exist.
         Comparator<Binding> deadLettersFirst = Comparator.comparing(
                 binding -> binding.toQueue().flatMap(Queue::deadLetterExchange).isPresent());
         for (Binding binding :
-                topology.bindings().stream().sorted(deadLettersFirst).toList()) {
-            attempt(open -> bind(open, binding)).ifPresent(refusal -> refusals.add(explain(binding, refusal)));
+                plan.topology().bindings().stream().sorted(deadLettersFirst).toList()) {
+            attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
+        }
+        if (deniedQueue) {
+            refusals.add("To leave the queues to someone else, use TopologyMode.VERIFY, or DECLARE_EXCHANGES for a"
+                    + " client.");
         }
     }
 
-    private static Step declaring(Queue queue) {
-        return open ->
-                open.queueDeclare(queue.name(), queue.isDurable(), false, queue.isAutoDelete(), queue.arguments());
+    private void declare(Queue queue) throws IOException {
+        Map<String, Object> arguments = DeliveryLimits.safeArguments(queue, calls.brokerVersion());
+        AMQP.Channel.Close refusal = attempt(queue, declaring(queue, arguments)).orElse(null);
+        if (refusal == null) {
+            return;
+        }
+        boolean differs = BrokerWording.difference(refusal).isPresent();
+        // It may have been declared before its broker was upgraded.
+        Map<String, Object> older = DeliveryLimits.forRabbitMq3(queue);
+        if (differs
+                && !older.equals(arguments)
+                && attempt(queue, declaring(queue, older)).isEmpty()) {
+            return;
+        }
+        deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
+        refusals.add(RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
+    }
+
+    /** A user who may only write to an exchange can publish all the same, once someone else has declared it. */
+    private void declarePublished() throws IOException {
+        // The topology leaves out the exchanges that the broker has of itself.
+        for (Exchange exchange : plan.topology().exchanges()) {
+            if (!plan.published().contains(exchange.name())) {
+                continue;
+            }
+            AMQP.Channel.Close refusal = attempt(exchange, declaring(exchange)).orElse(null);
+            if (refusal != null
+                    && (refusal.getReplyCode() != AMQP.ACCESS_REFUSED
+                            || absence(exchange, channel -> channel.exchangeDeclarePassive(exchange.name()))
+                                    .isPresent())) {
+                refused(exchange, refusal);
+            }
+        }
+    }
+
+    private void verifyAll() throws IOException {
+        for (Exchange exchange : plan.topology().exchanges()) {
+            absence(exchange, channel -> channel.exchangeDeclarePassive(exchange.name()))
+                    .ifPresent(refusal -> refused(exchange, refusal));
+        }
+        for (Queue queue : plan.topology().queues()) {
+            absence(queue, channel -> channel.queueDeclarePassive(queue.name()))
+                    .ifPresent(refusal -> refused(queue, refusal));
+        }
+    }
+
+    /** From RabbitMQ 4.2.6 even looking takes a permission. What this user may not see is not thereby missing. */
+    private Optional<AMQP.Channel.Close> absence(Part part, Call look) throws IOException {
+        return attempt(part, look).filter(refusal -> refusal.getReplyCode() != AMQP.ACCESS_REFUSED);
+    }
+
+    private static Call declaring(Exchange exchange) {
+        return channel -> channel.exchangeDeclare(
+                exchange.name(),
+                exchange.type(),
+                exchange.isDurable(),
+                exchange.isAutoDelete(),
+                exchange.isInternal(),
+                exchange.arguments());
+    }
+
+    private static Call declaring(Queue queue, Map<String, Object> arguments) {
+        return channel -> channel.queueDeclare(queue.name(), queue.isDurable(), false, queue.isAutoDelete(), arguments);
     }
 
     private static void bind(Channel channel, Binding binding) throws IOException {
@@ -96,54 +170,39 @@ final class TopologyDeclarer {
         }
     }
 
-    private void verify() throws IOException {
-        for (Exchange exchange : topology.exchanges()) {
-            attempt(open -> open.exchangeDeclarePassive(exchange.name()))
-                    .ifPresent(refusal -> refusals.add(explain(exchange, refusal)));
-        }
-        for (Queue queue : topology.queues()) {
-            attempt(open -> open.queueDeclarePassive(queue.name()))
-                    .ifPresent(refusal -> refusals.add(explain(queue, refusal)));
-        }
-    }
-
     /** The queue exists, so declaring it the TypeScript way changes nothing and shows whether that would do. */
-    private String typeScriptHint(Queue queue, AMQP.Channel.Close refusal) throws IOException {
-        Optional<Queue> theirs = contract.compatibleWithTypeScript().check().getOrThrow().queues().stream()
-                .filter(other -> other.name().equals(queue.name()) && !other.equals(queue))
-                .findFirst();
-        return refusal.getReplyText().contains("inequivalent")
-                        && theirs.isPresent()
-                        && attempt(declaring(theirs.get())).isEmpty()
+    private String typeScriptHint(Queue queue) throws IOException {
+        if (typeScriptQueues == null) {
+            typeScriptQueues = plan
+                    .contract()
+                    .compatibleWithTypeScript()
+                    .check()
+                    .<List<Queue>>match(Topology::queues, error -> List.of(), defect -> List.of())
+                    .stream()
+                    .collect(Collectors.toMap(Queue::name, Function.identity()));
+        }
+        Queue theirs = typeScriptQueues.getOrDefault(queue.name(), queue);
+        return !theirs.equals(queue)
+                        && attempt(
+                                        queue,
+                                        declaring(theirs, DeliveryLimits.safeArguments(theirs, calls.brokerVersion())))
+                                .isEmpty()
                 ? " It matches what the TypeScript library declares: contract.compatibleWithTypeScript() would cure this."
                 : "";
     }
 
-    private static String explain(Object part, AMQP.Channel.Close refusal) {
-        Matcher difference = DIFFERENCE.matcher(refusal.getReplyText());
-        if (!difference.find()) {
-            // The broker cuts its text at 255 bytes, which a long name can use up.
-            String ours = part instanceof Queue queue && refusal.getReplyCode() == AMQP.PRECONDITION_FAILED
-                    ? " The contract has " + queue.arguments() + "."
-                    : "";
-            return part + ": " + refusal.getReplyText() + "." + ours;
-        }
-        return part + " differs on the broker: " + difference.group("argument") + " is " + difference.group("theirs")
-                + " there, and " + difference.group("ours")
-                + " in the contract. Match it in the contract, or delete it on the broker once it is empty.";
+    private void refused(Part part, AMQP.Channel.Close refusal) {
+        refusals.add(RefusalTexts.of(part, refusal));
     }
 
-    private Optional<AMQP.Channel.Close> attempt(Step step) throws IOException {
-        if (channel == null) {
-            channel = session.openChannel();
-        }
+    private Optional<AMQP.Channel.Close> attempt(Part part, Call call) throws IOException {
         try {
-            step.run(channel);
-            return Optional.empty();
+            return skipped.test(part) ? Optional.empty() : calls.attempt(call);
         } catch (IOException failure) {
-            AMQP.Channel.Close refusal = FailureCauses.channelClose(failure).orElseThrow(() -> failure);
-            channel = null;
-            return Optional.of(refusal);
+            AMQP.Connection.Close close = FailureCauses.connectionClose(failure)
+                    .filter(reason -> EXCHANGE_AND_QUEUE_CLASSES.contains(reason.getClassId()))
+                    .orElseThrow(() -> failure);
+            throw new ConnectionRefusal(part, close);
         }
     }
 }

@@ -1,0 +1,72 @@
+package io.github.amqpcontract.client.topology;
+
+import com.rabbitmq.client.AMQP;
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.connection.BrokerWording;
+import java.util.Map;
+import java.util.Optional;
+
+/** Says what the broker refused to declare, and what to do about it. */
+final class RefusalTexts {
+    private RefusalTexts() {}
+
+    static String of(Part part, AMQP.Channel.Close refusal) {
+        Optional<BrokerWording.Difference> difference = BrokerWording.difference(refusal);
+        if (difference.isPresent()) {
+            return part + " differs on the broker: " + difference.get().argument() + " is "
+                    + difference.get().theirs() + " there, and "
+                    + difference.get().ours()
+                    + " in the contract. Match it in the contract, or delete it on the broker once it is empty.";
+        }
+        String refused = part + ": " + refusal.getReplyText() + ".";
+        if (refusal.getReplyCode() == AMQP.ACCESS_REFUSED) {
+            return refused + " Declaring it takes " + permissionsToDeclare(part) + ".";
+        }
+        // The broker cuts its text at 255 bytes, which a long name can use up.
+        return part instanceof Queue queue && refusal.getReplyCode() == AMQP.PRECONDITION_FAILED
+                ? refused + " The contract has " + queue.arguments() + "."
+                : refused;
+    }
+
+    static String of(Part part, AMQP.Connection.Close refusal) {
+        if (isTransientQueue(part)) {
+            return part + " is transient, and the broker refuses such queues, as RabbitMQ 4.3 does by default. Remove"
+                    + " durable(false) from it, or from the queue whose retries or dead letters it holds; autoDelete()"
+                    + " and expires() also keep a queue short-lived. Or set"
+                    + " deprecated_features.permit.transient_nonexcl_queues = true on the broker. It said: "
+                    + refusal.getReplyText().lines().findFirst().orElse("");
+        }
+        return part + ": the broker closed the connection over it: " + refusal.getReplyText() + ".";
+    }
+
+    static boolean isTransientQueue(Part part) {
+        return part instanceof Queue queue && !queue.isDurable();
+    }
+
+    private static String permissionsToDeclare(Part part) {
+        if (part instanceof Queue queue) {
+            return configure(queue.name(), queue.arguments(), "x-dead-letter-exchange");
+        }
+        if (part instanceof Exchange exchange) {
+            return configure(exchange.name(), exchange.arguments(), "alternate-exchange");
+        }
+        Binding binding = (Binding) part;
+        String destination = binding.toQueue()
+                .map(Queue::name)
+                .orElseGet(() -> binding.toExchange().orElseThrow().name());
+        return "read on " + Permission.quoted(binding.exchange().name()) + " and write on "
+                + Permission.quoted(destination);
+    }
+
+    /** An argument that passes messages on to an exchange takes the same rights as doing so by hand. */
+    private static String configure(String name, Map<String, Object> arguments, String passesOn) {
+        Object target = arguments.get(passesOn);
+        return target == null
+                ? "configure on " + Permission.quoted(name)
+                : "configure and read on " + Permission.quoted(name) + ", and write on "
+                        + Permission.quoted(target.toString());
+    }
+}
