@@ -99,12 +99,17 @@ public final class ServiceSetup {
      * Starts a client: declares or verifies the topology, checks the permissions to publish, and fails on any refusal.
      * It goes on past the deadline for as long as the broker gives each answer within the connect timeout.
      */
-    public void establish(OpenConnection connection, Deadline deadline) throws IOException {
+    public void establishClient(OpenConnection connection, Deadline deadline) throws IOException {
         Set<String> exchanges = options.published().stream()
                 .map(route -> route.exchange().name())
                 .collect(Collectors.toSet());
         Plan plan = new Plan(contract, topology, mode(), exchanges);
         establish(plan, connection, deadline, Permission.toPublish(options.published()));
+    }
+
+    /** As {@link #establishClient}, for a reader that publishes nothing and learns of a missing permission by reading. */
+    public void establish(OpenConnection connection, Deadline deadline) throws IOException {
+        establish(connection, deadline, List.of());
     }
 
     /** As {@link #establish(OpenConnection, Deadline, List, Set)}, for a worker that publishes all its retries. */
@@ -113,7 +118,7 @@ public final class ServiceSetup {
     }
 
     /**
-     * As {@link #establish(OpenConnection, Deadline)}, for a worker. Its publishing connection must be open too.
+     * As {@link #establishClient}, for a worker. Its publishing connection must be open too.
      *
      * @param retriedWithoutCopies the names of the queues whose retries the worker keeps or requeues, and never publishes
      */
@@ -138,7 +143,7 @@ public final class ServiceSetup {
                 return new TopologyDeclarer(calls, plan, part -> false).run();
             }
         }));
-        OpenConnection writing = publishing.session();
+        OpenConnection writing = needed.stream().anyMatch(Permission::write) ? publishing.session() : connection;
         if (writing == null) {
             throw new IOException("Lost the connection to RabbitMQ while starting");
         }
