@@ -13,11 +13,11 @@ import picocli.CommandLine.Parameters;
 final class AsyncApiCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "CLASS", description = ClassPath.CLASS)
+    @Parameters(paramLabel = "CLASS", description = ClassPathOption.CLASS)
     private String name = "";
 
     @Mixin
-    private ClassPath classPath = new ClassPath();
+    private ClassPathOption classPath = new ClassPathOption();
 
     @Option(names = "--json", description = "Print JSON, which is the default.")
     private boolean json;
@@ -41,7 +41,7 @@ final class AsyncApiCommand implements Callable<Integer> {
             throw terminal.misuse("Give --json or --yaml, not both.");
         }
         AsyncApi api = AsyncApi.of(classPath.load(name, terminal)).title(title).version(version);
-        terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), Exit.FINDING));
-        return Exit.FINE;
+        terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), CommandExit.FINDING));
+        return CommandExit.FINE;
     }
 }

@@ -20,11 +20,11 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "CLASS", description = ClassPath.CLASS)
+    @Parameters(paramLabel = "CLASS", description = ClassPathOption.CLASS)
     private String name = "";
 
     @Mixin
-    private ClassPath classPath = new ClassPath();
+    private ClassPathOption classPath = new ClassPathOption();
 
     @Option(names = "--strict", description = "A warning is a finding too.")
     private boolean strict;
@@ -45,7 +45,7 @@ final class CheckCommand implements Callable<Integer> {
                 : List.of();
         List<Problem> warnings = checked.isErr()
                 ? List.of()
-                : terminal.require(checked, Exit.FINDING).warnings();
+                : terminal.require(checked, CommandExit.FINDING).warnings();
         boolean ok = problems.isEmpty() && (!strict || warnings.isEmpty());
         if (json) {
             ObjectNode result = JsonNodeFactory.instance.objectNode().put("ok", ok);
@@ -58,7 +58,7 @@ final class CheckCommand implements Callable<Integer> {
             terminal.print(contract.name() + ": " + Terminal.count(problems.size(), "problem")
                     + (problems.isEmpty() ? ", " + Terminal.count(warnings.size(), "warning") : ""));
         }
-        return ok ? Exit.FINE : Exit.FINDING;
+        return ok ? CommandExit.FINE : CommandExit.FINDING;
     }
 
     private static void addAll(List<Problem> problems, ArrayNode array) {

@@ -13,11 +13,11 @@ import picocli.CommandLine.Parameters;
 final class DiagramCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "CLASS", description = ClassPath.CLASS)
+    @Parameters(paramLabel = "CLASS", description = ClassPathOption.CLASS)
     private String name = "";
 
     @Mixin
-    private ClassPath classPath = new ClassPath();
+    private ClassPathOption classPath = new ClassPathOption();
 
     DiagramCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -25,7 +25,7 @@ final class DiagramCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        terminal.out().print(terminal.require(Diagram.mermaid(classPath.load(name, terminal)), Exit.FINDING));
-        return Exit.FINE;
+        terminal.out().print(terminal.require(Diagram.mermaid(classPath.load(name, terminal)), CommandExit.FINDING));
+        return CommandExit.FINE;
     }
 }

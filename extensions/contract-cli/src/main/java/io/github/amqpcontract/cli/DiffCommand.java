@@ -24,11 +24,11 @@ final class DiffCommand implements Callable<Integer> {
             description = "The released contract's document from asyncapi, as JSON or YAML.")
     private Path old = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "CLASS", description = ClassPath.CLASS)
+    @Parameters(index = "1", paramLabel = "CLASS", description = ClassPathOption.CLASS)
     private String name = "";
 
     @Mixin
-    private ClassPath classPath = new ClassPath();
+    private ClassPathOption classPath = new ClassPathOption();
 
     @Option(names = "--strict", description = "A warning is a finding too.")
     private boolean strict;
@@ -42,8 +42,8 @@ final class DiffCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Baseline baseline = terminal.require(Baseline.read(old), Exit.MISUSE);
-        List<Change> changes = terminal.require(baseline.diff(classPath.load(name, terminal)), Exit.FINDING);
+        Baseline baseline = terminal.require(Baseline.read(old), CommandExit.MISUSE);
+        List<Change> changes = terminal.require(baseline.diff(classPath.load(name, terminal)), CommandExit.FINDING);
         long breaking = changes.stream().filter(Change::isBreaking).count();
         boolean ok = strict ? changes.isEmpty() : breaking == 0;
         if (json) {
@@ -56,7 +56,7 @@ final class DiffCommand implements Callable<Integer> {
             terminal.print(Terminal.count(breaking, "breaking change") + ", "
                     + Terminal.count(changes.size() - breaking, "warning"));
         }
-        return ok ? Exit.FINE : Exit.FINDING;
+        return ok ? CommandExit.FINE : CommandExit.FINDING;
     }
 
     private static void describe(Change change, ObjectNode json) {

@@ -30,8 +30,8 @@ final class DlqCommand {
             report = options.run(terminal, queue -> queue.forEach(options.selection(), printer::print));
         }
         terminal.complain(report.selected() + " of " + letters(report.total()) + " shown");
-        report.failures().forEach(group -> terminal.complain(Reports.failure(group)));
-        return report.failures().isEmpty() ? Exit.FINE : Exit.FINDING;
+        report.failures().forEach(group -> terminal.complain(ReportFormats.failure(group)));
+        return report.failures().isEmpty() ? CommandExit.FINE : CommandExit.FINDING;
     }
 
     @Command(
@@ -66,12 +66,12 @@ final class DlqCommand {
     /** How many letters the user agrees to delete. */
     private long agreed(DlqOptions options) throws IOException {
         Report found = options.run(terminal, queue -> queue.list(options.selection()));
-        Reports.table(found).forEach(terminal::complain);
+        ReportFormats.table(found).forEach(terminal::complain);
         if (found.selected() > 0
                 && !terminal.confirm(
                         "Delete " + letters(found.selected()) + " from \"" + options.queue() + "\" for good?")) {
             terminal.complain("Nothing was deleted. Answer y, or pass --yes.");
-            throw new Exit(Exit.FINDING);
+            throw new CommandExit(CommandExit.FINDING);
         }
         return found.selected();
     }
@@ -83,13 +83,13 @@ final class DlqCommand {
 
     private int conclude(Report report, DlqOptions options, String summary) {
         if (options.json()) {
-            terminal.print(Reports.json(report));
+            terminal.print(ReportFormats.json(report));
         } else {
-            Reports.table(report).forEach(terminal::print);
-            report.failures().forEach(group -> terminal.print(Reports.failure(group)));
+            ReportFormats.table(report).forEach(terminal::print);
+            report.failures().forEach(group -> terminal.print(ReportFormats.failure(group)));
             terminal.print(summary);
         }
-        return report.failures().isEmpty() ? Exit.FINE : Exit.FINDING;
+        return report.failures().isEmpty() ? CommandExit.FINE : CommandExit.FINDING;
     }
 
     private static String letters(long count) {

@@ -94,12 +94,12 @@ final class DlqOptions {
                 .connectionName("amqp-contract dlq")
                 .connectTimeout(CONNECT_TIMEOUT)
                 .build();
-        try (Interruption unused = new Interruption()) {
+        try (ShutdownInterrupt unused = new ShutdownInterrupt()) {
             Result<Report, ContractError> result;
-            try (Bar bar = new Bar(terminal, showsProgress())) {
+            try (LetterProgressBar bar = new LetterProgressBar(terminal, showsProgress())) {
                 result = operation.apply(DeadLetterQueue.of(connections, queue).onProgress(bar));
             }
-            return terminal.require(result, Exit.MISUSE);
+            return terminal.require(result, CommandExit.MISUSE);
         }
     }
 

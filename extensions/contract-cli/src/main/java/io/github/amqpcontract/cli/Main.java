@@ -41,16 +41,16 @@ public final class Main {
                 .setOut(terminal.out())
                 .setParameterExceptionHandler((misuse, unused) -> explain(misuse, terminal))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (failure instanceof Exit exit) {
+                    if (failure instanceof CommandExit exit) {
                         return exit.code();
                     }
                     terminal.complain(failure.toString());
-                    return Exit.MISUSE;
+                    return CommandExit.MISUSE;
                 });
         int code = commands.execute(arguments);
         if (terminal.out().checkError()) {
             terminal.complain("The result could not be written in full.");
-            return Exit.MISUSE;
+            return CommandExit.MISUSE;
         }
         return code;
     }
@@ -62,7 +62,7 @@ public final class Main {
             terminal.complain("Did you mean " + unmatched.getSuggestions().get(0) + "?");
         }
         terminal.complain("See " + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
-        return Exit.MISUSE;
+        return CommandExit.MISUSE;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

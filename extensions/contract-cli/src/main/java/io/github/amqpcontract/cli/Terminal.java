@@ -77,7 +77,7 @@ final class Terminal {
     <T> T require(Result<T, ?> result, int codeOfErr) {
         if (result instanceof Result.Err<T, ?> failed) {
             failed.error().toString().lines().forEach(this::complain);
-            throw new Exit(codeOfErr);
+            throw new CommandExit(codeOfErr);
         }
         if (result instanceof Result.Defect<T, ?> defect) {
             throw misuse(
@@ -86,9 +86,9 @@ final class Terminal {
         return result.getOrThrow();
     }
 
-    Exit misuse(String why) {
+    CommandExit misuse(String why) {
         complain(why);
-        return new Exit(Exit.MISUSE);
+        return new CommandExit(CommandExit.MISUSE);
     }
 
     static String count(long number, String noun) {

@@ -78,21 +78,21 @@ class ContractCommandsTest {
 
     @Test
     void checkPassesWithWarningsUnlessStrict() throws IOException {
-        Run run = run("check", "shop.Shop$Released");
+        CommandRun run = run("check", "shop.Shop$Released");
 
-        assertThat(run).isEqualTo(new Run(0, """
+        assertThat(run).isEqualTo(new CommandRun(0, """
                 warning  Released.SHIP: queue "shipping" says dropPoison(), so a message that fails is discarded.
                 Released: 0 problems, 1 warning
                 """, ""));
-        Run strict = run("check", "shop.Shop$Released", "--strict", "--json");
+        CommandRun strict = run("check", "shop.Shop$Released", "--strict", "--json");
         assertThat(strict.code()).isOne();
         assertThat(strict.json().at("/warnings/0/field").asText()).isEqualTo("Released.SHIP");
     }
 
     @Test
     void checkListsEveryProblemAsAFinding() throws IOException {
-        Run text = run("check", "shop.Shop$Broken");
-        Run json = run("check", "--json", "shop.Shop$Broken");
+        CommandRun text = run("check", "shop.Shop$Broken");
+        CommandRun json = run("check", "--json", "shop.Shop$Broken");
 
         assertThat(text.code()).isOne();
         assertThat(text.out())
@@ -104,7 +104,7 @@ class ContractCommandsTest {
 
     @Test
     void aBrokenContractIsAFindingForEveryCommandAndLeavesStdoutEmpty() {
-        for (Run run : List.of(
+        for (CommandRun run : List.of(
                 run("asyncapi", "shop.Shop$Broken"),
                 run("diagram", "shop.Shop$Broken"),
                 run("diff", old, "shop.Shop$Broken"))) {
@@ -116,7 +116,7 @@ class ContractCommandsTest {
 
     @Test
     void diffNamesABreakingChangeAndWhomItBreaks() throws IOException {
-        assertThat(run("diff", old, "shop.Shop$Breaking")).isEqualTo(new Run(1, """
+        assertThat(run("diff", old, "shop.Shop$Breaking")).isEqualTo(new CommandRun(1, """
                 breaking  SHIP id: changed from string to integer (int32). Breaks old consumers and new consumers (shipping).
                 warning   SHIP a: was optional, and is no longer sent. May affect old consumers (shipping).
                 warning   SHIP b: was optional, and is no longer sent. May affect old consumers (shipping).
@@ -151,8 +151,8 @@ class ContractCommandsTest {
         List<String> foreign =
                 List.of("-Duser.language=tr", "-Dfile.encoding=US-ASCII", "-Dline.separator=\r\n", "-Dnoisy=true");
 
-        Run run =
-                Run.toEnd(Run.process(foreign, "asyncapi", "shop.Shop$Released").directory(new File(classes)), folder);
+        CommandRun run = CommandRun.toEnd(
+                CommandRun.process(foreign, "asyncapi", "shop.Shop$Released").directory(new File(classes)), folder);
 
         assertThat(run.out()).contains("größe").isEqualTo(Files.readString(Path.of(old)));
         assertThat(run.err()).isEqualToIgnoringWhitespace("loading");
@@ -165,30 +165,30 @@ class ContractCommandsTest {
         String name = "shop.Shop$Released";
 
         assertThat(List.of(
-                        Run.of("diff", "--classpath", classes, old, name),
-                        Run.of("diff", old, "--classpath=" + classes, name),
-                        Run.of(
+                        CommandRun.of("diff", "--classpath", classes, old, name),
+                        CommandRun.of("diff", old, "--classpath=" + classes, name),
+                        CommandRun.of(
                                 "diff",
                                 old,
                                 name,
                                 "--classpath",
                                 "missing" + File.pathSeparator + lib.resolve("shop.jar")),
-                        Run.of("diff", "-cp", "missing", old, name, "-cp", lib + "/*")))
-                .containsOnly(new Run(0, "0 breaking changes, 0 warnings\n", ""));
+                        CommandRun.of("diff", "-cp", "missing", old, name, "-cp", lib + "/*")))
+                .containsOnly(new CommandRun(0, "0 breaking changes, 0 warnings\n", ""));
     }
 
     @Test
     void misuseExitsWithTwoAndSaysWhyOnStderr() {
-        Map<String, Run> runs = Map.of(
-                "Missing required subcommand", Run.of(),
-                "Did you mean", Run.of("chek"),
-                "CLASS", Run.of("check"),
+        Map<String, CommandRun> runs = Map.of(
+                "Missing required subcommand", CommandRun.of(),
+                "Did you mean", CommandRun.of("chek"),
+                "CLASS", CommandRun.of("check"),
                 "Unknown option", run("check", "shop.Shop$Released", "--fast"),
                 "with a $", run("check", "shop.Shop.Released"),
-                "not on the class path", Run.of("diagram", "shop.Shop$Released"),
+                "not on the class path", CommandRun.of("diagram", "shop.Shop$Released"),
                 "none.json does not exist", run("diff", "none.json", "shop.Shop$Released"),
                 "not both", run("asyncapi", "shop.Shop$Released", "--json", "--yaml"),
-                "amqp-contract dlq --help", Run.of("dlq"));
+                "amqp-contract dlq --help", CommandRun.of("dlq"));
 
         runs.forEach((why, run) -> {
             assertThat(run.code()).as(why).isEqualTo(2);
@@ -212,14 +212,14 @@ class ContractCommandsTest {
                 "dlq purge"
             })
     void everyCommandHasHelp(String command) {
-        Run run = Run.of((command + " --help").strip().split(" "));
+        CommandRun run = CommandRun.of((command + " --help").strip().split(" "));
 
         assertThat(run.code()).isZero();
         assertThat(run.out()).startsWith("Usage: amqp-contract " + command).contains("Exit codes");
     }
 
-    private static Run run(String... arguments) {
-        return Run.of(Stream.concat(Stream.of(arguments), Stream.of("--classpath", classes))
+    private static CommandRun run(String... arguments) {
+        return CommandRun.of(Stream.concat(Stream.of(arguments), Stream.of("--classpath", classes))
                 .toArray(String[]::new));
     }
 

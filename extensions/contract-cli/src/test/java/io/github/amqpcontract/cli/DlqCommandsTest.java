@@ -55,7 +55,7 @@ class DlqCommandsTest {
                 .header("x-failed-at", null)
                 .build());
 
-        assertThat(dlq("list")).isEqualTo(new Run(0, """
+        assertThat(dlq("list")).isEqualTo(new CommandRun(0, """
                   COUNT  QUEUE    KIND      OLDEST                REASON
                       2  billing  rejected  2020-01-01T00:00:00Z  no card
                       1  billing  rejected  -                     gateway down
@@ -86,7 +86,7 @@ class DlqCommandsTest {
         String deep = "[".repeat(1_000) + "]".repeat(1_000);
         broker.publish(letter("deep").body(deep.getBytes(UTF_8)).build());
 
-        Run run = dlq("show", "--json");
+        CommandRun run = dlq("show", "--json");
 
         assertThat(run.out()).contains("\"body\":{\"total\":0.10}");
         assertThat(run.json().at("/1/bodyText").asText()).isEqualTo("{\"to");
@@ -110,7 +110,7 @@ class DlqCommandsTest {
                 .body(text.getBytes(UTF_8))
                 .build());
 
-        for (Run run : List.of(
+        for (CommandRun run : List.of(
                 dlq("list"), dlq("list", "--json"), dlq("show"), dlq("show", "--json"), dlq("replay"), dlq("purge"))) {
             assertThat(run.out() + run.err()).containsIgnoringCase("\\u001b").matches("[ -~\n]+");
         }
@@ -125,7 +125,7 @@ class DlqCommandsTest {
         assertThat(dlq("replay", "--dry-run").out()).endsWith("2 of 2 letters would be replayed\n");
         assertThat(broker.depth("billing")).isZero();
 
-        Run run = dlq("replay", "--progress");
+        CommandRun run = dlq("replay", "--progress");
 
         assertThat(run.code()).isOne();
         assertThat(run.out())
@@ -138,7 +138,7 @@ class DlqCommandsTest {
     @Test
     void purgeAsksFirstAndSparesWhatArrivesMeanwhile() {
         broker.publish(letter("old").build());
-        InputStream slowYes = new FilterInputStream(Run.typing("y\n")) {
+        InputStream slowYes = new FilterInputStream(CommandRun.typing("y\n")) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
                 broker.publish(letter("new").build());
@@ -146,10 +146,10 @@ class DlqCommandsTest {
             }
         };
 
-        Run unanswered = dlq("purge");
+        CommandRun unanswered = dlq("purge");
         assertThat(unanswered.code()).isOne();
         assertThat(unanswered.err()).contains("Delete 1 letter from \"billing.dlq\" for good? [y/N]");
-        assertThat(dlq(Run.typing("n\n"), "purge").code()).isOne();
+        assertThat(dlq(CommandRun.typing("n\n"), "purge").code()).isOne();
         assertThat(dlq("purge", "--dry-run", "--yes").out()).endsWith("1 of 1 letter would be deleted\n");
 
         assertThat(dlq(slowYes, "purge").out()).endsWith("1 of 2 letters deleted\n");
@@ -160,11 +160,11 @@ class DlqCommandsTest {
     @Test
     void misuseExitsWithTwoAndNeverShowsThePassword() {
         String wrongLogin = broker.uri().replaceFirst("//.*@", "//nobody:s3cret@");
-        Map<String, Run> runs = Map.of(
-                "Set AMQP_URI", Run.of("dlq", "list", DLQ),
+        Map<String, CommandRun> runs = Map.of(
+                "Set AMQP_URI", CommandRun.of("dlq", "list", DLQ),
                 "ACCESS_REFUSED", dlq("list", "--uri", wrongLogin),
                 "nobody:***@", dlq("list", wrongLogin),
-                "does not exist", Run.of("dlq", "list", "typo", "--uri", broker.uri()),
+                "does not exist", CommandRun.of("dlq", "list", "typo", "--uri", broker.uri()),
                 "not an age", dlq("purge", "--older-than", "1M"),
                 "must not be empty", dlq("purge", "--yes", "--reason", ""));
 
@@ -177,7 +177,7 @@ class DlqCommandsTest {
     @Test
     void aReplayThatIsKilledLosesNothing() throws Exception {
         Set<String> ids = fill(600, 10);
-        Process replay = Run.process(List.of(), "dlq", "replay", DLQ, "--uri", broker.uri())
+        Process replay = CommandRun.process(List.of(), "dlq", "replay", DLQ, "--uri", broker.uri())
                 .inheritIO()
                 .start();
         try {
@@ -202,8 +202,9 @@ class DlqCommandsTest {
     void lettersOfTwiceTheHeapAreReplayed() throws Exception {
         fill(1_000, 64 << 10);
 
-        Run run = Run.toEnd(
-                Run.process(List.of("-Xmx32m"), "dlq", "replay", DLQ, "--json", "--uri", broker.directUri()), folder);
+        CommandRun run = CommandRun.toEnd(
+                CommandRun.process(List.of("-Xmx32m"), "dlq", "replay", DLQ, "--json", "--uri", broker.directUri()),
+                folder);
 
         JsonNode report = run.json();
         assertThat(report.path("removed").asInt()).as(run.err()).isEqualTo(1_000);
@@ -228,12 +229,12 @@ class DlqCommandsTest {
                 .toList();
     }
 
-    private Run dlq(String command, String... options) {
+    private CommandRun dlq(String command, String... options) {
         return dlq(InputStream.nullInputStream(), command, options);
     }
 
-    private Run dlq(InputStream in, String command, String... options) {
-        return Run.of(
+    private CommandRun dlq(InputStream in, String command, String... options) {
+        return CommandRun.of(
                 Map.of("AMQP_URI", broker.uri()),
                 in,
                 Stream.concat(Stream.of("dlq", command, DLQ), Stream.of(options))

@@ -79,7 +79,7 @@ public final class DeadLetterQueue {
     /** As {@link #list}, and shows each selected letter to the viewer, in queue order. */
     @CheckReturnValue
     public Result<Report, ContractError> forEach(Selection selection, Consumer<? super DeadLetter> viewer) {
-        return run(selection, Pass.Action.KEEP, viewer);
+        return run(selection, QueuePass.Action.KEEP, viewer);
     }
 
     /**
@@ -88,17 +88,17 @@ public final class DeadLetterQueue {
      */
     @CheckReturnValue
     public Result<Report, ContractError> replay(Selection selection) {
-        return run(selection, Pass.Action.REPLAY, letter -> {});
+        return run(selection, QueuePass.Action.REPLAY, letter -> {});
     }
 
     /** Deletes the selected letters for good. */
     @CheckReturnValue
     public Result<Report, ContractError> purge(Selection selection) {
-        return run(selection, Pass.Action.DELETE, letter -> {});
+        return run(selection, QueuePass.Action.DELETE, letter -> {});
     }
 
     private Result<Report, ContractError> run(
-            Selection selection, Pass.Action action, Consumer<? super DeadLetter> viewer) {
+            Selection selection, QueuePass.Action action, Consumer<? super DeadLetter> viewer) {
         if (Stream.of(connections, name, progress, selection, viewer).anyMatch(Objects::isNull)) {
             return refuse("DeadLetterQueue", "was given null. Every argument is required.");
         }
@@ -110,7 +110,7 @@ public final class DeadLetterQueue {
                 return depth(opened.channel())
                         .flatMap(depth -> publisher().flatMap(client -> {
                             try (client) {
-                                return new Pass(opened.channel(), client, name, action)
+                                return new QueuePass(opened.channel(), client, name, action)
                                         .run(depth, selection, viewer, progress);
                             }
                         }));

@@ -57,11 +57,11 @@ public final class Report {
 
     /** Letters that failed alike. Its texts come from messages: escape them before you print them. */
     public static final class Group {
-        private final Tally.Key key;
+        private final LetterCounts.Key key;
         private final long count;
         private final @Nullable Instant oldest;
 
-        Group(Tally.Key key, long count, @Nullable Instant oldest) {
+        Group(LetterCounts.Key key, long count, @Nullable Instant oldest) {
             this.key = key;
             this.count = count;
             this.oldest = oldest;

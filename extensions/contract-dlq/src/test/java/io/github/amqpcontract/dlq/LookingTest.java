@@ -1,7 +1,7 @@
 package io.github.amqpcontract.dlq;
 
-import static io.github.amqpcontract.dlq.Billing.DLQ;
-import static io.github.amqpcontract.dlq.Billing.letter;
+import static io.github.amqpcontract.dlq.BillingLetters.DLQ;
+import static io.github.amqpcontract.dlq.BillingLetters.letter;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -30,16 +30,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LookingTest {
     @Test
     void groupsWhatAWorkerLeftByReason(TestBroker broker) {
-        broker.start(Worker.builder(Contract.of(Billing.BILL))
+        broker.start(Worker.builder(Contract.of(BillingLetters.BILL))
                 .handle(
-                        Billing.BILL,
+                        BillingLetters.BILL,
                         delivery -> delivery.payload().id().equals("slow")
                                 ? Handler.retry("gateway down")
                                 : Handler.reject("no card")));
-        Stream.of("slow", "a", "b").forEach(id -> broker.publish(Billing.PLACED, new Billing.Order(id)));
+        Stream.of("slow", "a", "b").forEach(id -> broker.publish(BillingLetters.PLACED, new BillingLetters.Order(id)));
         broker.awaitDepth(DLQ, 3);
 
-        Report report = Billing.open(broker).list(Selection.all()).getOrThrow();
+        Report report = BillingLetters.open(broker).list(Selection.all()).getOrThrow();
 
         assertThat(report.groups())
                 .extracting(
@@ -54,8 +54,8 @@ class LookingTest {
 
     static Stream<Contract> losesNothingHoweverOften() {
         return Stream.of(
-                Billing.CONTRACT,
-                Billing.CONTRACT.compatibleWithTypeScript(),
+                BillingLetters.CONTRACT,
+                BillingLetters.CONTRACT.compatibleWithTypeScript(),
                 Contract.of(Queue.quorum(DLQ).deliveryLimit(0)),
                 Contract.of(Queue.classic(DLQ).autoDelete().maxLength(3)));
     }
@@ -64,14 +64,14 @@ class LookingTest {
     @MethodSource
     void losesNothingHoweverOften(Contract declaration, TestBroker broker) {
         broker.declare(declaration);
-        List<String> ids = Billing.fill(broker, 3);
-        DeadLetterQueue dlq = Billing.open(broker);
+        List<String> ids = BillingLetters.fill(broker, 3);
+        DeadLetterQueue dlq = BillingLetters.open(broker);
 
         for (int look = 0; look < 25; look++) {
             assertThat(dlq.list(Selection.all()).getOrThrow().total()).isEqualTo(3);
         }
 
-        assertThat(Billing.takeIds(broker, DLQ)).isEqualTo(ids);
+        assertThat(BillingLetters.takeIds(broker, DLQ)).isEqualTo(ids);
     }
 
     @Test
@@ -86,8 +86,8 @@ class LookingTest {
         broker.awaitDepth(DLQ, 1);
         List<DeadLetter> looks = new ArrayList<>();
 
-        Billing.open(broker).forEach(Selection.all(), looks::add).getOrThrow();
-        Billing.open(broker).forEach(Selection.all(), looks::add).getOrThrow();
+        BillingLetters.open(broker).forEach(Selection.all(), looks::add).getOrThrow();
+        BillingLetters.open(broker).forEach(Selection.all(), looks::add).getOrThrow();
 
         DeadLetter first = looks.get(0);
         DeadLetter second = looks.get(1);
@@ -104,7 +104,7 @@ class LookingTest {
     @Test
     void seesEachLetterOnceThoughPrioritiesReorderThem(TestBroker broker) {
         broker.declare(Contract.of(Queue.classic(DLQ).maxPriority(9)));
-        List<String> ids = new ArrayList<>(Billing.fill(broker, 40));
+        List<String> ids = new ArrayList<>(BillingLetters.fill(broker, 40));
         broker.publish(letter("urgent").priority(9).build());
         ids.add("urgent");
 
@@ -114,7 +114,7 @@ class LookingTest {
 
     @Test
     void selectsByIdReasonAgeAndNumber(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
+        broker.declare(BillingLetters.CONTRACT);
         long yesterday = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
         broker.publish(letter("old").header("x-failed-at", yesterday).build());
         broker.publish(letter("down")
@@ -136,36 +136,36 @@ class LookingTest {
     @Test
     void aViewerThatThrowsCostsNoLetter(TestBroker broker) {
         broker.declare(Contract.of(Queue.quorum(DLQ).deliveryLimit(0)));
-        List<String> ids = Billing.fill(broker, 3);
+        List<String> ids = BillingLetters.fill(broker, 3);
 
-        Result<Report, ContractError> result = Billing.open(broker).forEach(Selection.all(), letter -> {
+        Result<Report, ContractError> result = BillingLetters.open(broker).forEach(Selection.all(), letter -> {
             throw new IllegalStateException("cannot show it");
         });
 
         assertThat(result.toString()).contains("Defect", "Stopped after 1 of 3 letters", "cannot show it");
-        assertThat(Billing.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
     }
 
     @Test
     void fetchesNothingWhileCopiesCannotBeConfirmed(TestBroker broker) {
         broker.declare(Contract.of(Queue.quorum(DLQ).deliveryLimit(0)));
-        List<String> ids = Billing.fill(broker, 3);
+        List<String> ids = BillingLetters.fill(broker, 3);
         broker.faults().withholdConfirms();
 
         Result<Report, ContractError> result =
-                Billing.open(broker).publishTimeout(ofMillis(300)).list(Selection.all());
+                BillingLetters.open(broker).publishTimeout(ofMillis(300)).list(Selection.all());
 
         assertThat(result.toString()).contains("Defect", "Stopped after 0 of 3 letters");
-        assertThat(Billing.takeIds(broker, DLQ)).isEqualTo(ids);
+        assertThat(BillingLetters.takeIds(broker, DLQ)).isEqualTo(ids);
     }
 
     @Test
     void reportsALetterThatCannotBeCopiedAndGoesOn(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
+        broker.declare(BillingLetters.CONTRACT);
         broker.publish(letter("huge").header("padding", "x".repeat(115 << 10)).build());
-        Billing.fill(broker, 2);
+        BillingLetters.fill(broker, 2);
 
-        Report report = Billing.open(broker).list(Selection.all()).getOrThrow();
+        Report report = BillingLetters.open(broker).list(Selection.all()).getOrThrow();
 
         assertThat(report.total()).isEqualTo(3);
         assertThat(report.failures())
@@ -179,7 +179,8 @@ class LookingTest {
     @Test
     void refusesAQueueThatIsMissingOrAtWork(TestBroker broker) {
         Connections connections = Connections.builder().uri(broker.uri()).build();
-        broker.start(Worker.builder(Contract.of(Billing.BILL)).handle(Billing.BILL, delivery -> Result.ok()));
+        broker.start(
+                Worker.builder(Contract.of(BillingLetters.BILL)).handle(BillingLetters.BILL, delivery -> Result.ok()));
 
         assertThat(DeadLetterQueue.of(connections, "typo").list(Selection.all()).toString())
                 .contains("Err", "does not exist");
@@ -194,7 +195,7 @@ class LookingTest {
 
     @Test
     void countsReasonsPastTheThousandthTogether() {
-        Tally tally = new Tally();
+        LetterCounts tally = new LetterCounts();
         for (int n = 0; n < 1_200; n++) {
             tally.add(DeadLetter.of(letter("m").build()), "order " + n + " failed");
         }
@@ -208,7 +209,7 @@ class LookingTest {
 
     private static List<String> selected(TestBroker broker, Selection selection) {
         List<String> ids = new ArrayList<>();
-        Billing.open(broker)
+        BillingLetters.open(broker)
                 .forEach(selection, letter -> ids.add(letter.messageId().orElseThrow()))
                 .getOrThrow();
         return ids;

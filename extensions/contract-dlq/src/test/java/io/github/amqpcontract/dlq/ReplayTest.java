@@ -1,7 +1,7 @@
 package io.github.amqpcontract.dlq;
 
-import static io.github.amqpcontract.dlq.Billing.DLQ;
-import static io.github.amqpcontract.dlq.Billing.letter;
+import static io.github.amqpcontract.dlq.BillingLetters.DLQ;
+import static io.github.amqpcontract.dlq.BillingLetters.letter;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -32,12 +32,12 @@ class ReplayTest {
     void goesOnlyToTheQueueThatFailedWithItsIdAndFreshAttempts(TestBroker broker) {
         AtomicBoolean fixed = new AtomicBoolean();
         List<String> attempts = new CopyOnWriteArrayList<>();
-        broker.start(Worker.builder(Billing.CONTRACT).partial().handle(Billing.BILL, delivery -> {
+        broker.start(Worker.builder(BillingLetters.CONTRACT).partial().handle(BillingLetters.BILL, delivery -> {
             attempts.add(delivery.messageId().orElseThrow() + " " + delivery.routingKey() + " " + delivery.attempt());
             return fixed.get() ? Result.ok() : Handler.retry("gateway down");
         }));
-        broker.publish(Billing.PLACED
-                .message(new Billing.Order("A-1"))
+        broker.publish(BillingLetters.PLACED
+                .message(new BillingLetters.Order("A-1"))
                 .messageId("id")
                 .encode()
                 .getOrThrow());
@@ -51,7 +51,7 @@ class ReplayTest {
         Result<Report, ContractError> replayed = letters.replay(outage);
 
         assertThat(replayed.getOrThrow().removed()).isOne();
-        broker.awaitIdle(Billing.BILL);
+        broker.awaitIdle(BillingLetters.BILL);
         assertThat(attempts).containsExactly("id order.placed 1", "id order.placed 2", "id order.placed 1");
         assertThat(broker.depth("audit")).isOne();
         assertThat(broker.depth(DLQ)).isZero();
@@ -60,18 +60,21 @@ class ReplayTest {
     @Test
     void endsThoughEveryLetterFailsAgain(TestBroker broker) {
         AtomicInteger deliveries = new AtomicInteger();
-        broker.start(Worker.builder(Contract.of(Billing.BILL)).handle(Billing.BILL, delivery -> {
+        broker.start(Worker.builder(Contract.of(BillingLetters.BILL)).handle(BillingLetters.BILL, delivery -> {
             deliveries.incrementAndGet();
             return Handler.reject("still no card");
         }));
-        List<String> ids = Billing.fill(broker, 60);
+        List<String> ids = BillingLetters.fill(broker, 60);
 
-        assertThat(Billing.open(broker).replay(Selection.all()).getOrThrow().removed())
+        assertThat(BillingLetters.open(broker)
+                        .replay(Selection.all())
+                        .getOrThrow()
+                        .removed())
                 .isEqualTo(60);
 
-        broker.awaitIdle(Billing.BILL);
+        broker.awaitIdle(BillingLetters.BILL);
         assertThat(deliveries).hasValue(60);
-        assertThat(Billing.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
     }
 
     @Test
@@ -86,7 +89,7 @@ class ReplayTest {
         broker.publish(letter("anonymous").removeHeader("x-failed-queue").build());
         broker.publish(letter("fine").build());
 
-        Report report = Billing.open(broker).replay(Selection.all()).getOrThrow();
+        Report report = BillingLetters.open(broker).replay(Selection.all()).getOrThrow();
 
         assertThat(report.failures())
                 .extracting(group -> group.queue().orElse("?"), Report.Group::reason)
@@ -94,29 +97,29 @@ class ReplayTest {
                         tuple("deleted", "that queue does not exist"),
                         tuple("full", "that queue refused it, and may be full"),
                         tuple("?", "the letter does not name the queue on which it failed"));
-        assertThat(Billing.takeIds(broker, DLQ)).containsExactlyInAnyOrder("gone", "refused", "anonymous");
-        assertThat(Billing.takeIds(broker, "billing")).containsExactly("fine");
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactlyInAnyOrder("gone", "refused", "anonymous");
+        assertThat(BillingLetters.takeIds(broker, "billing")).containsExactly("fine");
     }
 
     @Test
     void removesNoLetterWhoseCopyIsUnconfirmed(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
-        List<String> ids = Billing.fill(broker, 3);
+        broker.declare(BillingLetters.CONTRACT);
+        List<String> ids = BillingLetters.fill(broker, 3);
         Selection thenSilence = Selection.all().where(letter -> broker.faults().withholdConfirms() != null);
 
         Result<Report, ContractError> result =
-                Billing.open(broker).publishTimeout(ofSeconds(3)).replay(thenSilence);
+                BillingLetters.open(broker).publishTimeout(ofSeconds(3)).replay(thenSilence);
 
         assertThat(result.toString()).contains("Defect", "0 of them removed");
         broker.awaitDepth(DLQ, 3);
-        assertThat(Billing.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactlyInAnyOrderElementsOf(ids);
     }
 
     @Test
     void losesNothingWhenTheConnectionIsCut(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
-        List<String> ids = Billing.fill(broker, 40);
-        DeadLetterQueue dlq = Billing.open(broker).onProgress((done, total) -> {
+        broker.declare(BillingLetters.CONTRACT);
+        List<String> ids = BillingLetters.fill(broker, 40);
+        DeadLetterQueue dlq = BillingLetters.open(broker).onProgress((done, total) -> {
             if (done == 20) {
                 broker.faults().cutConnections();
             }
@@ -126,17 +129,17 @@ class ReplayTest {
 
         Set<String> found = new HashSet<>();
         await().atMost(ofSeconds(30)).untilAsserted(() -> {
-            found.addAll(Billing.takeIds(broker, DLQ));
-            found.addAll(Billing.takeIds(broker, "billing"));
+            found.addAll(BillingLetters.takeIds(broker, DLQ));
+            found.addAll(BillingLetters.takeIds(broker, "billing"));
             assertThat(found).containsExactlyInAnyOrderElementsOf(ids);
         });
     }
 
     @Test
     void anInterruptEndsItWithNothingRepeated(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
-        List<String> ids = Billing.fill(broker, 30);
-        DeadLetterQueue dlq = Billing.open(broker).onProgress((done, total) -> {
+        broker.declare(BillingLetters.CONTRACT);
+        List<String> ids = BillingLetters.fill(broker, 30);
+        DeadLetterQueue dlq = BillingLetters.open(broker).onProgress((done, total) -> {
             if (done == 10) {
                 Thread.currentThread().interrupt();
             }
@@ -146,20 +149,21 @@ class ReplayTest {
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(result.toString()).contains("Stopped after 10 of 30 letters, 10 of them removed");
-        assertThat(Billing.takeIds(broker, "billing")).isEqualTo(ids.subList(0, 10));
-        assertThat(Billing.takeIds(broker, DLQ)).isEqualTo(ids.subList(10, 30));
+        assertThat(BillingLetters.takeIds(broker, "billing")).isEqualTo(ids.subList(0, 10));
+        assertThat(BillingLetters.takeIds(broker, DLQ)).isEqualTo(ids.subList(10, 30));
     }
 
     @Test
     void aPurgeDeletesTheSelectedLettersAndLeavesTheRestInOrder(TestBroker broker) {
-        broker.declare(Billing.CONTRACT);
-        Billing.fill(broker, 4);
+        broker.declare(BillingLetters.CONTRACT);
+        BillingLetters.fill(broker, 4);
 
-        Report report =
-                Billing.open(broker).purge(Selection.all().ids(List.of("m1"))).getOrThrow();
+        Report report = BillingLetters.open(broker)
+                .purge(Selection.all().ids(List.of("m1")))
+                .getOrThrow();
 
         assertThat(report.removed()).isOne();
-        assertThat(Billing.takeIds(broker, DLQ)).containsExactly("m0", "m2", "m3");
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactly("m0", "m2", "m3");
         assertThat(broker.depth("billing")).isZero();
         await().atMost(ofSeconds(30)).until(() -> broker.connections() == 0);
     }

@@ -6,8 +6,8 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.tools.document.Exporter;
-import io.github.amqpcontract.tools.document.Formats;
+import io.github.amqpcontract.tools.document.AsyncApiExporter;
+import io.github.amqpcontract.tools.document.DocumentFormats;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +41,13 @@ public final class AsyncApi {
     /** The document as JSON, or an Err if the contract fails its check. Save it as UTF-8. */
     @CheckReturnValue
     public Result<String, ContractError> json() {
-        return document().map(Formats::json);
+        return document().map(DocumentFormats::json);
     }
 
     /** As {@link #json()}, in YAML. */
     @CheckReturnValue
     public Result<String, ContractError> yaml() {
-        return document().map(Formats::yaml);
+        return document().map(DocumentFormats::yaml);
     }
 
     /** For null, a contract whose check says so. */
@@ -56,6 +56,6 @@ public final class AsyncApi {
     }
 
     private Result<JsonNode, ContractError> document() {
-        return contract.check().map(topology -> Exporter.document(topology, title, version));
+        return contract.check().map(topology -> AsyncApiExporter.document(topology, title, version));
     }
 }

@@ -7,8 +7,8 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.tools.diff.ContractDiff;
-import io.github.amqpcontract.tools.document.Document;
-import io.github.amqpcontract.tools.document.Printable;
+import io.github.amqpcontract.tools.document.ExportedDocument;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,9 +19,9 @@ import java.util.Objects;
 
 /** The {@link AsyncApi} document of a released contract, against which the next one is checked. Immutable. */
 public final class Baseline {
-    private final Document document;
+    private final ExportedDocument document;
 
-    private Baseline(Document document) {
+    private Baseline(ExportedDocument document) {
         this.document = document;
     }
 
@@ -32,7 +32,7 @@ public final class Baseline {
             return Result.err("The baseline's path is null.");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return named(file.toString(), Document.read(in.readNBytes(Document.MAX_BYTES + 1)));
+            return named(file.toString(), ExportedDocument.read(in.readNBytes(ExportedDocument.MAX_BYTES + 1)));
         } catch (NoSuchFileException e) {
             return named(file.toString(), Result.err("does not exist. Export it from the released contract."));
         } catch (IOException e) {
@@ -43,11 +43,12 @@ public final class Baseline {
     /** As {@link #read(Path)}, from the document's text. */
     @CheckReturnValue
     public static Result<Baseline, String> parse(String text) {
-        return named("The baseline", Document.read(Objects.toString(text, "").getBytes(UTF_8)));
+        return named(
+                "The baseline", ExportedDocument.read(Objects.toString(text, "").getBytes(UTF_8)));
     }
 
-    private static Result<Baseline, String> named(String name, Result<Document, String> document) {
-        return document.map(Baseline::new).mapErr(problem -> Printable.line(name + " " + problem));
+    private static Result<Baseline, String> named(String name, Result<ExportedDocument, String> document) {
+        return document.map(Baseline::new).mapErr(problem -> PrintableText.line(name + " " + problem));
     }
 
     /**

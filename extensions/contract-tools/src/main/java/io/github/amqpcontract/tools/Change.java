@@ -1,7 +1,7 @@
 package io.github.amqpcontract.tools;
 
 import io.github.amqpcontract.tools.diff.Finding;
-import io.github.amqpcontract.tools.document.Printable;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +63,6 @@ public final class Change {
                 ? ""
                 : (isBreaking() ? " Breaks " : " May affect ") + String.join(" and ", affected())
                         + (queues().isEmpty() ? "" : " (" + String.join(", ", queues()) + ")") + ".";
-        return Printable.line(where() + ": " + description() + "." + whom);
+        return PrintableText.line(where() + ": " + description() + "." + whom);
     }
 }

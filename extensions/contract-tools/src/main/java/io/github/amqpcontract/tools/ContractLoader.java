@@ -3,7 +3,7 @@ package io.github.amqpcontract.tools;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.tools.document.Printable;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Objects;
@@ -45,6 +45,6 @@ public final class ContractLoader {
     }
 
     private static Result<Contract, String> refuse(String why) {
-        return Result.err(Printable.line(why));
+        return Result.err(PrintableText.line(why));
     }
 }

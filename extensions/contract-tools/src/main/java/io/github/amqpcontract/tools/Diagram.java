@@ -12,6 +12,6 @@ public final class Diagram {
     /** A Mermaid flowchart, or an Err if the contract fails its check. Names in it are only ever text. */
     @CheckReturnValue
     public static Result<String, ContractError> mermaid(Contract contract) {
-        return AsyncApi.orBroken(contract).check().map(topology -> new Flowchart(topology).draw());
+        return AsyncApi.orBroken(contract).check().map(topology -> new MermaidFlowchart(topology).draw());
     }
 }

@@ -22,7 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AsyncApiTest {
-    private static final JsonNode SHOP = export(Shop.CONTRACT);
+    private static final JsonNode SHOP = export(ShopContract.CONTRACT);
 
     @Test
     void aRouteIsAChannelWithItsExchangeAndKeyParameters() {
@@ -126,7 +126,8 @@ class AsyncApiTest {
     void twoTypesOfOneNameStayApart() {
         record Ship(int other) {}
 
-        JsonNode schemas = export(Contract.of(Shop.SHIP, event(Ship.class))).at("/components/schemas");
+        JsonNode schemas =
+                export(Contract.of(ShopContract.SHIP, event(Ship.class))).at("/components/schemas");
 
         assertThat(schemas.findValues("required"))
                 .containsExactlyInAnyOrder(json("[\"other\"]"), json("[\"orderId\"]"));
@@ -134,26 +135,27 @@ class AsyncApiTest {
 
     @Test
     void theOrderOfThePartsDoesNotChangeAByte() {
-        assertThat(AsyncApi.of(Contract.of(Shop.BILL, Shop.SHIP, Shop.QUOTE)).json())
-                .isEqualTo(AsyncApi.of(Contract.of(Shop.QUOTE, Shop.SHIP, Shop.BILL))
+        assertThat(AsyncApi.of(Contract.of(ShopContract.BILL, ShopContract.SHIP, ShopContract.QUOTE))
+                        .json())
+                .isEqualTo(AsyncApi.of(Contract.of(ShopContract.QUOTE, ShopContract.SHIP, ShopContract.BILL))
                         .json());
     }
 
     @Test
     void yamlSaysTheSameAndNeitherHoldsAControlCode() throws IOException {
-        AsyncApi api = AsyncApi.of(Awkward.contract()).title("no").version("1.10");
+        AsyncApi api = AsyncApi.of(AwkwardContract.contract()).title("no").version("1.10");
         String json = api.json().getOrThrow();
         String yaml = api.yaml().getOrThrow();
 
         assertThat(new YAMLMapper().readTree(yaml)).isEqualTo(json(json));
         assertThat(json(json).get("info")).isEqualTo(json("{\"title\": \"no\", \"version\": \"1.10\"}"));
-        assertThat(json(json).findValuesAsText("name")).containsAll(Awkward.NAMES);
+        assertThat(json(json).findValuesAsText("name")).containsAll(AwkwardContract.NAMES);
         assertThat(json + yaml).doesNotContain("\u001b", "\u009b", "\u202e", "\r");
     }
 
     @Test
     void aBrokenOrMissingContractIsAnErr() {
-        assertThat(AsyncApi.of(Contract.of(Event.of(Shop.ORDERS, "lost", Shop.Ship.class)))
+        assertThat(AsyncApi.of(Contract.of(Event.of(ShopContract.ORDERS, "lost", ShopContract.Ship.class)))
                         .json()
                         .isErr())
                 .isTrue();
@@ -161,7 +163,7 @@ class AsyncApiTest {
     }
 
     private static <T> Event<T> event(Class<T> type) {
-        return Event.of(Shop.ORDERS, "some.event", type).externalConsumers();
+        return Event.of(ShopContract.ORDERS, "some.event", type).externalConsumers();
     }
 
     private static JsonNode follow(JsonNode reference) {

@@ -32,15 +32,16 @@ class BaselineTest {
     void readsTheFirstFormatAndFindsRealChangesAgainstIt() {
         Baseline stored = Baseline.read(FORMAT_1).getOrThrow();
 
-        assertThat(stored.diff(Shop.CONTRACT).getOrThrow()).isEmpty();
-        assertThat(stored.diff(Contract.of(Shop.BILL, Shop.SHIP)).getOrThrow())
+        assertThat(stored.diff(ShopContract.CONTRACT).getOrThrow()).isEmpty();
+        assertThat(stored.diff(Contract.of(ShopContract.BILL, ShopContract.SHIP))
+                        .getOrThrow())
                 .extracting(Diffs::brief)
                 .containsExactly("route-removed QUOTE: old callers");
     }
 
     static Stream<Named<byte[]>> savedByOtherTools() throws IOException {
         String json = Files.readString(FORMAT_1);
-        String yaml = AsyncApi.of(Shop.CONTRACT).yaml().getOrThrow();
+        String yaml = AsyncApi.of(ShopContract.CONTRACT).yaml().getOrThrow();
         ObjectMapper sorting = new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
         return Stream.of(
                 named("byte-order mark and CRLF", ("\ufeff" + json.replace("\n", "\r\n")).getBytes(UTF_8)),
@@ -69,7 +70,8 @@ class BaselineTest {
     @ParameterizedTest
     @MethodSource
     void savedByOtherTools(byte[] saved) throws IOException {
-        assertThat(read(saved).getOrThrow().diff(Shop.CONTRACT).getOrThrow()).isEmpty();
+        assertThat(read(saved).getOrThrow().diff(ShopContract.CONTRACT).getOrThrow())
+                .isEmpty();
     }
 
     @Test

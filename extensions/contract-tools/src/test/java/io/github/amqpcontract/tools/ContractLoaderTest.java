@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class ContractLoaderTest {
     static final class Shared {
-        static final Contract WITH_NODE = Shop.CONTRACT.compatibleWithTypeScript();
+        static final Contract WITH_NODE = ShopContract.CONTRACT.compatibleWithTypeScript();
     }
 
     @Test
@@ -26,7 +26,7 @@ class ContractLoaderTest {
     @Test
     void saysWhatItCannotFind() {
         assertThat(load(Shared.class.getCanonicalName()).toString()).contains("not on the class path", "with a $");
-        assertThat(load(Shop.class.getName() + "#ORDERS").toString())
+        assertThat(load(ShopContract.class.getName() + "#ORDERS").toString())
                 .contains("no static Contract in a field named \"ORDERS\"");
         assertThat(load(null).isErr()).isTrue();
     }

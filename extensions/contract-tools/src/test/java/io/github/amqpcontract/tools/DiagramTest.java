@@ -6,7 +6,7 @@ import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.tools.document.Printable;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +18,8 @@ class DiagramTest {
 
     @Test
     void showsRoutesExchangesQueuesRetriesAndDeadLetters() {
-        assertThat(Diagram.mermaid(Contract.of(Shop.BILL, Shop.QUOTE)).getOrThrow())
+        assertThat(Diagram.mermaid(Contract.of(ShopContract.BILL, ShopContract.QUOTE))
+                        .getOrThrow())
                 .isEqualTo("""
                 flowchart LR
                   exchange1{{"orders<br/>topic exchange"}}
@@ -43,7 +44,7 @@ class DiagramTest {
 
     @Test
     void aCommandWithNoExchangePointsAtItsQueue() {
-        Contract direct = Contract.of(Command.of(Queue.quorum("jobs").dropPoison(), Shop.Ship.class));
+        Contract direct = Contract.of(Command.of(Queue.quorum("jobs").dropPoison(), ShopContract.Ship.class));
 
         assertThat(Diagram.mermaid(direct).getOrThrow())
                 .contains("queue1[(\"jobs<br/>", "route2 --> queue1")
@@ -52,7 +53,7 @@ class DiagramTest {
 
     @Test
     void namesStayTextInsideLabels() {
-        String diagram = Diagram.mermaid(Awkward.contract()).getOrThrow();
+        String diagram = Diagram.mermaid(AwkwardContract.contract()).getOrThrow();
         List<String> rows = LABEL.matcher(diagram)
                 .results()
                 .flatMap(label -> Stream.of(label.group(1).split("<br/>", -1)))
@@ -60,14 +61,15 @@ class DiagramTest {
 
         assertThat(rows).allMatch(row -> row.matches("([\\p{L}\\d .,/={}_-]|#\\d+;)*") && !row.contains("direction "));
         assertThat(rows.stream().map(DiagramTest::decode))
-                .containsAll(Awkward.NAMES.stream().map(Printable::line).toList());
+                .containsAll(
+                        AwkwardContract.NAMES.stream().map(PrintableText::line).toList());
         assertThat(LABEL.matcher(diagram).replaceAll("").lines().skip(1))
                 .allMatch(line -> line.matches(" {2}([a-z]+\\d+[-<>.|{}()\\[\\] ]*)+(:::dead)?| {2}classDef dead .*"));
     }
 
     @Test
     void aBrokenContractIsAnErr() {
-        assertThat(Diagram.mermaid(Contract.of(Event.of(Shop.ORDERS, "lost", Shop.Ship.class)))
+        assertThat(Diagram.mermaid(Contract.of(Event.of(ShopContract.ORDERS, "lost", ShopContract.Ship.class)))
                         .isErr())
                 .isTrue();
     }

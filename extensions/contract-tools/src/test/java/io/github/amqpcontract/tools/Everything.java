@@ -167,8 +167,8 @@ final class Everything {
                 String why) implements Signal {}
     }
 
-    static final List<Class<?>> TYPES =
-            List.of(Scalars.class, Constrained.class, Annotated.class, Tree.class, Signal.class, Shop.Placed.class);
+    static final List<Class<?>> TYPES = List.of(
+            Scalars.class, Constrained.class, Annotated.class, Tree.class, Signal.class, ShopContract.Placed.class);
 
     private Everything() {}
 

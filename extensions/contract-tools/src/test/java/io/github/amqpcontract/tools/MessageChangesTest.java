@@ -250,7 +250,7 @@ class MessageChangesTest {
 
     @Test
     void noContractDiffersFromItself() {
-        for (Contract contract : List.of(Shop.CONTRACT, Everything.contract(), Awkward.contract())) {
+        for (Contract contract : List.of(ShopContract.CONTRACT, Everything.contract(), AwkwardContract.contract())) {
             assertThat(Diffs.between(contract, contract)).isEmpty();
         }
     }
@@ -266,7 +266,7 @@ class MessageChangesTest {
     }
 
     private static Contract contract(Class<?> type) {
-        return Contract.of(Event.of(Shop.ORDERS, "key", type)
+        return Contract.of(Event.of(ShopContract.ORDERS, "key", type)
                 .consumedBy(Queue.quorum("work").deadLetterQueue()));
     }
 }

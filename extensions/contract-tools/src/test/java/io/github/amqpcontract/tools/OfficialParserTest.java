@@ -20,16 +20,17 @@ class OfficialParserTest {
             Files.copy(Path.of("src", "test", "node", file), HOME.resolve(file), StandardCopyOption.REPLACE_EXISTING);
         }
         run("npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund");
-        String shop = AsyncApi.of(Shop.CONTRACT).json().getOrThrow();
+        String shop = AsyncApi.of(ShopContract.CONTRACT).json().getOrThrow();
         Files.writeString(HOME.resolve("shop.json"), shop);
         Files.writeString(
-                HOME.resolve("shop.yaml"), AsyncApi.of(Shop.CONTRACT).yaml().getOrThrow());
+                HOME.resolve("shop.yaml"),
+                AsyncApi.of(ShopContract.CONTRACT).yaml().getOrThrow());
         Files.writeString(
                 HOME.resolve("everything.json"),
                 AsyncApi.of(Everything.contract()).json().getOrThrow());
         Files.writeString(
                 HOME.resolve("awkward.yaml"),
-                AsyncApi.of(Awkward.contract()).yaml().getOrThrow());
+                AsyncApi.of(AwkwardContract.contract()).yaml().getOrThrow());
         Files.writeString(HOME.resolve("broken.json"), shop.replace("\"routingKey\"", "\"route\""));
 
         List<String> verdicts =

@@ -148,14 +148,14 @@ class TopologyChangesTest {
     }
 
     public static final class Renamed {
-        public static final Subscription<Shop.Placed> CHARGE = Shop.BILL;
-        public static final Command<Shop.Ship> QUOTE = Shop.SHIP;
-        public static final Rpc<?, ?, ?> SHIP = Shop.QUOTE;
+        public static final Subscription<ShopContract.Placed> CHARGE = ShopContract.BILL;
+        public static final Command<ShopContract.Ship> QUOTE = ShopContract.SHIP;
+        public static final Rpc<?, ?, ?> SHIP = ShopContract.QUOTE;
     }
 
     @Test
     void theContractsClassAndFieldsMayBeRenamed() {
-        assertThat(changes(Shop.CONTRACT, Contract.of(Renamed.class))).isEmpty();
+        assertThat(changes(ShopContract.CONTRACT, Contract.of(Renamed.class))).isEmpty();
     }
 
     @Test
@@ -163,16 +163,16 @@ class TopologyChangesTest {
         record Ask(String sku, int count) {}
         record Answer() {}
         record UnknownSku(int sku) {}
-        Queue quotes = Shop.QUOTE.requests().queue();
+        Queue quotes = ShopContract.QUOTE.requests().queue();
         Part changed = Rpc.of(quotes, Ask.class, Answer.class, UnknownSku.class);
 
-        assertThat(changes(Shop.QUOTE, changed))
+        assertThat(changes(ShopContract.QUOTE, changed))
                 .containsExactly(
                         "field-added Ask count: new servers",
                         "field-removed Ask reply cents: old callers",
                         "error-removed Ask error CLOSED: new callers",
                         "retyped Ask error UNKNOWN_SKU data.sku: old callers, new callers");
-        assertThat(changes(changed, Shop.QUOTE)).contains("error-added Quote error CLOSED: old callers");
+        assertThat(changes(changed, ShopContract.QUOTE)).contains("error-added Quote error CLOSED: old callers");
         assertThat(changes(
                         Rpc.of(quotes, Ask.class, Answer.class),
                         Rpc.of(Queue.classic("prices").dropPoison(), Ask.class, Answer.class)))

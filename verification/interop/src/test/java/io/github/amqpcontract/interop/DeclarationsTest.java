@@ -92,7 +92,7 @@ class DeclarationsTest extends WithPeer {
     }
 
     private static JsonNode described(Binding binding) {
-        ObjectNode described = Peer.JSON
+        ObjectNode described = NodePeer.JSON
                 .createObjectNode()
                 .put("from", binding.exchange().name())
                 .put("key", binding.key());
@@ -104,6 +104,6 @@ class DeclarationsTest extends WithPeer {
 
     /** Through text, so that an Integer and a Long come out alike. */
     private static JsonNode tree(Object value) throws IOException {
-        return Peer.json(Peer.JSON.writeValueAsString(value));
+        return NodePeer.json(NodePeer.JSON.writeValueAsString(value));
     }
 }

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.interop;
 
-import static io.github.amqpcontract.interop.Peer.json;
+import static io.github.amqpcontract.interop.NodePeer.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -9,12 +9,12 @@ import org.junit.jupiter.api.BeforeEach;
 @AmqpTest
 abstract class WithPeer {
     TestBroker broker;
-    Peer peer;
+    NodePeer peer;
 
     @BeforeEach
     void startPeer(TestBroker broker) throws Exception {
         this.broker = broker;
-        this.peer = new Peer(broker);
+        this.peer = new NodePeer(broker);
     }
 
     @AfterEach

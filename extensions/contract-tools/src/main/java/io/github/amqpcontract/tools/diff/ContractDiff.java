@@ -1,6 +1,6 @@
 package io.github.amqpcontract.tools.diff;
 
-import io.github.amqpcontract.tools.document.Document;
+import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import java.util.ArrayList;
@@ -15,24 +15,24 @@ import java.util.stream.Collectors;
 
 /** Pairs the routes of two documents by their addresses on the broker, and compares each pair. */
 public final class ContractDiff {
-    private final Document old;
-    private final Document current;
+    private final ExportedDocument old;
+    private final ExportedDocument current;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ContractDiff(Document old, Document current) {
+    private ContractDiff(ExportedDocument old, ExportedDocument current) {
         this.old = old;
         this.current = current;
     }
 
     /** The breaking changes first. */
-    public static List<Finding> between(Document old, Document current) {
+    public static List<Finding> between(ExportedDocument old, ExportedDocument current) {
         ContractDiff diff = new ContractDiff(old, current);
-        Map<Address, Address> successors = new HashMap<>();
+        Map<RouteAddress, RouteAddress> successors = new HashMap<>();
         for (RouteEntry was : old.manifest().routes()) {
             diff.successor(was)
                     .ifPresentOrElse(
                             now -> {
-                                successors.put(Address.of(was), Address.of(now));
+                                successors.put(RouteAddress.of(was), RouteAddress.of(now));
                                 diff.route(was, now);
                             },
                             () -> diff.removed(was));
@@ -50,15 +50,16 @@ public final class ContractDiff {
         List<RouteEntry> routes = current.manifest().routes().stream()
                 .filter(now -> isRpc(now) == isRpc(was))
                 .toList();
-        Set<Address> taken = old.manifest().routes().stream().map(Address::of).collect(Collectors.toSet());
+        Set<RouteAddress> taken =
+                old.manifest().routes().stream().map(RouteAddress::of).collect(Collectors.toSet());
         Comparator<RouteEntry> likeness = Comparator.comparing(
                         (RouteEntry now) -> !messages(was, now).isEmpty())
                 .thenComparing(now -> !now.id().equals(was.id()));
         return routes.stream()
-                .filter(now -> Address.of(now).equals(Address.of(was)))
+                .filter(now -> RouteAddress.of(now).equals(RouteAddress.of(was)))
                 .min(likeness)
                 .or(() -> routes.stream()
-                        .filter(now -> !taken.contains(Address.of(now)))
+                        .filter(now -> !taken.contains(RouteAddress.of(now)))
                         .filter(now ->
                                 now.id().equals(was.id()) || now.message().equals(was.message()))
                         .min(Comparator.comparing(now -> !now.id().equals(was.id()))));
@@ -69,7 +70,7 @@ public final class ContractDiff {
                 true,
                 "route-removed",
                 was.id(),
-                "is no longer at " + Address.of(was),
+                "is no longer at " + RouteAddress.of(was),
                 isRpc(was) ? List.of("old callers") : List.of("old producers", "old consumers"),
                 queues(was)));
     }
@@ -77,8 +78,8 @@ public final class ContractDiff {
     private void route(RouteEntry was, RouteEntry now) {
         List<String> strangers =
                 isRpc(was) ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
-        if (!Address.of(was).equals(Address.of(now))) {
-            String description = "moved from " + Address.of(was) + " to " + Address.of(now);
+        if (!RouteAddress.of(was).equals(RouteAddress.of(now))) {
+            String description = "moved from " + RouteAddress.of(was) + " to " + RouteAddress.of(now);
             findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was)));
         } else if (!was.keyFrom().equals(now.keyFrom())) {
             String description = "fills its key from " + now.keyFrom() + " instead of " + was.keyFrom();

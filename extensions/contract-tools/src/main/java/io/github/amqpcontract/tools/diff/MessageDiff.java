@@ -1,7 +1,7 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.amqpcontract.tools.document.Document;
+import io.github.amqpcontract.tools.document.ExportedDocument;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -42,22 +42,23 @@ final class MessageDiff {
         this.subject = subject;
     }
 
-    static List<Finding> between(Document old, String was, Document current, String now, Subject subject) {
+    static List<Finding> between(
+            ExportedDocument old, String was, ExportedDocument current, String now, Subject subject) {
         MessageDiff diff = new MessageDiff(subject);
         diff.compare(
                 "",
-                new Shape(old, old.message(was).path("payload")),
-                new Shape(current, current.message(now).path("payload")));
+                new ResolvedSchema(old, old.message(was).path("payload")),
+                new ResolvedSchema(current, current.message(now).path("payload")));
         diff.headers(
-                new Shape(old, old.message(was).path("headers")),
-                new Shape(current, current.message(now).path("headers")));
+                new ResolvedSchema(old, old.message(was).path("headers")),
+                new ResolvedSchema(current, current.message(now).path("headers")));
         return diff.findings.stream().distinct().toList();
     }
 
     /** Headers are listed by case only where the cases differ in them. The payload tells of cases that come and go. */
-    private void headers(Shape before, Shape after) {
-        Map<String, Shape> was = before.cases();
-        Map<String, Shape> now = after.cases();
+    private void headers(ResolvedSchema before, ResolvedSchema after) {
+        Map<String, ResolvedSchema> was = before.cases();
+        Map<String, ResolvedSchema> now = after.cases();
         if (was.isEmpty() && now.isEmpty()) {
             fields("headers", before, after);
         }
@@ -68,14 +69,14 @@ final class MessageDiff {
         }
     }
 
-    private void compare(String path, Shape before, Shape after) {
+    private void compare(String path, ResolvedSchema before, ResolvedSchema after) {
         if (!before.cases().isEmpty() && !after.cases().isEmpty()) {
             cases(path, before.cases(), after.cases());
         } else if (!isComparable(path, before, after)) {
             return;
         }
         values(path, before.values(), after.values());
-        for (Bounds.Difference difference : Bounds.between(before, after)) {
+        for (ConstraintDiff.Difference difference : ConstraintDiff.between(before, after)) {
             if (difference.tighter()) {
                 breaks(Victims.NEW, "constraint-tightened", path, difference.description());
             } else {
@@ -91,14 +92,14 @@ final class MessageDiff {
     }
 
     /** Ends recursion, and names a change to a shared type once. */
-    private boolean isFirstMeeting(Shape before, Shape after) {
+    private boolean isFirstMeeting(ResolvedSchema before, ResolvedSchema after) {
         return compared.computeIfAbsent(
                         before.definition(), unused -> Collections.newSetFromMap(new IdentityHashMap<>()))
                 .add(after.definition());
     }
 
     /** Reports a change of type. */
-    private boolean isComparable(String path, Shape before, Shape after) {
+    private boolean isComparable(String path, ResolvedSchema before, ResolvedSchema after) {
         if (before.toString().equals(after.toString())) {
             return true;
         }
@@ -116,7 +117,7 @@ final class MessageDiff {
     }
 
     /** Whether every value of the second type can be read as the first. */
-    private static boolean holds(Shape reader, Shape written) {
+    private static boolean holds(ResolvedSchema reader, ResolvedSchema written) {
         return switch (reader.type()) {
             case "" -> reader.cases().isEmpty() && reader.format().isEmpty();
             case "number" -> written.type().equals("number") || written.type().equals("integer");
@@ -128,9 +129,9 @@ final class MessageDiff {
         };
     }
 
-    private void cases(String path, Map<String, Shape> before, Map<String, Shape> after) {
+    private void cases(String path, Map<String, ResolvedSchema> before, Map<String, ResolvedSchema> after) {
         before.forEach((name, was) -> {
-            Shape now = after.get(name);
+            ResolvedSchema now = after.get(name);
             if (now == null) {
                 breaks(Victims.NEW, "case-removed", path, "lost the case \"" + name + "\"");
             } else {
@@ -160,12 +161,12 @@ final class MessageDiff {
     }
 
     /** A field's null reads as absent, so only whether it is required counts. */
-    private void fields(String path, Shape before, Shape after) {
-        Map<String, Shape> was = before.fields();
-        Map<String, Shape> now = after.fields();
+    private void fields(String path, ResolvedSchema before, ResolvedSchema after) {
+        Map<String, ResolvedSchema> was = before.fields();
+        Map<String, ResolvedSchema> now = after.fields();
         String prefix = path.isEmpty() ? "" : path + ".";
         was.forEach((name, old) -> {
-            Shape current = now.get(name);
+            ResolvedSchema current = now.get(name);
             boolean required = before.requires(name);
             if (current == null) {
                 String description = required ? "was required, and is removed" : "was optional, and is no longer sent";
@@ -184,12 +185,12 @@ final class MessageDiff {
                 .forEach(name -> breaks(Victims.NEW, "field-added", prefix + name, "is added as required"));
     }
 
-    private void elements(String path, Shape before, Shape after, String keyword) {
+    private void elements(String path, ResolvedSchema before, ResolvedSchema after, String keyword) {
         if (!before.first(keyword).isObject() && !after.first(keyword).isObject()) {
             return;
         }
-        Shape was = before.child(keyword);
-        Shape now = after.child(keyword);
+        ResolvedSchema was = before.child(keyword);
+        ResolvedSchema now = after.child(keyword);
         if (was.isNullable() && !now.isNullable()) {
             breaks(Victims.NEW, "field-made-required", path, "may no longer be null");
         } else if (!was.isNullable() && now.isNullable()) {
@@ -198,7 +199,7 @@ final class MessageDiff {
         compare(path, was, now);
     }
 
-    private void keys(String path, Shape before, Shape after) {
+    private void keys(String path, ResolvedSchema before, ResolvedSchema after) {
         if (!before.first("propertyNames").isMissingNode()
                 || !after.first("propertyNames").isMissingNode()) {
             compare(path + "[key]", before.keys(), after.keys());

@@ -13,22 +13,22 @@ final class ReceiverDiff {
     /** A queue's interest in a route. Only a subscription has a filter of its own. */
     private record Interest(
             String route,
-            Address address,
+            RouteAddress address,
             String queue,
             @Nullable BindingEntry filter) {}
 
     private final List<Interest> before;
     private final List<Interest> after;
-    private final Map<Address, Address> successors;
+    private final Map<RouteAddress, RouteAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(Manifest old, Manifest current, Map<Address, Address> successors) {
+    private ReceiverDiff(Manifest old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
         this.before = interests(old);
         this.after = interests(current);
         this.successors = successors;
     }
 
-    static List<Finding> between(Manifest old, Manifest current, Map<Address, Address> successors) {
+    static List<Finding> between(Manifest old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);
@@ -43,7 +43,7 @@ final class ReceiverDiff {
                         route.kind().equals("event") && !receiver.bindings().isEmpty();
                 interests.add(new Interest(
                         route.id(),
-                        Address.of(route),
+                        RouteAddress.of(route),
                         receiver.queue(),
                         filtered ? receiver.bindings().get(0) : null));
             }
@@ -53,7 +53,7 @@ final class ReceiverDiff {
 
     /** Whether what the old queue got is still consumed there. A route that moved or went is reported already. */
     private void kept(Interest was) {
-        Address address = successors.get(was.address);
+        RouteAddress address = successors.get(was.address);
         if (address == null || address.isQueue()) {
             return;
         }

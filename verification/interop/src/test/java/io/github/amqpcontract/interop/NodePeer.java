@@ -22,7 +22,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** The Node peer, as a process on one test's virtual host. Its commands are in peer/main.js. */
-final class Peer implements AutoCloseable {
+final class NodePeer implements AutoCloseable {
     static final ObjectMapper JSON = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
@@ -36,7 +36,7 @@ final class Peer implements AutoCloseable {
     private final BlockingQueue<JsonNode> answers = new LinkedBlockingQueue<>();
     private final BlockingQueue<JsonNode> seen = new LinkedBlockingQueue<>();
 
-    Peer(TestBroker broker) throws Exception {
+    NodePeer(TestBroker broker) throws Exception {
         install();
         log = Files.createTempFile(FOLDER.toPath(), "stderr", ".log");
         ProcessBuilder node =
@@ -109,7 +109,7 @@ final class Peer implements AutoCloseable {
 
     private void listen() {
         try (BufferedReader output = process.inputReader(UTF_8)) {
-            output.lines().map(Peer::json).forEach(line -> (line.has("seen") ? seen : answers).add(line));
+            output.lines().map(NodePeer::json).forEach(line -> (line.has("seen") ? seen : answers).add(line));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

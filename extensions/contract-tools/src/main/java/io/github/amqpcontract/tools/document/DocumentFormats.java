@@ -23,7 +23,7 @@ import java.io.UncheckedIOException;
 import org.yaml.snakeyaml.LoaderOptions;
 
 /** A document as JSON or YAML text. What is written depends on neither the platform nor the locale. */
-public final class Formats {
+public final class DocumentFormats {
     static final ObjectMapper JSON = JsonMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -36,7 +36,7 @@ public final class Formats {
             .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
             .build();
 
-    private Formats() {}
+    private DocumentFormats() {}
 
     public static String json(JsonNode document) {
         DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
@@ -63,7 +63,7 @@ public final class Formats {
 
     private static String write(ObjectWriter writer, JsonNode document) {
         try {
-            return Printable.lines(writer.writeValueAsString(document));
+            return PrintableText.lines(writer.writeValueAsString(document));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -8,11 +8,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The document's {@code components}: each message and its schema, once. */
-final class Messages {
+final class MessageComponents {
     private static final String ERROR_CODE = "x-amqp-contract-error-code";
 
     private final ObjectNode components = JsonNodeFactory.instance.objectNode();
-    private final Ids ids = new Ids();
+    private final UniqueIds ids = new UniqueIds();
     private final Map<Schema<?>, String> plain = new HashMap<>();
     private final Map<Schema<?>, String> errors = new HashMap<>();
 

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Used once, by one thread.
  */
-final class Pass {
+final class QueuePass {
     /** What is done with a selected letter. */
     enum Action {
         KEEP,
@@ -52,20 +52,20 @@ final class Pass {
     private final Client client;
     private final String queue;
     private final Action action;
-    private final Copies copies;
+    private final PassCopies copies;
     private final Deque<Unsettled> unsettled = new ArrayDeque<>();
-    private final Tally selected = new Tally();
-    private final Tally failures = new Tally();
+    private final LetterCounts selected = new LetterCounts();
+    private final LetterCounts failures = new LetterCounts();
     private long seen;
     private long removed;
     private @Nullable Throwable trouble;
 
-    Pass(Channel channel, Client client, String queue, Action action) {
+    QueuePass(Channel channel, Client client, String queue, Action action) {
         this.channel = channel;
         this.client = client;
         this.queue = queue;
         this.action = action;
-        this.copies = new Copies(queue);
+        this.copies = new PassCopies(queue);
     }
 
     Result<Report, ContractError> run(
@@ -113,7 +113,7 @@ final class Pass {
         }
         seen++;
         long tag = fetched.getEnvelope().getDeliveryTag();
-        DeadLetter letter = DeadLetter.of(Copies.identified(message));
+        DeadLetter letter = DeadLetter.of(PassCopies.identified(message));
         switch (isSelected.test(letter) ? action : Action.KEEP) {
             case KEEP -> keep(tag, letter);
             case REPLAY -> replay(tag, letter);

@@ -8,7 +8,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** A progress bar on stderr, which appears with the first letter. */
-final class Bar implements DeadLetterQueue.Progress, AutoCloseable {
+final class LetterProgressBar implements DeadLetterQueue.Progress, AutoCloseable {
     private static final int WIDTH = 78;
     private static final int REDRAW_MILLIS = 200;
 
@@ -16,7 +16,7 @@ final class Bar implements DeadLetterQueue.Progress, AutoCloseable {
     private final boolean wanted;
     private @Nullable ProgressBar bar;
 
-    Bar(Terminal terminal, boolean wanted) {
+    LetterProgressBar(Terminal terminal, boolean wanted) {
         this.terminal = terminal;
         this.wanted = wanted;
     }

@@ -15,22 +15,22 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Lists a topology for the manifest, in an order that does not depend on the order of its fields. */
-final class Declarations {
-    private Declarations() {}
+final class ManifestEntries {
+    private ManifestEntries() {}
 
     static Manifest manifest(Topology topology, List<RouteEntry> routes) {
         return new Manifest(
                 Manifest.FORMAT_VERSION,
                 topology.exchanges().stream()
-                        .map(Declarations::entry)
+                        .map(ManifestEntries::entry)
                         .sorted(Comparator.comparing(ExchangeEntry::name))
                         .toList(),
                 topology.queues().stream()
-                        .map(Declarations::entry)
+                        .map(ManifestEntries::entry)
                         .sorted(Comparator.comparing(QueueEntry::name))
                         .toList(),
                 topology.bindings().stream()
-                        .map(Declarations::entry)
+                        .map(ManifestEntries::entry)
                         .sorted(Comparator.comparing(BindingEntry::exchange)
                                 .thenComparing(BindingEntry::destination)
                                 .thenComparing(BindingEntry::destinationType)
@@ -68,7 +68,7 @@ final class Declarations {
 
     private static Map<String, JsonNode> table(Map<String, Object> arguments) {
         Map<String, JsonNode> table = new TreeMap<>();
-        arguments.forEach((name, value) -> table.put(name, Formats.JSON.valueToTree(value)));
+        arguments.forEach((name, value) -> table.put(name, DocumentFormats.JSON.valueToTree(value)));
         return table;
     }
 }

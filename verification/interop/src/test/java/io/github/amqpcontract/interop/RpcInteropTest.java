@@ -1,6 +1,6 @@
 package io.github.amqpcontract.interop;
 
-import static io.github.amqpcontract.interop.Peer.json;
+import static io.github.amqpcontract.interop.NodePeer.json;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +13,7 @@ import io.github.amqpcontract.client.CallFailure;
 import io.github.amqpcontract.client.Client;
 import org.junit.jupiter.api.Test;
 
-class RpcTest extends WithPeer {
+class RpcInteropTest extends WithPeer {
     @Test
     void nodeGetsJavasRepliesAndErrors() throws Exception {
         broker.start(Shared.worker().serve(Shared.QUOTE, request -> switch (request.payload()

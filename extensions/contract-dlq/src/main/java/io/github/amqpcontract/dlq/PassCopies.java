@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The copies that one pass publishes. Each is marked, so that the pass knows it when it comes round again. */
-final class Copies {
+final class PassCopies {
     private static final String PASS = "x-amqp-contract-pass";
     private static final String ORIGINAL_KEY = "x-original-routing-key";
     private static final String ORIGINAL_EXCHANGE = "x-original-exchange";
@@ -14,7 +14,7 @@ final class Copies {
     private final String queue;
     private final String mark = UUID.randomUUID().toString();
 
-    Copies(String queue) {
+    PassCopies(String queue) {
         this.queue = queue;
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A contract, and dead letters as its workers leave them. */
-final class Billing {
+final class BillingLetters {
     record Order(String id) {}
 
     static final String DLQ = "billing.dlq";
@@ -27,7 +27,7 @@ final class Billing {
             PLACED.consumedBy(Queue.quorum("audit").deadLetterQueue());
     static final Contract CONTRACT = Contract.of(BILL, AUDIT);
 
-    private Billing() {}
+    private BillingLetters() {}
 
     static Encoded.Builder letter(String id) {
         return Encoded.builder("", DLQ)

@@ -10,7 +10,7 @@ import io.github.amqpcontract.Rpc;
 import java.util.List;
 
 /** A contract whose names mean something in Mermaid, Markdown, HTML, YAML, a reference or a terminal. */
-public final class Awkward {
+public final class AwkwardContract {
     static final List<String> NAMES = List.of(
             "end",
             "a\"]) --> b[\"c",
@@ -26,7 +26,7 @@ public final class Awkward {
             @JsonProperty("a/b~c") String si$e,
             @JsonProperty("no\u202e: yes") boolean flag) {}
 
-    private Awkward() {}
+    private AwkwardContract() {}
 
     static Contract contract() {
         Event<Odd> event =

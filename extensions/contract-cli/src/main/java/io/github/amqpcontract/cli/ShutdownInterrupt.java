@@ -4,12 +4,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** While it is open, Ctrl-C or SIGTERM interrupts this thread and gives it time to settle the letters under way. */
-final class Interruption implements AutoCloseable {
+final class ShutdownInterrupt implements AutoCloseable {
     private static final long GRACE_SECONDS = 10;
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Interruption() {
+    ShutdownInterrupt() {
         Thread owner = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(owner)));
     }

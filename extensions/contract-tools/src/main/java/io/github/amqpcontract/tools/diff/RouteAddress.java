@@ -3,9 +3,9 @@ package io.github.amqpcontract.tools.diff;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 
 /** All that the broker knows a route by. */
-record Address(String exchange, String pattern) {
-    static Address of(RouteEntry route) {
-        return new Address(route.exchange(), route.pattern());
+record RouteAddress(String exchange, String pattern) {
+    static RouteAddress of(RouteEntry route) {
+        return new RouteAddress(route.exchange(), route.pattern());
     }
 
     /** Whether messages go straight to a queue, through the default exchange. */

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The option that says where a contract's classes are. */
-final class ClassPath {
+final class ClassPathOption {
     static final String CLASS =
             "The contract's class by its binary name, such as com.example.Shop$Orders; or CLASS#FIELD"
                     + " for the Contract in a static field.";
@@ -44,12 +44,12 @@ final class ClassPath {
         }
         // Ours is asked first, so that the contract's parts are of the classes that the tools know. It lasts until
         // exit.
-        ClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassPath.class.getClassLoader());
+        ClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassPathOption.class.getClassLoader());
         Thread.currentThread().setContextClassLoader(loader);
         return terminal.require(
                 ContractLoader.load(name, loader)
                         .mapErr(why -> why + "\nClass path: " + String.join(File.pathSeparator, entries)),
-                Exit.MISUSE);
+                CommandExit.MISUSE);
     }
 
     private static List<Path> expand(String entry) throws IOException {

@@ -3,7 +3,7 @@ package io.github.amqpcontract.tools.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.github.amqpcontract.tools.document.Document;
+import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,12 +18,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A schema with its references followed and its {@code allOf} joined, so that layout makes no difference. */
-final class Shape {
-    private final Document document;
+final class ResolvedSchema {
+    private final ExportedDocument document;
     private final List<JsonNode> parts = new ArrayList<>();
     private boolean nullable;
 
-    Shape(Document document, JsonNode schema) {
+    ResolvedSchema(ExportedDocument document, JsonNode schema) {
         this.document = document;
         gather(schema, Collections.newSetFromMap(new IdentityHashMap<>()));
     }
@@ -58,14 +58,14 @@ final class Shape {
         return all(keyword).findFirst().orElse(MissingNode.getInstance());
     }
 
-    Shape child(String keyword) {
-        return new Shape(document, first(keyword));
+    ResolvedSchema child(String keyword) {
+        return new ResolvedSchema(document, first(keyword));
     }
 
     /** A map's keys, which are any text unless it says more. */
-    Shape keys() {
+    ResolvedSchema keys() {
         JsonNode names = first("propertyNames");
-        return new Shape(
+        return new ResolvedSchema(
                 document,
                 names.isObject() ? names : JsonNodeFactory.instance.objectNode().put("type", "string"));
     }
@@ -90,14 +90,14 @@ final class Shape {
     }
 
     /** An object's fields by name, or a pair's items by position. */
-    Map<String, Shape> fields() {
-        Map<String, Shape> fields = new LinkedHashMap<>();
+    Map<String, ResolvedSchema> fields() {
+        Map<String, ResolvedSchema> fields = new LinkedHashMap<>();
         all("properties")
                 .flatMap(JsonNode::propertyStream)
-                .forEach(field -> fields.put(field.getKey(), new Shape(document, field.getValue())));
+                .forEach(field -> fields.put(field.getKey(), new ResolvedSchema(document, field.getValue())));
         JsonNode items = first("items");
         for (int i = 0; items.isArray() && i < items.size(); i++) {
-            fields.put(String.valueOf(i), new Shape(document, items.get(i)));
+            fields.put(String.valueOf(i), new ResolvedSchema(document, items.get(i)));
         }
         return fields;
     }
@@ -109,12 +109,13 @@ final class Shape {
     }
 
     /** A union's cases by their names on the wire. */
-    Map<String, Shape> cases() {
-        Map<String, Shape> cases = new LinkedHashMap<>();
+    Map<String, ResolvedSchema> cases() {
+        Map<String, ResolvedSchema> cases = new LinkedHashMap<>();
         Stream.concat(all("oneOf"), all("anyOf"))
                 .flatMap(JsonNode::valueStream)
                 .filter(member -> member.has(JsonSchemas.CASE))
-                .forEach(member -> cases.put(member.get(JsonSchemas.CASE).asText(), new Shape(document, member)));
+                .forEach(member ->
+                        cases.put(member.get(JsonSchemas.CASE).asText(), new ResolvedSchema(document, member)));
         return cases;
     }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Counts letters by group, in memory that does not grow with their number. For one thread. */
-final class Tally {
+final class LetterCounts {
     record Key(@Nullable String queue, String kind, String reason) {}
 
     private static final int MAX_GROUPS = 1_000;
@@ -19,7 +19,7 @@ final class Tally {
     private long count;
 
     void add(DeadLetter letter, String reason) {
-        Key own = new Key(letter.queue().map(Tally::cut).orElse(null), cut(letter.kind()), cut(reason));
+        Key own = new Key(letter.queue().map(LetterCounts::cut).orElse(null), cut(letter.kind()), cut(reason));
         Key key = groups.size() < MAX_GROUPS || groups.containsKey(own) ? own : OTHERS;
         groups.merge(key, new Report.Group(key, 1, letter.time().orElse(null)), Report.Group::plus);
         count++;

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A dead-letter report, for people and for scripts. */
-final class Reports {
+final class ReportFormats {
     private static final String UNKNOWN = "-";
 
-    private Reports() {}
+    private ReportFormats() {}
 
     static List<String> table(Report report) {
         if (report.groups().isEmpty()) {
             return List.of();
         }
-        String row = "%7s  %-" + width(report, Reports::queue) + "s  %-" + width(report, Report.Group::kind)
+        String row = "%7s  %-" + width(report, ReportFormats::queue) + "s  %-" + width(report, Report.Group::kind)
                 + "s  %-20s  %s";
         List<String> rows = new ArrayList<>();
         rows.add(String.format(row, "COUNT", "QUEUE", "KIND", "OLDEST", "REASON"));

@@ -28,7 +28,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A contract with one of everything. Its export is stored as format-1.json, so it never changes on the wire. */
-public final class Shop {
+public final class ShopContract {
     enum Region {
         @JsonProperty("eu")
         EUROPE,
@@ -86,7 +86,7 @@ public final class Shop {
     public static final Rpc<Quote, Price, QuoteError> QUOTE =
             Rpc.of(Queue.classic("quotes").dropPoison(), Quote.class, Price.class, QuoteError.class);
 
-    static final Contract CONTRACT = Contract.of(Shop.class);
+    static final Contract CONTRACT = Contract.of(ShopContract.class);
 
-    private Shop() {}
+    private ShopContract() {}
 }

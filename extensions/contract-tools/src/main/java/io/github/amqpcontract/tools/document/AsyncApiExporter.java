@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Builds the AsyncAPI document: a channel for each route and consumed queue, and an operation for each use of one. */
-public final class Exporter {
+public final class AsyncApiExporter {
     private static final String BINDING_VERSION = "0.3.0";
     private static final int PERSISTENT = 2;
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
@@ -32,17 +32,17 @@ public final class Exporter {
     private final Topology topology;
     private final ObjectNode channels = JsonNodeFactory.instance.objectNode();
     private final ObjectNode operations = JsonNodeFactory.instance.objectNode();
-    private final Messages messages = new Messages();
-    private final Ids channelIds = new Ids();
-    private final Ids operationIds = new Ids();
+    private final MessageComponents messages = new MessageComponents();
+    private final UniqueIds channelIds = new UniqueIds();
+    private final UniqueIds operationIds = new UniqueIds();
     private final Map<String, String> queueChannels = new HashMap<>();
 
-    private Exporter(Topology topology) {
+    private AsyncApiExporter(Topology topology) {
         this.topology = topology;
     }
 
     public static ObjectNode document(Topology topology, String title, String version) {
-        Exporter exporter = new Exporter(topology);
+        AsyncApiExporter exporter = new AsyncApiExporter(topology);
         List<RouteEntry> routes = new ArrayList<>();
         for (Route<?> route : exporter.sortedRoutes()) {
             routes.add(exporter.export(route));
@@ -53,7 +53,7 @@ public final class Exporter {
         document.set("channels", exporter.channels);
         document.set("operations", exporter.operations);
         document.set("components", exporter.messages.components());
-        document.set(Manifest.KEY, Formats.JSON.valueToTree(Declarations.manifest(topology, routes)));
+        document.set(Manifest.KEY, DocumentFormats.JSON.valueToTree(ManifestEntries.manifest(topology, routes)));
         return document;
     }
 
@@ -100,7 +100,7 @@ public final class Exporter {
                         .map(source -> new Receiver(
                                 source.queue().name(),
                                 source.bindings().stream()
-                                        .map(Declarations::entry)
+                                        .map(ManifestEntries::entry)
                                         .toList()))
                         .toList());
     }
@@ -128,7 +128,7 @@ public final class Exporter {
         ObjectNode channel = channels.putObject(id);
         JsonSchemas schemas = new JsonSchemas(route.schema());
         ObjectNode parameters = channel.objectNode();
-        Ids parameterIds = new Ids();
+        UniqueIds parameterIds = new UniqueIds();
         String address = PLACEHOLDER.matcher(route.routingKey()).replaceAll(placeholder -> {
             String parameter = parameterIds.next(placeholder.group(1));
             parameters.set(parameter, schemas.parameter(placeholder.group(1)));

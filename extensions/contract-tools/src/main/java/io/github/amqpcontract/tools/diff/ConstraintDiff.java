@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares the constraints of two shapes of one type. */
-final class Bounds {
+final class ConstraintDiff {
     /** A constraint that differs. A changed pattern or custom rule counts as tighter: nothing shows that it is not. */
     record Difference(boolean tighter, String description) {}
 
@@ -20,9 +20,9 @@ final class Bounds {
                 Comparator.comparingDouble(Limit::value).thenComparing(Limit::exclusive);
     }
 
-    private Bounds() {}
+    private ConstraintDiff() {}
 
-    static List<Difference> between(Shape before, Shape after) {
+    static List<Difference> between(ResolvedSchema before, ResolvedSchema after) {
         List<Difference> found = new ArrayList<>();
         for (String keyword : List.of(
                 "minimum",
@@ -57,7 +57,7 @@ final class Bounds {
     }
 
     /** Doubles, because tools that reformat JSON round its numbers to them. */
-    private static Limit limit(Shape shape, String keyword) {
+    private static Limit limit(ResolvedSchema shape, String keyword) {
         double sign = keyword.startsWith("min") ? 1 : -1;
         boolean whole = shape.type().equals("integer");
         Stream<Limit> inclusive = shape.all(keyword).map(bound -> {
@@ -71,7 +71,7 @@ final class Bounds {
         return Stream.concat(inclusive, exclusive).max(Limit.TIGHTNESS).orElse(Limit.NONE);
     }
 
-    private static List<String> rules(Shape shape) {
+    private static List<String> rules(ResolvedSchema shape) {
         return Stream.concat(
                         shape.all("pattern")
                                 .map(JsonNode::asText)

@@ -18,18 +18,18 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** One run of the command line. */
-record Run(int code, String out, String err) {
-    static Run of(String... arguments) {
+record CommandRun(int code, String out, String err) {
+    static CommandRun of(String... arguments) {
         return of(Map.of(), InputStream.nullInputStream(), arguments);
     }
 
-    static Run of(Map<String, String> environment, InputStream in, String... arguments) {
+    static CommandRun of(Map<String, String> environment, InputStream in, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         int code = Main.run(new Terminal(in, out, err, environment), arguments);
         Thread.currentThread().setContextClassLoader(before);
-        return new Run(code, out.toString(UTF_8), err.toString(UTF_8));
+        return new CommandRun(code, out.toString(UTF_8), err.toString(UTF_8));
     }
 
     static InputStream typing(String answer) {
@@ -48,7 +48,7 @@ record Run(int code, String out, String err) {
         return new ProcessBuilder(command);
     }
 
-    static Run toEnd(ProcessBuilder builder, Path folder) throws IOException, InterruptedException {
+    static CommandRun toEnd(ProcessBuilder builder, Path folder) throws IOException, InterruptedException {
         Path out = folder.resolve("out.txt");
         Path err = folder.resolve("err.txt");
         Process process =
@@ -57,7 +57,7 @@ record Run(int code, String out, String err) {
             assertThat(process.waitFor(5, TimeUnit.MINUTES))
                     .as("the program ends")
                     .isTrue();
-            return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+            return new CommandRun(process.exitValue(), Files.readString(out), Files.readString(err));
         } finally {
             process.destroyForcibly();
         }

@@ -16,18 +16,18 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** An exported document, read back. Every reference in it leads somewhere. */
-public record Document(JsonNode root, Manifest manifest) {
+public record ExportedDocument(JsonNode root, Manifest manifest) {
     public static final int MAX_BYTES = 32 << 20;
 
     /** An Err continues a sentence that starts with the document's name. */
-    public static Result<Document, String> read(byte[] bytes) {
+    public static Result<ExportedDocument, String> read(byte[] bytes) {
         if (bytes.length > MAX_BYTES) {
             return Result.err("is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
         }
         StringWriter text = new StringWriter();
         try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
             reader.transferTo(text);
-            return of(Formats.read(text.toString()));
+            return of(DocumentFormats.read(text.toString()));
         } catch (CharacterCodingException e) {
             return Result.err("is not UTF-8, nor UTF-16 with a byte-order mark. Save it as UTF-8.");
         } catch (JsonProcessingException e) {
@@ -39,7 +39,7 @@ public record Document(JsonNode root, Manifest manifest) {
         }
     }
 
-    private static Result<Document, String> of(JsonNode root) {
+    private static Result<ExportedDocument, String> of(JsonNode root) {
         JsonNode version = root.path(Manifest.KEY).path("formatVersion");
         if (!version.canConvertToExactIntegral()) {
             return Result.err((root.isMissingNode() ? "is empty" : "has no " + Manifest.KEY + ".formatVersion")
@@ -50,9 +50,10 @@ public record Document(JsonNode root, Manifest manifest) {
                     + Manifest.FORMAT_VERSION + ". Upgrade the tools.");
         }
         try {
-            Document document = new Document(root, Formats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class));
+            ExportedDocument document = new ExportedDocument(
+                    root, DocumentFormats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class));
             return document.danglingReference()
-                    .map(reference -> Result.<Document, String>err(damaged("nothing is at " + reference)))
+                    .map(reference -> Result.<ExportedDocument, String>err(damaged("nothing is at " + reference)))
                     .orElse(Result.ok(document));
         } catch (JsonProcessingException e) {
             String path = e instanceof JsonMappingException mapping
@@ -83,7 +84,7 @@ public record Document(JsonNode root, Manifest manifest) {
     private static Stream<String> references(JsonNode node) {
         return Stream.concat(
                 Stream.ofNullable(node.path("$ref").textValue()),
-                node.valueStream().flatMap(Document::references));
+                node.valueStream().flatMap(ExportedDocument::references));
     }
 
     public JsonNode at(String reference) {

@@ -5,10 +5,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Spells out the characters that a terminal would obey or hide, with escapes that JSON and YAML read too. */
-public final class Printable {
+public final class PrintableText {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
-    private Printable() {}
+    private PrintableText() {}
 
     public static String line(String text) {
         return CONTROL.matcher(text)
@@ -17,6 +17,6 @@ public final class Printable {
     }
 
     static String lines(String text) {
-        return text.lines().map(Printable::line).collect(Collectors.joining("\n", "", "\n"));
+        return text.lines().map(PrintableText::line).collect(Collectors.joining("\n", "", "\n"));
     }
 }

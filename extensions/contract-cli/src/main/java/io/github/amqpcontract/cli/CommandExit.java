@@ -1,7 +1,7 @@
 package io.github.amqpcontract.cli;
 
 /** Ends a command that has already said why. */
-final class Exit extends RuntimeException {
+final class CommandExit extends RuntimeException {
     static final int FINE = 0;
     static final int FINDING = 1;
     static final int MISUSE = 2;
@@ -10,7 +10,7 @@ final class Exit extends RuntimeException {
 
     private final int code;
 
-    Exit(int code) {
+    CommandExit(int code) {
         super(null, null, false, false);
         this.code = code;
     }

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Hands out names that are unique in one section of a document, and need no escaping in a reference. */
-final class Ids {
+final class UniqueIds {
     private final Set<String> taken = new HashSet<>();
 
     String next(String wanted) {

@@ -8,7 +8,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.tools.document.Printable;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes a topology as Mermaid. Nodes get made-up ids, so a user's text appears only inside labels. Used once. */
-final class Flowchart {
+final class MermaidFlowchart {
     /**
      * All that Mermaid could read as syntax, HTML or Markdown. It also takes any line with "direction" and a space for a
      * statement, quotes or not.
@@ -32,7 +32,7 @@ final class Flowchart {
     private final Map<String, String> ids = new HashMap<>();
     private final List<String> lines = new ArrayList<>();
 
-    Flowchart(Topology topology) {
+    MermaidFlowchart(Topology topology) {
         this.topology = topology;
     }
 
@@ -150,7 +150,7 @@ final class Flowchart {
 
     private static String label(String... rows) {
         return Stream.of(rows)
-                .map(row -> SPECIAL.matcher(Printable.line(row))
+                .map(row -> SPECIAL.matcher(PrintableText.line(row))
                         .replaceAll(match -> "#" + match.group().codePointAt(0) + ";"))
                 .collect(Collectors.joining("<br/>", "\"", "\""));
     }
