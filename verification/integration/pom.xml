@@ -23,6 +23,12 @@
   <dependencies>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-dlq</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-testkit</artifactId>
       <scope>test</scope>
     </dependency>

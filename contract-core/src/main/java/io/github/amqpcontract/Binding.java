@@ -1,5 +1,7 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +32,8 @@ public final class Binding implements Part {
 
     private static Binding link(Exchange exchange, Part destination, String key) {
         Exchange from = Exchange.orMissing(exchange);
-        return new Binding(new Spec(from, destination, from.routesByKey() ? Objects.toString(key, "") : "", Map.of()));
+        return new Binding(new Spec(
+                from, destination, ExchangeTypes.routesByKey(from) ? Objects.toString(key, "") : "", Map.of()));
     }
 
     /** Passes an argument. On a headers exchange: a header to match, or {@code x-match}. */
@@ -63,10 +66,6 @@ public final class Binding implements Part {
 
     public Map<String, Object> arguments() {
         return spec.arguments;
-    }
-
-    Part destination() {
-        return spec.destination;
     }
 
     @Override

@@ -1,8 +1,11 @@
 package io.github.amqpcontract;
 
 import com.fasterxml.jackson.databind.Module;
+import io.github.amqpcontract.routing.KeyTemplate;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +23,9 @@ public final class Command<T> implements Route<T>, Source<T> {
             @Nullable Exchange bridge) {}
 
     private final Spec<T> spec;
-    private final Notes notes;
+    private final Descriptions notes;
 
-    private Command(Spec<T> spec, Notes notes) {
+    private Command(Spec<T> spec, Descriptions notes) {
         this.spec = spec;
         this.notes = notes;
     }
@@ -36,7 +39,7 @@ public final class Command<T> implements Route<T>, Source<T> {
                         Queue.orMissing(queue),
                         Schema.of(type),
                         null),
-                Notes.NONE);
+                Descriptions.NONE);
     }
 
     /** A command that goes straight to its queue, through the default exchange. It declares no exchange and no binding. */
@@ -44,7 +47,7 @@ public final class Command<T> implements Route<T>, Source<T> {
         Queue given = Queue.orMissing(queue);
         return new Command<>(
                 new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(given.name()), given, Schema.of(type), null),
-                Notes.NONE);
+                Descriptions.NONE);
     }
 
     /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
@@ -105,7 +108,7 @@ public final class Command<T> implements Route<T>, Source<T> {
         if (spec.bridge != null) {
             bindings.add(Binding.between(spec.bridge, spec.target, spec.key.pattern()));
         }
-        if (!spec.target.isDefault()) {
+        if (!ExchangeTypes.isDefault(spec.target)) {
             bindings.add(Binding.of(spec.target, spec.queue, spec.key.pattern()));
         }
         return List.copyOf(bindings);
@@ -126,10 +129,6 @@ public final class Command<T> implements Route<T>, Source<T> {
         return Outgoing.of(this, spec.key, payload);
     }
 
-    KeyTemplate key() {
-        return spec.key;
-    }
-
     /** The same command as its handler's side declares it. */
     Command<T> unbridged() {
         return new Command<>(new Spec<>(spec.target, spec.key, spec.queue, spec.schema, null), notes);
@@ -142,11 +141,13 @@ public final class Command<T> implements Route<T>, Source<T> {
 
     @Override
     public int hashCode() {
-        return routingKey().hashCode();
+        return Objects.hash(routingKey(), queue());
     }
 
     @Override
     public String toString() {
-        return spec.target.isDefault() ? "requests to " + queue() : "command \"" + routingKey() + "\" on " + exchange();
+        return ExchangeTypes.isDefault(spec.target)
+                ? "requests to " + queue()
+                : "command \"" + routingKey() + "\" on " + exchange();
     }
 }

@@ -1,6 +1,8 @@
 package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.check.CheckedContract;
+import io.github.amqpcontract.check.ContractParts;
 import io.vavr.Lazy;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,11 +12,11 @@ import java.util.function.Consumer;
 /** The exchanges, queues and message types that a team has agreed on. Immutable and thread-safe. */
 public final class Contract {
     private final String name;
-    private final Consumer<Inventory> parts;
+    private final Consumer<ContractParts> parts;
     private final boolean typeScript;
     private final Lazy<Result<Topology, ContractError>> checked = Lazy.of(this::runChecks);
 
-    private Contract(String name, Consumer<Inventory> parts, boolean typeScript) {
+    private Contract(String name, Consumer<ContractParts> parts, boolean typeScript) {
         this.name = name;
         this.parts = parts;
         this.typeScript = typeScript;
@@ -25,21 +27,18 @@ public final class Contract {
      * class too. The fields' names label errors and generated documents.
      */
     public static Contract of(Class<?> holder) {
-        return new Contract(
-                holder == null ? "Contract" : holder.getSimpleName(),
-                inventory -> ContractFields.read(holder, inventory),
-                false);
+        return new Contract(holder == null ? "Contract" : holder.getSimpleName(), all -> all.addFields(holder), false);
     }
 
     /** These parts, and the exchanges, queues and bindings that follow from them. */
     public static Contract of(Part... parts) {
         List<Part> given = parts == null ? Collections.singletonList(null) : Arrays.asList(parts.clone());
-        return new Contract("Contract", inventory -> given.forEach(inventory::addUnnamed), false);
+        return new Contract("Contract", all -> given.forEach(all::addUnnamed), false);
     }
 
     /** The parts of both. It is compatible with TypeScript if either is. */
     public Contract and(Contract other) {
-        Contract second = other == null ? new Contract(name, inventory -> inventory.addUnnamed(null), false) : other;
+        Contract second = other == null ? new Contract(name, all -> all.addUnnamed(null), false) : other;
         return new Contract(name, parts.andThen(second.parts), typeScript || second.typeScript);
     }
 
@@ -63,18 +62,7 @@ public final class Contract {
     }
 
     private Result<Topology, ContractError> runChecks() {
-        return Result.<Inventory, ContractError>ok(new Inventory()).flatMap(inventory -> {
-            parts.accept(inventory);
-            inventory.complete();
-            Routing routing = new Routing(inventory);
-            io.vavr.collection.List<ContractError.Problem> problems = io.vavr.collection.List.ofAll(
-                            inventory.problems())
-                    .appendAll(DeclarationRules.problems(inventory))
-                    .appendAll(RoutingRules.problems(inventory, routing));
-            return problems.isEmpty()
-                    ? Result.ok(new Topology(inventory, routing, typeScript))
-                    : Result.err(ContractError.of(problems.asJava()));
-        });
+        return CheckedContract.of(parts, typeScript, new PackageAccess()).map(Topology::new);
     }
 
     @Override

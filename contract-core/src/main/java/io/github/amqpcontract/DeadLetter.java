@@ -1,13 +1,11 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.DeathRecord;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.time.Instant;
-import java.util.Date;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class DeadLetter {
     private final Encoded raw;
     /** The broker's latest record of it. A worker strips these from its copies, so one means the broker moved it. */
-    private final @Nullable Map<?, ?> death;
+    private final @Nullable DeathRecord death;
 
     private DeadLetter(Encoded raw) {
         this.raw = raw;
-        this.death = raw.headers().get(Names.DEATHS) instanceof List<?> deaths
-                        && !deaths.isEmpty()
-                        && deaths.get(0) instanceof Map<?, ?> latest
-                ? latest
-                : null;
+        this.death = DeathRecord.of(raw).stream().findFirst().orElse(null);
     }
 
     /** Reads a message as it came from the dead-letter queue. */
@@ -52,12 +46,12 @@ public final class DeadLetter {
      * Otherwise {@code unknown}.
      */
     public String kind() {
-        return (death == null ? History.text(raw, Names.FAILURE_KIND) : recorded("reason")).orElse("unknown");
+        return (death == null ? History.text(raw, Names.FAILURE_KIND) : death.reason()).orElse("unknown");
     }
 
     /** The queue on which it failed. */
     public Optional<String> queue() {
-        return death == null ? History.text(raw, Names.FAILED_QUEUE) : recorded("queue");
+        return death == null ? History.text(raw, Names.FAILED_QUEUE) : death.queue();
     }
 
     /** How many attempts at it failed. */
@@ -68,7 +62,7 @@ public final class DeadLetter {
     /** When it was dead-lettered. */
     public Optional<Instant> time() {
         if (death != null) {
-            return death.get("time") instanceof Date time ? Optional.of(time.toInstant()) : Optional.empty();
+            return death.time();
         }
         return raw.headers().get(Names.FAILED_AT) instanceof Number millis
                 ? Optional.of(Instant.ofEpochMilli(millis.longValue()))
@@ -81,12 +75,7 @@ public final class DeadLetter {
 
     /** The key that it was first published with. */
     public String routingKey() {
-        Optional<String> recorded = death != null
-                        && death.get("routing-keys") instanceof List<?> keys
-                        && !keys.isEmpty()
-                        && keys.get(0) instanceof String key
-                ? Optional.of(key)
-                : Optional.empty();
+        Optional<String> recorded = Optional.ofNullable(death).flatMap(DeathRecord::routingKey);
         return History.text(raw, Names.ORIGINAL_KEY).or(() -> recorded).orElse(raw.routingKey());
     }
 
@@ -94,7 +83,7 @@ public final class DeadLetter {
     public Optional<String> exchange() {
         return History.text(raw, Names.ORIGINAL_KEY).isPresent()
                 ? History.text(raw, Names.ORIGINAL_EXCHANGE)
-                : recorded("exchange");
+                : Optional.ofNullable(death).flatMap(DeathRecord::exchange);
     }
 
     /** The message as it came from the dead-letter queue. {@link Schema#decode} gives its payload. */
@@ -104,14 +93,11 @@ public final class DeadLetter {
 
     /**
      * A copy that goes to the queue on which it failed and to no other, with its id, body and first key, and with its
-     * attempts reset. Empty if the letter does not name that queue.
+     * attempts reset. Empty if the letter does not name that queue, or says that it is a stream: every reader of a
+     * stream would get the copy.
      */
     public Optional<Encoded> replay() {
-        return queue().map(queue -> MessageCopy.replay(this, queue));
-    }
-
-    private Optional<String> recorded(String field) {
-        return death != null && death.get(field) instanceof String text ? Optional.of(text) : Optional.empty();
+        return queue().filter(unused -> !History.failedOnStream(raw)).map(queue -> MessageCopy.replay(this, queue));
     }
 
     @Override

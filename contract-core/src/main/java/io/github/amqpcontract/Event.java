@@ -1,6 +1,8 @@
 package io.github.amqpcontract;
 
 import com.fasterxml.jackson.databind.Module;
+import io.github.amqpcontract.routing.KeyTemplate;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +15,9 @@ public final class Event<T> implements Route<T> {
     private record Spec<T>(Exchange exchange, KeyTemplate key, Schema<T> schema, boolean external, boolean unrouted) {}
 
     private final Spec<T> spec;
-    private final Notes notes;
+    private final Descriptions notes;
 
-    private Event(Spec<T> spec, Notes notes) {
+    private Event(Spec<T> spec, Descriptions notes) {
         this.spec = spec;
         this.notes = notes;
     }
@@ -27,7 +29,7 @@ public final class Event<T> implements Route<T> {
     public static <T> Event<T> of(Exchange exchange, String routingKey, Class<T> type) {
         return new Event<>(
                 new Spec<>(Exchange.orMissing(exchange), KeyTemplate.parse(routingKey), Schema.of(type), false, false),
-                Notes.NONE);
+                Descriptions.NONE);
     }
 
     /** Its subscribers are declared elsewhere, so the check expects none here. It must still be routed at run time. */
@@ -113,10 +115,6 @@ public final class Event<T> implements Route<T> {
         return Outgoing.of(this, spec.key, payload);
     }
 
-    KeyTemplate key() {
-        return spec.key;
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Event<?> that && spec.equals(that.spec);
@@ -124,7 +122,7 @@ public final class Event<T> implements Route<T> {
 
     @Override
     public int hashCode() {
-        return routingKey().hashCode();
+        return Objects.hash(routingKey(), exchange());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -7,15 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An exchange. Durable unless it says otherwise. Immutable. */
 public final class Exchange implements Part {
-    static final String TOPIC = "topic";
-    static final String DIRECT = "direct";
-    static final String FANOUT = "fanout";
-    static final String HEADERS = "headers";
-
     /** The broker's nameless exchange, which routes to the queue that the key names. */
-    static final Exchange DEFAULT = of("", "default");
+    static final Exchange DEFAULT = of("", ExchangeTypes.DEFAULT);
 
-    private static final Exchange MISSING = of("", "missing");
+    private static final Exchange MISSING = of("", ExchangeTypes.MISSING);
 
     private record Spec(
             String name,
@@ -34,22 +31,22 @@ public final class Exchange implements Part {
 
     /** Routes by patterns over the key's dot-separated words: {@code *} is one word, {@code #} any number. */
     public static Exchange topic(String name) {
-        return of(name, TOPIC);
+        return of(name, ExchangeTypes.TOPIC);
     }
 
     /** Routes by the exact key. */
     public static Exchange direct(String name) {
-        return of(name, DIRECT);
+        return of(name, ExchangeTypes.DIRECT);
     }
 
     /** Routes to everything bound to it. */
     public static Exchange fanout(String name) {
-        return of(name, FANOUT);
+        return of(name, ExchangeTypes.FANOUT);
     }
 
     /** Routes by the message's headers; see {@link Subscription#matchAll}. */
     public static Exchange headers(String name) {
-        return of(name, HEADERS);
+        return of(name, ExchangeTypes.HEADERS);
     }
 
     private static Exchange of(@Nullable String name, String type) {
@@ -124,31 +121,6 @@ public final class Exchange implements Part {
 
     public Optional<Exchange> alternate() {
         return Optional.ofNullable(spec.alternate);
-    }
-
-    boolean isMissing() {
-        return spec.type.equals(MISSING.type());
-    }
-
-    boolean isDefault() {
-        return spec.type.equals(DEFAULT.type());
-    }
-
-    boolean isTopic() {
-        return spec.type.equals(TOPIC);
-    }
-
-    boolean routesByKey() {
-        return isTopic() || spec.type.equals(DIRECT);
-    }
-
-    /** Its settings, for telling two declarations of one name apart. */
-    String details() {
-        return type()
-                + (isDurable() ? "" : ", transient")
-                + (isAutoDelete() ? ", auto-delete" : "")
-                + (isInternal() ? ", internal" : "")
-                + (arguments().isEmpty() ? "" : ", " + arguments());
     }
 
     @Override

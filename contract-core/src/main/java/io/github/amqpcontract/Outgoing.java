@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
@@ -107,7 +108,10 @@ public final class Outgoing<T> {
         return with(envelope.toBuilder().timestamp(timestamp));
     }
 
-    /** From 0 to 255. It matters on queues that have priorities. */
+    /**
+     * From 0 to 255. A higher priority overtakes older messages on a classic queue that has priorities and, from
+     * RabbitMQ 4.0, on every quorum queue. Leave it out where order matters.
+     */
     public Outgoing<T> priority(int priority) {
         return with(envelope.toBuilder().priority(priority));
     }
@@ -141,7 +145,8 @@ public final class Outgoing<T> {
     @CheckReturnValue
     public Result<Encoded, ValidationError> encode(Limits limits) {
         Result<Encoded, ValidationError> content = route.schema().encode(payload, limits);
-        Result<String, ValidationError> routingKey = key.fill(route.schema(), payload);
+        Result<String, ValidationError> routingKey =
+                key.fill(component -> route.schema().keyValue(payload, component));
         if (content instanceof Result.Err<Encoded, ValidationError> invalid
                 && routingKey instanceof Result.Err<String, ValidationError> unfilled
                 && payload != null) {

@@ -1,6 +1,8 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.QueueTypes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The broker refuses to change the arguments of a queue that exists; only {@link #retry} can change freely.
  */
 public final class Queue implements Part {
-    static final String QUORUM = "quorum";
-    static final String CLASSIC = "classic";
-    static final String STREAM = "stream";
-
-    private static final Queue MISSING = of("", "missing");
+    private static final Queue MISSING = of("", QueueTypes.MISSING);
 
     private record Shape(String name, String type, boolean durable, boolean autoDelete) {}
 
@@ -41,17 +39,17 @@ public final class Queue implements Part {
 
     /** A replicated queue: the safe choice. */
     public static Queue quorum(String name) {
-        return of(name, QUORUM);
+        return of(name, QueueTypes.QUORUM);
     }
 
     /** A queue on one node. It alone can be transient or have {@link #maxPriority priorities}. */
     public static Queue classic(String name) {
-        return of(name, CLASSIC);
+        return of(name, QueueTypes.CLASSIC);
     }
 
     /** A log that reading does not empty. Bound its size with {@link #maxAge} or {@link #maxLengthBytes}. */
     public static Queue stream(String name) {
-        return of(name, STREAM);
+        return of(name, QueueTypes.STREAM);
     }
 
     private static Queue of(@Nullable String name, String type) {
@@ -125,8 +123,8 @@ public final class Queue implements Part {
     }
 
     /**
-     * How often a quorum queue takes a message back from a lost worker before it dead-letters it. Default 20. Retries
-     * do not count.
+     * How often a quorum queue takes a message back from a lost worker before it dead-letters it. Default 20, and -1
+     * for no limit. Retries do not count. A policy can lower the limit, and cannot raise it.
      */
     public Queue deliveryLimit(int redeliveries) {
         return argument(Arguments.DELIVERY_LIMIT, redeliveries);
@@ -177,7 +175,7 @@ public final class Queue implements Part {
     }
 
     public boolean isStream() {
-        return type().equals(STREAM);
+        return type().equals(QueueTypes.STREAM);
     }
 
     public boolean isDurable() {
@@ -229,23 +227,6 @@ public final class Queue implements Part {
         Queue letters =
                 isDurable() ? quorum(name() + ".dlq") : classic(name() + ".dlq").durable(false);
         return deadLetterExchange().filter(unused -> failures.ownQueue).map(dlx -> Binding.of(dlx, letters, ""));
-    }
-
-    boolean isQuorum() {
-        return type().equals(QUORUM);
-    }
-
-    boolean isMissing() {
-        return type().equals(MISSING.type());
-    }
-
-    /** Its settings, for telling two declarations of one name apart. */
-    String details() {
-        return type() + (isDurable() ? "" : ", transient") + (isAutoDelete() ? ", auto-delete" : "")
-                + (arguments.isEmpty() ? "" : ", " + arguments) + ", retry " + retry
-                + (dropsPoison() ? ", drops poison" : "")
-                + deadLetterExchange().map(dlx -> ", dead letters to " + dlx).orElse("")
-                + deadLetterKey().map(key -> " as \"" + key + "\"").orElse("");
     }
 
     @Override

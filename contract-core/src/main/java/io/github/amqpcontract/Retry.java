@@ -1,5 +1,6 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.Arguments;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

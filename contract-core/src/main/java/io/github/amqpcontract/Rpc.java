@@ -1,9 +1,6 @@
 package io.github.amqpcontract;
 
 import com.fasterxml.jackson.databind.Module;
-import io.github.amqpcontract.wire.Names;
-import io.github.amqpcontract.wire.Text;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -115,21 +112,11 @@ public final class Rpc<Q, R, E> implements Part {
                         .toUpperCase(Locale.ROOT));
     }
 
-    List<String> problems() {
-        List<String> problems = new ArrayList<>();
-        reply.problems().forEach(problem -> problems.add("its reply: " + problem));
-        List<String> codes = new ArrayList<>();
-        for (Schema<?> error : errors) {
-            String code = code(error);
-            error.problems().forEach(problem -> problems.add("its error " + code + ": " + problem));
-            if (codes.contains(code)) {
-                problems.add("two of its errors have the code " + code + ". Give one an @ErrorCode of its own.");
-            } else if (code.isBlank() || !Text.isShort(code) || code.equals(Names.SERVER_FAILURE)) {
-                problems.add("the error code \"" + code + "\" is blank, too long or reserved. Change its @ErrorCode.");
-            }
-            codes.add(code);
-        }
-        return problems;
+    /** Each declared error with its code, including those whose codes clash. */
+    List<Map.Entry<String, Schema<?>>> codedErrors() {
+        return errors.stream()
+                .map(error -> Map.<String, Schema<?>>entry(code(error), error))
+                .toList();
     }
 
     @Override

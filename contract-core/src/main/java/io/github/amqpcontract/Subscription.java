@@ -1,5 +1,7 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,16 +22,17 @@ public final class Subscription<T> implements Source<T> {
             @Nullable Exchange bridge) {}
 
     private final Spec<T> spec;
-    private final Notes notes;
+    private final Descriptions notes;
 
-    private Subscription(Spec<T> spec, Notes notes) {
+    private Subscription(Spec<T> spec, Descriptions notes) {
         this.spec = spec;
         this.notes = notes;
     }
 
     static <T> Subscription<T> of(Event<T> event, @Nullable Queue queue, @Nullable String pattern) {
         return new Subscription<>(
-                new Spec<>(event, Queue.orMissing(queue), Objects.toString(pattern, ""), Map.of(), null), Notes.NONE);
+                new Spec<>(event, Queue.orMissing(queue), Objects.toString(pattern, ""), Map.of(), null),
+                Descriptions.NONE);
     }
 
     /** On a headers exchange: receives only messages that have all of these header values. */
@@ -94,7 +97,7 @@ public final class Subscription<T> implements Source<T> {
         return List.of(
                 Binding.between(origin, spec.bridge, spec.pattern).arguments(spec.match),
                 Binding.of(spec.bridge, spec.queue, spec.pattern)
-                        .arguments(spec.bridge.type().equals(Exchange.HEADERS) ? spec.match : Map.of()));
+                        .arguments(spec.bridge.type().equals(ExchangeTypes.HEADERS) ? spec.match : Map.of()));
     }
 
     @Override
@@ -114,7 +117,7 @@ public final class Subscription<T> implements Source<T> {
 
     @Override
     public int hashCode() {
-        return Objects.hash(spec.queue, spec.pattern);
+        return Objects.hash(spec.event, spec.queue, spec.pattern);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.ContractError.Problem;
-import io.github.amqpcontract.routing.Topics;
-import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.check.CheckedContract;
+import io.github.amqpcontract.check.ContractParts;
+import io.github.amqpcontract.wire.BrokerQueues;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,41 +12,45 @@ import java.util.stream.Stream;
 
 /** A contract that passed its check: its parts, and all that is declared on the broker for them. Immutable. */
 public final class Topology {
-    private final Inventory inventory;
-    private final Routing routing;
-    private final boolean typeScript;
+    private final CheckedContract checked;
+    private final List<Exchange> exchanges;
     private final List<Queue> queues;
     private final List<Binding> bindings;
-    private final Map<String, List<Claim>> claims;
+    private final List<Route<?>> routes;
+    private final List<Source<?>> sources;
+    private final List<Rpc<?, ?, ?>> rpcs;
+    private final Map<String, Queue> givenQueues;
 
-    Topology(Inventory inventory, Routing routing, boolean typeScript) {
-        this.inventory = inventory;
-        this.routing = routing;
-        this.typeScript = typeScript;
-        this.queues = inventory.queues().stream()
+    Topology(CheckedContract checked) {
+        ContractParts parts = checked.parts();
+        boolean typeScript = checked.typeScript();
+        this.checked = checked;
+        this.exchanges = parts.exchanges();
+        this.queues = parts.queues().stream()
                 .flatMap(queue -> Stream.concat(
                         Stream.of(BrokerQueues.declared(queue, typeScript)),
-                        BrokerQueues.waitQueues(queue, typeScript)))
+                        BrokerQueues.waitQueues(queue, queue.waitDelays(), typeScript)))
                 .toList();
         this.bindings = Stream.concat(
-                        inventory.bindings().stream(),
+                        parts.bindings().stream(),
                         typeScript
                                 ? Stream.empty()
-                                : inventory.queues().stream().flatMap(routing::bindingsForCopies))
+                                : parts.queues().stream().flatMap(checked.router()::bindingsForCopies))
                 .distinct()
                 .toList();
-        this.claims = inventory.sources().stream()
-                .flatMap(source -> Claim.of(source).stream())
-                .collect(Collectors.groupingBy(claim -> claim.source().queue().name()));
+        this.routes = parts.routes();
+        this.sources = parts.sources();
+        this.rpcs = parts.rpcs();
+        this.givenQueues = parts.queues().stream().collect(Collectors.toMap(Queue::name, queue -> queue));
     }
 
     /** Whether its contract says {@link Contract#compatibleWithTypeScript()}. */
     public boolean isCompatibleWithTypeScript() {
-        return typeScript;
+        return checked.typeScript();
     }
 
     public List<Exchange> exchanges() {
-        return inventory.exchanges();
+        return exchanges;
     }
 
     /** Every queue, dead-letter and wait queues included, each with all the arguments that the broker is told. */
@@ -59,34 +64,32 @@ public final class Topology {
 
     /** The events and commands, and the {@link Rpc#requests() requests} of each RPC. */
     public List<Route<?>> routes() {
-        return inventory.routes();
+        return routes;
     }
 
     /** The subscriptions and commands, and the {@link Rpc#requests() requests} of each RPC. */
     public List<Source<?>> sources() {
-        return inventory.sources();
+        return sources;
     }
 
     public List<Rpc<?, ?, ?>> rpcs() {
-        return inventory.rpcs();
+        return rpcs;
     }
 
     /** The field that holds a part, such as {@code Orders.BILL}, if one does. */
     public Optional<String> fieldName(Part part) {
-        return Optional.ofNullable(inventory.fieldName(part));
+        return Optional.ofNullable(checked.parts().fieldName(part));
     }
 
-    /** The declarations that can lose messages. */
+    /** The declarations that can lose messages, or that a newer RabbitMQ refuses. */
     public List<Problem> warnings() {
-        return LossWarnings.of(inventory, routing, typeScript);
+        return checked.warnings();
     }
 
     /** The queues in which this queue's dead letters end. */
     public List<Queue> deadLetterQueues(Queue queue) {
-        return inventory.queues().stream()
-                .filter(own -> queue != null && own.name().equals(queue.name()))
-                .flatMap(own -> routing.deadLetterQueues(own).stream())
-                .toList();
+        Queue given = queue == null ? null : givenQueues.get(queue.name());
+        return given == null ? List.of() : checked.router().deadLetterQueues(given);
     }
 
     /**
@@ -94,43 +97,6 @@ public final class Topology {
      * exchange and key that the message was first published with decide. Empty if no source, or more than one, matches.
      */
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
-        List<Claim> candidates = claims.get(queue);
-        if (candidates == null || message == null) {
-            return Optional.empty();
-        }
-        Source<?> first = candidates.get(0).source();
-        if (first.equals(candidates.get(candidates.size() - 1).source())) {
-            return Optional.of(first);
-        }
-        List<String> key = Topics.words(History.firstKey(message));
-        Optional<String> exchange = History.firstExchange(message);
-        List<Source<?>> byKey = matching(candidates, key, exchange);
-        if (byKey.isEmpty() && exchange.isPresent() && !exchange.get().isEmpty()) {
-            // It came through an exchange upstream of the source's: a sender's bridge, or one with an alternate.
-            byKey = matching(
-                    candidates.stream()
-                            .filter(claim -> !claim.exchange().isDefault())
-                            .toList(),
-                    key,
-                    isBoundDirectly(queue, exchange.get()) ? exchange : Optional.empty());
-        }
-        return byKey.size() == 1 ? Optional.of(byKey.get(0)) : Optional.empty();
-    }
-
-    private static List<Source<?>> matching(List<Claim> claims, List<String> key, Optional<String> exchange) {
-        return claims.stream()
-                .filter(claim -> exchange.map(claim.exchange().name()::equals).orElse(true))
-                .filter(claim -> Topics.matches(claim.pattern(), key))
-                .<Source<?>>map(Claim::source)
-                .distinct()
-                .toList();
-    }
-
-    private boolean isBoundDirectly(String queue, String exchange) {
-        return bindings.stream()
-                .anyMatch(binding -> binding.exchange().name().equals(exchange)
-                        && binding.toQueue()
-                                .filter(to -> to.name().equals(queue))
-                                .isPresent());
+        return message == null ? Optional.empty() : checked.matcher().sourceOf(queue, message);
     }
 }

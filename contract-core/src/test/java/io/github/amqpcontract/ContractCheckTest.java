@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -68,7 +71,7 @@ class ContractCheckTest {
             {"refuses x-max-priority", on(QUEUE.maxPriority(5))},
             {"always durable", on(QUEUE.durable(false))},
             {"refuses x-delivery-limit", on(Queue.classic("q").deliveryLimit(3).dropPoison())},
-            {"x-delivery-limit is -1", on(QUEUE.deliveryLimit(-1))},
+            {"x-delivery-limit is -2", on(QUEUE.deliveryLimit(-2))},
             {
                 "refuses x-message-ttl",
                 on(Queue.stream("s").messageTtl(ofSeconds(1)).dropPoison())
@@ -171,5 +174,59 @@ class ContractCheckTest {
     void theSafeDefaultsDrawNoWarning() {
         assertThat(on(QUEUE.retry(Retry.ttlBackoff())).check().getOrThrow().warnings())
                 .isEmpty();
+    }
+
+    static Stream<Object[]> refusedByNewBrokers() {
+        Queue classic = Queue.classic("q").deadLetterQueue();
+        return Stream.of(new Object[][] {
+            {"is transient", on(classic.durable(false))},
+            {"x-consumer-timeout", on(classic.argument("x-consumer-timeout", 60_000))},
+            {"x-queue-mode", on(classic.argument("x-queue-mode", "lazy"))},
+            {"x-queue-version 1", on(classic.argument("x-queue-version", 1))},
+            {"x-queue-master-locator", on(classic.argument("x-queue-master-locator", "client-local"))},
+            {"3 # wildcards", Contract.of(PLACED.consumedBy(QUEUE, "#.order.#.placed.#"))},
+        });
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("refusedByNewBrokers")
+    void warnsOfWhatRabbitMq43Refuses(String expected, Contract contract) {
+        assertThat(contract.check().getOrThrow().warnings())
+                .anyMatch(warning -> warning.message().contains(expected)
+                        && warning.message().contains("RabbitMQ 4.3"));
+    }
+
+    @Test
+    void takesWhatEveryBrokerTakesWithNoWarning() {
+        Queue queue = QUEUE.deliveryLimit(-1).argument("x-consumer-timeout", 60_000);
+        Topology topology =
+                Contract.of(PLACED.consumedBy(queue, "#.order.#")).check().getOrThrow();
+
+        assertThat(topology.warnings()).isEmpty();
+        assertThat(topology.queues().get(0).arguments()).containsEntry("x-delivery-limit", -1L);
+    }
+
+    static Stream<Function<Integer, Part>> largeContracts() {
+        Function<Integer, Queue> own =
+                n -> Queue.quorum("q" + n).retry(Retry.ttlBackoff()).deadLetterQueue();
+        return Stream.of(
+                n -> Event.of(TOPIC, "order.{region}.e" + n, Order.class).consumedBy(own.apply(n)),
+                n -> Event.of(TOPIC, "order.e" + n, Order.class).consumedBy(QUEUE, "#.e" + n),
+                n -> Event.of(Exchange.fanout("x" + n), "", Order.class).consumedBy(own.apply(n)),
+                n -> Rpc.of(own.apply(n), Order.class, Refund.class));
+    }
+
+    /** Each takes under a second. The limit is there for a check that compares every part with every other. */
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("largeContracts")
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void checksThousandsOfParts(Function<Integer, Part> part) {
+        Contract contract =
+                Contract.of(IntStream.range(0, 3_000).boxed().map(part).toArray(Part[]::new));
+
+        Topology topology = contract.check().getOrThrow();
+
+        assertThat(topology.sources()).hasSize(3_000);
+        assertThat(topology.warnings()).isEmpty();
     }
 }

@@ -44,26 +44,10 @@ public final class Topics {
                 return false;
             }
         }
-        return pattern.subList(p, pattern.size()).stream().allMatch("#"::equals);
-    }
-
-    /** Whether some key matches both patterns. */
-    public static boolean overlap(List<String> first, List<String> second) {
-        boolean[][] rest = new boolean[first.size() + 1][second.size() + 1];
-        for (int i = first.size(); i >= 0; i--) {
-            for (int j = second.size(); j >= 0; j--) {
-                String a = i < first.size() ? first.get(i) : null;
-                String b = j < second.size() ? second.get(j) : null;
-                if ("#".equals(a) || "#".equals(b)) {
-                    rest[i][j] = (a != null && rest[i + 1][j]) || (b != null && rest[i][j + 1]);
-                } else if (a == null || b == null) {
-                    rest[i][j] = a == null && b == null;
-                } else {
-                    rest[i][j] = (a.equals("*") || b.equals("*") || a.equals(b)) && rest[i + 1][j + 1];
-                }
-            }
+        while (p < pattern.size() && pattern.get(p).equals("#")) {
+            p++;
         }
-        return rest[0][0];
+        return p == pattern.size();
     }
 
     /** The shapes that together hold the keys of this shape which match the pattern. */

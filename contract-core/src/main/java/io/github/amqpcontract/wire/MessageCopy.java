@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Builds every copy of a received message that we publish: a retry, a dead letter, a replay or a kept letter. */
+/** Builds every copy of a received message that we publish: a retry, renewal, dead letter, replay or kept letter. */
 public final class MessageCopy {
     /**
      * A failed attempt at a message.
@@ -36,7 +36,11 @@ public final class MessageCopy {
             Names.FAILED_QUEUE,
             Names.FAILURE_KIND,
             Names.FAILED_ATTEMPTS,
+            Names.FAILED_OFFSET,
+            Names.SUSPECT,
             Names.FAILED_AT);
+
+    private static final Set<String> OF_THE_ATTEMPTS = Set.of(Names.RETRY_COUNT, Names.LAST_ERROR, Names.FIRST_FAILURE);
 
     private static final List<String> DEATH_PREFIXES = List.of("x-first-death-", "x-last-death-");
 
@@ -65,10 +69,31 @@ public final class MessageCopy {
                 .build();
     }
 
+    /**
+     * The message for the back of its own queue, where the broker counts its deliveries from zero. It is no attempt.
+     *
+     * @param retries the failed attempts so far
+     * @param suspect whether the message may have crashed a worker
+     */
+    public static Encoded renewal(Encoded received, Queue queue, int retries, boolean suspect, int frameMax) {
+        Encoded.Builder copy =
+                continued(received, frameMax).to("", queue.name()).removeHeader(Names.RETRY_COUNT);
+        if (retries > 0) {
+            copy.header(Names.RETRY_COUNT, retries);
+        }
+        if (suspect) {
+            copy.header(Names.SUSPECT, true);
+        }
+        return copy.build();
+    }
+
     /** The dead letter, for a queue that has a dead-letter exchange. Whatever the producer set, it can be published. */
     public static Encoded deadLetter(Encoded received, Queue queue, Failure failure, int frameMax) {
-        return failed(received, failure, frameMax)
-                .to(
+        Encoded.Builder copy = failed(received, failure, frameMax);
+        if (queue.isStream() && received.headers().get(Names.STREAM_OFFSET) instanceof Long offset) {
+            copy.header(Names.FAILED_OFFSET, offset);
+        }
+        return copy.to(
                         queue.deadLetterExchange().orElseThrow().name(),
                         queue.deadLetterKey().orElseGet(() -> fit(History.firstKey(received))))
                 .header(Names.FAILED_QUEUE, queue.name())
@@ -80,12 +105,8 @@ public final class MessageCopy {
 
     /** The letter for the queue on which it failed, with its first key and with its attempts reset. */
     public static Encoded replay(DeadLetter letter, String queue) {
-        Encoded.Builder copy = fresh(letter.raw())
-                .to("", queue)
-                .removeHeader(Names.RETRY_COUNT)
-                .removeHeader(Names.LAST_ERROR)
-                .removeHeader(Names.FIRST_FAILURE)
-                .header(Names.ORIGINAL_KEY, letter.routingKey());
+        Encoded.Builder copy = fresh(letter.raw()).to("", queue).header(Names.ORIGINAL_KEY, letter.routingKey());
+        OF_THE_ATTEMPTS.forEach(copy::removeHeader);
         letter.exchange().ifPresent(exchange -> copy.header(Names.ORIGINAL_EXCHANGE, exchange));
         return copy.build();
     }
@@ -116,6 +137,9 @@ public final class MessageCopy {
     static Encoded.Builder fresh(Encoded received) {
         Encoded.Builder copy =
                 republishable(received).expiration(null).persistent(true).mandatory(true);
+        if (History.wasDeadLettered(received)) {
+            OF_THE_ATTEMPTS.forEach(copy::removeHeader);
+        }
         for (String name : received.headers().keySet()) {
             if (name != null
                     && (OF_AN_EARLIER_DEATH.contains(name)
@@ -127,15 +151,20 @@ public final class MessageCopy {
     }
 
     private static Encoded.Builder failed(Encoded received, Failure failure, int frameMax) {
+        Encoded.Builder copy = continued(received, frameMax);
+        if (History.wasDeadLettered(received) || !(received.headers().get(Names.FIRST_FAILURE) instanceof Number)) {
+            copy.header(Names.FIRST_FAILURE, failure.firstFailureMillis());
+        }
+        return copy.header(Names.LAST_ERROR, lastError(failure.reason()));
+    }
+
+    /** A worker's copy, which can be published and says how the message was first addressed. */
+    private static Encoded.Builder continued(Encoded received, int frameMax) {
         Encoded.Builder copy = fresh(received);
         fitProperties(received, copy);
         dropUnsendableHeaders(copy, Math.min(frameMax, USUAL_FRAME_BYTES) - FRAME_RESERVE);
         History.firstExchange(received).ifPresent(exchange -> copy.header(Names.ORIGINAL_EXCHANGE, fit(exchange)));
-        if (!(received.headers().get(Names.FIRST_FAILURE) instanceof Number)) {
-            copy.header(Names.FIRST_FAILURE, failure.firstFailureMillis());
-        }
-        return copy.header(Names.ORIGINAL_KEY, fit(History.firstKey(received)))
-                .header(Names.LAST_ERROR, lastError(failure.reason()));
+        return copy.header(Names.ORIGINAL_KEY, fit(History.firstKey(received)));
     }
 
     /** Bytes that were not UTF-8 have grown on the way in. */

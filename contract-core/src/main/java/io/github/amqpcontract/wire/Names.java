@@ -24,6 +24,9 @@ public final class Names {
     /** Epoch milliseconds. */
     public static final String FAILED_AT = "x-failed-at";
 
+    /** Where in its stream a dead letter's message is. Only a letter from a stream has it. */
+    public static final String FAILED_OFFSET = "x-failed-offset";
+
     /** Tells apart two unconfirmed messages with one id, should the broker return one of them. */
     public static final String PUBLISH_SEQUENCE = "x-publish-sequence";
 
@@ -34,6 +37,9 @@ public final class Names {
 
     /** The reply-to that asks for a reply on the caller's own channel. */
     public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
+
+    /** On a renewed copy: the message may have crashed the worker that held it. */
+    public static final String SUSPECT = "x-crash-suspect";
 
     /** Marks the copies of one pass through a dead-letter queue. */
     public static final String PASS = "x-amqp-contract-pass";

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.cli;
 
 import io.github.amqpcontract.dlq.Report;
+import io.github.amqpcontract.dlq.Selection;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,14 +58,13 @@ final class DlqCommand {
         if (dryRun) {
             return rehearse(options, "deleted");
         }
-        // Letters that arrive while the question is open come last, and the limit leaves them alone.
-        var selection = yes ? options.selection() : options.selection().limit(agreed(options));
+        Selection selection = yes ? options.selection() : agreed(options);
         Report report = options.run(terminal, queue -> queue.purge(selection));
         return conclude(report, options, report.removed() + " of " + letters(report.total()) + " deleted");
     }
 
-    /** How many letters the user agrees to delete. */
-    private long agreed(DlqOptions options) throws IOException {
+    /** The letters that the user was shown, and agrees to delete. */
+    private Selection agreed(DlqOptions options) throws IOException {
         Report found = options.run(terminal, queue -> queue.list(options.selection()));
         ReportFormats.table(found).forEach(terminal::complain);
         if (found.selected() > 0
@@ -73,7 +73,7 @@ final class DlqCommand {
             terminal.complain("Nothing was deleted. Answer y, or pass --yes.");
             throw new CommandExit(CommandExit.FINDING);
         }
-        return found.selected();
+        return found.selection();
     }
 
     private int rehearse(DlqOptions options, String verb) {

@@ -9,7 +9,6 @@ import io.github.amqpcontract.dlq.Selection;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -18,16 +17,11 @@ import picocli.CommandLine.Parameters;
 
 /** What every dlq command takes: a broker, a queue on it, and some of its letters. */
 final class DlqOptions {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-
     @Parameters(paramLabel = "QUEUE", description = "The dead-letter queue, such as billing.dlq.")
     private String queue = "";
 
-    @Option(
-            names = "--uri",
-            paramLabel = "URI",
-            description = "The broker, as amqp://user:password@host/vhost. Default: AMQP_URI from the environment.")
-    private @Nullable String uri;
+    @CommandLine.Mixin
+    private BrokerOption broker = new BrokerOption();
 
     @Option(names = "--id", paramLabel = "ID", description = "Only this message id; may be repeated.")
     private @Nullable List<String> ids;
@@ -86,14 +80,7 @@ final class DlqOptions {
         if (limit < 0 || (reason != null && reason.isBlank())) {
             throw terminal.misuse(limit < 0 ? "--limit must not be negative." : "--reason must not be empty.");
         }
-        String broker = Optional.ofNullable(uri)
-                .or(() -> terminal.variable("AMQP_URI"))
-                .orElseThrow(() -> terminal.misuse("There is no broker. Set AMQP_URI, or pass --uri."));
-        Connections connections = Connections.builder()
-                .uri(broker)
-                .connectionName("amqp-contract dlq")
-                .connectTimeout(CONNECT_TIMEOUT)
-                .build();
+        Connections connections = broker.connections(terminal, "dlq");
         try (ShutdownInterrupt unused = new ShutdownInterrupt()) {
             Result<Report, ContractError> result;
             try (LetterProgressBar bar = new LetterProgressBar(terminal, showsProgress())) {

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -10,7 +12,11 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.wire.BodyInflation;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
@@ -51,7 +57,7 @@ final class LetterPrinter implements AutoCloseable {
                 .put("routingKey", letter.routingKey())
                 .put("correlationId", letter.raw().correlationId().orElse(null));
         fields.set("headers", JSON.valueToTree(letter.raw().headers()));
-        Optional<String> text = Bodies.text(letter.raw());
+        Optional<String> text = text(letter.raw());
         if (text.isEmpty()) {
             fields.put(
                     "bodyBase64",
@@ -75,6 +81,24 @@ final class LetterPrinter implements AutoCloseable {
     private void printField(String name, JsonNode value) {
         if (!value.isNull()) {
             terminal.print(String.format("%-14s %s", name, value.isTextual() ? value.asText() : value));
+        }
+    }
+
+    /**
+     * The body, if it is UTF-8 once inflated and no larger than a worker would inflate by default. No schema is asked,
+     * since breaking its schema may be why the letter is dead.
+     */
+    private static Optional<String> text(Encoded message) {
+        try {
+            Optional<byte[]> body =
+                    BodyInflation.inflate(message, Limits.defaults().maxBodyBytes());
+            if (body.isEmpty()) {
+                return Optional.empty();
+            }
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body.get())).toString();
+            return Optional.of(text.replaceFirst("^\ufeff", ""));
+        } catch (IOException notText) {
+            return Optional.empty();
         }
     }
 

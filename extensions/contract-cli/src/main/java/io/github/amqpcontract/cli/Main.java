@@ -37,6 +37,7 @@ public final class Main {
                 .addSubcommand(new DiffCommand(terminal))
                 .addSubcommand(new DiagramCommand(terminal))
                 .addSubcommand(new DlqCommand(terminal))
+                .addSubcommand(new RenewCommand(terminal))
                 .setExpandAtFiles(false)
                 .setOut(terminal.out())
                 .setParameterExceptionHandler((misuse, unused) -> explain(misuse, terminal))

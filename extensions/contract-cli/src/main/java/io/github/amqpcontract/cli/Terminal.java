@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.tools.document.PrintableText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,13 +14,10 @@ import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The program's streams and environment. Results go to stdout and all else to stderr, as UTF-8 without control codes. */
 final class Terminal {
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
     private static final Pattern PASSWORD = Pattern.compile("(?i)(amqps?://[^:/@]*:).*@");
 
     private final InputStream in;
@@ -44,7 +42,7 @@ final class Terminal {
     }
 
     void print(String line) {
-        out.print(printable(line) + "\n");
+        out.print(PrintableText.line(line) + "\n");
     }
 
     /** On one line. The escapes that make it printable are JSON's own, so it still means the same. */
@@ -55,19 +53,19 @@ final class Terminal {
     /** A misplaced URI may be quoted back, so its password is hidden. */
     void complain(String line) {
         out.flush();
-        err.println(printable(PASSWORD.matcher(line).replaceAll("$1***@")));
+        err.println(PrintableText.line(PASSWORD.matcher(line).replaceAll("$1***@")));
     }
 
     /** Draws over the current line of stderr. */
     void redraw(String line) {
-        err.print("\r" + printable(line));
+        err.print("\r" + PrintableText.line(line));
         err.flush();
     }
 
     /** Anything but yes is no, the end of the input included. */
     boolean confirm(String question) throws IOException {
         out.flush();
-        err.print(printable(question) + " [y/N] ");
+        err.print(PrintableText.line(question) + " [y/N] ");
         err.flush();
         String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
         return answer != null && answer.strip().matches("(?i)y|yes");
@@ -93,11 +91,5 @@ final class Terminal {
 
     static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    private static String printable(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(match -> Matcher.quoteReplacement(
-                        match.group().chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining())));
     }
 }

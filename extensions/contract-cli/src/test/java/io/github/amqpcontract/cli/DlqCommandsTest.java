@@ -23,6 +23,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -155,6 +157,26 @@ class DlqCommandsTest {
         assertThat(dlq(slowYes, "purge").out()).endsWith("1 of 2 letters deleted\n");
         assertThat(dlq("purge", "--yes", "--id", "new").out()).endsWith("1 of 1 letter deleted\n");
         assertThat(broker.depth(DLQ)).isZero();
+    }
+
+    @Test
+    void purgeSparesLettersThatArriveWhileItLists() {
+        Set<String> shown = fill(100, 10);
+        AtomicBoolean listed = new AtomicBoolean();
+        InputStream yes = new FilterInputStream(CommandRun.typing("y\n")) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                listed.set(true);
+                return super.read(buffer, offset, length);
+            }
+        };
+        CompletableFuture<CommandRun> purge = CompletableFuture.supplyAsync(() -> dlq(yes, "purge"));
+        List<String> late = IntStream.range(0, 10).mapToObj(n -> "late" + n).toList();
+        await().atMost(ofMinutes(1)).pollInterval(ofMillis(1)).until(() -> listed.get() || broker.depth(DLQ) < 100);
+        late.forEach(id -> broker.publish(letter(id).build()));
+
+        assertThat(purge.join().out()).contains(shown.size() + " of ").endsWith("letters deleted\n");
+        assertThat(ids(DLQ)).containsExactlyInAnyOrderElementsOf(late);
     }
 
     @Test

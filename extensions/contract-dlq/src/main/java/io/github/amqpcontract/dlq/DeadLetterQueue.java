@@ -1,20 +1,14 @@
 package io.github.amqpcontract.dlq;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.CheckReturnValue;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ShutdownSignalException;
-import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.DeadLetter;
-import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -29,8 +23,8 @@ import java.util.stream.Stream;
  * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat a few and
  * loses none. Run one operation on a queue at a time.
  *
- * <p>An Err means that nothing was touched: an option is wrong, or the queue is missing or has consumers. A Defect says
- * how far the operation got. An interrupt ends it early, and cleanly.
+ * <p>An Err means that nothing was touched: an option is wrong, a permission is lacking, or the queue is missing or
+ * has consumers. A Defect says how far the operation got. An interrupt ends it early, and cleanly.
  */
 public final class DeadLetterQueue {
     /** Hears how far an operation is, on the thread that runs it. */
@@ -38,10 +32,6 @@ public final class DeadLetterQueue {
     public interface Progress {
         void update(long done, long total);
     }
-
-    /** A letter may be dead for the very reason that it is large. */
-    private static final Limits WIDEST =
-            Limits.defaults().maxBodyBytes(512 << 20).maxHeaderBytes(112 << 10);
 
     private final Connections connections;
     private final String name;
@@ -70,7 +60,10 @@ public final class DeadLetterQueue {
         return new DeadLetterQueue(connections, name, timeout, progress);
     }
 
-    /** Counts the selected letters by reason, and removes none. It is also the dry run of a replay or a purge. */
+    /**
+     * Counts the selected letters by reason, and removes none. It is also the dry run of a replay or a purge, to which
+     * {@link Report#selection()} passes on the letters that it found.
+     */
     @CheckReturnValue
     public Result<Report, ContractError> list(Selection selection) {
         return forEach(selection, letter -> {});
@@ -84,7 +77,8 @@ public final class DeadLetterQueue {
 
     /**
      * Sends each selected letter to the queue on which it failed and to no other, with its id and with its attempts
-     * reset. One that fails there again is left for a later replay.
+     * reset. One that fails there again is left for a later replay. One from a stream stays, since every reader
+     * would get it again.
      */
     @CheckReturnValue
     public Result<Report, ContractError> replay(Selection selection) {
@@ -102,18 +96,19 @@ public final class DeadLetterQueue {
         if (Stream.of(connections, name, progress, selection, viewer).anyMatch(Objects::isNull)) {
             return refuse("DeadLetterQueue", "was given null. Every argument is required.");
         }
-        if (name.isEmpty() || name.getBytes(UTF_8).length > 255) {
+        if (name.isEmpty() || !Text.isShort(name)) {
             return refuse("DeadLetterQueue", "needs a queue's name, of 1 to 255 bytes.");
         }
         return connections.openChannel().flatMap(opened -> {
             try (opened) {
                 return depth(opened.channel())
-                        .flatMap(depth -> publisher().flatMap(client -> {
-                            try (client) {
-                                return new QueuePass(opened.channel(), client, name, action)
-                                        .run(depth, selection, viewer, progress);
-                            }
-                        }));
+                        .flatMap(depth -> QueuePass.publisher(connections, timeout)
+                                .flatMap(client -> {
+                                    try (client) {
+                                        return new QueuePass(opened.channel(), client, name, action)
+                                                .run(depth, selection, viewer, progress);
+                                    }
+                                }));
             }
         });
     }
@@ -128,21 +123,8 @@ public final class DeadLetterQueue {
                             queue,
                             "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
         } catch (IOException failure) {
-            return failure.getCause() instanceof ShutdownSignalException signal
-                            && signal.getReason() instanceof AMQP.Channel.Close close
-                            && close.getReplyCode() == AMQP.NOT_FOUND
-                    ? refuse(queue, "does not exist. Check its name and the URI's virtual host.")
-                    : Result.defect(failure);
+            return BrokerRefusals.explain(name, failure);
         }
-    }
-
-    private Result<Client, ContractError> publisher() {
-        return Client.builder(Contract.of())
-                .connections(connections)
-                .topology(TopologyMode.NONE)
-                .limits(WIDEST)
-                .publishTimeout(timeout)
-                .connect();
     }
 
     private static <T> Result<T, ContractError> refuse(String what, String why) {

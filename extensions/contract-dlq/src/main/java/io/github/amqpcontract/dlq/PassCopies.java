@@ -2,54 +2,49 @@ package io.github.amqpcontract.dlq;
 
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.wire.MessageCopy;
+import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Sendable;
 import java.util.Optional;
 import java.util.UUID;
 
 /** The copies that one pass publishes. Each is marked, so that the pass knows it when it comes round again. */
 final class PassCopies {
-    private static final String PASS = "x-amqp-contract-pass";
-    private static final String ORIGINAL_KEY = "x-original-routing-key";
-    private static final String ORIGINAL_EXCHANGE = "x-original-exchange";
-
     private final String queue;
     private final String mark = UUID.randomUUID().toString();
+
+    /** On a kept letter that was selected. A later pass finds those letters by it, with no list of them in memory. */
+    private final String selectedMark = mark + "/selected";
 
     PassCopies(String queue) {
         this.queue = queue;
     }
 
-    /** The publisher would add an id. Adding it first means that the one a viewer sees is the one that stays. */
+    /**
+     * The publisher would add an id. Adding it first means that the one a viewer sees is the one that stays. A letter
+     * whose headers are too large to copy gets none, since it would not stay.
+     */
     static Encoded identified(Encoded message) {
         return message.messageId().isPresent()
+                        || Sendable.headerBytes(message.headers()) > Sendable.WIDEST.maxHeaderBytes()
                 ? message
                 : message.toBuilder().messageId(UUID.randomUUID().toString()).build();
     }
 
     boolean isOurs(Encoded message) {
-        return mark.equals(message.headers().get(PASS));
+        return mark.equals(message.headers().get(Names.PASS)) || wasSelected(message);
+    }
+
+    boolean wasSelected(Encoded message) {
+        return selectedMark.equals(message.headers().get(Names.PASS));
     }
 
     Optional<Encoded> replay(DeadLetter letter) {
-        return letter.replay().map(copy -> copy.toBuilder().header(PASS, mark).build());
+        return letter.replay().map(copy -> marked(copy, mark));
     }
 
-    /** The letter for the back of its own queue, still telling the same story. */
-    Encoded kept(DeadLetter letter) {
-        Encoded raw = letter.raw();
-        Encoded.Builder copy = raw.toBuilder()
-                .to("", queue)
-                .header(PASS, mark)
-                // The broker would route by these again.
-                .removeHeader("CC")
-                .removeHeader("BCC")
-                // These describe the delivery, not the message.
-                .removeHeader("x-delivery-count")
-                .removeHeader("x-acquired-count");
-        raw.userId().ifPresent(user -> copy.header("x-original-user-id", user));
-        if (!raw.headers().containsKey(ORIGINAL_KEY) && letter.exchange().isEmpty()) {
-            copy.header(ORIGINAL_KEY, letter.routingKey()).header(ORIGINAL_EXCHANGE, raw.exchange());
-        }
-        return copy.build();
+    Encoded kept(DeadLetter letter, boolean selected) {
+        return marked(MessageCopy.kept(letter, queue), selected ? selectedMark : mark);
     }
 
     /** A message that reaches no queue. Its confirm shows that copies may be published and are not blocked. */
@@ -57,5 +52,9 @@ final class PassCopies {
         return Encoded.builder("", "amqp-contract.probe." + mark)
                 .mandatory(false)
                 .build();
+    }
+
+    private static Encoded marked(Encoded copy, String mark) {
+        return copy.toBuilder().header(Names.PASS, mark).build();
     }
 }

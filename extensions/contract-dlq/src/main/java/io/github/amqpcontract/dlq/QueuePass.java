@@ -2,6 +2,7 @@ package io.github.amqpcontract.dlq;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
+import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
@@ -9,10 +10,14 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Confirmed;
+import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.PlainChannel;
 import io.github.amqpcontract.client.PublishFailure;
+import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.wire.Sendable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,9 +44,11 @@ final class QueuePass {
         DELETE
     }
 
+    private record Fetched(long tag, DeadLetter letter, boolean selected) {}
+
     /** A fetched letter whose copy is on its way, to the queue that failed or to the back of this one. */
     private record Unsettled(
-            long tag, DeadLetter letter, boolean replay, CompletableFuture<Result<Confirmed, ValidationError>> copy) {}
+            Fetched fetched, boolean replay, CompletableFuture<Result<Confirmed, ValidationError>> copy) {}
 
     /** Also the most letters that a crash can repeat. Fetching is the slower side, so more would gain nothing. */
     private static final int WINDOW = 16;
@@ -56,6 +63,8 @@ final class QueuePass {
     private final Deque<Unsettled> unsettled = new ArrayDeque<>();
     private final LetterCounts selected = new LetterCounts();
     private final LetterCounts failures = new LetterCounts();
+    private final UnmarkedLetters unmarked = new UnmarkedLetters();
+    private final ReplayTargets targets;
     private long seen;
     private long removed;
     private @Nullable Throwable trouble;
@@ -66,6 +75,17 @@ final class QueuePass {
         this.queue = queue;
         this.action = action;
         this.copies = new PassCopies(queue);
+        this.targets = new ReplayTargets(channel.getConnection());
+    }
+
+    /** A client for the copies. A letter may be dead for the very reason that it is large, so it has the widest limits. */
+    static Result<Client, ContractError> publisher(Connections connections, Duration timeout) {
+        return Client.builder(Contract.of())
+                .connections(connections)
+                .topology(TopologyMode.NONE)
+                .limits(Sendable.WIDEST)
+                .publishTimeout(timeout)
+                .connect();
     }
 
     Result<Report, ContractError> run(
@@ -73,28 +93,44 @@ final class QueuePass {
         Instant start = Instant.now();
         try {
             // A fetch counts as a delivery, so none is made unless its copy can follow.
-            if (depth > 0) {
+            if (depth > 0 && !(action == Action.DELETE && selection.takesAll())) {
                 client.publish(copies.probe()).getOrThrow();
             }
             while (seen < depth && trouble == null && next(letter -> select(letter, selection, start, viewer))) {
                 progress.update(seen, depth);
             }
         } catch (IOException | RuntimeException failure) {
+            Optional<ContractError> refusal = seen == 0 ? BrokerRefusals.of(queue, failure) : Optional.empty();
+            if (refusal.isPresent()) {
+                return Result.err(refusal.get());
+            }
             stop(failure);
         }
         try {
             settle(0);
+            // Whatever is still in hand was never tried. RabbitMQ 4.3 counts a reject or a closed channel against the
+            // delivery limit, and does not count a nack.
+            channel.basicNack(0, true, true);
             // An ack has no answer. This does, and so keeps the last acks from being cut off by the close.
             channel.queueDeclarePassive(queue);
         } catch (IOException | RuntimeException failure) {
             stop(failure);
         }
         return trouble == null
-                ? Result.ok(new Report(seen, removed, selected.groups(), failures.groups()))
+                ? Result.ok(new Report(seen, removed, selected.groups(), failures.groups(), selectedAgain()))
                 : Result.defect(new IOException(
                         "Stopped after " + seen + " of " + depth + " letters, " + removed + " of them removed: "
                                 + describe(trouble),
                         trouble));
+    }
+
+    private Selection selectedAgain() {
+        // The selection outlives this pass, and must not hold on to it.
+        PassCopies marks = copies;
+        UnmarkedLetters others = unmarked;
+        return Selection.all()
+                .where(letter -> marks.wasSelected(letter.raw()) || others.contains(letter))
+                .limit(selected.count() - removed);
     }
 
     /** False once the queue has run out. */
@@ -102,22 +138,22 @@ final class QueuePass {
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException("interrupted");
         }
-        GetResponse fetched = channel.basicGet(queue, false);
-        if (fetched == null) {
+        GetResponse response = channel.basicGet(queue, false);
+        if (response == null) {
             return false;
         }
-        Encoded message = PlainChannel.encoded(fetched);
+        Encoded message = PlainChannel.encoded(response);
         if (copies.isOurs(message)) {
-            // A priority let it overtake older letters. It stays unacked, out of the way, until the channel closes.
+            // A priority let it overtake older letters. It stays unacked, out of the way, until the pass ends.
             return true;
         }
         seen++;
-        long tag = fetched.getEnvelope().getDeliveryTag();
         DeadLetter letter = DeadLetter.of(PassCopies.identified(message));
-        switch (isSelected.test(letter) ? action : Action.KEEP) {
-            case KEEP -> keep(tag, letter);
-            case REPLAY -> replay(tag, letter);
-            case DELETE -> remove(tag);
+        Fetched fetched = new Fetched(response.getEnvelope().getDeliveryTag(), letter, isSelected.test(letter));
+        switch (fetched.selected ? action : Action.KEEP) {
+            case KEEP -> keep(fetched);
+            case REPLAY -> replay(fetched);
+            case DELETE -> remove(fetched);
         }
         settle(WINDOW - 1);
         return true;
@@ -137,22 +173,24 @@ final class QueuePass {
         }
     }
 
-    private void keep(long tag, DeadLetter letter) {
-        unsettled.add(new Unsettled(tag, letter, false, client.publishAsync(copies.kept(letter))));
+    private void keep(Fetched fetched) {
+        unsettled.add(
+                new Unsettled(fetched, false, client.publishAsync(copies.kept(fetched.letter, fetched.selected))));
     }
 
-    private void replay(long tag, DeadLetter letter) {
-        Optional<Encoded> copy = copies.replay(letter);
-        if (copy.isPresent()) {
-            unsettled.add(new Unsettled(tag, letter, true, client.publishAsync(copy.get())));
+    private void replay(Fetched fetched) throws IOException {
+        Optional<String> refusal = targets.refusal(fetched.letter);
+        if (refusal.isPresent()) {
+            failures.add(fetched.letter, refusal.get());
+            keep(fetched);
         } else {
-            failures.add(letter, "the letter does not name the queue on which it failed");
-            keep(tag, letter);
+            Encoded copy = copies.replay(fetched.letter).orElseThrow();
+            unsettled.add(new Unsettled(fetched, true, client.publishAsync(copy)));
         }
     }
 
-    private void remove(long tag) throws IOException {
-        channel.basicAck(tag, false);
+    private void remove(Fetched fetched) throws IOException {
+        channel.basicAck(fetched.tag, false);
         removed++;
     }
 
@@ -162,30 +200,36 @@ final class QueuePass {
                 && (unsettled.size() > mayRemain
                         || unsettled.element().copy.isDone()
                         || unsettled.stream()
-                                        .mapToLong(each -> each.letter.raw().bodySize())
+                                        .mapToLong(each ->
+                                                each.fetched.letter.raw().bodySize())
                                         .sum()
                                 > WINDOW_BYTES)) {
             Unsettled oldest = unsettled.remove();
             Result<Confirmed, ValidationError> outcome = oldest.copy.join();
             if (outcome.isOk() && oldest.replay) {
-                remove(oldest.tag);
+                remove(oldest.fetched);
             } else if (outcome.isOk()) {
-                channel.basicAck(oldest.tag, false);
+                channel.basicAck(oldest.fetched.tag, false);
             } else {
                 failed(oldest, outcome);
             }
         }
     }
 
-    /** A replay that was turned away is kept. Any other letter stays unacked, for the broker to take back. */
+    /** A replay that was turned away is kept. Any other letter stays unacked, and is handed back when the pass ends. */
     private void failed(Unsettled sent, Result<Confirmed, ValidationError> outcome) {
         Throwable cause = outcome.toTry().getCause();
         if (outcome instanceof Result.Err<Confirmed, ValidationError> invalid) {
-            failures.add(sent.letter, "it cannot be copied, so it was requeued: " + invalid.error());
+            failures.add(sent.fetched.letter, "it cannot be copied, so it was requeued: " + invalid.error());
+            if (sent.fetched.selected) {
+                unmarked.add(sent.fetched.letter);
+            }
         } else if (sent.replay && cause instanceof PublishFailure failure && isRefusal(failure.reason())) {
             boolean missing = failure.reason().equals(PublishFailure.Reason.UNROUTABLE);
-            failures.add(sent.letter, missing ? "that queue does not exist" : "that queue refused it, and may be full");
-            keep(sent.tag, sent.letter);
+            failures.add(
+                    sent.fetched.letter,
+                    missing ? "that queue does not exist" : "that queue refused it, and may be full");
+            keep(sent.fetched);
         } else {
             stop(cause);
         }

@@ -14,8 +14,10 @@ public final class Report {
     private final long removed;
     private final List<Group> groups;
     private final List<Group> failures;
+    private final Selection selection;
 
-    Report(long total, long removed, List<Group> groups, List<Group> failures) {
+    Report(long total, long removed, List<Group> groups, List<Group> failures, Selection selection) {
+        this.selection = selection;
         this.total = total;
         this.removed = removed;
         this.groups = groups;
@@ -48,6 +50,15 @@ public final class Report {
     /** The letters that could not be replayed or copied, and are still in the queue. A group's reason says why. */
     public List<Group> failures() {
         return failures;
+    }
+
+    /**
+     * The very letters that this operation selected and left in the queue, and none that arrived since. Give it to the
+     * next operation on the queue, to purge or replay just what a listing showed. Any other operation in between
+     * leaves it selecting nothing.
+     */
+    public Selection selection() {
+        return selection;
     }
 
     @Override

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which dead letters an operation is about. A letter must meet every condition; null sets none. Immutable. */
 public final class Selection {
-    private static final Selection ALL = new Selection((letter, now) -> true, Long.MAX_VALUE);
+    private static final BiPredicate<DeadLetter, Instant> ANY_LETTER = (letter, now) -> true;
+    private static final Selection ALL = new Selection(ANY_LETTER, Long.MAX_VALUE);
 
     private final BiPredicate<DeadLetter, Instant> condition;
     private final long limit;
@@ -73,6 +74,10 @@ public final class Selection {
                         .filter(test)
                         .isPresent()),
                 limit);
+    }
+
+    boolean takesAll() {
+        return condition.equals(ANY_LETTER) && limit == Long.MAX_VALUE;
     }
 
     boolean takes(DeadLetter letter, Instant now, long taken) {

@@ -12,11 +12,13 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Subscription;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +27,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @AmqpTest
 class ReplayTest {
@@ -166,5 +170,77 @@ class ReplayTest {
         assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactly("m0", "m2", "m3");
         assertThat(broker.depth("billing")).isZero();
         await().atMost(ofSeconds(30)).until(() -> broker.connections() == 0);
+    }
+
+    @Test
+    void aPurgeOfAListingSparesWhatArrivedDuringItAndWhatItDidNotSelect(TestBroker broker) {
+        broker.declare(BillingLetters.CONTRACT);
+        broker.publish(letter("other").header("x-last-error", "gateway down").build());
+        broker.publish(letter("huge")
+                .messageId(null)
+                .header("padding", "x".repeat(115 << 10))
+                .build());
+        BillingLetters.fill(broker, 20);
+        Report shown = BillingLetters.open(broker)
+                .onProgress((done, total) -> {
+                    if (done == 3) {
+                        broker.publish(letter("m0").header("late", true).build());
+                    }
+                })
+                .list(Selection.all().reason("no card"))
+                .getOrThrow();
+        broker.awaitDepth(DLQ, 23);
+
+        Report purged = BillingLetters.open(broker).purge(shown.selection()).getOrThrow();
+
+        assertThat(purged.removed()).isEqualTo(21).isEqualTo(shown.selected());
+        assertThat(broker.takeAll(DLQ))
+                .extracting(
+                        left -> left.messageId().orElse(""),
+                        left -> left.headers().containsKey("late"))
+                .containsExactlyInAnyOrder(tuple("other", false), tuple("m0", true));
+    }
+
+    @Test
+    void refusesToSendALetterToEveryReaderOfAStream(TestBroker broker) {
+        Subscription<BillingLetters.Order> log =
+                BillingLetters.PLACED.consumedBy(Queue.stream("billing").deadLetterQueue());
+        List<String> read = new CopyOnWriteArrayList<>();
+        broker.start(Worker.builder(Contract.of(log)).handle(log, delivery -> {
+            read.add(delivery.payload().id());
+            return delivery.payload().id().equals("bad") ? Handler.reject("no card") : Result.ok();
+        }));
+        broker.publish(BillingLetters.PLACED, new BillingLetters.Order("bad"));
+        broker.awaitDepth(DLQ, 1);
+        broker.publish(letter("from an earlier release").build());
+
+        Report report = BillingLetters.open(broker).replay(Selection.all()).getOrThrow();
+
+        assertThat(report.failures()).singleElement().satisfies(group -> {
+            assertThat(group.count()).isEqualTo(2);
+            assertThat(group.reason()).contains("is a stream");
+        });
+        broker.publish(BillingLetters.PLACED, new BillingLetters.Order("last"));
+        await().atMost(ofSeconds(30)).until(() -> read.contains("last"));
+        assertThat(read).containsExactly("bad", "last");
+        assertThat(broker.takeAll(DLQ)).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"quorum", "classic"})
+    void findingOutThatAQueueIsNoStreamTakesNothingFromIt(String type, TestBroker broker) throws IOException {
+        broker.declare(Contract.of(
+                (type.equals("quorum") ? Queue.quorum("billing") : Queue.classic("billing")).deadLetterQueue()));
+        broker.publish(Encoded.builder("", "billing").build());
+        BillingLetters.fill(broker, 1);
+
+        assertThat(BillingLetters.open(broker)
+                        .replay(Selection.all())
+                        .getOrThrow()
+                        .removed())
+                .isOne();
+
+        assertThat(broker.channel().basicGet("billing", true).getEnvelope().isRedeliver())
+                .isFalse();
     }
 }

@@ -4,13 +4,12 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.wire.Names;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The document's {@code components}: each message and its schema, once. */
 final class MessageComponents {
-    private static final String ERROR_CODE = "x-amqp-contract-error-code";
-
     private final ObjectNode components = JsonNodeFactory.instance.objectNode();
     private final UniqueIds ids = new UniqueIds();
     private final Map<Schema<?>, String> plain = new HashMap<>();
@@ -32,10 +31,10 @@ final class MessageComponents {
             ObjectNode message = message(id).put("summary", "The declared error " + code + ".");
             ObjectNode headers = message.withObjectProperty("headers").put("type", "object");
             headers.withObjectProperty("properties")
-                    .putObject(ERROR_CODE)
+                    .putObject(Names.ERROR_CODE)
                     .put("type", "string")
                     .put("const", code);
-            headers.withArrayProperty("required").add(ERROR_CODE);
+            headers.withArrayProperty("required").add(Names.ERROR_CODE);
 
             ObjectNode envelope = message.objectNode().put("type", "object");
             envelope.putObject("properties").putObject("message").put("type", "string");

@@ -1,28 +1,36 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.check;
 
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.routing.Router;
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.BrokerQueues;
+import io.github.amqpcontract.wire.QueueTypes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The declarations that are allowed but can lose messages. */
 final class LossWarnings {
     private LossWarnings() {}
 
-    static List<Problem> of(Inventory inventory, Routing routing, boolean typeScript) {
-        return DeclarationRules.each(inventory, inventory.queues(), queue -> queue(queue, typeScript))
-                .appendAll(DeclarationRules.each(inventory, inventory.routes(), route -> route(route, routing)))
-                .asJava();
+    static Stream<Problem> of(ContractParts parts, Router router, boolean typeScript) {
+        return Stream.concat(
+                parts.findings(parts.queues(), queue -> queue(queue, typeScript)),
+                parts.findings(parts.routes(), route -> route(route, router)));
     }
 
-    private static Collection<String> route(Route<?> route, Routing routing) {
+    private static Collection<String> route(Route<?> route, Router router) {
         if (route.allowsUnrouted()) {
             return List.of("allowUnrouted(): the broker discards this event while no queue is bound for it.");
         }
         if (route instanceof Event<?> event
                 && !event.hasExternalConsumers()
-                && !routing.covers(event.exchange(), Routing.shape(event))) {
+                && !router.covers(event.exchange(), Router.shape(event))) {
             return List.of("only some keys of " + event + " reach a queue. Publishing another fails as UNROUTABLE.");
         }
         return List.of();
@@ -59,7 +67,7 @@ final class LossWarnings {
                 warnings.add("has a TTL or a drop-head length limit and no dead letters, so it discards what they push"
                         + " out. Add deadLetterQueue().");
             }
-        } else if ((evicts || queue.isQuorum())
+        } else if ((evicts || QueueTypes.isQuorum(queue))
                 && !Arguments.AT_LEAST_ONCE.equals(arguments.get(Arguments.DEAD_LETTER_STRATEGY))) {
             warnings.add("is dead-lettered at most once by the broker (for a TTL, drop-head or the delivery limit), so"
                     + " such a message is lost if its dead-letter queue is missing or full.");

@@ -1,24 +1,27 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.check;
 
-import static io.github.amqpcontract.Arguments.AT_LEAST_ONCE;
-import static io.github.amqpcontract.Arguments.DEAD_LETTER_EXCHANGE;
-import static io.github.amqpcontract.Arguments.DEAD_LETTER_KEY;
-import static io.github.amqpcontract.Arguments.DEAD_LETTER_STRATEGY;
-import static io.github.amqpcontract.Arguments.DELIVERY_LIMIT;
-import static io.github.amqpcontract.Arguments.DROP_HEAD;
-import static io.github.amqpcontract.Arguments.EXPIRES;
-import static io.github.amqpcontract.Arguments.MAX_AGE;
-import static io.github.amqpcontract.Arguments.MAX_LENGTH;
-import static io.github.amqpcontract.Arguments.MAX_LENGTH_BYTES;
-import static io.github.amqpcontract.Arguments.MAX_PRIORITY;
-import static io.github.amqpcontract.Arguments.MAX_TTL_MILLIS;
-import static io.github.amqpcontract.Arguments.MESSAGE_TTL;
-import static io.github.amqpcontract.Arguments.OVERFLOW;
-import static io.github.amqpcontract.Arguments.QUEUE_TYPE;
-import static io.github.amqpcontract.Arguments.REJECT_PUBLISH;
-import static io.github.amqpcontract.Arguments.SEGMENT_BYTES;
-import static io.github.amqpcontract.Arguments.SINGLE_ACTIVE_CONSUMER;
+import static io.github.amqpcontract.wire.Arguments.AT_LEAST_ONCE;
+import static io.github.amqpcontract.wire.Arguments.DEAD_LETTER_EXCHANGE;
+import static io.github.amqpcontract.wire.Arguments.DEAD_LETTER_KEY;
+import static io.github.amqpcontract.wire.Arguments.DEAD_LETTER_STRATEGY;
+import static io.github.amqpcontract.wire.Arguments.DELIVERY_LIMIT;
+import static io.github.amqpcontract.wire.Arguments.DROP_HEAD;
+import static io.github.amqpcontract.wire.Arguments.EXPIRES;
+import static io.github.amqpcontract.wire.Arguments.MAX_AGE;
+import static io.github.amqpcontract.wire.Arguments.MAX_LENGTH;
+import static io.github.amqpcontract.wire.Arguments.MAX_LENGTH_BYTES;
+import static io.github.amqpcontract.wire.Arguments.MAX_PRIORITY;
+import static io.github.amqpcontract.wire.Arguments.MAX_TTL_MILLIS;
+import static io.github.amqpcontract.wire.Arguments.MESSAGE_TTL;
+import static io.github.amqpcontract.wire.Arguments.OVERFLOW;
+import static io.github.amqpcontract.wire.Arguments.QUEUE_TYPE;
+import static io.github.amqpcontract.wire.Arguments.REJECT_PUBLISH;
+import static io.github.amqpcontract.wire.Arguments.SEGMENT_BYTES;
+import static io.github.amqpcontract.wire.Arguments.SINGLE_ACTIVE_CONSUMER;
 
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +30,10 @@ import java.util.Optional;
 
 /** The options that the broker would refuse on a queue, or would accept and then lose messages over. */
 final class QueueRules {
-    private static final List<String> CLASSIC = List.of(Queue.CLASSIC);
-    private static final List<String> QUORUM = List.of(Queue.QUORUM);
-    private static final List<String> STREAM = List.of(Queue.STREAM);
-    private static final List<String> QUEUES = List.of(Queue.QUORUM, Queue.CLASSIC);
+    private static final List<String> CLASSIC = List.of(QueueTypes.CLASSIC);
+    private static final List<String> QUORUM = List.of(QueueTypes.QUORUM);
+    private static final List<String> STREAM = List.of(QueueTypes.STREAM);
+    private static final List<String> QUEUES = List.of(QueueTypes.QUORUM, QueueTypes.CLASSIC);
 
     private static final Map<String, List<String>> TAKEN_BY = Map.ofEntries(
             Map.entry(MAX_PRIORITY, CLASSIC),
@@ -52,8 +55,8 @@ final class QueueRules {
     private QueueRules() {}
 
     static List<String> problems(Queue queue) {
-        List<String> problems = new ArrayList<>(queue.retry().problems());
-        if (!queue.type().equals(Queue.CLASSIC) && (!queue.isDurable() || queue.isAutoDelete())) {
+        List<String> problems = new ArrayList<>();
+        if (!queue.type().equals(QueueTypes.CLASSIC) && (!queue.isDurable() || queue.isAutoDelete())) {
             problems.add("a " + queue.type() + " queue is always durable and never auto-delete. Use Queue.classic().");
         }
         queue.arguments().forEach((name, value) -> {
@@ -85,14 +88,14 @@ final class QueueRules {
             case MESSAGE_TTL -> range(value, 0, MAX_TTL_MILLIS);
             case EXPIRES -> range(value, 1, MAX_TTL_MILLIS);
             case MAX_PRIORITY -> range(value, 1, 255);
-            // RabbitMQ 3.10 reads a negative delivery limit as "drop at the first requeue".
-            case MAX_LENGTH, MAX_LENGTH_BYTES, SEGMENT_BYTES, DELIVERY_LIMIT -> range(value, 0, Long.MAX_VALUE);
+            case DELIVERY_LIMIT -> range(value, -1, Long.MAX_VALUE);
+            case MAX_LENGTH, MAX_LENGTH_BYTES, SEGMENT_BYTES -> range(value, 0, Long.MAX_VALUE);
             case MAX_AGE -> text(value, "[1-9]\\d*[YMDhms]", "whole seconds or more, such as 30s, 12h or 7D");
             case SINGLE_ACTIVE_CONSUMER -> value instanceof Boolean ? Optional.empty() : Optional.of("a boolean");
             case DEAD_LETTER_STRATEGY -> oneOf(value, AT_LEAST_ONCE, "at-most-once");
             case QUEUE_TYPE -> oneOf(value, queue.type());
             case OVERFLOW ->
-                queue.isQuorum()
+                QueueTypes.isQuorum(queue)
                         ? oneOf(value, DROP_HEAD, REJECT_PUBLISH)
                         : oneOf(value, DROP_HEAD, REJECT_PUBLISH, "reject-publish-dlx");
             case DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY ->

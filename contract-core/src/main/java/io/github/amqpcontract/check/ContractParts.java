@@ -1,26 +1,51 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.check;
 
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Subscription;
+import io.github.amqpcontract.wire.ExchangeTypes;
+import io.github.amqpcontract.wire.QueueTypes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every part of a contract, given or implied, with the label that errors call it by. Not changed once complete. */
-final class Inventory {
+public final class ContractParts {
     private final Map<Part, String> labels = new LinkedHashMap<>();
     private final Map<Part, String> fieldNames = new HashMap<>();
     private final Map<String, Part> byName = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
+    private final PartInternals internals;
+
+    ContractParts(PartInternals internals) {
+        this.internals = internals;
+    }
+
+    /** Adds the parts in a class's fields. */
+    public void addFields(@Nullable Class<?> holder) {
+        ContractFields.read(holder, this);
+    }
 
     void add(String field, Part part) {
         labels.putIfAbsent(part, field);
         fieldNames.putIfAbsent(part, field);
     }
 
-    void addUnnamed(@Nullable Part part) {
+    public void addUnnamed(@Nullable Part part) {
         if (part == null) {
             problem("Contract.of", "a part is null. Declare each part before the contract that lists it.");
         } else {
@@ -38,28 +63,30 @@ final class Inventory {
     }
 
     private void imply(Part part, String label) {
-        if ((part instanceof Exchange exchange && exchange.isMissing())
-                || (part instanceof Queue queue && queue.isMissing())) {
+        if ((part instanceof Exchange exchange && ExchangeTypes.isMissing(exchange))
+                || (part instanceof Queue queue && QueueTypes.isMissing(queue))) {
             problem(
                     label,
                     (part instanceof Queue ? "a queue" : "an exchange")
                             + " that it uses is null. Declare that above the field that uses it.");
-        } else if (!part.equals(Exchange.DEFAULT) && labels.putIfAbsent(part, label) == null) {
+        } else if (!(part instanceof Exchange nameless && ExchangeTypes.isDefault(nameless))
+                && labels.putIfAbsent(part, label) == null) {
             expand(part, label);
         }
     }
 
     private void expand(Part part, String label) {
         if (part instanceof Exchange exchange) {
-            claim(exchange, label);
+            requireOneDeclaration(exchange, label);
             exchange.alternate().ifPresent(alternate -> imply(alternate, label));
         } else if (part instanceof Queue queue) {
-            claim(queue, label);
+            requireOneDeclaration(queue, label);
             queue.deadLetterExchange().ifPresent(exchange -> imply(exchange, label));
-            queue.ownDeadLetterBinding().ifPresent(binding -> imply(binding, label));
+            internals.ownDeadLetterBinding(queue).ifPresent(binding -> imply(binding, label));
         } else if (part instanceof Binding binding) {
             imply(binding.exchange(), label);
-            imply(binding.destination(), label);
+            binding.toQueue().ifPresent(queue -> imply(queue, label));
+            binding.toExchange().ifPresent(exchange -> imply(exchange, label));
         } else if (part instanceof Event<?> event) {
             imply(event.exchange(), label);
         } else if (part instanceof Subscription<?> || part instanceof Command<?>) {
@@ -81,7 +108,7 @@ final class Inventory {
     }
 
     /** Exchanges and queues describe themselves by kind and name, which is what must be unique. */
-    private void claim(Part part, String label) {
+    private void requireOneDeclaration(Part part, String label) {
         Part first = byName.putIfAbsent(part.toString(), part);
         if (first != null && !first.equals(part)) {
             problem(
@@ -92,15 +119,37 @@ final class Inventory {
     }
 
     private static String details(Part part) {
-        return part instanceof Queue queue ? queue.details() : ((Exchange) part).details();
+        return part instanceof Queue queue ? details(queue) : details((Exchange) part);
+    }
+
+    private static String details(Queue queue) {
+        return queue.type() + (queue.isDurable() ? "" : ", transient") + (queue.isAutoDelete() ? ", auto-delete" : "")
+                + (queue.arguments().isEmpty() ? "" : ", " + queue.arguments()) + ", retry " + queue.retry()
+                + (queue.dropsPoison() ? ", drops poison" : "")
+                + queue.deadLetterExchange()
+                        .map(dlx -> ", dead letters to " + dlx)
+                        .orElse("")
+                + queue.deadLetterKey().map(key -> " as \"" + key + "\"").orElse("");
+    }
+
+    private static String details(Exchange exchange) {
+        return exchange.type()
+                + (exchange.isDurable() ? "" : ", transient")
+                + (exchange.isAutoDelete() ? ", auto-delete" : "")
+                + (exchange.isInternal() ? ", internal" : "")
+                + (exchange.arguments().isEmpty() ? "" : ", " + exchange.arguments());
+    }
+
+    /** What a rule says of each of these parts, under the part's label. */
+    <P extends Part> Stream<Problem> findings(Collection<P> some, Function<P, Collection<String>> rule) {
+        return some.stream().flatMap(part -> rule.apply(part).stream().map(text -> Problem.of(label(part), text)));
     }
 
     String label(Part part) {
         return labels.getOrDefault(part, part.toString());
     }
 
-    @Nullable
-    String fieldName(Part part) {
+    public @Nullable String fieldName(Part part) {
         return fieldNames.get(part);
     }
 
@@ -108,19 +157,19 @@ final class Inventory {
         return problems;
     }
 
-    List<Exchange> exchanges() {
+    public List<Exchange> exchanges() {
         return all(Exchange.class);
     }
 
-    List<Queue> queues() {
+    public List<Queue> queues() {
         return all(Queue.class);
     }
 
-    List<Binding> bindings() {
+    public List<Binding> bindings() {
         return all(Binding.class);
     }
 
-    List<Route<?>> routes() {
+    public List<Route<?>> routes() {
         return labels.keySet().stream()
                 .filter(Route.class::isInstance)
                 .<Route<?>>map(part -> (Route<?>) part)
@@ -128,17 +177,17 @@ final class Inventory {
     }
 
     /** A command that is here both with and without a bridge is one source. */
-    List<Source<?>> sources() {
+    public List<Source<?>> sources() {
         Map<Part, Source<?>> sources = new LinkedHashMap<>();
         for (Part part : labels.keySet()) {
             if (part instanceof Source<?> source) {
-                sources.putIfAbsent(part instanceof Command<?> command ? command.unbridged() : part, source);
+                sources.putIfAbsent(part instanceof Command<?> command ? internals.unbridged(command) : part, source);
             }
         }
         return List.copyOf(sources.values());
     }
 
-    List<Rpc<?, ?, ?>> rpcs() {
+    public List<Rpc<?, ?, ?>> rpcs() {
         return labels.keySet().stream()
                 .filter(Rpc.class::isInstance)
                 .<Rpc<?, ?, ?>>map(part -> (Rpc<?, ?, ?>) part)

@@ -1,13 +1,14 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.wire;
 
-import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.Queue;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * The arguments that queues have on the broker. The broker refuses to change them on a queue that exists, so what this
  * class yields for a given declaration may never change.
  */
-final class BrokerQueues {
+public final class BrokerQueues {
     /** RabbitMQ 4's default, spelled out because 3.10 has none. */
     private static final int DELIVERY_LIMIT = 20;
 
@@ -16,7 +17,7 @@ final class BrokerQueues {
 
     private BrokerQueues() {}
 
-    static Queue declared(Queue queue, boolean typeScript) {
+    public static Queue declared(Queue queue, boolean typeScript) {
         Queue declared = queue.argument(Arguments.QUEUE_TYPE, queue.type());
         if (queue.isStream()) {
             return declared;
@@ -30,7 +31,7 @@ final class BrokerQueues {
             declared = declared.argument(
                     Arguments.DEAD_LETTER_KEY, queue.deadLetterKey().get());
         }
-        return queue.isQuorum() && !typeScript ? protect(declared) : declared;
+        return QueueTypes.isQuorum(queue) && !typeScript ? protect(declared) : declared;
     }
 
     private static Queue protect(Queue queue) {
@@ -54,10 +55,10 @@ final class BrokerQueues {
         return queue.arguments().containsKey(name) ? queue : queue.argument(name, value);
     }
 
-    static Stream<Queue> waitQueues(Queue queue, boolean typeScript) {
-        return queue.waitDelays().stream().map(delay -> {
+    public static Stream<Queue> waitQueues(Queue queue, List<Long> delays, boolean typeScript) {
+        return delays.stream().map(delay -> {
             String name = Names.waitQueue(queue.name(), delay);
-            boolean quorum = typeScript ? queue.isQuorum() : queue.isDurable();
+            boolean quorum = typeScript ? QueueTypes.isQuorum(queue) : queue.isDurable();
             // Ours leave room for jitter even when it is off, so that the name alone fixes the arguments.
             long ttl = typeScript && !queue.retry().hasJitter() ? delay : (3 * delay + 1) / 2;
             Queue wait = quorum ? Queue.quorum(name) : Queue.classic(name).durable(queue.isDurable());

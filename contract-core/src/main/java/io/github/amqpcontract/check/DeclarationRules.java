@@ -1,38 +1,54 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.check;
 
+import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.routing.Topics;
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
-import io.vavr.collection.List;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The mistakes that show in one part by itself. */
 final class DeclarationRules {
     private static final Map<String, String> BUILT_IN_EXCHANGES = Map.of(
-            "amq.direct", Exchange.DIRECT,
-            "amq.topic", Exchange.TOPIC,
-            "amq.fanout", Exchange.FANOUT,
-            "amq.headers", Exchange.HEADERS,
-            "amq.match", Exchange.HEADERS);
+            "amq.direct", ExchangeTypes.DIRECT,
+            "amq.topic", ExchangeTypes.TOPIC,
+            "amq.fanout", ExchangeTypes.FANOUT,
+            "amq.headers", ExchangeTypes.HEADERS,
+            "amq.match", ExchangeTypes.HEADERS);
 
-    private DeclarationRules() {}
+    private final PartInternals internals;
+    private final Set<String> queueNames;
 
-    static List<Problem> problems(Inventory inventory) {
-        return each(inventory, inventory.exchanges(), DeclarationRules::exchange)
-                .appendAll(each(inventory, inventory.queues(), queue -> queue(queue, inventory)))
-                .appendAll(each(inventory, inventory.routes(), DeclarationRules::route))
-                .appendAll(each(inventory, inventory.bindings(), DeclarationRules::binding))
-                .appendAll(each(inventory, inventory.rpcs(), Rpc::problems));
+    private DeclarationRules(ContractParts parts, PartInternals internals) {
+        this.internals = internals;
+        this.queueNames = parts.queues().stream().map(Queue::name).collect(Collectors.toSet());
     }
 
-    static <P extends Part> List<Problem> each(
-            Inventory inventory, Collection<P> parts, Function<P, Collection<String>> rule) {
-        return List.ofAll(parts)
-                .flatMap(part -> List.ofAll(rule.apply(part)).map(text -> Problem.of(inventory.label(part), text)));
+    static List<Problem> problems(ContractParts parts, PartInternals internals) {
+        DeclarationRules rules = new DeclarationRules(parts, internals);
+        MessageRules messages = new MessageRules(internals);
+        return Stream.of(
+                        parts.findings(parts.exchanges(), DeclarationRules::exchange),
+                        parts.findings(parts.queues(), rules::queue),
+                        parts.findings(parts.routes(), messages::route),
+                        parts.findings(parts.bindings(), DeclarationRules::binding),
+                        parts.findings(parts.rpcs(), messages::rpc))
+                .flatMap(Function.identity())
+                .toList();
     }
 
     private static Collection<String> exchange(Exchange exchange) {
@@ -44,16 +60,16 @@ final class DeclarationRules {
         return problems;
     }
 
-    private static Collection<String> queue(Queue queue, Inventory inventory) {
+    private Collection<String> queue(Queue queue) {
         Collection<String> problems = new ArrayList<>();
         name(queue, queue.name(), problems);
         arguments(queue, queue.arguments(), problems);
+        internals.problems(queue.retry()).forEach(problem -> problems.add(queue + ": " + problem));
         QueueRules.problems(queue).forEach(problem -> problems.add(queue + ": " + problem));
         for (String waitQueue : queue.waitQueueNames()) {
             if (!Text.isShort(waitQueue)) {
                 problems.add(queue + " makes a wait queue's name longer than 255 bytes. Shorten it.");
-            } else if (inventory.queues().stream()
-                    .anyMatch(other -> other.name().equals(waitQueue))) {
+            } else if (queueNames.contains(waitQueue)) {
                 problems.add("queue \"" + waitQueue + "\" is declared two ways: as a wait queue of " + queue
                         + ", and by hand. Rename yours.");
             }
@@ -61,26 +77,10 @@ final class DeclarationRules {
         return problems;
     }
 
-    private static Collection<String> route(Route<?> route) {
-        Collection<String> problems = new ArrayList<>(route.schema().problems());
-        if (route.exchange().isDefault()) {
-            return problems;
-        }
-        KeyTemplate key = Routing.key(route);
-        problems.addAll(key.problems(route.schema(), route.exchange()));
-        if (!Text.isShort(key.pattern())) {
-            problems.add("its routing key is longer than 255 bytes. Shorten it.");
-        }
-        if (route.exchange().isInternal()) {
-            problems.add(route.exchange() + " is internal, so nothing can be published to it. Use another exchange.");
-        }
-        return problems;
-    }
-
     private static Collection<String> binding(Binding binding) {
         Collection<String> problems = new ArrayList<>();
-        if (binding.exchange().isDefault()
-                || binding.toExchange().filter(Exchange::isDefault).isPresent()) {
+        if (ExchangeTypes.isDefault(binding.exchange())
+                || binding.toExchange().filter(ExchangeTypes::isDefault).isPresent()) {
             problems.add("the default exchange cannot be bound. Give the command an exchange of its own.");
         }
         String key = "binding key \"" + binding.key() + "\" ";
@@ -91,14 +91,16 @@ final class DeclarationRules {
             boolean wildcard = word.equals("*") || word.equals("#");
             if (word.contains("{") || word.contains("}")) {
                 problems.add(key + "has a placeholder, which only a route's key can have. Use * or a value.");
-            } else if (!binding.exchange().isTopic() && wildcard) {
+            } else if (!ExchangeTypes.isTopic(binding.exchange()) && wildcard) {
                 problems.add(key + "has a wildcard, but direct " + binding.exchange()
                         + " matches keys exactly. Bind one exact key, or use a topic exchange.");
-            } else if (binding.exchange().isTopic() && !wildcard && (word.contains("*") || word.contains("#"))) {
+            } else if (ExchangeTypes.isTopic(binding.exchange())
+                    && !wildcard
+                    && (word.contains("*") || word.contains("#"))) {
                 problems.add(key + "has a wildcard inside the word \"" + word + "\". Put * or # alone between dots.");
             }
         }
-        boolean headers = binding.exchange().type().equals(Exchange.HEADERS);
+        boolean headers = ExchangeTypes.isHeaders(binding.exchange());
         Object match = binding.arguments().get("x-match");
         if (match != null && !headers) {
             problems.add("it matches headers, but " + binding.exchange() + " does not. Use Exchange.headers().");

@@ -1,5 +1,8 @@
-package io.github.amqpcontract;
+package io.github.amqpcontract.check;
 
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Queue;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -10,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class ContractFields {
     private ContractFields() {}
 
-    static void read(@Nullable Class<?> holder, Inventory inventory) {
+    static void read(@Nullable Class<?> holder, ContractParts parts) {
         if (holder == null) {
-            inventory.problem("Contract.of", "the class is null.");
+            parts.problem("Contract.of", "the class is null.");
             return;
         }
         try {
@@ -21,34 +24,34 @@ final class ContractFields {
                     .filter(field -> Part.class.isAssignableFrom(field.getType()) && !field.isSynthetic())
                     .toList();
             if (fields.isEmpty()) {
-                inventory.problem(
+                parts.problem(
                         holder.getSimpleName(),
                         "has no parts. Declare its routes and sources as public static fields.");
             }
-            fields.forEach(field -> read(field, holder.getSimpleName() + "." + field.getName(), inventory));
+            fields.forEach(field -> read(field, holder.getSimpleName() + "." + field.getName(), parts));
         } catch (LinkageError unloadable) {
             Throwable cause = unloadable.getCause() == null ? unloadable : unloadable.getCause();
-            inventory.problem(holder.getSimpleName(), "cannot be loaded: " + cause);
+            parts.problem(holder.getSimpleName(), "cannot be loaded: " + cause);
         }
     }
 
-    private static void read(Field field, String label, Inventory inventory) {
+    private static void read(Field field, String label, ContractParts parts) {
         if (!Modifier.isPublic(field.getModifiers()) || !Modifier.isStatic(field.getModifiers())) {
             // Exchanges and queues follow from the parts that use them. Nothing else does.
             if (field.getType() != Exchange.class && field.getType() != Queue.class) {
-                inventory.problem(label, "is not public and static, so the contract would miss it. Make it both.");
+                parts.problem(label, "is not public and static, so the contract would miss it. Make it both.");
             }
             return;
         }
         try {
             field.trySetAccessible(); // a public field of a class that is not public itself
             if (field.get(null) instanceof Part part) {
-                inventory.add(label, part);
+                parts.add(label, part);
             } else {
-                inventory.problem(label, "is null. Give it a value before the contract is first used.");
+                parts.problem(label, "is null. Give it a value before the contract is first used.");
             }
         } catch (IllegalAccessException closed) {
-            inventory.problem(
+            parts.problem(
                     label,
                     "cannot be read. Add \"opens " + field.getDeclaringClass().getPackageName() + ";\" to its module.");
         }

@@ -1,0 +1,39 @@
+package io.github.amqpcontract;
+
+import io.github.amqpcontract.check.PartInternals;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lets the checks, which are in another package, reach methods that are not public API. */
+final class PackageAccess implements PartInternals {
+    @Override
+    public List<String> problems(Schema<?> schema) {
+        return schema.problems();
+    }
+
+    @Override
+    public List<String> problems(Retry retry) {
+        return retry.problems();
+    }
+
+    @Override
+    public Optional<String> keyProblem(Schema<?> schema, String component) {
+        return schema.keyProblem(component);
+    }
+
+    @Override
+    public Optional<Binding> ownDeadLetterBinding(Queue queue) {
+        return queue.ownDeadLetterBinding();
+    }
+
+    @Override
+    public Command<?> unbridged(Command<?> command) {
+        return command.unbridged();
+    }
+
+    @Override
+    public List<Map.Entry<String, Schema<?>>> codedErrors(Rpc<?, ?, ?> rpc) {
+        return rpc.codedErrors();
+    }
+}

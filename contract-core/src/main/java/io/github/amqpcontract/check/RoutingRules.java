@@ -1,0 +1,137 @@
+package io.github.amqpcontract.check;
+
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.routing.Router;
+import io.github.amqpcontract.routing.SourceMatcher;
+import io.github.amqpcontract.routing.Topics;
+import io.github.amqpcontract.wire.ExchangeTypes;
+import io.github.amqpcontract.wire.QueueTypes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The mistakes that show only when messages are followed from part to part. */
+final class RoutingRules {
+    private final ContractParts parts;
+    private final Router router;
+    private final SourceMatcher matcher;
+    private final Map<Source<?>, Set<Route<?>>> received;
+    private final Map<Command<?>, List<Rpc<?, ?, ?>>> rpcsByRequests;
+
+    private RoutingRules(ContractParts parts, Router router, SourceMatcher matcher) {
+        this.parts = parts;
+        this.router = router;
+        this.matcher = matcher;
+        this.received = matcher.routesBySource(router);
+        this.rpcsByRequests = parts.rpcs().stream().collect(Collectors.groupingBy(Rpc::requests));
+    }
+
+    static List<Problem> problems(ContractParts parts, Router router, SourceMatcher matcher) {
+        RoutingRules rules = new RoutingRules(parts, router, matcher);
+        return Stream.of(
+                        parts.findings(parts.routes(), rules::reachesAQueue),
+                        parts.findings(parts.sources(), rules::source),
+                        parts.findings(parts.queues(), rules::deadLettersAreRouted),
+                        parts.findings(parts.rpcs(), rules::isAloneOnItsQueue))
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private Collection<String> reachesAQueue(Route<?> route) {
+        if (route instanceof Event<?> event
+                && !event.hasExternalConsumers()
+                && !event.allowsUnrouted()
+                && !ExchangeTypes.isMissing(event.exchange())
+                && router.arrivals(event.exchange(), Router.shape(event)).isEmpty()) {
+            return List.of(event + " reaches no queue. Subscribe one with consumedBy(), or say externalConsumers() if"
+                    + " its subscribers are declared elsewhere.");
+        }
+        return List.of();
+    }
+
+    private Collection<String> source(Source<?> source) {
+        List<String> problems = new ArrayList<>();
+        Queue queue = source.queue();
+        if (QueueTypes.isMissing(queue)
+                || ExchangeTypes.isMissing(source.route().exchange())) {
+            return problems;
+        }
+        if (queue.deadLetterExchange().isEmpty() && !queue.dropsPoison()) {
+            problems.add(
+                    queue + " has nowhere to put a failed message. Add deadLetterQueue(), or dropPoison() if losing"
+                            + " it is intended.");
+        }
+        List<List<String>> passing = List.of(Router.shape(source.route()));
+        for (Binding binding : source.bindings()) {
+            passing = passing.stream()
+                    .flatMap(shape -> Router.through(binding, shape).stream())
+                    .toList();
+        }
+        if (passing.isEmpty()) {
+            problems.add("its pattern \"" + source.bindings().get(0).key() + "\" never matches " + source.route()
+                    + ". Correct the pattern.");
+        }
+        for (Source<?> earlier : matcher.earlierOverlapping(source)) {
+            problems.add("overlaps " + parts.label(earlier) + " on " + queue
+                    + ": one message could belong to both. Narrow a pattern, or give each its own queue.");
+        }
+        for (Route<?> route : received.getOrDefault(source, Set.of())) {
+            if (route.schema().type() != source.schema().type()) {
+                problems.add("would also receive " + parts.label(route) + ", whose payload is " + typeName(route)
+                        + " and not " + typeName(source.route()) + ". Narrow the pattern, or change one of the keys.");
+            }
+        }
+        return problems;
+    }
+
+    private static String typeName(Route<?> route) {
+        Class<?> type = route.schema().type();
+        return type == null ? "null" : type.getSimpleName();
+    }
+
+    private Collection<String> deadLettersAreRouted(Queue queue) {
+        Exchange exchange = queue.deadLetterExchange().orElse(null);
+        if (exchange == null || ExchangeTypes.isMissing(exchange)) {
+            return List.of();
+        }
+        List<Queue> targets = router.deadLetterQueues(queue);
+        if (targets.contains(queue)) {
+            return List.of(exchange + " routes the dead letters of " + queue
+                    + " back to it, for ever. Use another exchange or key.");
+        }
+        List<String> unrouted = router.deadLetterShapes(queue).stream()
+                .filter(shape -> !router.covers(exchange, shape))
+                .map(shape -> "\"" + Topics.show(shape) + "\"")
+                .toList();
+        if (unrouted.isEmpty() && !targets.isEmpty()) {
+            return List.of();
+        }
+        return List.of("dead-letter " + exchange + " would not route the dead letters of " + queue
+                + (unrouted.isEmpty() ? "" : " with key " + String.join(" or ", unrouted))
+                + ". Add a Binding from it to a queue, or use deadLetterQueue().");
+    }
+
+    private Collection<String> isAloneOnItsQueue(Rpc<?, ?, ?> rpc) {
+        if (rpc.requests().queue().isStream()) {
+            return List.of("an RPC cannot be served from a stream. Use Queue.quorum() or Queue.classic().");
+        }
+        return rpcsByRequests.getOrDefault(rpc.requests(), List.of()).stream()
+                .takeWhile(other -> !other.equals(rpc))
+                .map(other -> "overlaps " + parts.label(other) + " on "
+                        + rpc.requests().queue() + ". Give each RPC its own queue.")
+                .toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Finds a contract's mistakes and risks, with no broker. */
+@NullMarked
+package io.github.amqpcontract.check;
+
+import org.jspecify.annotations.NullMarked;

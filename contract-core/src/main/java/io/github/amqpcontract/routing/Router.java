@@ -1,0 +1,162 @@
+package io.github.amqpcontract.routing;
+
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.wire.ExchangeTypes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Follows keys through a contract's bindings and alternate exchanges, as the broker would. Thread-safe. */
+public final class Router {
+    /** Keys of this shape reach the queue; {@code filtered} if that also depends on their headers. */
+    public record Arrival(Queue queue, List<String> shape, boolean filtered) {}
+
+    /** An arrival, with the routes that it holds for. They have one exchange and one shape of key. */
+    record Inflow(Exchange exchange, List<Route<?>> routes, Arrival arrival) {}
+
+    private record Origin(Exchange exchange, List<String> shape) {}
+
+    private record Visit(String exchange, List<String> shape, boolean filtered) {}
+
+    private final Map<String, PatternIndex<Binding>> bindingsByExchange = new HashMap<>();
+    private final Map<Queue, List<Binding>> bindingsByQueue = new HashMap<>();
+    private final Map<Queue, List<Inflow>> inflows = new HashMap<>();
+    private final Map<Origin, List<Arrival>> followed = new ConcurrentHashMap<>();
+
+    public Router(List<Route<?>> routes, List<Binding> bindings) {
+        for (Binding binding : bindings) {
+            bindingsByExchange
+                    .computeIfAbsent(binding.exchange().name(), unused -> new PatternIndex<>())
+                    .add(pattern(binding), binding);
+            binding.toQueue()
+                    .ifPresent(queue -> bindingsByQueue
+                            .computeIfAbsent(queue, unused -> new ArrayList<>())
+                            .add(binding));
+        }
+        Map<Origin, List<Route<?>>> byOrigin = new LinkedHashMap<>();
+        for (Route<?> route : routes) {
+            if (ExchangeTypes.isDefault(route.exchange()) && route instanceof Command<?> command) {
+                addInflow(List.of(route), new Arrival(command.queue(), shape(route), false));
+            } else {
+                byOrigin.computeIfAbsent(new Origin(route.exchange(), shape(route)), unused -> new ArrayList<>())
+                        .add(route);
+            }
+        }
+        byOrigin.forEach((origin, alike) ->
+                arrivals(origin.exchange, origin.shape).forEach(arrival -> addInflow(alike, arrival)));
+    }
+
+    private void addInflow(List<Route<?>> routes, Arrival arrival) {
+        inflows.computeIfAbsent(arrival.queue, unused -> new ArrayList<>())
+                .add(new Inflow(routes.get(0).exchange(), routes, arrival));
+    }
+
+    /** The route's key, with {@link Topics#ANY} for each placeholder. */
+    public static List<String> shape(Route<?> route) {
+        if (ExchangeTypes.isDefault(route.exchange())) {
+            return Topics.words(route.routingKey());
+        }
+        return KeyTemplate.parse(route.routingKey()).words().stream()
+                .map(word -> word.placeholder() ? Topics.ANY : word.text())
+                .toList();
+    }
+
+    /** The keys that a binding lets through, as a topic pattern. */
+    static List<String> pattern(Binding binding) {
+        return ExchangeTypes.routesByKey(binding.exchange()) ? Topics.words(binding.key()) : List.of("#");
+    }
+
+    /** The shapes within this one that pass the binding. */
+    public static Set<List<String>> through(Binding binding, List<String> shape) {
+        return Topics.narrow(shape, pattern(binding));
+    }
+
+    /** Where any key of this shape can end. */
+    public List<Arrival> arrivals(Exchange exchange, List<String> shape) {
+        return followed.computeIfAbsent(new Origin(exchange, shape), unused -> {
+            Set<Arrival> arrivals = new LinkedHashSet<>();
+            follow(exchange, shape, false, new HashSet<>(), arrivals);
+            return List.copyOf(arrivals);
+        });
+    }
+
+    /** What the contract's routes send to a queue. */
+    List<Inflow> inflows(Queue queue) {
+        return inflows.getOrDefault(queue, List.of());
+    }
+
+    /** Whether every key of this shape reaches a queue. */
+    public boolean covers(Exchange exchange, List<String> shape) {
+        return arrivals(exchange, shape).stream()
+                .anyMatch(arrival -> arrival.shape().equals(shape));
+    }
+
+    private void follow(Exchange exchange, List<String> shape, boolean filtered, Set<Visit> seen, Set<Arrival> found) {
+        if (!seen.add(new Visit(exchange.name(), shape, filtered))) {
+            return;
+        }
+        boolean allMatched = false;
+        PatternIndex<Binding> bindings = bindingsByExchange.get(exchange.name());
+        for (Binding binding : bindings == null ? List.<Binding>of() : bindings.overlapping(shape)) {
+            boolean byHeaders =
+                    ExchangeTypes.isHeaders(exchange) && !binding.arguments().isEmpty();
+            for (List<String> passed : through(binding, shape)) {
+                allMatched |= passed.equals(shape) && !byHeaders;
+                binding.toQueue().ifPresent(queue -> found.add(new Arrival(queue, passed, filtered || byHeaders)));
+                binding.toExchange().ifPresent(next -> follow(next, passed, filtered || byHeaders, seen, found));
+            }
+        }
+        if (!allMatched) {
+            exchange.alternate().ifPresent(alternate -> follow(alternate, shape, filtered, seen, found));
+        }
+    }
+
+    /** The keys under which a queue's dead letters are published. */
+    public List<List<String>> deadLetterShapes(Queue queue) {
+        if (queue.deadLetterKey().isPresent()) {
+            return List.of(Topics.words(queue.deadLetterKey().get()));
+        }
+        return Stream.concat(
+                        inflows(queue).stream().map(inflow -> inflow.arrival.shape),
+                        bindingsByQueue.getOrDefault(queue, List.of()).stream()
+                                .filter(binding -> ExchangeTypes.routesByKey(binding.exchange()))
+                                .flatMap(binding -> Topics.samples(pattern(binding)).stream()))
+                .distinct()
+                .toList();
+    }
+
+    /** The queues that take a queue's dead letters. */
+    public List<Queue> deadLetterQueues(Queue queue) {
+        List<List<String>> known = deadLetterShapes(queue);
+        List<List<String>> shapes = known.isEmpty() ? List.of(List.of(Topics.ANY)) : known;
+        return queue.deadLetterExchange().stream()
+                .flatMap(exchange -> shapes.stream().flatMap(shape -> arrivals(exchange, shape).stream()))
+                .map(Arrival::queue)
+                .distinct()
+                .toList();
+    }
+
+    /**
+     * A retry or a replay comes back under the queue's own name, and keeps that key if the broker then dead-letters it.
+     * These bindings give that key a way to the dead-letter queues.
+     */
+    public Stream<Binding> bindingsForCopies(Queue queue) {
+        return queue.deadLetterExchange().stream()
+                .filter(exchange -> queue.deadLetterKey().isEmpty() && !queue.isStream())
+                .filter(exchange -> !covers(exchange, Topics.words(queue.name())))
+                .filter(ExchangeTypes::routesByKey)
+                .flatMap(exchange ->
+                        deadLetterQueues(queue).stream().map(letters -> Binding.of(exchange, letters, queue.name())));
+    }
+}

@@ -1,0 +1,39 @@
+package io.github.amqpcontract.wire;
+
+import io.github.amqpcontract.Exchange;
+
+/** The values of {@link Exchange#type()}, and what each means for routing. */
+public final class ExchangeTypes {
+    public static final String TOPIC = "topic";
+    public static final String DIRECT = "direct";
+    public static final String FANOUT = "fanout";
+    public static final String HEADERS = "headers";
+
+    /** The broker's nameless exchange, which routes to the queue that the key names. */
+    public static final String DEFAULT = "default";
+
+    /** Stands in for a null, for the check to report. */
+    public static final String MISSING = "missing";
+
+    private ExchangeTypes() {}
+
+    public static boolean isMissing(Exchange exchange) {
+        return exchange.type().equals(MISSING);
+    }
+
+    public static boolean isDefault(Exchange exchange) {
+        return exchange.type().equals(DEFAULT);
+    }
+
+    public static boolean isTopic(Exchange exchange) {
+        return exchange.type().equals(TOPIC);
+    }
+
+    public static boolean isHeaders(Exchange exchange) {
+        return exchange.type().equals(HEADERS);
+    }
+
+    public static boolean routesByKey(Exchange exchange) {
+        return isTopic(exchange) || exchange.type().equals(DIRECT);
+    }
+}
