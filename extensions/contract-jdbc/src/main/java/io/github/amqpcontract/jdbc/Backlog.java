@@ -1,6 +1,6 @@
 package io.github.amqpcontract.jdbc;
 
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public final class Backlog {
         this.oldest = oldest;
     }
 
-    static Backlog read(Sql sql) throws SQLException {
+    static Backlog read(SqlSession sql) throws SQLException {
         List<Tally> tallies = sql.query(
                 "SELECT FALSE, COUNT(*), MIN(id) FROM amqp_outbox WHERE status = 'pending' UNION ALL"
                         + " SELECT TRUE, COUNT(*), MIN(id) FROM amqp_outbox WHERE status = 'parked'",
@@ -29,8 +29,8 @@ public final class Backlog {
                 .filter(tally -> tally.rows > 0)
                 .map(Tally::firstId)
                 .toList();
-        List<OutboxRow> first =
-                sql.query(OutboxRow.SELECT + " WHERE id = ANY(?) ORDER BY id", OutboxRow::read, Sql.ids(firstIds));
+        List<OutboxRow> first = sql.query(
+                OutboxRow.SELECT + " WHERE id = ANY(?) ORDER BY id", OutboxRow::read, SqlSession.ids(firstIds));
         return new Backlog(count(tallies, false), count(tallies, true), first.isEmpty() ? null : first.get(0));
     }
 

@@ -3,11 +3,11 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
-import io.github.amqpcontract.jdbc.once.Ledger;
-import io.github.amqpcontract.jdbc.once.Once;
-import io.github.amqpcontract.jdbc.sql.Chore;
-import io.github.amqpcontract.jdbc.sql.Sql;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.handling.HandledRecord;
+import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
@@ -106,19 +106,21 @@ public final class Inbox {
             // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
             return delivery -> Handler.postpone(mistake.get(), null);
         }
-        Chore pruning = new Chore(retention);
+        TaskSchedule pruning = new TaskSchedule(retention);
         return delivery -> {
             String key = keyOf.apply(delivery);
             Optional<String> problem = key != null && key.indexOf(UNDECODABLE) >= 0
                     ? Optional.of("is not UTF-8 text")
-                    : Texts.keyProblem(key);
+                    : StoredText.keyProblem(key);
             if (key == null || problem.isPresent()) {
                 return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " "
                         + problem.orElse("") + ". Publish it with an id, or give once() a key function that fits it");
             }
             Entry entry = new Entry(
-                    name == null ? nameOf(delivery.source()) : Texts.escape(name), Texts.escape(key), retention);
-            Result<Void, HandlerError> outcome = Once.handle(dataSource, entry, delivery, handler);
+                    name == null ? nameOf(delivery.source()) : StoredText.escape(name),
+                    StoredText.escape(key),
+                    retention);
+            Result<Void, HandlerError> outcome = HandlerTransaction.handle(dataSource, entry, delivery, handler);
             if (outcome.isOk() && pruning.take()) {
                 pruneInPassing(pruning);
             }
@@ -129,12 +131,12 @@ public final class Inbox {
     private Optional<String> mistake() {
         if (retention == null
                 || retention.compareTo(Duration.ofMillis(1)) < 0
-                || retention.compareTo(Sql.LONGEST) > 0) {
+                || retention.compareTo(SqlSession.LONGEST) > 0) {
             return Optional.of("the inbox's retention is " + retention + ". It must be from 1 ms to 100 years");
         }
         return name == null
                 ? Optional.empty()
-                : Texts.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
+                : StoredText.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
     }
 
     /** Stored, so it may never change. Two events on one queue can carry the same id, as one order's often do. */
@@ -148,17 +150,17 @@ public final class Inbox {
                 .map(argument -> argument.getKey() + "=" + argument.getValue())
                 .sorted();
         return Stream.concat(route, matchedHeaders)
-                .map(part -> Texts.escape(part).replace("|", "\\|"))
+                .map(part -> StoredText.escape(part).replace("|", "\\|"))
                 .collect(Collectors.joining("|"));
     }
 
-    private void pruneInPassing(Chore pruning) {
+    private void pruneInPassing(TaskSchedule pruning) {
         try {
             if (pruneSome() == PRUNED_AT_ONCE) {
                 pruning.unfinished();
             }
         } catch (SQLException | RuntimeException failure) {
-            LOG.warn("Cannot prune the inbox, and will try again later: {}", Texts.line(failure));
+            LOG.warn("Cannot prune the inbox, and will try again later: {}", StoredText.line(failure));
         }
     }
 
@@ -173,20 +175,20 @@ public final class Inbox {
         });
     }
 
-    private record Entry(String source, String id, Duration retention) implements Ledger {
+    private record Entry(String source, String id, Duration retention) implements HandledRecord {
         private static final String UNHANDLED = " WHERE source = ? AND message_id = ? AND NOT handled";
 
         /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
         @Override
-        public boolean open(Sql sql) throws SQLException {
+        public boolean open(SqlSession sql) throws SQLException {
             return sql.insertIfAbsent(
-                            "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + Sql.FROM_NOW
-                                    + ")",
+                            "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, "
+                                    + SqlSession.FROM_NOW + ")",
                             source,
                             id,
                             retention)
                     || sql.update(
-                                    "UPDATE amqp_inbox SET expires_at = " + Sql.FROM_NOW + UNHANDLED,
+                                    "UPDATE amqp_inbox SET expires_at = " + SqlSession.FROM_NOW + UNHANDLED,
                                     retention,
                                     source,
                                     id)
@@ -194,7 +196,7 @@ public final class Inbox {
         }
 
         @Override
-        public boolean complete(Sql sql) throws SQLException {
+        public boolean complete(SqlSession sql) throws SQLException {
             return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, source, id) == 1;
         }
     }

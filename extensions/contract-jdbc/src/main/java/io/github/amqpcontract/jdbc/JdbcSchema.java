@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.jdbc.sql.Dialect;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,11 +42,11 @@ public final class JdbcSchema {
         return found instanceof Result.Ok<Integer, Void> version && version.value() >= FILES.size()
                 ? found
                 : Transaction.attempt(
-                        dataSource, sql -> sql.dialect() == Dialect.H2 ? upgradeH2(sql) : upgradePostgres(sql));
+                        dataSource, sql -> sql.dialect() == SqlDialect.H2 ? upgradeH2(sql) : upgradePostgres(sql));
     }
 
     /** Fails, saying what to do, unless the tables are there. */
-    static int require(Sql sql) throws SQLException {
+    static int require(SqlSession sql) throws SQLException {
         try {
             int version = version(sql);
             if (version >= FILES.size()) {
@@ -63,13 +63,13 @@ public final class JdbcSchema {
         }
     }
 
-    private static int upgradePostgres(Sql sql) throws SQLException {
+    private static int upgradePostgres(SqlSession sql) throws SQLException {
         // At a stricter level, the wait for the lock would leave us a snapshot from before the winner's work.
         sql.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(" + LOCK + ")");
         return upgrade(sql);
     }
 
-    private static synchronized int upgradeH2(Sql sql) throws SQLException {
+    private static synchronized int upgradeH2(SqlSession sql) throws SQLException {
         for (int tries = 1; ; tries++) {
             try {
                 return upgrade(sql);
@@ -81,7 +81,7 @@ public final class JdbcSchema {
         }
     }
 
-    private static int upgrade(Sql sql) throws SQLException {
+    private static int upgrade(SqlSession sql) throws SQLException {
         sql.execute("CREATE TABLE IF NOT EXISTS amqp_schema_version (version integer PRIMARY KEY)");
         for (int applied = version(sql); applied < FILES.size(); applied++) {
             sql.execute(script(sql.dialect(), FILES.get(applied)));
@@ -89,13 +89,13 @@ public final class JdbcSchema {
         return version(sql);
     }
 
-    private static int version(Sql sql) throws SQLException {
+    private static int version(SqlSession sql) throws SQLException {
         return sql.numbers("SELECT COALESCE(MAX(version), 0) FROM amqp_schema_version")
                 .get(0)
                 .intValue();
     }
 
-    private static String script(Dialect dialect, String file) {
+    private static String script(SqlDialect dialect, String file) {
         String path = "/db/amqp-contract/" + dialect.name().toLowerCase(Locale.ROOT) + "/" + file;
         try (InputStream script = Objects.requireNonNull(JdbcSchema.class.getResourceAsStream(path), path)) {
             return new String(script.readAllBytes(), UTF_8);

@@ -3,10 +3,10 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
-import io.github.amqpcontract.jdbc.once.Ledger;
-import io.github.amqpcontract.jdbc.once.Once;
-import io.github.amqpcontract.jdbc.sql.Sql;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.handling.HandledRecord;
+import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Handler;
@@ -61,12 +61,12 @@ public final class OffsetStore {
 
         private Reader(DataSource dataSource, String name, Source<?> source) {
             this.dataSource = dataSource;
-            this.name = Texts.escape(Objects.toString(name, ""));
+            this.name = StoredText.escape(Objects.toString(name, ""));
             boolean onStream =
                     source != null && source.queue() != null && source.queue().isStream();
-            this.stream = onStream ? Texts.escape(source.queue().name()) : "";
+            this.stream = onStream ? StoredText.escape(source.queue().name()) : "";
             this.mistake = onStream
-                    ? Texts.keyProblem(name)
+                    ? StoredText.keyProblem(name)
                             .map(problem -> "a reader's name " + problem)
                             .orElse(null)
                     : "a reader needs a source on a Queue.stream(); for a queue, use an Inbox";
@@ -76,12 +76,13 @@ public final class OffsetStore {
         public <T> Handler<T> once(TransactionalHandler<T> handler) {
             return delivery -> {
                 if (mistake != null
-                        || !Texts.escape(delivery.source().queue().name()).equals(stream)) {
+                        || !StoredText.escape(delivery.source().queue().name()).equals(stream)) {
                     return Handler.postpone(
                             mistake != null ? mistake : "this reader was made for another stream", null);
                 }
                 long offset = delivery.offset().orElseThrow();
-                Result<Void, HandlerError> outcome = Once.handle(dataSource, new Step(offset), delivery, handler);
+                Result<Void, HandlerError> outcome =
+                        HandlerTransaction.handle(dataSource, new Step(offset), delivery, handler);
                 committed = outcome.isOk() ? offset : NONE;
                 return outcome;
             };
@@ -126,7 +127,7 @@ public final class OffsetStore {
             }
         }
 
-        private OptionalLong stored(Sql sql) throws SQLException {
+        private OptionalLong stored(SqlSession sql) throws SQLException {
             if (mistake != null) {
                 throw new IllegalArgumentException(mistake);
             }
@@ -137,11 +138,11 @@ public final class OffsetStore {
                     .findFirst();
         }
 
-        private void create(Sql sql) throws SQLException {
+        private void create(SqlSession sql) throws SQLException {
             sql.insertIfAbsent("INSERT INTO amqp_stream_offset (reader, stream) VALUES (?, ?)", name, stream);
         }
 
-        private final class Step implements Ledger {
+        private final class Step implements HandledRecord {
             private final long offset;
 
             Step(long offset) {
@@ -149,7 +150,7 @@ public final class OffsetStore {
             }
 
             @Override
-            public boolean open(Sql sql) throws SQLException {
+            public boolean open(SqlSession sql) throws SQLException {
                 boolean isNew = begin(sql);
                 if (!isNew) {
                     create(sql);
@@ -167,7 +168,7 @@ public final class OffsetStore {
             }
 
             @Override
-            public boolean complete(Sql sql) throws SQLException {
+            public boolean complete(SqlSession sql) throws SQLException {
                 return sql.update(
                                 "UPDATE amqp_stream_offset SET finished = ?, handling = NULL" + OURS
                                         + " AND handling = ?",
@@ -178,7 +179,7 @@ public final class OffsetStore {
                         == 1;
             }
 
-            private boolean begin(Sql sql) throws SQLException {
+            private boolean begin(SqlSession sql) throws SQLException {
                 return sql.update(
                                 "UPDATE amqp_stream_offset SET handling = ?" + OURS + " AND finished < ?",
                                 offset,

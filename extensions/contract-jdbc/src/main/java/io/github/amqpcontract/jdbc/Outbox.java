@@ -8,9 +8,9 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.jdbc.outbox.Rows;
-import io.github.amqpcontract.jdbc.sql.Sql;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.outbox.OutboxTable;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -61,13 +61,13 @@ public final class Outbox {
     /** Adds a payload under a new message id, in no particular order. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Connection connection, Route<T> route, T payload) {
-        return write(connection, () -> route.message(payload).encode(limits), Rows.NO_KEY);
+        return write(connection, () -> route.message(payload).encode(limits), OutboxTable.NO_KEY);
     }
 
     /** Adds a message, in no particular order. A connection in auto-commit is a Defect. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Outgoing<?> message) {
-        return write(connection, () -> message.encode(limits), Rows.NO_KEY);
+        return write(connection, () -> message.encode(limits), OutboxTable.NO_KEY);
     }
 
     /**
@@ -82,7 +82,7 @@ public final class Outbox {
     /** Adds bytes as they are, within the limits, in no particular order. A missing message id is added. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message) {
-        return write(connection, () -> message.check(limits), Rows.NO_KEY);
+        return write(connection, () -> message.check(limits), OutboxTable.NO_KEY);
     }
 
     /** As {@link #add(Connection, Encoded)}, in the order of this key. */
@@ -136,15 +136,15 @@ public final class Outbox {
     /** Deletes the rows that were sent at least this long ago, and gives their number. Dispatchers do so by themselves. */
     @CheckReturnValue
     public Result<Long, Void> prune(Duration age) {
-        if (age == null || age.isNegative() || age.compareTo(Sql.LONGEST) > 0) {
+        if (age == null || age.isNegative() || age.compareTo(SqlSession.LONGEST) > 0) {
             return Result.defect(
                     new IllegalArgumentException("the age is " + age + ". It must be from 0 to 100 years."));
         }
         try {
             long rows = 0;
-            Rows.Pruned turn;
+            OutboxTable.Pruned turn;
             do {
-                turn = Transaction.run(dataSource, sql -> Rows.prune(sql, age));
+                turn = Transaction.run(dataSource, sql -> OutboxTable.prune(sql, age));
                 rows += turn.rows();
             } while (turn.more());
             return Result.ok(rows);
@@ -153,7 +153,7 @@ public final class Outbox {
         }
     }
 
-    private static long release(Sql sql, String which, Object... values) throws SQLException {
+    private static long release(SqlSession sql, String which, Object... values) throws SQLException {
         return sql.update(
                 "UPDATE amqp_outbox SET status = 'pending', due_at = CURRENT_TIMESTAMP, failures = 0, refusals = 0"
                         + " WHERE status = 'parked'" + which,
@@ -161,7 +161,7 @@ public final class Outbox {
     }
 
     private static Result<String, ValidationError> checked(String orderingKey) {
-        return Texts.keyProblem(orderingKey)
+        return StoredText.keyProblem(orderingKey)
                 .map(problem -> Result.<String, ValidationError>err(ValidationError.of("orderingKey", problem)))
                 .orElseGet(() -> Result.ok(orderingKey));
     }
@@ -195,7 +195,7 @@ public final class Outbox {
                                 "The connection is in auto-commit, so the message would not share a"
                                         + " transaction with your other writes. Call setAutoCommit(false), or publish it with a Client."));
             }
-            Rows.add(new Sql(connection), message, key);
+            OutboxTable.add(new SqlSession(connection), message, key);
             return Result.ok(message.messageId().orElseThrow());
         } catch (SQLException failure) {
             return Result.defect(failure);

@@ -5,9 +5,9 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.jdbc.outbox.Pump;
-import io.github.amqpcontract.jdbc.outbox.Settings;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
+import io.github.amqpcontract.jdbc.outbox.DispatcherSettings;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,14 +26,14 @@ public final class OutboxDispatcher implements AutoCloseable {
     private static final Duration LAST_WRITES = Duration.ofSeconds(5);
 
     private final Client client;
-    private final Pump pump;
+    private final DispatchLoop pump;
     private final Thread thread;
     private final Duration closeTimeout;
     private volatile boolean closing;
 
-    private OutboxDispatcher(DataSource dataSource, Client client, Settings settings) {
+    private OutboxDispatcher(DataSource dataSource, Client client, DispatcherSettings settings) {
         this.client = client;
-        this.pump = new Pump(dataSource, client, settings);
+        this.pump = new DispatchLoop(dataSource, client, settings);
         this.closeTimeout = settings.closeTimeout();
         this.thread = new Thread(pump, "amqp-outbox-dispatcher");
         thread.setDaemon(false);
@@ -154,12 +154,12 @@ public final class OutboxDispatcher implements AutoCloseable {
             check(problems, "backoff.initial", initialDelay, INSTANT, DAY);
             check(problems, "backoff.max", maxDelay, Objects.requireNonNullElse(initialDelay, INSTANT), DAY);
             check(problems, "parkAfter", parkAfter, 1, Integer.MAX_VALUE);
-            check(problems, "keepSent", keepSent, Duration.ZERO, Sql.LONGEST);
+            check(problems, "keepSent", keepSent, Duration.ZERO, SqlSession.LONGEST);
             check(problems, "closeTimeout", closeTimeout, Duration.ZERO, DAY);
             if (!problems.isEmpty()) {
                 return Result.err(ContractError.of(problems));
             }
-            var settings = new Settings(
+            var settings = new DispatcherSettings(
                     batchSize, pollInterval, lease, initialDelay, maxDelay, parkAfter, keepSent, closeTimeout);
             return Transaction.<Integer, ContractError>attempt(dataSource, JdbcSchema::require)
                     .map(version -> {

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.jdbc;
 
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -27,10 +27,10 @@ public final class OutboxRow {
 
     private OutboxRow(ResultSet row) throws SQLException {
         id = row.getLong("id");
-        messageId = Texts.unescape(row.getString("message_id"));
-        exchange = Texts.unescape(row.getString("exchange"));
-        routingKey = Texts.unescape(row.getString("routing_key"));
-        orderingKey = Texts.unescape(row.getString("ordering_key"));
+        messageId = StoredText.unescape(row.getString("message_id"));
+        exchange = StoredText.unescape(row.getString("exchange"));
+        routingKey = StoredText.unescape(row.getString("routing_key"));
+        orderingKey = StoredText.unescape(row.getString("ordering_key"));
         addedAt = row.getObject("created_at", OffsetDateTime.class).toInstant();
         readAt = row.getObject("read_at", OffsetDateTime.class).toInstant();
         parked = row.getString("status").equals("parked");
@@ -88,7 +88,7 @@ public final class OutboxRow {
 
     @Override
     public String toString() {
-        return Texts.line("OutboxRow[" + id + ", message " + messageId + (parked ? ", parked" : "")
+        return StoredText.line("OutboxRow[" + id + ", message " + messageId + (parked ? ", parked" : "")
                 + (lastError == null ? "" : ": " + lastError) + "]");
     }
 }

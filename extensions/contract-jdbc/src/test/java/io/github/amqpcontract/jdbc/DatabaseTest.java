@@ -8,7 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.HandlerError;
@@ -31,16 +31,16 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs each test on each {@link Engine}, in a database of its own that has the tables and one named {@code effect}. */
+/** Runs each test on each {@link TestDatabase}, in a database of its own that has the tables and one named {@code effect}. */
 @ParameterizedClass
-@EnumSource(Engine.class)
+@EnumSource(TestDatabase.class)
 abstract class DatabaseTest {
     interface Work {
         void run(Connection connection) throws Exception;
     }
 
     @Parameter
-    Engine engine;
+    TestDatabase engine;
 
     DataSource database;
     Outbox outbox;
@@ -120,7 +120,7 @@ abstract class DatabaseTest {
 
     /** Waits until some transaction waits for another's lock. H2 repeats an insert until it can go on, and names no blocker. */
     void awaitBlockedTransaction() {
-        String waiting = engine == Engine.H2
+        String waiting = engine == TestDatabase.H2
                 ? "SELECT session_id FROM information_schema.sessions"
                         + " WHERE blocker_id IS NOT NULL OR REGEXP_LIKE(executing_statement, '^(INSERT|MERGE) INTO amqp_')"
                 : "SELECT pid FROM pg_locks WHERE NOT granted";
@@ -145,7 +145,7 @@ abstract class DatabaseTest {
     /** A handler's write. */
     @CanIgnoreReturnValue
     static Result<Void, HandlerError> write(Connection connection, Object what) throws SQLException {
-        new Sql(connection).update("INSERT INTO effect (what) VALUES (?)", what.toString());
+        new SqlSession(connection).update("INSERT INTO effect (what) VALUES (?)", what.toString());
         return Result.ok();
     }
 

@@ -235,7 +235,7 @@ class DispatcherFaultsTest extends DatabaseTest {
         post(Bank.POSTED, "b", 1, 1);
 
         // PostgreSQL ends the frozen session. H2 lives in the process that froze, so it has no such means.
-        awaitBacklog(engine == Engine.POSTGRESQL ? 0 : 2, 0);
+        awaitBacklog(engine == TestDatabase.POSTGRESQL ? 0 : 2, 0);
         thaw.complete(null);
         awaitBacklog(0, 0);
         assertThat(arrived(broker).stream().distinct()).contains("b1").containsSubsequence("a1", "a2");

@@ -6,7 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.Tap;
 import io.github.amqpcontract.testkit.TestBroker;
@@ -81,7 +81,7 @@ class InboxTest extends DatabaseTest {
             down.await();
             // The first meets the outage at its commit, the second throws it, and the third hides it.
             try {
-                new Sql(connection).execute("SELECT 1");
+                new SqlSession(connection).execute("SELECT 1");
             } catch (SQLException failure) {
                 if (delivery.payload().number() > 1) {
                     return delivery.payload().number() == 2 ? Result.defect(failure) : Handler.reject("it went wrong");

@@ -8,7 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -60,7 +60,7 @@ class InboxTransactionTest extends DatabaseTest {
             return Result.ok();
         });
 
-        if (engine == Engine.H2) { // It undoes only the failed statement.
+        if (engine == TestDatabase.H2) { // It undoes only the failed statement.
             assertThat(outcome.isOk()).isTrue();
             assertThat(effects()).containsExactly("partial");
         } else {
@@ -105,7 +105,7 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void aCommitInSqlBeforeAFailureDoesNotCountAsHandled() throws Throwable {
         assertThat(failing(connection -> {
-                            new Sql(connection).execute("COMMIT");
+                            new SqlSession(connection).execute("COMMIT");
                             return Handler.retry("later");
                         })
                         .isErr())
@@ -118,7 +118,7 @@ class InboxTransactionTest extends DatabaseTest {
     @Test
     void aRollbackInSqlIsNotAnsweredWithOk() throws Throwable {
         assertThat(error(failing(connection -> {
-                            new Sql(connection).execute("ROLLBACK");
+                            new SqlSession(connection).execute("ROLLBACK");
                             return write(connection, "the rest");
                         }))
                         .isRetryable())
@@ -269,7 +269,7 @@ class InboxTransactionTest extends DatabaseTest {
 
     @CanIgnoreReturnValue
     private static Result<Void, HandlerError> breakAConstraint(Connection connection) throws SQLException {
-        new Sql(connection).execute("INSERT INTO effect (what) VALUES (NULL)");
+        new SqlSession(connection).execute("INSERT INTO effect (what) VALUES (NULL)");
         return Result.ok();
     }
 }

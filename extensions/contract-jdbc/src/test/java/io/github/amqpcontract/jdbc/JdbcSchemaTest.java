@@ -86,7 +86,7 @@ class JdbcSchemaTest extends DatabaseTest {
 
             assertThat(HexFormat.of()
                             .formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
-                    .startsWith(engine == Engine.H2 ? "1fd29f577acc584e" : "2761947ceecce484");
+                    .startsWith(engine == TestDatabase.H2 ? "1fd29f577acc584e" : "2761947ceecce484");
         }
     }
 

@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction implements AutoCloseable {
     /** Work that needs no more than statements. */
     public interface Work<T extends @Nullable Object> {
-        T run(Sql sql) throws SQLException;
+        T run(SqlSession sql) throws SQLException;
     }
 
     private static final int UNCHANGED = -1;
 
     private final Connection connection;
-    private final Sql sql;
+    private final SqlSession sql;
     private final boolean wasAutoCommit;
     private int formerNetworkTimeout = UNCHANGED;
 
     private Transaction(Connection connection) throws SQLException {
         this.connection = connection;
-        this.sql = new Sql(connection);
+        this.sql = new SqlSession(connection);
         this.wasAutoCommit = connection.getAutoCommit();
         connection.setAutoCommit(false);
     }
@@ -65,7 +65,7 @@ public final class Transaction implements AutoCloseable {
         return connection;
     }
 
-    public Sql sql() {
+    public SqlSession sql() {
         return sql;
     }
 

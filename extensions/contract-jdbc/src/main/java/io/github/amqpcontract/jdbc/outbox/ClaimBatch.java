@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rows chosen for one claim, within a number and a size. The last one may go past the size. */
-final class Batch {
-    private final List<Candidate> rows = new ArrayList<>();
+final class ClaimBatch {
+    private final List<CandidateRow> rows = new ArrayList<>();
     private final int maxRows;
     private long bytesLeft;
 
-    Batch(int maxRows, long maxBytes) {
+    ClaimBatch(int maxRows, long maxBytes) {
         this.maxRows = maxRows;
         this.bytesLeft = maxBytes;
     }
@@ -18,12 +18,12 @@ final class Batch {
         return bytesLeft > 0 ? maxRows - rows.size() : 0;
     }
 
-    void add(Candidate row) {
+    void add(CandidateRow row) {
         rows.add(row);
         bytesLeft -= row.bytes();
     }
 
-    List<Candidate> rows() {
+    List<CandidateRow> rows() {
         return rows;
     }
 }

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  * A message's properties and headers as JSON. Text, booleans, voids and lists stand as they are; any other header value
  * is an object of one field, which names its AMQP type. Every later release has to read what this one writes.
  */
-final class Envelope {
+final class StoredEnvelope {
     private static final int FORMAT = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    private Envelope() {}
+    private StoredEnvelope() {}
 
     /** The message must have passed {@link Encoded#check}. */
     static String write(Encoded message) {

@@ -10,7 +10,7 @@ import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 
 /** The databases that every test runs on. */
-enum Engine {
+enum TestDatabase {
     POSTGRESQL {
         @Override
         DataSource create() {

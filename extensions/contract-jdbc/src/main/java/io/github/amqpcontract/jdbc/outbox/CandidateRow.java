@@ -6,8 +6,8 @@ package io.github.amqpcontract.jdbc.outbox;
  * @param key its ordering key, as stored
  * @param ready whether it is due, and not behind a parked row
  */
-record Candidate(long id, String key, long bytes, boolean ready) {
+record CandidateRow(long id, String key, long bytes, boolean ready) {
     boolean hasKey() {
-        return !key.equals(Rows.NO_KEY);
+        return !key.equals(OutboxTable.NO_KEY);
     }
 }

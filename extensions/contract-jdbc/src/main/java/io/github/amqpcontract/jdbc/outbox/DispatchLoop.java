@@ -2,8 +2,8 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.jdbc.sql.Chore;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A dispatcher's thread: claim, publish, wait for answers, settle, and again. */
-public final class Pump implements Runnable {
+public final class DispatchLoop implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger("io.github.amqpcontract.jdbc.OutboxDispatcher");
 
     /** Half of what a client lets be unconfirmed by default, so that publishing does not wait for room. */
@@ -23,21 +23,21 @@ public final class Pump implements Runnable {
     private static final Duration AFTER_DATABASE_FAILURE = Duration.ofMillis(250);
 
     private final Client client;
-    private final Settings settings;
-    private final Flights flights;
-    private final Leases leases;
-    private final Chore pruning;
-    private final Chore renewal;
+    private final DispatcherSettings settings;
+    private final InFlightRows flights;
+    private final RowLeases leases;
+    private final TaskSchedule pruning;
+    private final TaskSchedule renewal;
     private volatile boolean stopping;
     private volatile @Nullable String trouble;
 
-    public Pump(DataSource source, Client client, Settings settings) {
+    public DispatchLoop(DataSource source, Client client, DispatcherSettings settings) {
         this.client = client;
         this.settings = settings;
-        this.flights = new Flights(client);
-        this.leases = new Leases(source, settings, new Scan(flights.ids()::contains));
-        this.pruning = new Chore(settings.keepSent().plus(settings.pollInterval()));
-        this.renewal = new Chore(settings.lease().dividedBy(3));
+        this.flights = new InFlightRows(client);
+        this.leases = new RowLeases(source, settings, new PendingRowScan(flights.ids()::contains));
+        this.pruning = new TaskSchedule(settings.keepSent().plus(settings.pollInterval()));
+        this.renewal = new TaskSchedule(settings.lease().dividedBy(3));
     }
 
     /** For any thread. */
@@ -71,7 +71,7 @@ public final class Pump implements Runnable {
         } catch (SQLException | InterruptedException failure) {
             LOG.warn(
                     "The outbox dispatcher stops with rows unsettled. They go out again when their leases end: {}",
-                    Texts.line(failure));
+                    StoredText.line(failure));
         }
     }
 
@@ -93,9 +93,9 @@ public final class Pump implements Runnable {
             return more ? Duration.ZERO : pause();
         } catch (SQLException | RuntimeException | OutOfMemoryError failure) {
             if (trouble == null) {
-                LOG.warn("The outbox dispatcher is held up, and keeps trying: {}", Texts.line(failure));
+                LOG.warn("The outbox dispatcher is held up, and keeps trying: {}", StoredText.line(failure));
             }
-            trouble = Texts.line(failure);
+            trouble = StoredText.line(failure);
             return AFTER_DATABASE_FAILURE;
         }
     }
@@ -123,7 +123,7 @@ public final class Pump implements Runnable {
                 || client.health().state() != Health.State.RUNNING) {
             return false;
         }
-        Leases.Claim claim = leases.claim(new Batch(room, MAX_BYTES - flights.bytes()));
+        RowLeases.Claim claim = leases.claim(new ClaimBatch(room, MAX_BYTES - flights.bytes()));
         claim.runs().forEach(flights::start);
         return claim.more();
     }

@@ -5,11 +5,11 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 
 /** The supported databases. */
-public enum Dialect {
+public enum SqlDialect {
     POSTGRESQL,
     H2;
 
-    static Dialect of(Connection connection) throws SQLException {
+    static SqlDialect of(Connection connection) throws SQLException {
         String product = connection.getMetaData().getDatabaseProductName();
         return switch (product) {
             case "PostgreSQL" -> POSTGRESQL;

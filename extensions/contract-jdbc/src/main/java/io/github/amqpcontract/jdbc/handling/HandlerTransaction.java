@@ -1,8 +1,8 @@
-package io.github.amqpcontract.jdbc.once;
+package io.github.amqpcontract.jdbc.handling;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.TransactionalHandler;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
@@ -15,14 +15,14 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A message's transaction: open its record, run the handler, complete the record, commit. */
-public final class Once {
+public final class HandlerTransaction {
     private static final String ABORTED = "25P02";
 
-    private Once() {}
+    private HandlerTransaction() {}
 
     /** Ok only after a commit, or for a message that was handled before. */
     public static <T> Result<Void, HandlerError> handle(
-            DataSource source, Ledger ledger, Delivery<T> delivery, TransactionalHandler<T> handler) {
+            DataSource source, HandledRecord ledger, Delivery<T> delivery, TransactionalHandler<T> handler) {
         try (Transaction transaction = Transaction.begin(source)) {
             if (!ledger.open(transaction.sql())) {
                 return Result.ok();
@@ -40,7 +40,7 @@ public final class Once {
 
     private static <T> Result<Void, HandlerError> call(
             TransactionalHandler<T> handler, Delivery<T> delivery, Connection connection) {
-        Loan loan = new Loan(connection);
+        GuardedConnection loan = new GuardedConnection(connection);
         try (loan) {
             Result<Void, HandlerError> outcome =
                     Objects.requireNonNull(handler.handle(delivery, loan.connection()), "the handler returned null");
@@ -50,7 +50,8 @@ public final class Once {
         }
     }
 
-    private static Result<Void, HandlerError> commit(Transaction transaction, Ledger ledger) throws SQLException {
+    private static Result<Void, HandlerError> commit(Transaction transaction, HandledRecord ledger)
+            throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
             // The worker has taken the message back, and its key may have moved on.
             return Handler.retry("the handler was interrupted, so its writes were rolled back");
@@ -77,7 +78,7 @@ public final class Once {
     }
 
     private static Result<Void, HandlerError> lost(@Nullable SQLException failure) {
-        return Outages.explain(failure)
+        return TransientFailures.explain(failure)
                 ? postpone(Objects.requireNonNull(failure))
                 : Handler.retry(
                         "the handler returned Ok, but its transaction had been rolled back. Let an SQLException"
@@ -91,7 +92,7 @@ public final class Once {
                 none -> Optional.empty(),
                 error -> Optional.ofNullable(error).flatMap(HandlerError::cause),
                 Optional::ofNullable);
-        if (cause.filter(Outages::explain).isPresent()) {
+        if (cause.filter(TransientFailures::explain).isPresent()) {
             return postpone(cause.get());
         }
         // On a dead connection this fails, which postpones the message however the handler reported its trouble.
@@ -100,6 +101,6 @@ public final class Once {
     }
 
     private static Result<Void, HandlerError> postpone(Throwable failure) {
-        return Handler.postpone("the database failed: " + Texts.line(failure), failure);
+        return Handler.postpone("the database failed: " + StoredText.line(failure), failure);
     }
 }

@@ -19,7 +19,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Adding and inspecting, which need no broker. */
-class OutboxTest extends DatabaseTest {
+class OutboxWritingTest extends DatabaseTest {
     @Test
     void aRowSharesTheFateOfTheCallersWrites() throws Exception {
         try (Connection connection = begin()) {

@@ -7,18 +7,18 @@ import org.jspecify.annotations.Nullable;
  * Rows that go out one after the other: the first unsent ones of a key, or a single row with no key. The lease on the
  * first covers all, as no dispatcher starts anywhere else. Belongs to the dispatcher's thread.
  */
-final class Run {
-    final List<Row> rows;
+final class RowSequence {
+    final List<ClaimedRow> rows;
     final long bytes;
     int confirmed;
 
     /** Why the row after the confirmed ones did not go out. */
     @Nullable
-    Failure failure;
+    RowFailure failure;
 
     boolean triedAlone;
 
-    Run(List<Row> rows, long bytes) {
+    RowSequence(List<ClaimedRow> rows, long bytes) {
         this.rows = rows;
         this.bytes = bytes;
     }
@@ -27,7 +27,7 @@ final class Run {
         return rows.get(0).id();
     }
 
-    Row current() {
+    ClaimedRow current() {
         return rows.get(confirmed);
     }
 }

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.jdbc.once;
+package io.github.amqpcontract.jdbc.handling;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -12,13 +12,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A connection as a handler gets it: it cannot end the transaction, and it stops working when the handler returns. */
-final class Loan implements AutoCloseable {
+final class GuardedConnection implements AutoCloseable {
     private final Connection real;
     private final Connection lent;
     private volatile boolean over;
     private volatile @Nullable SQLException misuse;
 
-    Loan(Connection real) {
+    GuardedConnection(Connection real) {
         this.real = real;
         this.lent = proxy(Connection.class, this::onConnection);
     }
@@ -85,6 +85,7 @@ final class Loan implements AutoCloseable {
     }
 
     private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(Loan.class.getClassLoader(), new Class<?>[] {type}, handler));
+        return type.cast(
+                Proxy.newProxyInstance(GuardedConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

@@ -1,15 +1,15 @@
 package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.jdbc.sql.Dialect;
-import io.github.amqpcontract.jdbc.sql.Sql;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 
 /** How rows enter the outbox and leave it. */
-public final class Rows {
+public final class OutboxTable {
     /** The ordering key of a message that has none. */
     public static final String NO_KEY = "";
 
@@ -18,18 +18,18 @@ public final class Rows {
     /** What one turn of pruning did. */
     public record Pruned(int rows, boolean more) {}
 
-    private Rows() {}
+    private OutboxTable() {}
 
     /**
      * Writes a message. An id is drawn on insert but seen on commit, so a later id could show first. The key's lock,
      * taken before the id and held until the transaction ends, makes one key's ids rise in the order of their commits.
      */
-    public static void add(Sql sql, Encoded message, String orderingKey) throws SQLException {
-        String key = Texts.escape(orderingKey);
+    public static void add(SqlSession sql, Encoded message, String orderingKey) throws SQLException {
+        String key = StoredText.escape(orderingKey);
         if (!key.equals(NO_KEY)) {
             // On PostgreSQL the update that never applies still locks the row, and leaves no dead version of it.
             sql.update(
-                    sql.dialect() == Dialect.H2
+                    sql.dialect() == SqlDialect.H2
                             ? "MERGE INTO amqp_outbox_key KEY (ordering_key) VALUES (?)"
                             : "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
                                     + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false",
@@ -38,26 +38,26 @@ public final class Rows {
         sql.update(
                 "INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body) VALUES (?, ?, ?, ?, ?, ?)",
                 key,
-                Texts.escape(message.messageId().orElseThrow()),
-                Texts.escape(message.exchange()),
-                Texts.escape(message.routingKey()),
-                Envelope.write(message),
+                StoredText.escape(message.messageId().orElseThrow()),
+                StoredText.escape(message.exchange()),
+                StoredText.escape(message.routingKey()),
+                StoredEnvelope.write(message),
                 message.body());
     }
 
     /** Deletes some of the rows that were sent this long ago, and some key locks that nobody holds. Waits for nobody. */
-    public static Pruned prune(Sql sql, Duration age) throws SQLException {
+    public static Pruned prune(SqlSession sql, Duration age) throws SQLException {
         List<Long> sent = sql.numbers(
-                "SELECT id FROM amqp_outbox WHERE status = 'sent' AND sent_at <= " + Sql.FROM_NOW
+                "SELECT id FROM amqp_outbox WHERE status = 'sent' AND sent_at <= " + SqlSession.FROM_NOW
                         + " ORDER BY status, sent_at LIMIT ? FOR UPDATE SKIP LOCKED",
                 age.negated(),
                 PRUNED_AT_ONCE);
-        sql.update("DELETE FROM amqp_outbox WHERE id = ANY(?)", Sql.ids(sent));
+        sql.update("DELETE FROM amqp_outbox WHERE id = ANY(?)", SqlSession.ids(sent));
         List<String> keys = sql.query(
                 "SELECT ordering_key FROM amqp_outbox_key ORDER BY ordering_key LIMIT ? FOR UPDATE SKIP LOCKED",
                 row -> row.getString(1),
                 PRUNED_AT_ONCE);
-        sql.update("DELETE FROM amqp_outbox_key WHERE ordering_key = ANY(?)", Sql.texts(keys));
+        sql.update("DELETE FROM amqp_outbox_key WHERE ordering_key = ANY(?)", SqlSession.texts(keys));
         return new Pruned(sent.size(), Math.max(sent.size(), keys.size()) == PRUNED_AT_ONCE);
     }
 }

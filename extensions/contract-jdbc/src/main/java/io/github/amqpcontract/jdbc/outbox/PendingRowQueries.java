@@ -1,7 +1,7 @@
 package io.github.amqpcontract.jdbc.outbox;
 
-import io.github.amqpcontract.jdbc.sql.Dialect;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.List;
  * <p>A key is matched with {@code BETWEEN} and named in {@code ORDER BY}. With {@code =}, PostgreSQL may walk the
  * primary key instead, through every row that was sent.
  */
-final class Lookups {
+final class PendingRowQueries {
     private static final String SIZE = "OCTET_LENGTH(body) + OCTET_LENGTH(envelope)";
     private static final String PENDING = "SELECT id, ordering_key, " + SIZE
             + " AS bytes, due_at <= CURRENT_TIMESTAMP AS due FROM amqp_outbox WHERE status = 'pending' AND ";
@@ -36,19 +36,19 @@ final class Lookups {
     private static final String POSTGRES_RUNS = "SELECT r.* FROM unnest(?) AS k (wanted), LATERAL (" + PENDING
             + "ordering_key BETWEEN k.wanted AND k.wanted" + IN_ORDER + "?) r";
 
-    private Lookups() {}
+    private PendingRowQueries() {}
 
     /** The first pending row of each of the next keys, in the order of the keys. */
-    static List<Candidate> heads(Sql sql, String afterKey, int keys) throws SQLException {
-        if (sql.dialect() == Dialect.POSTGRESQL) {
-            return sql.query(POSTGRES_HEADS, Lookups::read, afterKey, keys);
+    static List<CandidateRow> heads(SqlSession sql, String afterKey, int keys) throws SQLException {
+        if (sql.dialect() == SqlDialect.POSTGRESQL) {
+            return sql.query(POSTGRES_HEADS, PendingRowQueries::read, afterKey, keys);
         }
-        List<Candidate> heads = new ArrayList<>();
+        List<CandidateRow> heads = new ArrayList<>();
         for (String key = afterKey;
                 heads.size() < keys;
                 key = heads.get(heads.size() - 1).key()) {
             // Given ">", H2 steps through all of the equal entries. No stored key holds a NUL.
-            if (!heads.addAll(sql.query(H2_HEAD, Lookups::read, key + '\0'))) {
+            if (!heads.addAll(sql.query(H2_HEAD, PendingRowQueries::read, key + '\0'))) {
                 break;
             }
         }
@@ -56,36 +56,40 @@ final class Lookups {
     }
 
     /** The first pending rows of these keys, each key's as they stood at one moment. */
-    static List<Candidate> runs(Sql sql, List<String> keys, int rowsEach) throws SQLException {
-        if (sql.dialect() == Dialect.POSTGRESQL) {
-            return sql.query(POSTGRES_RUNS, Lookups::read, Sql.texts(keys), rowsEach);
+    static List<CandidateRow> runs(SqlSession sql, List<String> keys, int rowsEach) throws SQLException {
+        if (sql.dialect() == SqlDialect.POSTGRESQL) {
+            return sql.query(POSTGRES_RUNS, PendingRowQueries::read, SqlSession.texts(keys), rowsEach);
         }
-        List<Candidate> rows = new ArrayList<>();
+        List<CandidateRow> rows = new ArrayList<>();
         for (String key : keys) {
-            rows.addAll(sql.query(PENDING + "ordering_key = ?" + IN_ORDER + "?", Lookups::read, key, rowsEach));
+            rows.addAll(
+                    sql.query(PENDING + "ordering_key = ?" + IN_ORDER + "?", PendingRowQueries::read, key, rowsEach));
         }
         return rows;
     }
 
     /** The next rows that have no key and are due. */
-    static List<Candidate> unkeyed(Sql sql, long afterId, int rows) throws SQLException {
-        String next = sql.dialect() == Dialect.H2
+    static List<CandidateRow> unkeyed(SqlSession sql, long afterId, int rows) throws SQLException {
+        String next = sql.dialect() == SqlDialect.H2
                 ? "ordering_key = '' AND id > ?"
                 : "(ordering_key, id) > ('', ?) AND ordering_key <= ''";
         return sql.query(
-                PENDING + next + " AND due_at <= CURRENT_TIMESTAMP" + IN_ORDER + "?", Lookups::read, afterId, rows);
+                PENDING + next + " AND due_at <= CURRENT_TIMESTAMP" + IN_ORDER + "?",
+                PendingRowQueries::read,
+                afterId,
+                rows);
     }
 
     /** The greatest key that has a pending row. */
-    static String lastKey(Sql sql) throws SQLException {
+    static String lastKey(SqlSession sql) throws SQLException {
         List<String> last = sql.query(
                 "SELECT ordering_key FROM amqp_outbox WHERE status = 'pending'"
                         + " ORDER BY status DESC, ordering_key DESC LIMIT 1",
                 row -> row.getString(1));
-        return last.isEmpty() ? Rows.NO_KEY : last.get(0);
+        return last.isEmpty() ? OutboxTable.NO_KEY : last.get(0);
     }
 
-    private static Candidate read(ResultSet row) throws SQLException {
-        return new Candidate(row.getLong(1), row.getString(2), row.getLong(3), row.getBoolean(4));
+    private static CandidateRow read(ResultSet row) throws SQLException {
+        return new CandidateRow(row.getLong(1), row.getString(2), row.getLong(3), row.getBoolean(4));
     }
 }

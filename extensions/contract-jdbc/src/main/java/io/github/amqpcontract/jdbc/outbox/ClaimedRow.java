@@ -2,25 +2,26 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** A row that is about to be published. The message is an Err, with the reason, if the row cannot be read. */
-record Row(long id, int failures, int refusals, Result<Encoded, String> message) {
+record ClaimedRow(long id, int failures, int refusals, Result<Encoded, String> message) {
     static final String COLUMNS = "id, failures, refusals, message_id, exchange, routing_key, envelope, body";
 
-    static Row read(ResultSet row) throws SQLException {
+    static ClaimedRow read(ResultSet row) throws SQLException {
         Encoded.Builder columns = Encoded.builder(
-                        Texts.unescape(row.getString("exchange")), Texts.unescape(row.getString("routing_key")))
-                .messageId(Texts.unescape(row.getString("message_id")))
+                        StoredText.unescape(row.getString("exchange")),
+                        StoredText.unescape(row.getString("routing_key")))
+                .messageId(StoredText.unescape(row.getString("message_id")))
                 .body(row.getBytes("body"));
         Result<Encoded, String> message;
         try {
-            message = Result.ok(Envelope.read(row.getString("envelope"), columns));
+            message = Result.ok(StoredEnvelope.read(row.getString("envelope"), columns));
         } catch (RuntimeException unreadable) {
             message = Result.err("its envelope cannot be read: " + unreadable.getMessage());
         }
-        return new Row(row.getLong("id"), row.getInt("failures"), row.getInt("refusals"), message);
+        return new ClaimedRow(row.getLong("id"), row.getInt("failures"), row.getInt("refusals"), message);
     }
 }

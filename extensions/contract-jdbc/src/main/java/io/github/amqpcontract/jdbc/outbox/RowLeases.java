@@ -1,8 +1,8 @@
 package io.github.amqpcontract.jdbc.outbox;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.amqpcontract.jdbc.sql.Dialect;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * publish. A lease only saves repeats. Order does not depend on it, because whoever holds a run publishes a row only
  * after the one before is confirmed. Belongs to the dispatcher's thread.
  */
-final class Leases {
+final class RowLeases {
     private static final Logger LOG = LoggerFactory.getLogger("io.github.amqpcontract.jdbc.OutboxDispatcher");
     private static final Duration SILENT_DATABASE = Duration.ofSeconds(60);
     private static final int LONGEST_RUN = 50;
@@ -45,27 +45,27 @@ final class Leases {
             " WHERE id = ? AND due_at IS NOT NULL AND (holder IS NULL OR holder = ?)";
 
     /** What was claimed, and whether looking again at once might find more. */
-    record Claim(List<Run> runs, boolean more) {}
+    record Claim(List<RowSequence> runs, boolean more) {}
 
     private final DataSource source;
-    private final Settings settings;
-    private final Scan scan;
+    private final DispatcherSettings settings;
+    private final PendingRowScan scan;
     private final long holder = new SecureRandom().nextLong();
 
-    Leases(DataSource source, Settings settings, Scan scan) {
+    RowLeases(DataSource source, DispatcherSettings settings, PendingRowScan scan) {
         this.source = source;
         this.settings = settings;
         this.scan = scan;
     }
 
-    Claim claim(Batch batch) throws SQLException {
+    Claim claim(ClaimBatch batch) throws SQLException {
         try (Transaction transaction = begin()) {
-            Sql sql = transaction.sql();
+            SqlSession sql = transaction.sql();
             boolean more = scan.fill(sql, batch);
             if (batch.rows().isEmpty()) {
                 return new Claim(List.of(), more);
             }
-            List<Candidate> heads = lease(sql, batch.rows());
+            List<CandidateRow> heads = lease(sql, batch.rows());
             // Bodies are read after the commit: a frozen reader would hold up the server, which then cannot time it
             // out.
             transaction.commit();
@@ -75,19 +75,19 @@ final class Leases {
     }
 
     /** Marks what was confirmed, and records why the next row of a run was not. */
-    void settle(List<Run> runs) throws SQLException {
+    void settle(List<RowSequence> runs) throws SQLException {
         List<Long> sent = new ArrayList<>();
         List<Object[]> delayed = new ArrayList<>();
         List<Object[]> parked = new ArrayList<>();
         List<Runnable> reports = new ArrayList<>();
-        for (Run run : runs) {
+        for (RowSequence run : runs) {
             run.rows.subList(0, run.confirmed).forEach(row -> sent.add(row.id()));
-            Failure failure = run.failure;
+            RowFailure failure = run.failure;
             if (failure == null) {
                 continue;
             }
-            Row row = run.current();
-            boolean refused = failure.blame() == Failure.Blame.MESSAGE;
+            ClaimedRow row = run.current();
+            boolean refused = failure.blame() == RowFailure.Blame.MESSAGE;
             int refusals = row.refusals() + (refused ? 1 : 0);
             if (refused && refusals >= settings.parkAfter()) {
                 parked.add(new Object[] {refusals, failure.reason(), row.id(), holder});
@@ -105,8 +105,8 @@ final class Leases {
             sql.update(
                     "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP, due_at = NULL, holder = NULL"
                             + " WHERE id = ANY(?) AND sent_at IS NULL",
-                    Sql.ids(sent));
-            sql.updateEach("UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + failed, delayed);
+                    SqlSession.ids(sent));
+            sql.updateEach("UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + failed, delayed);
             sql.updateEach("UPDATE amqp_outbox SET status = 'parked', due_at = NULL" + failed, parked);
             return true;
         });
@@ -116,44 +116,47 @@ final class Leases {
     /** Makes the leases that are still ours end this long from now. */
     void endIn(Duration time, Collection<Long> ids) throws SQLException {
         run(sql -> sql.update(
-                "UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + " WHERE id = ANY(?) AND holder = ?",
+                "UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + " WHERE id = ANY(?) AND holder = ?",
                 time,
-                Sql.ids(ids),
+                SqlSession.ids(ids),
                 holder));
     }
 
     /** Says whether there is more to prune. */
     boolean prune() throws SQLException {
-        return run(sql -> Rows.prune(sql, settings.keepSent())).more();
+        return run(sql -> OutboxTable.prune(sql, settings.keepSent())).more();
     }
 
-    private List<Candidate> lease(Sql sql, List<Candidate> wanted) throws SQLException {
+    private List<CandidateRow> lease(SqlSession sql, List<CandidateRow> wanted) throws SQLException {
         Set<Long> free = new HashSet<>(sql.numbers(
                 "SELECT id FROM amqp_outbox WHERE id = ANY(?) AND due_at <= CURRENT_TIMESTAMP FOR UPDATE SKIP LOCKED",
-                Sql.ids(wanted.stream().map(Candidate::id).toList())));
+                SqlSession.ids(wanted.stream().map(CandidateRow::id).toList())));
         sql.update(
-                "UPDATE amqp_outbox SET due_at = " + Sql.FROM_NOW + ", holder = ? WHERE id = ANY(?)",
+                "UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + ", holder = ? WHERE id = ANY(?)",
                 settings.lease(),
                 holder,
-                Sql.ids(free));
+                SqlSession.ids(free));
         return wanted.stream().filter(row -> free.contains(row.id())).toList();
     }
 
     /** Shares the batch's spare room among its keys, so that a busy key does not need a claim for every row. */
-    private List<List<Candidate>> extend(Sql sql, List<Candidate> heads, Batch batch) throws SQLException {
-        List<String> keys =
-                heads.stream().filter(Candidate::hasKey).map(Candidate::key).toList();
+    private List<List<CandidateRow>> extend(SqlSession sql, List<CandidateRow> heads, ClaimBatch batch)
+            throws SQLException {
+        List<String> keys = heads.stream()
+                .filter(CandidateRow::hasKey)
+                .map(CandidateRow::key)
+                .toList();
         int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_RUN);
-        Map<String, List<Candidate>> byKey = rowsEach == 1
+        Map<String, List<CandidateRow>> byKey = rowsEach == 1
                 ? Map.of()
-                : Lookups.runs(sql, keys, rowsEach).stream()
-                        .sorted(Comparator.comparingLong(Candidate::id))
-                        .collect(Collectors.groupingBy(Candidate::key));
-        List<List<Candidate>> runs = new ArrayList<>();
+                : PendingRowQueries.runs(sql, keys, rowsEach).stream()
+                        .sorted(Comparator.comparingLong(CandidateRow::id))
+                        .collect(Collectors.groupingBy(CandidateRow::key));
+        List<List<CandidateRow>> runs = new ArrayList<>();
         int before = batch.rows().size();
-        for (Candidate head : heads) {
-            List<Candidate> run = new ArrayList<>(List.of(head));
-            List<Candidate> found = byKey.getOrDefault(head.key(), run);
+        for (CandidateRow head : heads) {
+            List<CandidateRow> run = new ArrayList<>(List.of(head));
+            List<CandidateRow> found = byKey.getOrDefault(head.key(), run);
             // If our row is no longer the first, another dispatcher has moved on and may have parked one in between.
             for (int i = 1; found.get(0).id() == head.id() && i < found.size() && batch.room() > 0; i++) {
                 run.add(found.get(i));
@@ -165,24 +168,24 @@ final class Leases {
         return runs;
     }
 
-    private static List<Run> load(Sql sql, List<List<Candidate>> chosen) throws SQLException {
+    private static List<RowSequence> load(SqlSession sql, List<List<CandidateRow>> chosen) throws SQLException {
         List<Long> ids =
-                chosen.stream().flatMap(List::stream).map(Candidate::id).toList();
-        Map<Long, Row> rows = new HashMap<>();
+                chosen.stream().flatMap(List::stream).map(CandidateRow::id).toList();
+        Map<Long, ClaimedRow> rows = new HashMap<>();
         sql.query(
-                        "SELECT " + Row.COLUMNS + " FROM amqp_outbox WHERE id = ANY(?) AND due_at IS NOT NULL",
-                        Row::read,
-                        Sql.ids(ids))
+                        "SELECT " + ClaimedRow.COLUMNS + " FROM amqp_outbox WHERE id = ANY(?) AND due_at IS NOT NULL",
+                        ClaimedRow::read,
+                        SqlSession.ids(ids))
                 .forEach(row -> rows.put(row.id(), row));
-        List<Run> runs = new ArrayList<>();
-        for (List<Candidate> run : chosen) {
-            List<Row> pending = run.stream()
+        List<RowSequence> runs = new ArrayList<>();
+        for (List<CandidateRow> run : chosen) {
+            List<ClaimedRow> pending = run.stream()
                     .map(row -> rows.get(row.id()))
                     .takeWhile(Objects::nonNull)
                     .toList();
             if (!pending.isEmpty()) {
-                runs.add(new Run(
-                        pending, run.stream().mapToLong(Candidate::bytes).sum()));
+                runs.add(new RowSequence(
+                        pending, run.stream().mapToLong(CandidateRow::bytes).sum()));
             }
         }
         return runs;
@@ -209,8 +212,8 @@ final class Leases {
         }
     }
 
-    private void tune(Sql sql) throws SQLException {
-        if (sql.dialect() == Dialect.POSTGRESQL) {
+    private void tune(SqlSession sql) throws SQLException {
+        if (sql.dialect() == SqlDialect.POSTGRESQL) {
             sql.execute(TUNING + settings.lease().toMillis());
         }
     }

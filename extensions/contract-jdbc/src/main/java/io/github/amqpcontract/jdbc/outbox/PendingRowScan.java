@@ -2,8 +2,8 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.amqpcontract.jdbc.sql.Dialect;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.function.LongPredicate;
  * Its positions are only places to go on from: it keeps returning to the start, so it finds a row that commits late.
  * Belongs to the dispatcher's thread.
  */
-final class Scan {
+final class PendingRowScan {
     /** Starting again means walking index entries that await the vacuum, so a long drain does it only this often. */
     private static final long REWIND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -29,21 +29,21 @@ final class Scan {
     private boolean keysFirst;
     private long afterId;
     private long rewoundAt = System.nanoTime();
-    private String afterKey = Rows.NO_KEY;
+    private String afterKey = OutboxTable.NO_KEY;
 
     /** Where this pass over the keys ends, or ever greater new keys could keep it from returning to the start. */
-    private String lastKey = Rows.NO_KEY;
+    private String lastKey = OutboxTable.NO_KEY;
 
     private boolean foundInPass;
     private int shallowClaims;
 
     /** {@code held} knows the rows that this dispatcher is busy with, even if their lease has run out. */
-    Scan(LongPredicate held) {
+    PendingRowScan(LongPredicate held) {
         this.held = held;
     }
 
     /** Fills the batch, and says whether looking again at once might find more. */
-    boolean fill(Sql sql, Batch batch) throws SQLException {
+    boolean fill(SqlSession sql, ClaimBatch batch) throws SQLException {
         keysFirst = !keysFirst;
         boolean more = keysFirst ? keyed(sql, batch) : unkeyed(sql, batch);
         if (batch.room() == 0) {
@@ -60,13 +60,13 @@ final class Scan {
         }
     }
 
-    private boolean unkeyed(Sql sql, Batch batch) throws SQLException {
+    private boolean unkeyed(SqlSession sql, ClaimBatch batch) throws SQLException {
         if (System.nanoTime() - rewoundAt > REWIND_NANOS) {
             rewind();
         }
         int wanted = batch.room();
-        List<Candidate> rows = Lookups.unkeyed(sql, afterId, wanted);
-        for (Candidate row : rows) {
+        List<CandidateRow> rows = PendingRowQueries.unkeyed(sql, afterId, wanted);
+        for (CandidateRow row : rows) {
             if (batch.room() == 0) {
                 return true;
             }
@@ -86,12 +86,12 @@ final class Scan {
         rewoundAt = System.nanoTime();
     }
 
-    private boolean keyed(Sql sql, Batch batch) throws SQLException {
-        boolean startsPass = afterKey.equals(Rows.NO_KEY);
+    private boolean keyed(SqlSession sql, ClaimBatch batch) throws SQLException {
+        boolean startsPass = afterKey.equals(OutboxTable.NO_KEY);
         int wanted = shallowClaims == 0 ? (batch.room() + DEEP_RUN - 1) / DEEP_RUN : batch.room();
-        List<Candidate> heads = Lookups.heads(sql, afterKey, wanted);
+        List<CandidateRow> heads = PendingRowQueries.heads(sql, afterKey, wanted);
         boolean endsPass = heads.size() < wanted;
-        for (Candidate head : heads) {
+        for (CandidateRow head : heads) {
             if (batch.room() == 0) {
                 endsPass = false;
                 break;
@@ -104,19 +104,19 @@ final class Scan {
         }
         if (endsPass || (!startsPass && isPast(afterKey, lastKey, sql.dialect()))) {
             boolean more = foundInPass && !startsPass;
-            afterKey = Rows.NO_KEY;
+            afterKey = OutboxTable.NO_KEY;
             foundInPass = false;
             return more;
         }
         if (startsPass) {
-            lastKey = Lookups.lastKey(sql);
+            lastKey = PendingRowQueries.lastKey(sql);
         }
         return true;
     }
 
     /** H2 orders keys by their UTF-16 units, and PostgreSQL by their bytes. */
-    private static boolean isPast(String key, String last, Dialect dialect) {
-        return dialect == Dialect.H2
+    private static boolean isPast(String key, String last, SqlDialect dialect) {
+        return dialect == SqlDialect.H2
                 ? key.compareTo(last) >= 0
                 : Arrays.compareUnsigned(key.getBytes(UTF_8), last.getBytes(UTF_8)) >= 0;
     }

@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** Runs statements on one connection. Every value is a parameter; a {@code Duration} is bound in milliseconds. */
-public final class Sql {
+public final class SqlSession {
     /** The database's own time plus a {@code Duration} parameter, so that no two machines' clocks need agree. */
     public static final String FROM_NOW = "(CURRENT_TIMESTAMP + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND)";
 
@@ -27,14 +27,14 @@ public final class Sql {
     }
 
     private final Connection connection;
-    private final Dialect dialect;
+    private final SqlDialect dialect;
 
-    public Sql(Connection connection) throws SQLException {
+    public SqlSession(Connection connection) throws SQLException {
         this.connection = connection;
-        this.dialect = Dialect.of(connection);
+        this.dialect = SqlDialect.of(connection);
     }
 
-    public Dialect dialect() {
+    public SqlDialect dialect() {
         return dialect;
     }
 
@@ -71,7 +71,7 @@ public final class Sql {
     /** False if the row exists. If another transaction is inserting it, this waits to see whether that commits. */
     @CanIgnoreReturnValue
     public boolean insertIfAbsent(String insert, Object... values) throws SQLException {
-        if (dialect == Dialect.POSTGRESQL) {
+        if (dialect == SqlDialect.POSTGRESQL) {
             return update(insert + " ON CONFLICT DO NOTHING", values) == 1;
         }
         try {

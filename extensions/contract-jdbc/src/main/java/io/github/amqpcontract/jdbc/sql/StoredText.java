@@ -7,13 +7,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Users' text on its way into a column or a log. */
-public final class Texts {
+public final class StoredText {
     private static final int LONGEST_KEY = 255;
     private static final int LONGEST_LINE = 1024;
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0\\\\])");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
-    private Texts() {}
+    private StoredText() {}
 
     /** PostgreSQL's text cannot hold NUL. Different texts stay different. */
     public static String escape(String text) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A dispatcher's options, already checked. Its builder says what they mean. */
-public record Settings(
+public record DispatcherSettings(
         int batchSize,
         Duration pollInterval,
         Duration lease,

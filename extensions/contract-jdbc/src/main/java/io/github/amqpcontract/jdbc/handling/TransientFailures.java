@@ -1,4 +1,4 @@
-package io.github.amqpcontract.jdbc.once;
+package io.github.amqpcontract.jdbc.handling;
 
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a failure that is the database's, and will pass, from one that is the message's. */
-final class Outages {
+final class TransientFailures {
     private static final int DEEPEST_CAUSE = 16;
 
     /** How their SQLSTATEs begin. */
@@ -25,12 +25,12 @@ final class Outages {
             "HYT00", // H2: gave up waiting for a lock
             "90098", "90121", "90135"); // H2: the database is closed, or in exclusive mode
 
-    private Outages() {}
+    private TransientFailures() {}
 
     static boolean explain(@Nullable Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(DEEPEST_CAUSE)
-                .anyMatch(Outages::isOutage);
+                .anyMatch(TransientFailures::isOutage);
     }
 
     private static boolean isOutage(Throwable cause) {

@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * The runs that a dispatcher holds, from their claim until they are settled. It publishes a run's next row only when
  * the last is confirmed, and no run waits for another. All but {@link #wake} belongs to the dispatcher's thread.
  */
-final class Flights {
+final class InFlightRows {
     /** How long a finished run waits for others, so that they share a transaction. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -33,18 +33,18 @@ final class Flights {
     private final Client client;
     private final BlockingQueue<Runnable> news = new LinkedBlockingQueue<>();
     private final AtomicBoolean woken = new AtomicBoolean();
-    private final Map<Long, Run> held = new HashMap<>();
-    private final Deque<Run> suspects = new ArrayDeque<>();
-    private final List<Run> finished = new ArrayList<>();
+    private final Map<Long, RowSequence> held = new HashMap<>();
+    private final Deque<RowSequence> suspects = new ArrayDeque<>();
+    private final List<RowSequence> finished = new ArrayList<>();
     private long bytes;
     private int unanswered;
     private boolean winding;
 
-    Flights(Client client) {
+    InFlightRows(Client client) {
         this.client = client;
     }
 
-    void start(Run run) {
+    void start(RowSequence run) {
         held.put(run.leasedId(), run);
         bytes += run.bytes;
         var unused = publish(run);
@@ -82,12 +82,12 @@ final class Flights {
         finished.addAll(held.values());
     }
 
-    List<Run> finished() {
+    List<RowSequence> finished() {
         return finished;
     }
 
     void forgetFinished() {
-        for (Run run : finished) {
+        for (RowSequence run : finished) {
             held.remove(run.leasedId());
             bytes -= run.bytes;
         }
@@ -103,14 +103,14 @@ final class Flights {
         return bytes;
     }
 
-    private CompletableFuture<?> publish(Run run) {
+    private CompletableFuture<?> publish(RowSequence run) {
         unanswered++;
         return send(run.current())
                 .whenComplete((result, thrown) ->
                         news.add(() -> answered(run, thrown == null ? result : Result.defect(thrown))));
     }
 
-    private CompletableFuture<? extends Result<?, ?>> send(Row row) {
+    private CompletableFuture<? extends Result<?, ?>> send(ClaimedRow row) {
         try {
             return row.message() instanceof Result.Ok<Encoded, String> readable
                     ? client.publishAsync(readable.value())
@@ -120,13 +120,13 @@ final class Flights {
         }
     }
 
-    private void answered(Run run, Result<?, ?> result) {
+    private void answered(RowSequence run, Result<?, ?> result) {
         unanswered--;
-        run.failure = Failure.of(result).orElse(null);
+        run.failure = RowFailure.of(result).orElse(null);
         if (run.failure == null && ++run.confirmed < run.rows.size() && !winding) {
             run.triedAlone = false;
             var unused = publish(run);
-        } else if (run.failure != null && run.failure.blame() == Failure.Blame.UNKNOWN && !run.triedAlone) {
+        } else if (run.failure != null && run.failure.blame() == RowFailure.Blame.UNKNOWN && !run.triedAlone) {
             suspects.add(run);
         } else {
             finished.add(run);
@@ -136,7 +136,7 @@ final class Flights {
     /** Finds out whose refusal it was, by sending each again by itself. Those left over back off with no blame. */
     private void isolateSuspects() throws InterruptedException {
         long deadline = System.nanoTime() + ISOLATION_NANOS;
-        for (Run run; (run = suspects.poll()) != null; ) {
+        for (RowSequence run; (run = suspects.poll()) != null; ) {
             long left = deadline - System.nanoTime();
             if (left <= 0 || winding) {
                 finished.add(run);

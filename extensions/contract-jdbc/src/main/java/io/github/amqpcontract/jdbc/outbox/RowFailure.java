@@ -2,11 +2,11 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.PublishFailure;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.util.Optional;
 
 /** Why a row did not go out, and whose fault that is. */
-record Failure(Blame blame, String reason) {
+record RowFailure(Blame blame, String reason) {
     enum Blame {
         /** It would fail however well the broker was. Only this leads to parking. */
         MESSAGE,
@@ -16,15 +16,15 @@ record Failure(Blame blame, String reason) {
         UNKNOWN
     }
 
-    static Optional<Failure> of(Result<?, ?> publish) {
+    static Optional<RowFailure> of(Result<?, ?> publish) {
         if (publish instanceof Result.Err<?, ?> invalid) {
-            return Optional.of(new Failure(Blame.MESSAGE, Texts.line(invalid.error())));
+            return Optional.of(new RowFailure(Blame.MESSAGE, StoredText.line(invalid.error())));
         }
         if (publish instanceof Result.Defect<?, ?> defect) {
             return Optional.of(
                     defect.cause() instanceof PublishFailure failure
-                            ? new Failure(blame(failure), Texts.line(failure.getMessage()))
-                            : new Failure(Blame.MESSAGE, Texts.line(defect.cause())));
+                            ? new RowFailure(blame(failure), StoredText.line(failure.getMessage()))
+                            : new RowFailure(Blame.MESSAGE, StoredText.line(defect.cause())));
         }
         return Optional.empty();
     }

@@ -5,12 +5,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Says when a recurring clean-up is due, to one thread at a time. It is due at first. Thread-safe. */
-public final class Chore {
+public final class TaskSchedule {
     private final long intervalNanos;
     private final AtomicLong dueAt = new AtomicLong(System.nanoTime());
 
     /** Clears away what is kept for this long. It comes round as often, but at least once a minute. */
-    public Chore(Duration retention) {
+    public TaskSchedule(Duration retention) {
         this.intervalNanos = Math.min(TimeUnit.NANOSECONDS.convert(retention), TimeUnit.MINUTES.toNanos(1));
     }
 
