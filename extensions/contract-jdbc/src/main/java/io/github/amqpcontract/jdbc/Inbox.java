@@ -1,5 +1,10 @@
 package io.github.amqpcontract.jdbc;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.handling.GivenNames;
+import io.github.amqpcontract.jdbc.handling.InboxRecord;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
@@ -33,7 +38,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^}]*}");
     private static final int PRUNED_AT_ONCE = 500;
 
     /** What bytes that are not UTF-8 are read as. Two different ids could become the same text. */
@@ -61,7 +65,8 @@ public final class Inbox {
 
     /**
      * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
-     * and routing key, so it changes when they do, and all readers of a stream share it.
+     * and routing key, and of its pattern if that key has placeholders. So it changes when they do, and all readers of a
+     * stream share it. Sources that are given one name share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
         return new Inbox(dataSource, retention, Objects.toString(name, ""));
@@ -107,6 +112,7 @@ public final class Inbox {
             return delivery -> Handler.postpone(mistake.get(), null);
         }
         TaskSchedule pruning = new TaskSchedule(retention);
+        Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
         return delivery -> {
             String key = keyOf.apply(delivery);
             Optional<String> problem = key != null && key.indexOf(UNDECODABLE) >= 0
@@ -116,11 +122,9 @@ public final class Inbox {
                 return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " "
                         + problem.orElse("") + ". Publish it with an id, or give once() a key function that fits it");
             }
-            Entry entry = new Entry(
-                    name == null ? nameOf(delivery.source()) : StoredText.escape(name),
-                    StoredText.escape(key),
-                    retention);
-            Result<Void, HandlerError> outcome = HandlerTransaction.handle(dataSource, entry, delivery, handler);
+            var record = new InboxRecord(
+                    names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), retention);
+            Result<Void, HandlerError> outcome = HandlerTransaction.handle(dataSource, record, delivery, handler);
             if (outcome.isOk() && pruning.take()) {
                 pruneInPassing(pruning);
             }
@@ -139,19 +143,20 @@ public final class Inbox {
                 : StoredText.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
     }
 
-    /** Stored, so it may never change. Two events on one queue can carry the same id, as one order's often do. */
-    private static String nameOf(Source<?> source) {
-        Stream<String> route = Stream.of(
-                source.queue().name(),
-                source.route().exchange().name(),
-                PLACEHOLDER.matcher(source.route().routingKey()).replaceAll("*"));
-        Stream<String> matchedHeaders = source.bindings().stream()
-                .flatMap(binding -> binding.arguments().entrySet().stream())
-                .map(argument -> argument.getKey() + "=" + argument.getValue())
-                .sorted();
-        return Stream.concat(route, matchedHeaders)
-                .map(part -> StoredText.escape(part).replace("|", "\\|"))
-                .collect(Collectors.joining("|"));
+    private SourceName nameOf(Source<?> source) {
+        SourceName byDefault = SourceName.of(source);
+        if (name == null) {
+            return byDefault;
+        }
+        GivenNames.use(dataSource, name, byDefault.own())
+                .ifPresent(first -> LOG.warn(
+                        "The sources {} and {} share the sourceName \"{}\". Once one of them has handled an id, the other"
+                                + " acks a message with that id and does not handle it. Unless that is intended, give"
+                                + " each source a name of its own",
+                        StoredText.line(first),
+                        StoredText.line(byDefault.own()),
+                        StoredText.line(name)));
+        return SourceName.given(name);
     }
 
     private void pruneInPassing(TaskSchedule pruning) {
@@ -173,31 +178,5 @@ public final class Inbox {
             sql.updateEach("DELETE FROM amqp_inbox WHERE source = ? AND message_id = ?", expired);
             return expired.size();
         });
-    }
-
-    private record Entry(String source, String id, Duration retention) implements HandledRecord {
-        private static final String UNHANDLED = " WHERE source = ? AND message_id = ? AND NOT handled";
-
-        /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
-        @Override
-        public boolean open(SqlSession sql) throws SQLException {
-            return sql.insertIfAbsent(
-                            "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, "
-                                    + SqlSession.FROM_NOW + ")",
-                            source,
-                            id,
-                            retention)
-                    || sql.update(
-                                    "UPDATE amqp_inbox SET expires_at = " + SqlSession.FROM_NOW + UNHANDLED,
-                                    retention,
-                                    source,
-                                    id)
-                            == 1;
-        }
-
-        @Override
-        public boolean complete(SqlSession sql) throws SQLException {
-            return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, source, id) == 1;
-        }
     }
 }

@@ -221,6 +221,43 @@ class InboxTransactionTest extends DatabaseTest {
         assertThat(error.reason()).contains("retention");
     }
 
+    @Test
+    void aLockTimeoutPostponesTheMessage() throws Throwable {
+        execute("INSERT INTO effect (what) VALUES ('contended')");
+        try (Connection other = begin()) {
+            new SqlSession(other).execute("UPDATE effect SET what = 'held'");
+
+            assertPostponed(failing(connection -> {
+                SqlSession sql = new SqlSession(connection);
+                sql.execute(engine == TestDatabase.H2 ? "SET LOCK_TIMEOUT 10" : "SET LOCAL lock_timeout = 10");
+                sql.execute("UPDATE effect SET what = 'ours'");
+                return Result.ok();
+            }));
+            other.rollback();
+        }
+    }
+
+    @Test
+    void aStatementTimeoutPostponesTheMessageHoweverTheHandlerWrapsIt() throws Throwable {
+        assertPostponed(failing(connection -> {
+            SqlSession sql = new SqlSession(connection);
+            sql.execute(engine == TestDatabase.H2 ? "SET QUERY_TIMEOUT 50" : "SET LOCAL statement_timeout = 50");
+            try {
+                sql.execute(
+                        engine == TestDatabase.H2
+                                ? "SELECT MAX(RAND()) FROM SYSTEM_RANGE(1, 100000000000)"
+                                : "SELECT pg_sleep(60)");
+            } catch (SQLException timeout) {
+                throw new IllegalStateException("the repository failed", timeout);
+            }
+            return Result.ok();
+        }));
+    }
+
+    private static void assertPostponed(Result<Void, HandlerError> outcome) {
+        assertThat(error(outcome).reason()).startsWith("the database failed");
+    }
+
     private interface Ending {
         Result<Void, HandlerError> after(Connection connection) throws Exception;
     }

@@ -22,13 +22,13 @@ public final class HandlerTransaction {
 
     /** Ok only after a commit, or for a message that was handled before. */
     public static <T> Result<Void, HandlerError> handle(
-            DataSource source, HandledRecord ledger, Delivery<T> delivery, TransactionalHandler<T> handler) {
+            DataSource source, HandledRecord record, Delivery<T> delivery, TransactionalHandler<T> handler) {
         try (Transaction transaction = Transaction.begin(source)) {
-            if (!ledger.open(transaction.sql())) {
+            if (!record.open(transaction.sql())) {
                 return Result.ok();
             }
             Result<Void, HandlerError> outcome = call(handler, delivery, transaction.connection());
-            return outcome.isOk() ? commit(transaction, ledger) : rollBack(transaction.connection(), outcome);
+            return outcome.isOk() ? commit(transaction, record) : rollBack(transaction.connection(), outcome);
         } catch (SQLException failure) {
             // Our own statements are the same for every message, so this one is not to blame.
             return postpone(failure);
@@ -40,17 +40,17 @@ public final class HandlerTransaction {
 
     private static <T> Result<Void, HandlerError> call(
             TransactionalHandler<T> handler, Delivery<T> delivery, Connection connection) {
-        GuardedConnection loan = new GuardedConnection(connection);
-        try (loan) {
+        GuardedConnection guarded = new GuardedConnection(connection);
+        try (guarded) {
             Result<Void, HandlerError> outcome =
-                    Objects.requireNonNull(handler.handle(delivery, loan.connection()), "the handler returned null");
-            return loan.misuse().map(Result::<Void, HandlerError>defect).orElse(outcome);
+                    Objects.requireNonNull(handler.handle(delivery, guarded.connection()), "the handler returned null");
+            return guarded.misuse().map(Result::<Void, HandlerError>defect).orElse(outcome);
         } catch (Throwable thrown) {
             return Result.defect(thrown);
         }
     }
 
-    private static Result<Void, HandlerError> commit(Transaction transaction, HandledRecord ledger)
+    private static Result<Void, HandlerError> commit(Transaction transaction, HandledRecord record)
             throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
             // The worker has taken the message back, and its key may have moved on.
@@ -59,7 +59,7 @@ public final class HandlerTransaction {
         try {
             // PostgreSQL answers the commit of a failed transaction with a rollback and no error. This would fail
             // first.
-            if (!ledger.complete(transaction.sql())) {
+            if (!record.complete(transaction.sql())) {
                 return lost(null);
             }
         } catch (SQLException failure) {
@@ -78,7 +78,7 @@ public final class HandlerTransaction {
     }
 
     private static Result<Void, HandlerError> lost(@Nullable SQLException failure) {
-        return TransientFailures.explain(failure)
+        return TransientFailures.isTransient(failure)
                 ? postpone(Objects.requireNonNull(failure))
                 : Handler.retry(
                         "the handler returned Ok, but its transaction had been rolled back. Let an SQLException"
@@ -92,7 +92,7 @@ public final class HandlerTransaction {
                 none -> Optional.empty(),
                 error -> Optional.ofNullable(error).flatMap(HandlerError::cause),
                 Optional::ofNullable);
-        if (cause.filter(TransientFailures::explain).isPresent()) {
+        if (cause.filter(TransientFailures::isTransient).isPresent()) {
             return postpone(cause.get());
         }
         // On a dead connection this fails, which postpones the message however the handler reported its trouble.
