@@ -1,5 +1,7 @@
 package io.github.amqpcontract.client;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Outgoing;
@@ -8,8 +10,8 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.confirm.CallbackExecutor;
 import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
-import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.HealthReporter;
@@ -17,19 +19,22 @@ import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.rpc.PendingCalls;
 import io.github.amqpcontract.client.topology.ServiceSetup;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The client's life, and the blocking and asynchronous forms of its calls. */
 final class BrokerClient implements Client {
-    private static final PublishOutcome INTERRUPTED =
-            new PublishOutcome(PublishOutcome.Kind.INTERRUPTED, "the thread was interrupted", true);
+    private static final String NO_MESSAGE = "the route or the message is null";
+    private static final String NO_CALL = "a call needs an RPC, a request and a timeout that is not negative";
+    private static final String CALLBACKS_STUCK =
+            "futures cannot complete: callbacks block all " + CallbackExecutor.MAX_THREADS + " threads that run them";
 
     /** Closing lets the last futures complete, unless a callback holds them up. */
     private static final Duration LAST_CALLBACKS = Duration.ofMillis(250);
@@ -37,8 +42,8 @@ final class BrokerClient implements Client {
     record Settings(
             PublishDefaults defaults,
             Resending resending,
-            Chain<Confirmed, ValidationError> publishInterceptors,
-            Chain<Object, CallError<Object>> callInterceptors,
+            InterceptorChain<Confirmed, ValidationError> publishInterceptors,
+            InterceptorChain<Object, CallError<Object>> callInterceptors,
             int maxUnconfirmed,
             long maxUnconfirmedBytes,
             Duration closeTimeout) {}
@@ -46,6 +51,11 @@ final class BrokerClient implements Client {
     private final ServiceSetup setup;
     private final Duration closeTimeout;
     private final ConfirmedPublisher publisher;
+    private final CallbackExecutor callbacks = new CallbackExecutor(this::healthChanged);
+
+    /** Blocking calls have their own, so that they never wait behind a callback, which may be waiting for them. */
+    private final CallbackExecutor awaited = new CallbackExecutor(this::healthChanged);
+
     private final PublishPipeline publishing;
     private final CallPipeline calling;
     private final HealthReporter reporter;
@@ -57,11 +67,13 @@ final class BrokerClient implements Client {
         this.closeTimeout = settings.closeTimeout;
         this.publisher = new ConfirmedPublisher(
                 setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
-        this.publishing =
-                new PublishPipeline(publisher, settings.defaults, settings.resending, settings.publishInterceptors);
+        this.publishing = new PublishPipeline(
+                publisher, settings.defaults, settings.resending, settings.publishInterceptors, callbacks, awaited);
         this.calling = new CallPipeline(
-                new PendingCalls(publisher), settings.defaults, settings.callInterceptors, publisher.completions());
+                new PendingCalls(publisher), settings.defaults, settings.callInterceptors, callbacks, awaited);
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
+        publisher.onHealthChange(reporter::changed);
+        setup.onHealthChange(reporter::changed);
     }
 
     static Result<Client, ContractError> connect(ServiceSetup setup, Settings settings) {
@@ -69,7 +81,7 @@ final class BrokerClient implements Client {
         Deadline deadline = Deadline.in(setup.connectTimeout());
         try {
             OpenConnection session = setup.publishing().acquire(client.onLinkChange, deadline);
-            setup.establish(session, deadline);
+            setup.establishClient(session, deadline);
             client.publisher.start(session);
             client.reporter.start();
             return Result.ok(client);
@@ -81,6 +93,10 @@ final class BrokerClient implements Client {
 
     private void linkChanged() {
         publisher.linkChanged();
+        reporter.changed();
+    }
+
+    private void healthChanged() {
         reporter.changed();
     }
 
@@ -96,51 +112,55 @@ final class BrokerClient implements Client {
 
     @Override
     public Result<Confirmed, ValidationError> publish(Encoded message) {
-        return publish(message == null ? null : Sending.of(message));
+        return publish(sending(message));
     }
 
     @Override
     public <T> CompletableFuture<Result<Confirmed, ValidationError>> publishAsync(Route<T> route, T payload) {
-        return start(sending(route == null ? null : route.message(payload)), deadline(), false);
+        return start(sending(route == null ? null : route.message(payload)));
     }
 
     @Override
     public CompletableFuture<Result<Confirmed, ValidationError>> publishAsync(Outgoing<?> message) {
-        return start(sending(message), deadline(), false);
+        return start(sending(message));
     }
 
     @Override
     public CompletableFuture<Result<Confirmed, ValidationError>> publishAsync(Encoded message) {
-        return start(message == null ? null : Sending.of(message), deadline(), false);
+        return start(sending(message));
     }
 
     @Override
     public List<Result<Confirmed, ValidationError>> publishAll(List<? extends Outgoing<?>> messages) {
-        List<@Nullable Sending> all = new ArrayList<>();
         if (messages == null) {
-            all.add(null);
-        } else {
-            messages.forEach(message -> all.add(sending(message)));
+            return List.of(misuse(NO_MESSAGE));
         }
+        List<@Nullable Sending> all = new ArrayList<>(messages.size());
+        messages.forEach(message -> all.add(sending(message)));
         Deadline deadline = deadline();
-        var started =
-                all.stream().map(message -> start(message, deadline, true)).toList();
+        List<CompletableFuture<Result<Confirmed, ValidationError>>> started = new ArrayList<>(all.size());
+        for (Sending message : all) {
+            started.add(
+                    message == null ? completedFuture(misuse(NO_MESSAGE)) : publishing.startAwaited(message, deadline));
+        }
         List<Result<Confirmed, ValidationError>> results = new ArrayList<>(all.size());
         for (int i = 0; i < all.size(); i++) {
-            results.add(await(started.get(i), all.get(i)));
+            Sending message = all.get(i);
+            results.add(message == null ? started.get(i).join() : publishing.await(started.get(i), message, deadline));
         }
         return List.copyOf(results);
     }
 
     private Result<Confirmed, ValidationError> publish(@Nullable Sending message) {
-        return await(start(message, deadline(), true), message);
+        if (message == null) {
+            return misuse(NO_MESSAGE);
+        }
+        Deadline deadline = deadline();
+        return publishing.await(publishing.startAwaited(message, deadline), message, deadline);
     }
 
-    private CompletableFuture<Result<Confirmed, ValidationError>> start(
-            @Nullable Sending message, Deadline deadline, boolean awaited) {
-        return message == null
-                ? misuse("the route or the message is null")
-                : publishing.start(message, deadline, awaited);
+    private CompletableFuture<Result<Confirmed, ValidationError>> start(@Nullable Sending message) {
+        return message == null ? completedFuture(misuse(NO_MESSAGE)) : publishing.start(message, deadline());
     }
 
     private Deadline deadline() {
@@ -149,57 +169,54 @@ final class BrokerClient implements Client {
 
     @Override
     public <Q, R, E> Result<R, CallError<E>> call(Rpc<Q, R, E> rpc, Q request, Duration timeout) {
-        Outgoing<Q> message = rpc == null ? null : rpc.message(request);
-        return await(startCall(rpc, message, timeout), sending(message));
+        return rpc == null ? misuse(NO_CALL) : callWith(rpc, rpc.message(request), timeout);
     }
 
     @Override
     public <Q, R, E> Result<R, CallError<E>> callWith(Rpc<Q, R, E> rpc, Outgoing<Q> request, Duration timeout) {
-        return await(startCall(rpc, request, timeout), sending(request));
+        String mistake = mistakeIn(rpc, request, timeout);
+        return mistake != null ? misuse(mistake) : calling.call(rpc, Sending.of(request, lastBroker()), timeout);
     }
 
     @Override
     public <Q, R, E> CompletableFuture<Result<R, CallError<E>>> callAsync(
             Rpc<Q, R, E> rpc, Q request, Duration timeout) {
-        return startCall(rpc, rpc == null ? null : rpc.message(request), timeout);
+        return rpc == null ? completedFuture(misuse(NO_CALL)) : callWithAsync(rpc, rpc.message(request), timeout);
     }
 
     @Override
     public <Q, R, E> CompletableFuture<Result<R, CallError<E>>> callWithAsync(
             Rpc<Q, R, E> rpc, Outgoing<Q> request, Duration timeout) {
-        return startCall(rpc, request, timeout);
+        String mistake = mistakeIn(rpc, request, timeout);
+        return mistake != null
+                ? completedFuture(misuse(mistake))
+                : calling.start(rpc, Sending.of(request, lastBroker()), timeout);
     }
 
-    private <Q, R, E> CompletableFuture<Result<R, CallError<E>>> startCall(
-            @Nullable Rpc<Q, R, E> rpc, @Nullable Outgoing<Q> request, @Nullable Duration timeout) {
+    private static @Nullable String mistakeIn(
+            @Nullable Rpc<?, ?, ?> rpc, @Nullable Outgoing<?> request, @Nullable Duration timeout) {
         if (rpc == null || request == null || timeout == null || timeout.isNegative()) {
-            return misuse("a call needs an RPC, a request and a timeout that is not negative");
+            return NO_CALL;
         }
-        if (!request.route().equals(rpc.requests())) {
-            return misuse("the request is not for this RPC; make it with the RPC's message()");
-        }
-        return calling.start(rpc, Sending.of(request), timeout);
+        return request.route().equals(rpc.requests())
+                ? null
+                : "the request is not for this RPC; make it with the RPC's message()";
     }
 
-    private static @Nullable Sending sending(@Nullable Outgoing<?> message) {
-        return message == null ? null : Sending.of(message);
+    private @Nullable Sending sending(@Nullable Outgoing<?> message) {
+        return message == null ? null : Sending.of(message, lastBroker());
     }
 
-    private static <T, E> CompletableFuture<Result<T, E>> misuse(String what) {
-        return CompletableFuture.completedFuture(Result.defect(new IllegalArgumentException(what)));
+    private @Nullable Sending sending(@Nullable Encoded message) {
+        return message == null ? null : Sending.of(message, lastBroker());
     }
 
-    /** Needs no timeout of its own: every future here completes by its deadline. */
-    private static <T, E> Result<T, E> await(CompletableFuture<Result<T, E>> future, @Nullable Sending message) {
-        try {
-            return future.get();
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            PublishFailure failure = new PublishFailure(message == null ? "" : message.messageId(), INTERRUPTED);
-            return future.getNow(Result.defect(failure));
-        } catch (ExecutionException bug) {
-            return Result.defect(bug);
-        }
+    private @Nullable InetSocketAddress lastBroker() {
+        return setup.publishing().broker();
+    }
+
+    private static <T, E> Result<T, E> misuse(String what) {
+        return Result.defect(new IllegalArgumentException(what));
     }
 
     @Override
@@ -210,8 +227,25 @@ final class BrokerClient implements Client {
     @Override
     public Health health() {
         Health.State state = Objects.requireNonNull(phase.get());
-        Health health = state == Health.State.RUNNING ? HealthReporter.of(setup.publishing()) : Health.of(state, null);
+        Health health = state == Health.State.RUNNING ? whileOpen() : Health.of(state, null);
         return health.counting(publisher.unconfirmed(), 0);
+    }
+
+    private Health whileOpen() {
+        Health health = publisher.health();
+        if (health.state() != Health.State.RUNNING) {
+            return health;
+        }
+        return callbacks.isExhausted() || awaited.isExhausted()
+                ? Health.of(Health.State.BLOCKED, CALLBACKS_STUCK)
+                : setup.health();
+    }
+
+    @Override
+    public Optional<InetSocketAddress> broker() {
+        return Optional.ofNullable(setup.publishing().session())
+                .filter(open -> phase.get() != Health.State.CLOSED)
+                .map(OpenConnection::broker);
     }
 
     @Override
@@ -223,9 +257,10 @@ final class BrokerClient implements Client {
         calling.calls().cancelAll();
         publisher.close(Deadline.in(closeTimeout));
         calling.calls().cancelAll(); // any that slipped in meanwhile
+        setup.close();
         setup.publishing().release(onLinkChange);
         phase.set(Health.State.CLOSED);
         reporter.changed();
-        publisher.completions().awaitIdle(Deadline.in(LAST_CALLBACKS));
+        callbacks.awaitIdle(Deadline.in(LAST_CALLBACKS));
     }
 }

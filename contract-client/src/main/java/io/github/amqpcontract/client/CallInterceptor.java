@@ -4,7 +4,10 @@ import io.github.amqpcontract.Result;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Wraps each RPC call. It starts on the caller's thread, and may be called from many at once. */
+/**
+ * Wraps each RPC call. It starts on the caller's thread, and may be called from many at once. If it holds the thread of a
+ * blocking call past the timeout, it is interrupted.
+ */
 @FunctionalInterface
 public interface CallInterceptor {
     /**

@@ -5,7 +5,6 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.ValidationError;
-import io.github.amqpcontract.client.confirm.Completions;
 import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.rpc.PendingCalls;
@@ -15,36 +14,50 @@ import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 
-/** A call's way: interceptors, encoding, the wait for its reply, and that reply as a {@code Result}. */
+/**
+ * A call's way: interceptors, encoding, the wait for its reply, and that reply as a {@code Result}.
+ *
+ * @param callbacks completes the futures that users get
+ * @param awaited completes those of blocking calls
+ */
 record CallPipeline(
         PendingCalls calls,
         PublishDefaults defaults,
-        Chain<Object, CallError<Object>> interceptors,
-        Completions completions) {
+        InterceptorChain<Object, CallError<Object>> interceptors,
+        Executor callbacks,
+        Executor awaited) {
 
     <R, E> CompletableFuture<Result<R, CallError<E>>> start(Rpc<?, R, E> rpc, Sending request, Duration timeout) {
         Deadline deadline = Deadline.in(timeout);
         return interceptors
-                .run(
+                .start(
                         request,
-                        last -> send(rpc, last, timeout, deadline),
+                        last -> send(rpc, last, timeout, deadline, callbacks),
                         deadline,
                         () -> Result.err(new CallError.Timeout<>(timeout)),
-                        completions)
+                        callbacks)
                 .thenApply(result -> typed(rpc, result));
     }
 
+    <R, E> Result<R, CallError<E>> call(Rpc<?, R, E> rpc, Sending request, Duration timeout) {
+        Deadline deadline = Deadline.in(timeout);
+        var started = interceptors.startAwaited(request, last -> send(rpc, last, timeout, deadline, awaited), deadline);
+        Result<Object, CallError<Object>> result = interceptors.await(started, request, deadline);
+        return result == null ? Result.err(new CallError.Timeout<>(timeout)) : typed(rpc, result);
+    }
+
     private CompletableFuture<Result<Object, CallError<Object>>> send(
-            Rpc<?, ?, ?> rpc, Sending request, Duration timeout, Deadline deadline) {
+            Rpc<?, ?, ?> rpc, Sending request, Duration timeout, Deadline deadline, Executor completeOn) {
         CompletableFuture<Result<Object, CallError<Object>>> future = new CompletableFuture<>();
         Result<Encoded, CallError<Object>> encoding = request.encode(defaults).mapErr(CallError.Invalid::new);
         if (encoding instanceof Result.Ok<Encoded, CallError<Object>> valid) {
             calls.start(
                     valid.value(),
                     deadline,
-                    answer -> completions.execute(() -> future.complete(read(rpc, request, timeout, answer))));
+                    answer -> completeOn.execute(() -> future.complete(read(rpc, request, timeout, answer))));
         } else {
             future.complete(encoding.map(Function.identity()));
         }
@@ -87,7 +100,7 @@ record CallPipeline(
     @SuppressWarnings("unchecked") // checked against the RPC's schemas here, unless they decoded it themselves
     private <R, E> Result<R, CallError<E>> typed(Rpc<?, R, E> rpc, Result<Object, CallError<Object>> result) {
         Result<Object, CallError<Object>> checked = result;
-        if (!interceptors.steps().isEmpty()) {
+        if (!interceptors.isEmpty()) {
             checked = result.flatMap(reply -> trusted(rpc, "reply", rpc.reply().validate(reply)));
             if (result instanceof Result.Err<Object, CallError<Object>> failed
                     && failed.error() instanceof CallError.Declared<Object> declared

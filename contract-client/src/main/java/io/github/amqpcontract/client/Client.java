@@ -15,9 +15,11 @@ import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Sendable;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -27,8 +29,8 @@ import java.util.concurrent.CompletableFuture;
  * sent, and otherwise a Defect whose cause is a {@link PublishFailure}. Messages that one thread publishes to one
  * exchange reach it in order.
  *
- * <p>Futures never complete exceptionally, nor on the connection's thread. Not for implementing, other than as a test
- * double: later versions may add methods.
+ * <p>Futures never complete exceptionally, nor on the connection's thread. A callback may block, and no blocking call
+ * waits for one. Not for implementing, other than as a test double: later versions may add methods.
  */
 public interface Client extends AutoCloseable {
     static Builder builder(Contract contract) {
@@ -89,6 +91,11 @@ public interface Client extends AutoCloseable {
     /** Its state now. To hear of changes, use the builder's {@code onHealth}. */
     Health health();
 
+    /** The unresolved host and port of the broker that it is connected to. Empty while it has no connection. */
+    default Optional<InetSocketAddress> broker() {
+        return Optional.empty();
+    }
+
     /**
      * Cancels pending calls, gives the publishes under way the {@code closeTimeout} to finish, fails the rest as
      * {@code CLOSED} and disconnects. Closing again does nothing.
@@ -110,6 +117,15 @@ public interface Client extends AutoCloseable {
 
         private Builder(Contract contract) {
             super(contract);
+        }
+
+        /**
+         * The routes that this client will publish; default all of the contract's. The start checks write permission
+         * on their exchanges only, and {@link TopologyMode#DECLARE_EXCHANGES} declares only those. For an RPC, name its
+         * {@link Rpc#requests() requests}.
+         */
+        public Builder publishes(Route<?>... routes) {
+            return published(routes);
         }
 
         /** A header for every message that has none of that name. */
@@ -208,11 +224,11 @@ public interface Client extends AutoCloseable {
             return new BrokerClient.Settings(
                     new PublishDefaults(template.build(), compression, compressAbove, setup.limits()),
                     resending,
-                    new Chain<>(publishInterceptors.stream()
-                            .<Chain.Step<Confirmed, ValidationError>>map(step -> step::intercept)
+                    new InterceptorChain<>(publishInterceptors.stream()
+                            .<InterceptorChain.Step<Confirmed, ValidationError>>map(step -> step::intercept)
                             .toList()),
-                    new Chain<>(callInterceptors.stream()
-                            .<Chain.Step<Object, CallError<Object>>>map(step -> step::intercept)
+                    new InterceptorChain<>(callInterceptors.stream()
+                            .<InterceptorChain.Step<Object, CallError<Object>>>map(step -> step::intercept)
                             .toList()),
                     maxUnconfirmed,
                     maxUnconfirmedBytes,

@@ -5,7 +5,10 @@ import io.github.amqpcontract.ValidationError;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Wraps each publish. It starts on the caller's thread, and may be called from many at once. */
+/**
+ * Wraps each publish. It starts on the caller's thread, and may be called from many at once. If it holds the thread of a
+ * blocking publish past the timeout, it is interrupted.
+ */
 @FunctionalInterface
 public interface PublishInterceptor {
     /**

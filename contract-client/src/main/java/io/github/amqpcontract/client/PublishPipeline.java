@@ -3,6 +3,7 @@ package io.github.amqpcontract.client;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.confirm.CallbackExecutor;
 import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
 import io.github.amqpcontract.client.confirm.PendingPublish;
 import io.github.amqpcontract.client.confirm.PublishOutcome;
@@ -10,29 +11,59 @@ import io.github.amqpcontract.client.confirm.PublishOutcome.Kind;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.connection.Deadline;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** A publish's way: interceptors, encoding, the publisher, and its outcome as a {@code Result}. */
+/**
+ * A publish's way: interceptors, encoding, the publisher, and its outcome as a {@code Result}.
+ *
+ * @param callbacks completes the futures that users get
+ * @param awaited completes those that only the interceptors of a blocking call get
+ */
 record PublishPipeline(
         ConfirmedPublisher publisher,
         PublishDefaults defaults,
         Resending resending,
-        Chain<Confirmed, ValidationError> interceptors) {
-    private static final PublishOutcome STUCK =
+        InterceptorChain<Confirmed, ValidationError> interceptors,
+        CallbackExecutor callbacks,
+        CallbackExecutor awaited) {
+    private static final PublishOutcome IN_INTERCEPTOR =
             new PublishOutcome(Kind.TIMEOUT, "its time ran out in an interceptor", true);
+    private static final PublishOutcome UNREPORTED =
+            new PublishOutcome(Kind.TIMEOUT, "its time ran out before a confirm came", true);
+    private static final PublishOutcome NOT_BEGUN =
+            new PublishOutcome(Kind.TIMEOUT, "its time ran out before it could be sent", false);
 
-    /** {@code awaited} says that the future stays with us, so that no user's code can run where it completes. */
-    CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline, boolean awaited) {
-        boolean runsUsersCode = !awaited || !interceptors.steps().isEmpty();
-        return interceptors.run(
+    CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline) {
+        return interceptors.start(
                 message,
-                last -> send(last, deadline, runsUsersCode),
+                last -> send(last, deadline, callbacks),
                 deadline,
-                () -> Result.defect(new PublishFailure(message.messageId(), STUCK)),
-                publisher.completions());
+                () -> failed(message, IN_INTERCEPTOR),
+                callbacks);
+    }
+
+    /** The future is for {@link #await} alone. With no interceptors, no user's code can run where it completes. */
+    CompletableFuture<Result<Confirmed, ValidationError>> startAwaited(Sending message, Deadline deadline) {
+        if (!interceptors.isEmpty() && interceptors.nanosLeft(deadline) <= 0) {
+            // Earlier messages of its batch have used up the time.
+            return CompletableFuture.completedFuture(failed(message, NOT_BEGUN));
+        }
+        return interceptors.startAwaited(
+                message, last -> send(last, deadline, interceptors.isEmpty() ? null : awaited), deadline);
+    }
+
+    Result<Confirmed, ValidationError> await(
+            CompletableFuture<Result<Confirmed, ValidationError>> started, Sending message, Deadline deadline) {
+        Result<Confirmed, ValidationError> result = interceptors.await(started, message, deadline);
+        return result != null ? result : failed(message, interceptors.isEmpty() ? UNREPORTED : IN_INTERCEPTOR);
+    }
+
+    private static Result<Confirmed, ValidationError> failed(Sending message, PublishOutcome outcome) {
+        return Result.defect(new PublishFailure(message.messageId(), outcome));
     }
 
     private CompletableFuture<Result<Confirmed, ValidationError>> send(
-            Sending message, Deadline deadline, boolean runsUsersCode) {
+            Sending message, Deadline deadline, @Nullable CallbackExecutor completeOn) {
         Result<Encoded, ValidationError> encoding = message.encode(defaults);
         if (!(encoding instanceof Result.Ok<Encoded, ValidationError> valid)) {
             return CompletableFuture.completedFuture(encoding.map(Confirmed::new));
@@ -46,7 +77,7 @@ record PublishPipeline(
                         outcome.isConfirmed()
                                 ? Result.ok(confirmed)
                                 : Result.defect(new PublishFailure(confirmed.messageId(), outcome))));
-        publisher.publishFromCaller(pending.resent(resending).runningUsersCode(runsUsersCode));
+        publisher.publishFromCaller(pending.resent(resending).reportedOn(completeOn));
         return future;
     }
 }

@@ -8,6 +8,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.vavr.collection.HashMap;
 import io.vavr.control.Either;
+import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +21,25 @@ public final class Sending {
     private final Either<Encoded, Outgoing<?>> message;
     private final HashMap<Key<?>, Object> context;
     private final boolean misused;
+    private final @Nullable InetSocketAddress broker;
 
-    private Sending(Either<Encoded, Outgoing<?>> message, HashMap<Key<?>, Object> context, boolean misused) {
+    private Sending(
+            Either<Encoded, Outgoing<?>> message,
+            HashMap<Key<?>, Object> context,
+            boolean misused,
+            @Nullable InetSocketAddress broker) {
         this.message = message;
         this.context = context;
         this.misused = misused;
+        this.broker = broker;
     }
 
-    static Sending of(Outgoing<?> message) {
-        return new Sending(Either.right(message), HashMap.empty(), false);
+    static Sending of(Outgoing<?> message, @Nullable InetSocketAddress broker) {
+        return new Sending(Either.right(message), HashMap.empty(), false, broker);
     }
 
-    static Sending of(Encoded message) {
-        return new Sending(Either.left(PublishDefaults.identified(message)), HashMap.empty(), false);
+    static Sending of(Encoded message, @Nullable InetSocketAddress broker) {
+        return new Sending(Either.left(PublishDefaults.identified(message)), HashMap.empty(), false, broker);
     }
 
     /** For a call, the RPC's {@code requests()}. */
@@ -61,6 +68,11 @@ public final class Sending {
         return message.fold(Encoded::headers, Outgoing::headers);
     }
 
+    /** The unresolved host and port of the broker that the client was last connected to when this was sent. */
+    public Optional<InetSocketAddress> broker() {
+        return Optional.ofNullable(broker);
+    }
+
     /** What an earlier interceptor put under this key. */
     @SuppressWarnings("unchecked") // with() takes only a V for a Key<V>
     public <V> Optional<V> context(Key<V> key) {
@@ -69,7 +81,7 @@ public final class Sending {
 
     /** Passes a value to the later interceptors. It does not travel with the message. */
     public <V> Sending with(Key<V> key, V value) {
-        return new Sending(message, context.put(key, value), misused);
+        return new Sending(message, context.put(key, value), misused, broker);
     }
 
     /** Adds or replaces a header. */
@@ -78,14 +90,15 @@ public final class Sending {
                 message.bimap(
                         encoded -> encoded.toBuilder().header(name, value).build(), typed -> typed.header(name, value)),
                 context,
-                misused);
+                misused,
+                broker);
     }
 
     /** Substitutes the payload. One that does not fit the route's schema makes the publish an Err. */
     @SuppressWarnings("unchecked") // encoding checks the payload's class
     public Sending withPayload(Object payload) {
         return new Sending(
-                message.map(typed -> ((Outgoing<Object>) typed).payload(payload)), context, message.isLeft());
+                message.map(typed -> ((Outgoing<Object>) typed).payload(payload)), context, message.isLeft(), broker);
     }
 
     boolean isOn(Route<?> route) {

@@ -4,27 +4,28 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.Sendable;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** One publish on its way. Once submitted, the {@link PendingPublishes}'s lock guards it. */
+/** One publish on its way. Once submitted, the {@link PublishWindow}'s lock guards it. */
 public final class PendingPublish {
     final Encoded message;
     final long bytes;
-    private final Deadline deadline;
+    final Deadline deadline;
     private final Consumer<PublishOutcome> done;
     private Resending resending = Resending.NEVER;
     private PublishOutcome outcome = new PublishOutcome(PublishOutcome.Kind.CLOSED, "", false);
     private int resends;
+    private @Nullable CallbackExecutor callbacks;
 
     /** When its present wait ends: for a turn to be written, for a confirm, or for the time to resend. */
-    Deadline due;
+    long dueAt;
 
     BooleanSupplier wanted = () -> true;
-
-    boolean runsUsersCode;
 
     @Nullable
     ReplyListener replies;
@@ -32,12 +33,12 @@ public final class PendingPublish {
     @Nullable
     String returned;
 
-    /** {@code done} is called once, from any thread, the connection's included. It must not block or throw. */
+    /** {@code done} is called once, from any thread, the connection's included. It must not block. */
     public PendingPublish(Encoded message, Deadline deadline, Consumer<PublishOutcome> done) {
         this.message = message;
         this.bytes = (long) message.bodySize() + Sendable.headerBytes(message.headers());
         this.deadline = deadline;
-        this.due = deadline;
+        this.dueAt = deadline.nanoTime();
         this.done = done;
     }
 
@@ -47,9 +48,9 @@ public final class PendingPublish {
         return this;
     }
 
-    /** If so, {@code done} may block: it is called through the publisher's {@link Completions}. */
-    public PendingPublish runningUsersCode(boolean runsUsersCode) {
-        this.runsUsersCode = runsUsersCode;
+    /** Has {@code done} called there, where it may block. Null has it called on the thread that ends the publish. */
+    public PendingPublish reportedOn(@Nullable CallbackExecutor callbacks) {
+        this.callbacks = callbacks;
         return this;
     }
 
@@ -64,31 +65,36 @@ public final class PendingPublish {
     }
 
     /** What decides its channel. */
-    Object lane() {
+    Object channelKey() {
         return replies == null ? message.exchange() : replies;
     }
 
     @CanIgnoreReturnValue
     PendingPublish awaitTurn() {
-        due = deadline;
+        dueAt = deadline.nanoTime();
         returned = null;
         return this;
     }
 
+    boolean isDue(long now) {
+        return now - dueAt >= 0;
+    }
+
     /** To resend after a timeout, each try may take only its share of the time. */
-    void awaitConfirm() {
+    void awaitConfirm(long now) {
         if (resends < resending.times() && resending.after().contains(PublishOutcome.Kind.TIMEOUT)) {
-            due = Deadline.in(Duration.ofNanos(deadline.nanosLeft() / (resending.times() - resends + 1L)));
+            dueAt = now + (deadline.nanoTime() - now) / (resending.times() - resends + 1L);
         }
     }
 
     /** Whether it is to be resent after its latest outcome, and there is time to. */
-    boolean awaitResend() {
+    boolean awaitResend(long now) {
         if (resends == resending.times() || !resending.after().contains(outcome.kind())) {
             return false;
         }
-        due = Deadline.in(resending.backoff().after(++resends));
-        return due.isBefore(deadline);
+        long wait = resending.backoff().after(++resends).toNanos();
+        dueAt = now + wait;
+        return wait < deadline.nanoTime() - now;
     }
 
     /** Records the outcome of a try. If an earlier try may have arrived, so may the message. */
@@ -98,7 +104,29 @@ public final class PendingPublish {
         return this;
     }
 
-    void report() {
-        done.accept(outcome);
+    /** Reports each one's outcome. Neighbours that are reported on the same executor go there together. */
+    static void reportAll(List<PendingPublish> ended) {
+        int index = 0;
+        while (index < ended.size()) {
+            CallbackExecutor callbacks = ended.get(index).callbacks;
+            if (callbacks == null) {
+                ended.get(index++).report();
+                continue;
+            }
+            List<Runnable> reports = new ArrayList<>(ended.size() - index);
+            while (index < ended.size() && ended.get(index).callbacks == callbacks) {
+                reports.add(ended.get(index++)::report);
+            }
+            callbacks.executeAll(reports);
+        }
+    }
+
+    private void report() {
+        try {
+            done.accept(outcome);
+        } catch (RuntimeException | Error thrown) {
+            // The thread may be the connection's, the timer or the writer, and has other publishes to report.
+            LoggerFactory.getLogger(ConfirmedPublisher.class).warn("Cannot report the outcome of a publish", thrown);
+        }
     }
 }

@@ -31,6 +31,11 @@ public final class BrokerWording {
         return TOPIC.matcher(refusal.getReplyText()).lookingAt();
     }
 
+    /** Whether the broker refused a body as too large, and that was one of another size than this. */
+    public static boolean isAboutAnotherBody(String refusal, int bodySize) {
+        return refusal.contains("message size ") && !refusal.contains("message size " + bodySize + " ");
+    }
+
     static boolean isExpiredToken(AMQP.Channel.Close refusal) {
         return refusal.getReplyCode() == AMQP.ACCESS_REFUSED
                 && refusal.getReplyText().contains("token has expired");

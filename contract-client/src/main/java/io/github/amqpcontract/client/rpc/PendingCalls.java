@@ -17,12 +17,12 @@ import io.github.amqpcontract.client.connection.Threads;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that await a reply. Whoever removes one from the map ends it: its reply, its timer, or a failure. */
@@ -35,6 +35,9 @@ public final class PendingCalls implements ReplyListener {
     private static final class Call {
         final Consumer<Either<PublishOutcome, Encoded>> done;
         volatile @Nullable Future<?> timer;
+
+        /** Until the broker has confirmed the request, the publisher says what became of it. */
+        volatile boolean confirmed;
 
         Call(Consumer<Either<PublishOutcome, Encoded>> done) {
             this.done = done;
@@ -61,7 +64,9 @@ public final class PendingCalls implements ReplyListener {
                 .expiration(left.compareTo(LONGEST_EXPIRATION) < 0 ? left : null)
                 .build();
         PendingPublish pending = new PendingPublish(addressed, deadline, outcome -> {
-            if (!outcome.isConfirmed()) {
+            if (outcome.isConfirmed()) {
+                call.confirmed = true;
+            } else {
                 end(id, Either.left(outcome));
             }
         });
@@ -79,19 +84,25 @@ public final class PendingCalls implements ReplyListener {
                 }
             }
         });
-        // The reply address dies with the channel.
-        channel.addShutdownListener(signal -> endAll(new PublishOutcome(
-                Kind.CONNECTION_LOST,
-                "the connection ended before its reply: " + FailureCauses.describe(signal),
-                true)));
+        // The reply address dies with the channel. A request that is still unsent goes out on the next one.
+        channel.addShutdownListener(signal -> endAll(
+                call -> call.confirmed,
+                new PublishOutcome(
+                        Kind.CONNECTION_LOST,
+                        "the connection ended before its reply: " + FailureCauses.describe(signal),
+                        true)));
     }
 
     public void cancelAll() {
-        endAll(new PublishOutcome(Kind.CLOSED, "the client closed before its reply", true));
+        endAll(call -> true, new PublishOutcome(Kind.CLOSED, "the client closed before its reply", true));
     }
 
-    private void endAll(PublishOutcome outcome) {
-        List.copyOf(waiting.keySet()).forEach(id -> end(id, Either.left(outcome)));
+    private void endAll(Predicate<Call> affected, PublishOutcome outcome) {
+        waiting.forEach((id, call) -> {
+            if (affected.test(call)) {
+                end(id, Either.left(outcome));
+            }
+        });
     }
 
     private void end(String id, Either<PublishOutcome, Encoded> answer) {

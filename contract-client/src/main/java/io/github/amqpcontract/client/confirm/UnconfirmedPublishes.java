@@ -1,13 +1,8 @@
 package io.github.amqpcontract.client.confirm;
 
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Return;
-import com.rabbitmq.client.ShutdownSignalException;
 import io.github.amqpcontract.client.confirm.PublishOutcome.Kind;
-import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.BrokerWording;
 import io.github.amqpcontract.wire.Names;
-import io.github.amqpcontract.wire.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,16 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One channel and the messages on it that await a confirm. Each exchange has its own, because the broker closes a
- * channel over one bad publish. It dies with its channel. The publisher's lock guards it.
+ * The messages on one channel that await a confirm. They are part of the {@link PendingPublishes}, and end with their
+ * channel.
  */
-final class ConfirmChannel {
+final class UnconfirmedPublishes {
     private static final PublishOutcome NACKED = new PublishOutcome(
             Kind.NACKED, "the broker nacked it: a queue is full or unavailable; another may have taken it", true);
 
-    final Channel channel;
+    /** What its messages have in common: see {@link PendingPublish#channelKey}. */
+    final Object key;
 
     /** By sequence number, in the order of writing, which is also theirs. */
     private final Map<Long, PendingPublish> unconfirmed = new LinkedHashMap<>();
@@ -37,12 +34,12 @@ final class ConfirmChannel {
 
     private boolean closed;
 
-    ConfirmChannel(Channel channel) {
-        this.channel = channel;
+    UnconfirmedPublishes(Object key) {
+        this.key = key;
     }
 
-    boolean isOpen() {
-        return !closed && channel.isOpen();
+    boolean isClosed() {
+        return closed;
     }
 
     /** Tracks a message that is about to be written, and says whether it has to carry its sequence number. */
@@ -71,14 +68,10 @@ final class ConfirmChannel {
     }
 
     /** The broker confirms a returned message too, and always after the return. */
-    void returned(Return message) {
-        Map<String, Object> headers = message.getProperties().getHeaders();
-        PendingPublish pending = headers != null && headers.get(Names.PUBLISH_SEQUENCE) instanceof Long sequence
-                ? unconfirmed.get(sequence)
-                : byId.get(message.getProperties().getMessageId());
+    void returned(@Nullable Long sequence, @Nullable String messageId, String words) {
+        PendingPublish pending = sequence != null ? unconfirmed.get(sequence) : byId.get(messageId);
         if (pending != null) {
-            pending.returned = Text.printable("it reached no queue (" + message.getReplyText() + ") from exchange \""
-                    + message.getExchange() + "\" with key \"" + message.getRoutingKey() + "\"");
+            pending.returned = words;
         }
     }
 
@@ -94,10 +87,9 @@ final class ConfirmChannel {
         return taken;
     }
 
-    List<PendingPublish> closedBy(ShutdownSignalException signal) {
-        AMQP.Channel.Close refusal = FailureCauses.channelClose(signal).orElse(null);
-        String words = FailureCauses.describe(signal);
-        if (refusal == null) {
+    List<PendingPublish> closedBy(ChannelEnd end) {
+        String words = end.words();
+        if (end.cause() == ChannelEnd.Cause.CONNECTION) {
             return close(new PublishOutcome(
                     Kind.CONNECTION_LOST, "the connection ended before its confirm: " + words, true));
         }
@@ -107,12 +99,8 @@ final class ConfirmChannel {
         PublishOutcome refused = new PublishOutcome(Kind.REFUSED, "the broker refused it: " + words, !alone);
         PublishOutcome bystander =
                 new PublishOutcome(Kind.CONNECTION_LOST, "another message closed its channel: " + words, true);
-        boolean overSize = words.contains("message size ");
-        return endAll(pending -> {
-            boolean innocent =
-                    overSize && !alone && !words.contains("message size " + pending.message.bodySize() + " ");
-            return innocent ? bystander : refused;
-        });
+        return endAll(pending ->
+                !alone && BrokerWording.isAboutAnotherBody(words, pending.message.bodySize()) ? bystander : refused);
     }
 
     List<PendingPublish> close(PublishOutcome outcome) {
