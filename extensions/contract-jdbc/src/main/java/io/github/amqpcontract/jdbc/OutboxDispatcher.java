@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
@@ -25,35 +26,32 @@ public final class OutboxDispatcher implements AutoCloseable {
     /** What closing allows for the last two transactions. */
     private static final Duration LAST_WRITES = Duration.ofSeconds(5);
 
-    private final Client client;
-    private final DispatchLoop pump;
+    private final DispatchLoop loop;
     private final Thread thread;
     private final Duration closeTimeout;
     private volatile boolean closing;
 
     private OutboxDispatcher(DataSource dataSource, Client client, DispatcherSettings settings) {
-        this.client = client;
-        this.pump = new DispatchLoop(dataSource, client, settings);
+        this.loop = new DispatchLoop(dataSource, client, settings);
         this.closeTimeout = settings.closeTimeout();
-        this.thread = new Thread(pump, "amqp-outbox-dispatcher");
+        this.thread = new Thread(loop, "amqp-outbox-dispatcher");
         thread.setDaemon(false);
     }
 
     /** Looks for rows now, not at the next poll. Call it after a commit, where that delay matters. */
     public void wake() {
-        pump.wake();
+        loop.wake();
     }
 
-    /** {@code RECOVERING} while the database fails it, and otherwise its client's state, until it closes. */
+    /**
+     * {@code RECOVERING} while the database fails it, while the database or an interceptor has kept it waiting for 5 s, or
+     * while the broker has taken none of its rows for 5 s. Otherwise it is its client's state, until it closes.
+     */
     public Health health() {
         if (!thread.isAlive()) {
             return Health.of(Health.State.CLOSED, null);
         }
-        return closing
-                ? Health.of(Health.State.DRAINING, null)
-                : pump.trouble()
-                        .map(cause -> Health.of(Health.State.RECOVERING, cause))
-                        .orElseGet(client::health);
+        return closing ? Health.of(Health.State.DRAINING, null) : loop.health();
     }
 
     /**
@@ -63,7 +61,7 @@ public final class OutboxDispatcher implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        pump.stop();
+        loop.stop();
         try {
             thread.join(closeTimeout.plus(LAST_WRITES).toMillis());
         } catch (InterruptedException interrupted) {
@@ -159,8 +157,9 @@ public final class OutboxDispatcher implements AutoCloseable {
             if (!problems.isEmpty()) {
                 return Result.err(ContractError.of(problems));
             }
-            var settings = new DispatcherSettings(
-                    batchSize, pollInterval, lease, initialDelay, maxDelay, parkAfter, keepSent, closeTimeout);
+            Retry backoff = Retry.ttlBackoff().initialDelay(initialDelay).maxDelay(maxDelay);
+            var settings =
+                    new DispatcherSettings(batchSize, pollInterval, lease, backoff, parkAfter, keepSent, closeTimeout);
             return Transaction.<Integer, ContractError>attempt(dataSource, JdbcSchema::require)
                     .map(version -> {
                         OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, settings);

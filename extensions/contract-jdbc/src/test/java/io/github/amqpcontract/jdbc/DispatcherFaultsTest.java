@@ -16,7 +16,10 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -220,7 +223,7 @@ class DispatcherFaultsTest extends DatabaseTest {
         CompletableFuture<Void> thaw = new CompletableFuture<>();
         Client client = broker.client(Bank.CONTRACT);
         post(Bank.POSTED, "a", 1, 2);
-        start(Outbox.of(beforeEachCommit(() -> {
+        OutboxDispatcher stuck = start(Outbox.of(beforeEachCommit(() -> {
                     if (Thread.currentThread().getName().equals("amqp-outbox-dispatcher")) {
                         frozen.complete(null);
                         thaw.join();
@@ -236,6 +239,9 @@ class DispatcherFaultsTest extends DatabaseTest {
 
         // PostgreSQL ends the frozen session. H2 lives in the process that froze, so it has no such means.
         awaitBacklog(engine == TestDatabase.POSTGRESQL ? 0 : 2, 0);
+        if (engine == TestDatabase.POSTGRESQL) { // It takes 5 s, and does not depend on the database.
+            eventually(() -> assertThat(stuck.health().toString()).contains("RECOVERING", "for the database"));
+        }
         thaw.complete(null);
         awaitBacklog(0, 0);
         assertThat(arrived(broker).stream().distinct()).contains("b1").containsSubsequence("a1", "a2");
@@ -281,6 +287,60 @@ class DispatcherFaultsTest extends DatabaseTest {
         awaitBacklog(0, 0);
         assertThat(arrived(broker)).containsExactly("a1");
         eventually(() -> assertThat(dispatcher.health().state()).isSameAs(Health.State.RUNNING));
+    }
+
+    @Test
+    void anExchangeThatIsAlwaysRefusedShowsInHealthAndHoldsUpNoOtherRow(TestBroker broker) throws Exception {
+        commit(connection ->
+                outbox.add(connection, Encoded.builder("missing", "k").build()).getOrThrow());
+        OutboxDispatcher dispatcher = start(eager(broker.client(Bank.CONTRACT)).parkAfter(Integer.MAX_VALUE));
+        eventually(() -> assertThat(dispatcher.health().cause().orElse("")).contains("keeps refusing", "missing"));
+
+        post(Bank.POSTED, "a", 1, 2);
+
+        awaitBacklog(1, 0);
+        assertThat(arrived(broker)).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void goesOnAfterErrorsAndInterruptsOnItsThreadAndParksNothingForThem(TestBroker broker) throws Exception {
+        Queue<Error> inDatabase = new ConcurrentLinkedQueue<>(
+                List.of(new NoClassDefFoundError("a driver's class"), new StackOverflowError()));
+        Queue<Runnable> inClient = new ConcurrentLinkedQueue<>(List.<Runnable>of(
+                () -> {
+                    throw new OutOfMemoryError("unable to create native thread");
+                },
+                () -> Thread.currentThread().interrupt()));
+        Client client = broker.connect(Client.builder(Bank.CONTRACT).interceptPublish((message, next) -> {
+            Optional.ofNullable(inClient.poll()).ifPresent(Runnable::run);
+            return next.apply(message);
+        }));
+        post(Bank.POSTED, "a", 1, 2);
+
+        OutboxDispatcher dispatcher = start(Outbox.of(beforeEachCommit(() -> {
+                    if (Thread.currentThread().getName().equals("amqp-outbox-dispatcher") && !inDatabase.isEmpty()) {
+                        throw inDatabase.remove();
+                    }
+                }))
+                .dispatcher(client)
+                .backoff(ofMillis(1), ofMillis(1))
+                .parkAfter(1));
+
+        awaitBacklog(0, 0);
+        assertThat(arrived(broker)).containsExactly("a1", "a2");
+        assertThat(inDatabase).isEmpty();
+        assertThat(inClient).isEmpty();
+        eventually(() -> assertThat(dispatcher.health().state()).isSameAs(Health.State.RUNNING));
+    }
+
+    @Test
+    void saysThatItsClientIsClosed(TestBroker broker) {
+        Client client = broker.client(Bank.CONTRACT);
+        OutboxDispatcher dispatcher = start(eager(client));
+
+        client.close();
+
+        assertThat(dispatcher.health()).hasToString("CLOSED: its client is closed, so it can publish nothing");
     }
 
     private OutboxRow oldest() {

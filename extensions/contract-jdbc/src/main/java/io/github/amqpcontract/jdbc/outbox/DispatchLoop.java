@@ -7,9 +7,7 @@ import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,111 +18,175 @@ public final class DispatchLoop implements Runnable {
     /** Half of what a client lets be unconfirmed by default, so that publishing does not wait for room. */
     private static final long MAX_BYTES = 8 << 20;
 
-    private static final Duration AFTER_DATABASE_FAILURE = Duration.ofMillis(250);
+    private static final Duration AFTER_FAILURE = Duration.ofMillis(250);
 
     private final Client client;
     private final DispatcherSettings settings;
-    private final InFlightRows flights;
+    private final DispatchProgress progress;
+    private final InFlightRows inFlight;
     private final RowLeases leases;
     private final TaskSchedule pruning;
     private final TaskSchedule renewal;
     private volatile boolean stopping;
-    private volatile @Nullable String trouble;
 
     public DispatchLoop(DataSource source, Client client, DispatcherSettings settings) {
         this.client = client;
         this.settings = settings;
-        this.flights = new InFlightRows(client);
-        this.leases = new RowLeases(source, settings, new PendingRowScan(flights.ids()::contains));
+        this.progress = new DispatchProgress(
+                System::nanoTime, settings.backoff().maxDelay().plus(settings.pollInterval()));
+        this.inFlight = new InFlightRows(client, progress);
+        this.leases = new RowLeases(source, settings, new PendingRowScan(inFlight.ids()::contains));
         this.pruning = new TaskSchedule(settings.keepSent().plus(settings.pollInterval()));
         this.renewal = new TaskSchedule(settings.lease().dividedBy(3));
     }
 
     /** For any thread. */
     public void wake() {
-        flights.wake();
+        inFlight.wake();
     }
 
     /** For any thread. */
     public void stop() {
         stopping = true;
-        flights.wake();
+        inFlight.wake();
     }
 
-    /** Why the last round failed, if it did. For any thread. */
-    public Optional<String> trouble() {
-        return Optional.ofNullable(trouble);
+    /** Its own trouble comes first, then its client's, then that of its publishes. For any thread. */
+    public Health health() {
+        return progress.loopTrouble().map(DispatchLoop::recovering).orElseGet(() -> {
+            Health ofClient = client.health();
+            if (ofClient.state() == Health.State.RUNNING) {
+                return progress.publishTrouble()
+                        .map(cause -> recovering(cause).counting(ofClient.unconfirmed(), 0))
+                        .orElse(ofClient);
+            }
+            return ofClient.state() == Health.State.CLOSED
+                    ? Health.of(Health.State.CLOSED, "its client is closed, so it can publish nothing")
+                    : ofClient;
+        });
     }
 
+    private static Health recovering(String cause) {
+        return Health.of(Health.State.RECOVERING, cause);
+    }
+
+    /** Only {@link #stop} ends it. */
     @Override
     public void run() {
-        try {
-            while (!stopping) {
-                flights.await(round().toNanos());
+        Throwable unexpected = null;
+        while (!stopping) {
+            try {
+                if (unexpected != null) {
+                    // An answer may have been lost, and its row would be held for ever. The leases run out instead.
+                    inFlight.forgetAll();
+                    Thread.sleep(failed(unexpected).toMillis());
+                    unexpected = null;
+                }
+                inFlight.await(round().toNanos());
+            } catch (InterruptedException stray) {
+                // An interceptor or a driver left it. It is cleared now.
+            } catch (RuntimeException | Error thrown) {
+                // Memory may be short, so whatever can fail in turn is left to the next pass.
+                unexpected = thrown;
             }
-            flights.windDown(settings.closeTimeout());
-            List<Long> leased = List.copyOf(flights.ids());
+        }
+        handBack();
+    }
+
+    private void handBack() {
+        try {
+            inFlight.windDown(settings.closeTimeout());
+            List<Long> leased = List.copyOf(inFlight.ids());
             if (!leased.isEmpty()) {
                 settle();
                 leases.endIn(Duration.ZERO, leased);
             }
-        } catch (SQLException | InterruptedException failure) {
+        } catch (SQLException | InterruptedException | RuntimeException failure) {
             LOG.warn(
                     "The outbox dispatcher stops with rows unsettled. They go out again when their leases end: {}",
                     StoredText.line(failure));
         }
     }
 
-    /** Does all that needs the database, and gives the longest time to wait before the next round. */
+    /** Does all that needs the database, publishes what it claimed, and gives the longest wait before the next round. */
     private Duration round() {
+        RowLeases.Claim claim;
         try {
             settle();
-            if (!flights.ids().isEmpty() && renewal.take()) {
-                leases.endIn(settings.lease(), flights.ids());
-            }
-            boolean more = claim();
-            if (pruning.take() && leases.prune()) {
-                pruning.unfinished();
-            }
-            if (trouble != null) {
-                LOG.info("The outbox dispatcher works again");
-                trouble = null;
-            }
-            return more ? Duration.ZERO : pause();
-        } catch (SQLException | RuntimeException | OutOfMemoryError failure) {
-            if (trouble == null) {
-                LOG.warn("The outbox dispatcher is held up, and keeps trying: {}", StoredText.line(failure));
-            }
-            trouble = StoredText.line(failure);
-            return AFTER_DATABASE_FAILURE;
+            renew();
+            claim = claim();
+        } catch (SQLException | RuntimeException | Error failure) {
+            return failed(failure);
         }
+        claim.sequences().forEach(inFlight::start);
+        try {
+            prune();
+        } catch (SQLException | RuntimeException | Error failure) {
+            return failed(failure);
+        }
+        if (progress.roundSucceeded()) {
+            LOG.info("The outbox dispatcher works again");
+        }
+        return claim.more() ? Duration.ZERO : pause();
+    }
+
+    /** Gives the time to wait before trying again. */
+    private Duration failed(Throwable failure) {
+        if (progress.roundFailed(StoredText.line(failure))) {
+            LOG.warn("The outbox dispatcher is held up, and keeps trying: {}", StoredText.line(failure));
+        }
+        return AFTER_FAILURE;
     }
 
     private Duration pause() {
         Duration untilRenewal = settings.lease().dividedBy(3);
-        return flights.ids().isEmpty() || settings.pollInterval().compareTo(untilRenewal) < 0
+        return inFlight.ids().isEmpty() || settings.pollInterval().compareTo(untilRenewal) < 0
                 ? settings.pollInterval()
                 : untilRenewal;
     }
 
     private void settle() throws SQLException {
-        if (!flights.finished().isEmpty()) {
-            leases.settle(flights.finished());
-            flights.forgetFinished();
+        if (!inFlight.finished().isEmpty()) {
+            progress.waitingFor("the database to mark rows");
+            leases.settle(inFlight.finished());
+            inFlight.forgetFinished();
         }
     }
 
-    /** One batch can be with the broker while the next is claimed. Nothing is claimed for a broker that is away. */
-    private boolean claim() throws SQLException {
-        int room = Math.min(
-                settings.batchSize(), 2 * settings.batchSize() - flights.ids().size());
-        if (room <= settings.batchSize() / 2
-                || flights.bytes() >= MAX_BYTES
-                || client.health().state() != Health.State.RUNNING) {
-            return false;
+    private void renew() throws SQLException {
+        if (!inFlight.ids().isEmpty() && renewal.take()) {
+            progress.waitingFor("the database to renew its leases");
+            leases.endIn(settings.lease(), inFlight.ids());
         }
-        RowLeases.Claim claim = leases.claim(new ClaimBatch(room, MAX_BYTES - flights.bytes()));
-        claim.runs().forEach(flights::start);
-        return claim.more();
+    }
+
+    private void prune() throws SQLException {
+        if (pruning.take()) {
+            progress.waitingFor("the database to delete sent rows");
+            if (leases.prune()) {
+                pruning.unfinished();
+            }
+        }
+    }
+
+    /** One batch can be with the broker while the next is claimed. */
+    private RowLeases.Claim claim() throws SQLException {
+        int room = Math.min(
+                settings.batchSize(), 2 * settings.batchSize() - inFlight.ids().size());
+        if (room <= settings.batchSize() / 2 || inFlight.bytes() >= MAX_BYTES || !isWorthPublishing()) {
+            return RowLeases.Claim.NOTHING;
+        }
+        progress.waitingFor("the database to claim rows");
+        return leases.claim(new ClaimBatch(room, MAX_BYTES - inFlight.bytes()));
+    }
+
+    /**
+     * Nothing is claimed for a broker that is away or blocked. A client that is recovering while it is connected may be
+     * refused by one exchange only, and it takes a publish to find out that it is well again.
+     */
+    private boolean isWorthPublishing() {
+        Health.State state = client.health().state();
+        return state == Health.State.RUNNING
+                || (state == Health.State.RECOVERING && client.broker().isPresent());
     }
 }

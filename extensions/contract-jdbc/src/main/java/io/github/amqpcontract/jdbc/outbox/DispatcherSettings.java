@@ -1,5 +1,6 @@
 package io.github.amqpcontract.jdbc.outbox;
 
+import io.github.amqpcontract.Retry;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -8,16 +9,14 @@ public record DispatcherSettings(
         int batchSize,
         Duration pollInterval,
         Duration lease,
-        Duration initialDelay,
-        Duration maxDelay,
+        Retry backoff,
         int parkAfter,
         Duration keepSent,
         Duration closeTimeout) {
 
     /** The wait after this many failures in a row. Chance takes off up to half, so that rows that failed together part. */
-    Duration backoff(int failures) {
-        double full =
-                Math.min(Math.scalb((double) initialDelay.toMillis(), failures - 1), (double) maxDelay.toMillis());
-        return Duration.ofMillis((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+    Duration delayAfter(int failures) {
+        long full = backoff.delayAfter(failures).toMillis();
+        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(full / 2, full + 1));
     }
 }

@@ -20,17 +20,18 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The runs that a dispatcher holds, from their claim until they are settled. It publishes a run's next row only when
- * the last is confirmed, and no run waits for another. All but {@link #wake} belongs to the dispatcher's thread.
+ * The sequences that a dispatcher holds, from their claim until they are settled. It publishes a sequence's next row only when
+ * the last is confirmed, and no sequence waits for another. All but {@link #wake} belongs to the dispatcher's thread.
  */
 final class InFlightRows {
-    /** How long a finished run waits for others, so that they share a transaction. */
+    /** How long a finished sequence waits for others, so that they share a transaction. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** How long other rows may wait while suspects are tried alone. */
     private static final long ISOLATION_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Client client;
+    private final DispatchProgress progress;
     private final BlockingQueue<Runnable> news = new LinkedBlockingQueue<>();
     private final AtomicBoolean woken = new AtomicBoolean();
     private final Map<Long, RowSequence> held = new HashMap<>();
@@ -40,18 +41,20 @@ final class InFlightRows {
     private int unanswered;
     private boolean winding;
 
-    InFlightRows(Client client) {
+    InFlightRows(Client client, DispatchProgress progress) {
+        this.progress = progress;
         this.client = client;
     }
 
-    void start(RowSequence run) {
-        held.put(run.leasedId(), run);
-        bytes += run.bytes;
-        var unused = publish(run);
+    void start(RowSequence sequence) {
+        held.put(sequence.leasedId(), sequence);
+        bytes += sequence.bytes;
+        var unused = publish(sequence);
     }
 
     /** Takes in the broker's answers until there is something to settle, or for this long. */
     void await(long nanos) throws InterruptedException {
+        progress.idle();
         long deadline = System.nanoTime() + nanos;
         for (Runnable next; (next = news.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) != null; ) {
             next.run();
@@ -87,14 +90,24 @@ final class InFlightRows {
     }
 
     void forgetFinished() {
-        for (RowSequence run : finished) {
-            held.remove(run.leasedId());
-            bytes -= run.bytes;
+        for (RowSequence sequence : finished) {
+            held.remove(sequence.leasedId());
+            bytes -= sequence.bytes;
         }
         finished.clear();
     }
 
-    /** The leased row of each run. */
+    /** Lets go of all rows without settling them. Answers that are still to come are ignored. */
+    void forgetAll() {
+        held.clear();
+        suspects.clear();
+        finished.clear();
+        bytes = 0;
+        unanswered = 0;
+        woken.set(false);
+    }
+
+    /** The leased row of each sequence. */
     Set<Long> ids() {
         return held.keySet();
     }
@@ -103,48 +116,61 @@ final class InFlightRows {
         return bytes;
     }
 
-    private CompletableFuture<?> publish(RowSequence run) {
+    private CompletableFuture<?> publish(RowSequence sequence) {
         unanswered++;
-        return send(run.current())
+        return send(sequence.current())
                 .whenComplete((result, thrown) ->
-                        news.add(() -> answered(run, thrown == null ? result : Result.defect(thrown))));
+                        news.add(() -> answered(sequence, thrown == null ? result : Result.defect(thrown))));
     }
 
     private CompletableFuture<? extends Result<?, ?>> send(ClaimedRow row) {
+        progress.waitingFor("its client to take a message");
         try {
             return row.message() instanceof Result.Ok<Encoded, String> readable
                     ? client.publishAsync(readable.value())
                     : CompletableFuture.completedFuture(row.message());
-        } catch (RuntimeException thrown) {
+        } catch (RuntimeException | Error thrown) {
             return CompletableFuture.failedFuture(thrown);
+        } finally {
+            progress.idle();
         }
     }
 
-    private void answered(RowSequence run, Result<?, ?> result) {
+    private void answered(RowSequence sequence, Result<?, ?> result) {
+        if (held.get(sequence.leasedId()) != sequence) {
+            return;
+        }
         unanswered--;
-        run.failure = RowFailure.of(result).orElse(null);
-        if (run.failure == null && ++run.confirmed < run.rows.size() && !winding) {
-            run.triedAlone = false;
-            var unused = publish(run);
-        } else if (run.failure != null && run.failure.blame() == RowFailure.Blame.UNKNOWN && !run.triedAlone) {
-            suspects.add(run);
+        sequence.failure = RowFailure.of(result).orElse(null);
+        if (sequence.failure == null) {
+            progress.published();
+        } else if (sequence.failure.blame() == RowFailure.Blame.BROKER) {
+            progress.publishFailed(sequence.failure.reason());
+        }
+        if (sequence.failure == null && ++sequence.confirmed < sequence.rows.size() && !winding) {
+            sequence.triedAlone = false;
+            var unused = publish(sequence);
+        } else if (sequence.failure != null
+                && sequence.failure.blame() == RowFailure.Blame.UNKNOWN
+                && !sequence.triedAlone) {
+            suspects.add(sequence);
         } else {
-            finished.add(run);
+            finished.add(sequence);
         }
     }
 
     /** Finds out whose refusal it was, by sending each again by itself. Those left over back off with no blame. */
     private void isolateSuspects() throws InterruptedException {
         long deadline = System.nanoTime() + ISOLATION_NANOS;
-        for (RowSequence run; (run = suspects.poll()) != null; ) {
+        for (RowSequence sequence; (sequence = suspects.poll()) != null; ) {
             long left = deadline - System.nanoTime();
             if (left <= 0 || winding) {
-                finished.add(run);
+                finished.add(sequence);
                 continue;
             }
-            run.triedAlone = true;
+            sequence.triedAlone = true;
             try {
-                publish(run).get(left, TimeUnit.NANOSECONDS);
+                publish(sequence).get(left, TimeUnit.NANOSECONDS);
             } catch (ExecutionException | TimeoutException notYet) {
                 // Its answer comes with the others.
             }

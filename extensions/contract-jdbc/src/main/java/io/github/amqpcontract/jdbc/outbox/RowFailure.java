@@ -24,9 +24,14 @@ record RowFailure(Blame blame, String reason) {
             return Optional.of(
                     defect.cause() instanceof PublishFailure failure
                             ? new RowFailure(blame(failure), StoredText.line(failure.getMessage()))
-                            : new RowFailure(Blame.MESSAGE, StoredText.line(defect.cause())));
+                            : new RowFailure(blame(defect.cause()), StoredText.line(defect.cause())));
         }
         return Optional.empty();
+    }
+
+    /** Running short of memory or threads is our own outage. */
+    private static Blame blame(Throwable thrown) {
+        return thrown instanceof OutOfMemoryError ? Blame.BROKER : Blame.MESSAGE;
     }
 
     private static Blame blame(PublishFailure failure) {

@@ -23,13 +23,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One dispatcher's transactions: claiming rows, keeping them and giving them up. Each is short, and none spans a
- * publish. A lease only saves repeats. Order does not depend on it, because whoever holds a run publishes a row only
+ * publish. A lease only saves repeats. Order does not depend on it, because whoever holds a sequence publishes a row only
  * after the one before is confirmed. Belongs to the dispatcher's thread.
  */
 final class RowLeases {
     private static final Logger LOG = LoggerFactory.getLogger("io.github.amqpcontract.jdbc.OutboxDispatcher");
     private static final Duration SILENT_DATABASE = Duration.ofSeconds(60);
-    private static final int LONGEST_RUN = 50;
+    private static final int LONGEST_SEQUENCE = 50;
 
     /**
      * A plan that PostgreSQL cached while the table was small must hold when a million rows arrive, so only index scans
@@ -45,7 +45,9 @@ final class RowLeases {
             " WHERE id = ? AND due_at IS NOT NULL AND (holder IS NULL OR holder = ?)";
 
     /** What was claimed, and whether looking again at once might find more. */
-    record Claim(List<RowSequence> runs, boolean more) {}
+    record Claim(List<RowSequence> sequences, boolean more) {
+        static final Claim NOTHING = new Claim(List.of(), false);
+    }
 
     private final DataSource source;
     private final DispatcherSettings settings;
@@ -74,19 +76,19 @@ final class RowLeases {
         }
     }
 
-    /** Marks what was confirmed, and records why the next row of a run was not. */
-    void settle(List<RowSequence> runs) throws SQLException {
+    /** Marks what was confirmed, and records why the next row of a sequence was not. */
+    void settle(List<RowSequence> sequences) throws SQLException {
         List<Long> sent = new ArrayList<>();
         List<Object[]> delayed = new ArrayList<>();
         List<Object[]> parked = new ArrayList<>();
         List<Runnable> reports = new ArrayList<>();
-        for (RowSequence run : runs) {
-            run.rows.subList(0, run.confirmed).forEach(row -> sent.add(row.id()));
-            RowFailure failure = run.failure;
+        for (RowSequence sequence : sequences) {
+            sequence.rows.subList(0, sequence.confirmed).forEach(row -> sent.add(row.id()));
+            RowFailure failure = sequence.failure;
             if (failure == null) {
                 continue;
             }
-            ClaimedRow row = run.current();
+            ClaimedRow row = sequence.current();
             boolean refused = failure.blame() == RowFailure.Blame.MESSAGE;
             int refusals = row.refusals() + (refused ? 1 : 0);
             if (refused && refusals >= settings.parkAfter()) {
@@ -94,9 +96,9 @@ final class RowLeases {
                 reports.add(() ->
                         LOG.warn("Parked outbox row {} after {} refusals: {}", row.id(), refusals, failure.reason()));
             } else {
-                delayed.add(
-                        new Object[] {settings.backoff(row.failures() + 1), refusals, failure.reason(), row.id(), holder
-                        });
+                delayed.add(new Object[] {
+                    settings.delayAfter(row.failures() + 1), refusals, failure.reason(), row.id(), holder
+                });
                 reports.add(() -> LOG.debug("Outbox row {} will be tried again: {}", row.id(), failure.reason()));
             }
         }
@@ -146,26 +148,26 @@ final class RowLeases {
                 .filter(CandidateRow::hasKey)
                 .map(CandidateRow::key)
                 .toList();
-        int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_RUN);
+        int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_SEQUENCE);
         Map<String, List<CandidateRow>> byKey = rowsEach == 1
                 ? Map.of()
                 : PendingRowQueries.runs(sql, keys, rowsEach).stream()
                         .sorted(Comparator.comparingLong(CandidateRow::id))
                         .collect(Collectors.groupingBy(CandidateRow::key));
-        List<List<CandidateRow>> runs = new ArrayList<>();
+        List<List<CandidateRow>> sequences = new ArrayList<>();
         int before = batch.rows().size();
         for (CandidateRow head : heads) {
-            List<CandidateRow> run = new ArrayList<>(List.of(head));
-            List<CandidateRow> found = byKey.getOrDefault(head.key(), run);
+            List<CandidateRow> sequence = new ArrayList<>(List.of(head));
+            List<CandidateRow> found = byKey.getOrDefault(head.key(), sequence);
             // If our row is no longer the first, another dispatcher has moved on and may have parked one in between.
             for (int i = 1; found.get(0).id() == head.id() && i < found.size() && batch.room() > 0; i++) {
-                run.add(found.get(i));
+                sequence.add(found.get(i));
                 batch.add(found.get(i));
             }
-            runs.add(run);
+            sequences.add(sequence);
         }
         scan.claimed(keys.size(), batch.rows().size() - before);
-        return runs;
+        return sequences;
     }
 
     private static List<RowSequence> load(SqlSession sql, List<List<CandidateRow>> chosen) throws SQLException {
@@ -177,18 +179,19 @@ final class RowLeases {
                         ClaimedRow::read,
                         SqlSession.ids(ids))
                 .forEach(row -> rows.put(row.id(), row));
-        List<RowSequence> runs = new ArrayList<>();
-        for (List<CandidateRow> run : chosen) {
-            List<ClaimedRow> pending = run.stream()
+        List<RowSequence> sequences = new ArrayList<>();
+        for (List<CandidateRow> sequence : chosen) {
+            List<ClaimedRow> pending = sequence.stream()
                     .map(row -> rows.get(row.id()))
                     .takeWhile(Objects::nonNull)
                     .toList();
             if (!pending.isEmpty()) {
-                runs.add(new RowSequence(
-                        pending, run.stream().mapToLong(CandidateRow::bytes).sum()));
+                sequences.add(new RowSequence(
+                        pending,
+                        sequence.stream().mapToLong(CandidateRow::bytes).sum()));
             }
         }
-        return runs;
+        return sequences;
     }
 
     @CanIgnoreReturnValue
