@@ -17,20 +17,20 @@ import java.util.function.Supplier;
 public final class Telemetry {
     private static final String SCOPE = "io.github.amqpcontract";
 
-    private final Propagation propagation;
-    private final Sends sends;
-    private final Deliveries deliveries;
-    private final Settlements settlements;
-    private final Unconfirmed unconfirmed;
+    private final TracePropagation propagation;
+    private final ClientInstrumentation sends;
+    private final HandlerInstrumentation deliveries;
+    private final SettlementInstrumentation settlements;
+    private final UnconfirmedGauge unconfirmed;
 
     private Telemetry(OpenTelemetry openTelemetry) {
         Tracer tracer = openTelemetry.getTracer(SCOPE);
         Meter meter = openTelemetry.getMeter(SCOPE);
-        this.propagation = new Propagation(openTelemetry.getPropagators().getTextMapPropagator());
-        this.sends = new Sends(tracer, meter, propagation);
-        this.deliveries = new Deliveries(tracer, meter, propagation);
-        this.settlements = new Settlements(tracer, meter, propagation);
-        this.unconfirmed = new Unconfirmed(meter);
+        this.propagation = new TracePropagation(openTelemetry.getPropagators().getTextMapPropagator());
+        this.sends = new ClientInstrumentation(tracer, meter, propagation);
+        this.deliveries = new HandlerInstrumentation(tracer, meter, propagation);
+        this.settlements = new SettlementInstrumentation(tracer, meter, propagation);
+        this.unconfirmed = new UnconfirmedGauge(meter);
     }
 
     /** Reports to this instance, and uses its propagators beside W3C trace context. Null records nothing. */

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-class MetricsTest extends Observed {
+class MetricsTest extends TelemetryTest {
     private static final String SENT = "messaging.client.sent.messages";
     private static final String CONSUMED = "messaging.client.consumed.messages";
     private static final String UNCONFIRMED = "amqp_contract.unconfirmed.messages";
@@ -28,15 +28,15 @@ class MetricsTest extends Observed {
         Telemetry telemetry = Telemetry.of(openTelemetry);
 
         Client client = telemetry
-                .instrument(Client.builder(Shop.CONTRACT))
+                .instrument(Client.builder(TracedShop.CONTRACT))
                 .uri(uri)
                 .connect()
                 .getOrThrow();
         Worker worker = telemetry
-                .instrument(Worker.builder(Shop.CONTRACT))
+                .instrument(Worker.builder(TracedShop.CONTRACT))
                 .uri(uri)
                 .partial()
-                .handle(Shop.BILL, delivery -> Result.ok())
+                .handle(TracedShop.BILL, delivery -> Result.ok())
                 .start()
                 .getOrThrow();
 
@@ -45,7 +45,7 @@ class MetricsTest extends Observed {
 
         try (client;
                 worker) {
-            client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
+            client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
             awaitCounts(CONSUMED, "messaging.destination.name", Map.of("billing", 1L));
         }
         assertThat(counts(SENT, "messaging.destination.template"))
@@ -67,17 +67,17 @@ class MetricsTest extends Observed {
     @Test
     void countsRetriesDeadLettersByKindAndDrops() {
         broker.start(worker().handle(
-                        Shop.BILL,
+                        TracedShop.BILL,
                         delivery ->
                                 delivery.payload().id().equals("A-1") ? Handler.retry("down") : Handler.reject("no"))
-                .handle(Shop.SHIP, delivery -> Handler.reject("no")));
+                .handle(TracedShop.SHIP, delivery -> Handler.reject("no")));
 
-        broker.publish(Shop.PLACED, Shop.ORDER);
-        broker.publish(Shop.PLACED, new Shop.Order("A-2", "eu"));
+        broker.publish(TracedShop.PLACED, TracedShop.ORDER);
+        broker.publish(TracedShop.PLACED, new TracedShop.Order("A-2", "eu"));
         broker.publish(Encoded.builder("orders", "order.eu.placed")
                 .body(new byte[] {'?'})
                 .build());
-        broker.publish(Shop.SHIP, new Shop.Ship("A-1"));
+        broker.publish(TracedShop.SHIP, new TracedShop.Ship("A-1"));
 
         awaitCounts(
                 "amqp_contract.dead_lettered.messages",
@@ -93,8 +93,10 @@ class MetricsTest extends Observed {
     void countsReturnedPublishesAndRequests() {
         broker.deleteQueue("quotes");
 
-        assertThat(client.publish(Shop.NOTED, new Shop.Note("n")).isDefect()).isTrue();
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote("S-1"), ofSeconds(30)).isDefect())
+        assertThat(client.publish(TracedShop.NOTED, new TracedShop.Note("n")).isDefect())
+                .isTrue();
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofSeconds(30))
+                        .isDefect())
                 .isTrue();
 
         assertThat(counts("amqp_contract.returned.messages", "messaging.destination.name"))
@@ -104,10 +106,12 @@ class MetricsTest extends Observed {
 
     @Test
     void aMessageThatNeverLeftIsNotCountedAsSent() {
-        assertThat(client.publish(Shop.PLACED, new Shop.Order("", "eu")).isErr())
+        assertThat(client.publish(TracedShop.PLACED, new TracedShop.Order("", "eu"))
+                        .isErr())
                 .isTrue();
         client.close();
-        assertThat(client.publish(Shop.PLACED, Shop.ORDER).isDefect()).isTrue();
+        assertThat(client.publish(TracedShop.PLACED, TracedShop.ORDER).isDefect())
+                .isTrue();
 
         assertThat(counts(SENT, "error.type")).isEmpty();
         assertThat(metric("messaging.client.operation.duration")
@@ -120,13 +124,14 @@ class MetricsTest extends Observed {
     @Test
     void showsUnconfirmedMessagesUntilTheBrokerConfirms() {
         telemetry.observe(telemetry.observe(client));
-        Client second = telemetry.observe(broker.client(Shop.CONTRACT));
-        telemetry.observe(broker.start(worker().handle(Shop.BILL, delivery -> Handler.reject("no"))));
+        Client second = telemetry.observe(broker.client(TracedShop.CONTRACT));
+        telemetry.observe(broker.start(worker().handle(TracedShop.BILL, delivery -> Handler.reject("no"))));
         List<CompletableFuture<Result<Confirmed, ValidationError>>> sent;
 
         try (var unused = broker.faults().withholdConfirms()) {
             sent = List.of(
-                    client.publishAsync(Shop.PLACED, Shop.ORDER), second.publishAsync(Shop.SHIP, new Shop.Ship("A-1")));
+                    client.publishAsync(TracedShop.PLACED, TracedShop.ORDER),
+                    second.publishAsync(TracedShop.SHIP, new TracedShop.Ship("A-1")));
             awaitCounts(UNCONFIRMED, "amqp_contract.role", Map.of("client", 2L, "worker", 1L));
         }
 
@@ -137,12 +142,13 @@ class MetricsTest extends Observed {
     @Test
     void keysIdsAndReasonsAddNoSeries() {
         broker.start(worker().handle(
-                        Shop.BILL,
+                        TracedShop.BILL,
                         delivery -> Handler.reject("no " + delivery.payload().id())));
 
         for (int i = 0; i < 20; i++) {
-            Outgoing<Shop.Order> order =
-                    Shop.PLACED.message(new Shop.Order("A-" + i, "r" + i)).correlationId("c" + i);
+            Outgoing<TracedShop.Order> order = TracedShop.PLACED
+                    .message(new TracedShop.Order("A-" + i, "r" + i))
+                    .correlationId("c" + i);
             client.publish(order).getOrThrow();
             client.publish(order.encode().getOrThrow()).getOrThrow();
         }

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
-class OutboxTraceTest extends Observed {
+class OutboxTraceTest extends TelemetryTest {
     @Test
     void aTraceAndItsBaggageSurviveTheTableTwice() throws SQLException {
         var dataSource = new JdbcDataSource();
@@ -27,11 +27,12 @@ class OutboxTraceTest extends Observed {
 
         try (Connection connection = dataSource.getConnection()) {
             JdbcSchema.migrate(dataSource).getOrThrow();
-            broker.start(worker().handle(Shop.BILL, Inbox.of(dataSource).once((delivery, transaction) -> {
-                        outbox.add(transaction, Shop.SHIP, new Shop.Ship("A-1")).getOrThrow();
+            broker.start(worker().handle(TracedShop.BILL, Inbox.of(dataSource).once((delivery, transaction) -> {
+                        outbox.add(transaction, TracedShop.SHIP, new TracedShop.Ship("A-1"))
+                                .getOrThrow();
                         return Result.ok();
                     }))
-                    .handle(Shop.SHIP, delivery -> {
+                    .handle(TracedShop.SHIP, delivery -> {
                         tenant.set(Baggage.current().getEntryValue("tenant"));
                         return Result.ok();
                     }));
@@ -39,7 +40,7 @@ class OutboxTraceTest extends Observed {
             Baggage baggage = Baggage.builder().put("tenant", "acme").build();
             connection.setAutoCommit(false);
             try (var unused = Context.root().with(request).with(baggage).makeCurrent()) {
-                outbox.add(connection, Shop.PLACED, Shop.ORDER).getOrThrow();
+                outbox.add(connection, TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
             }
             connection.commit();
             request.end();

@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-class PropagationTest extends Observed {
+class PropagationTest extends TelemetryTest {
     private static final String PUBLISH = "publish orders:order.{region}.placed";
     private static final String PROCESS = "process orders:order.{region}.placed:billing";
     private static final String TRACE = "0af7651916cd43dd8448eb211c80319c";
@@ -31,12 +31,13 @@ class PropagationTest extends Observed {
     @Test
     void oneTraceRunsFromTheCallerThroughAHandlerToTheNext() {
         broker.start(worker().handle(
-                        Shop.BILL, delivery -> Handler.after(client.publish(Shop.SHIP, new Shop.Ship("A-1"))))
-                .handle(Shop.SHIP, delivery -> Result.ok()));
+                        TracedShop.BILL,
+                        delivery -> Handler.after(client.publish(TracedShop.SHIP, new TracedShop.Ship("A-1"))))
+                .handle(TracedShop.SHIP, delivery -> Result.ok()));
         Span request = startSpan("request");
 
         try (var unused = request.makeCurrent()) {
-            client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
+            client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
             assertThat(Span.current()).isSameAs(request);
         }
         request.end();
@@ -53,10 +54,10 @@ class PropagationTest extends Observed {
     @Test
     void retriesTheDeadLetterAndItsReplayStayInTheTrace() {
         AtomicBoolean mended = new AtomicBoolean();
-        broker.start(worker().handle(Shop.BILL, delivery -> mended.get() ? Result.ok() : Handler.retry("down")));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> mended.get() ? Result.ok() : Handler.retry("down")));
 
-        client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
-        DeadLetter letter = broker.awaitDeadLetter(Shop.BILL);
+        client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
+        DeadLetter letter = broker.awaitDeadLetter(TracedShop.BILL);
         mended.set(true);
         client.publish(letter.replay().orElseThrow()).getOrThrow();
 
@@ -76,7 +77,7 @@ class PropagationTest extends Observed {
 
     @Test
     void anUndecodableMessageEndsItsTraceWithAnError() {
-        broker.start(worker().handle(Shop.BILL, delivery -> Result.ok()));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> Result.ok()));
 
         broker.publish(
                 order().body("{".getBytes(UTF_8)).header("traceparent", FOREIGN).build());
@@ -90,9 +91,9 @@ class PropagationTest extends Observed {
 
     @Test
     void anRpcsHandlerIsAChildOfItsCall() {
-        broker.start(worker().serve(Shop.QUOTE, request -> Result.ok(new Shop.Price(9))));
+        broker.start(worker().serve(TracedShop.QUOTE, request -> Result.ok(new TracedShop.Price(9))));
 
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote("S-1"), ofSeconds(30))
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofSeconds(30))
                         .getOrThrow()
                         .cents())
                 .isEqualTo(9);
@@ -103,13 +104,14 @@ class PropagationTest extends Observed {
 
     @Test
     void aStoredMessageContinuesTheTraceThatItWasWrittenIn() {
-        broker.start(worker().handle(Shop.BILL, delivery -> Result.ok()));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> Result.ok()));
         Supplier<Map<String, String>> headers = telemetry.contextHeaders();
         assertThat(headers.get()).isEmpty();
         Span request = startSpan("request");
         Encoded stored;
         try (var unused = request.makeCurrent()) {
-            Encoded message = Shop.PLACED.message(Shop.ORDER).encode().getOrThrow();
+            Encoded message =
+                    TracedShop.PLACED.message(TracedShop.ORDER).encode().getOrThrow();
             stored = message.toBuilder().headers(headers.get()).build();
         }
         request.end();
@@ -134,18 +136,18 @@ class PropagationTest extends Observed {
     @Test
     void aMessageThatAHandlerPassesOnIsPublishedUnderItsSpan() {
         broker.start(worker().handle(
-                        Shop.BILL,
+                        TracedShop.BILL,
                         delivery -> Handler.after(client.publish(
                                 delivery.raw().toBuilder().to("", "shipping").build()))));
 
-        client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
+        client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
 
         assertChild(span("publish amq.default"), span(PROCESS));
     }
 
     @Test
     void readsAContextInAnyLetterCaseAndAsBytes() {
-        broker.start(worker().handle(Shop.BILL, delivery -> Result.ok()));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> Result.ok()));
 
         broker.publish(order().header("TraceParent", FOREIGN).build());
         broker.publish(order().header("traceparent", FOREIGN.getBytes(UTF_8)).build());
@@ -155,7 +157,7 @@ class PropagationTest extends Observed {
 
     @Test
     void aMissingOrBrokenContextStartsANewTraceAndTakesNoneFromTheMessageBefore() {
-        broker.start(worker().handle(Shop.BILL, delivery -> Result.ok(), options -> options.concurrency(1)));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> Result.ok(), options -> options.concurrency(1)));
 
         broker.publish(order().header("traceparent", FOREIGN).build());
         broker.publish(order().build());
@@ -171,13 +173,13 @@ class PropagationTest extends Observed {
     @Test
     void theSdksOwnPropagatorsCarryBaggage() {
         List<String> tenants = new CopyOnWriteArrayList<>();
-        broker.start(worker().handle(Shop.BILL, delivery -> {
+        broker.start(worker().handle(TracedShop.BILL, delivery -> {
             tenants.add(Baggage.current().getEntryValue("tenant"));
             return Result.ok();
         }));
 
         try (var unused = Baggage.builder().put("tenant", "acme").build().makeCurrent()) {
-            client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
+            client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
         }
 
         span(PROCESS);
@@ -186,14 +188,14 @@ class PropagationTest extends Observed {
 
     @Test
     void aPayloadThatOwnsTheHeaderKeepsIt() {
-        Tap<Shop.Note> notes = broker.tap(Shop.NOTED);
+        Tap<TracedShop.Note> notes = broker.tap(TracedShop.NOTED);
 
-        client.publish(Shop.NOTED, new Shop.Note(FOREIGN)).getOrThrow();
+        client.publish(TracedShop.NOTED, new TracedShop.Note(FOREIGN)).getOrThrow();
 
         assertThat(notes.await().trace()).isEqualTo(FOREIGN);
     }
 
     private static Encoded.Builder order() {
-        return Shop.PLACED.message(Shop.ORDER).encode().getOrThrow().toBuilder();
+        return TracedShop.PLACED.message(TracedShop.ORDER).encode().getOrThrow().toBuilder();
     }
 }

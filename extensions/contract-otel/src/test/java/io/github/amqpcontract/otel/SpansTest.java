@@ -15,6 +15,7 @@ import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.sdk.trace.data.EventData;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,32 +23,47 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 
-class SpansTest extends Observed {
+class SpansTest extends TelemetryTest {
     private static final String PUBLISH = "publish orders:order.{region}.placed";
     private static final String PROCESS = "process orders:order.{region}.placed:billing";
 
     @Test
     void aPublishIsAProducerSpanNamedByItsTemplate() {
-        client.publish(Shop.PLACED.message(Shop.ORDER).messageId("m-1")).getOrThrow();
+        client.publish(TracedShop.PLACED.message(TracedShop.ORDER).messageId("m-1"))
+                .getOrThrow();
 
         assertThat(span(PUBLISH).getKind()).isEqualTo(SpanKind.PRODUCER);
         assertThat(span(PUBLISH).getStatus().getStatusCode()).isEqualTo(StatusCode.UNSET);
         assertThat(plain(span(PUBLISH).getAttributes()))
                 .isEqualTo(Map.of(
-                        "messaging.system", "rabbitmq",
-                        "messaging.operation.name", "publish",
-                        "messaging.operation.type", "send",
-                        "messaging.destination.name", "orders:order.eu.placed",
-                        "messaging.destination.template", "orders:order.{region}.placed",
-                        "messaging.rabbitmq.destination.routing_key", "order.eu.placed",
-                        "messaging.message.id", "m-1"));
+                        "messaging.system",
+                        "rabbitmq",
+                        "messaging.operation.name",
+                        "publish",
+                        "messaging.operation.type",
+                        "send",
+                        "messaging.destination.name",
+                        "orders:order.eu.placed",
+                        "messaging.destination.template",
+                        "orders:order.{region}.placed",
+                        "messaging.rabbitmq.destination.routing_key",
+                        "order.eu.placed",
+                        "messaging.message.id",
+                        "m-1",
+                        "server.address",
+                        brokerUri().getHost(),
+                        "server.port",
+                        (long) brokerUri().getPort()));
     }
 
     @Test
     void anAttemptIsAConsumerSpan() {
-        broker.start(worker().handle(Shop.BILL, delivery -> Result.ok()));
+        broker.start(worker().handle(TracedShop.BILL, delivery -> Result.ok()));
 
-        client.publish(Shop.PLACED.message(Shop.ORDER).messageId("m-1").correlationId("c-1"))
+        client.publish(TracedShop.PLACED
+                        .message(TracedShop.ORDER)
+                        .messageId("m-1")
+                        .correlationId("c-1"))
                 .getOrThrow();
 
         assertThat(span(PROCESS).getKind()).isEqualTo(SpanKind.CONSUMER);
@@ -68,7 +84,7 @@ class SpansTest extends Observed {
     void aPublishSpanLastsUntilTheConfirm() {
         CompletableFuture<Result<Confirmed, ValidationError>> sent;
         try (var unused = broker.faults().withholdConfirms()) {
-            sent = client.publishAsync(Shop.PLACED, Shop.ORDER);
+            sent = client.publishAsync(TracedShop.PLACED, TracedShop.ORDER);
             broker.awaitDepth("billing", 1);
             assertThat(exporter.getFinishedSpanItems()).isEmpty();
         }
@@ -79,10 +95,12 @@ class SpansTest extends Observed {
 
     @Test
     void aFailedPublishSaysWhy() {
-        assertThat(client.publish(Shop.PLACED, new Shop.Order("", "eu")).isErr())
+        assertThat(client.publish(TracedShop.PLACED, new TracedShop.Order("", "eu"))
+                        .isErr())
                 .isTrue();
         broker.deleteQueue("shipping");
-        assertThat(client.publish(Shop.SHIP, new Shop.Ship("A-1")).isDefect()).isTrue();
+        assertThat(client.publish(TracedShop.SHIP, new TracedShop.Ship("A-1")).isDefect())
+                .isTrue();
 
         assertFailed(span(PUBLISH), "INVALID");
         assertFailed(span("publish orders:order.ship"), "UNROUTABLE");
@@ -90,14 +108,14 @@ class SpansTest extends Observed {
 
     @Test
     void aThrowIsRecordedAndStillRetriedAsTheBuilderSays() {
-        broker.start(worker().retryOn(IOException.class).handle(Shop.BILL, delivery -> {
+        broker.start(worker().retryOn(IOException.class).handle(TracedShop.BILL, delivery -> {
             if (delivery.attempt() == 1) {
                 throw new IOException("disk");
             }
             return Handler.reject("no card");
         }));
 
-        client.publish(Shop.PLACED, Shop.ORDER).getOrThrow();
+        client.publish(TracedShop.PLACED, TracedShop.ORDER).getOrThrow();
 
         List<SpanData> attempts = spans(PROCESS, 2);
         assertFailed(attempts.get(0), "java.io.IOException");
@@ -108,27 +126,32 @@ class SpansTest extends Observed {
 
     @Test
     void aDeclaredErrorIsAnAnswerAndNoFailure() {
-        broker.start(worker().serve(Shop.QUOTE, request -> Result.err(new Shop.UnknownSku("S-1"))));
+        broker.start(worker().serve(TracedShop.QUOTE, request -> Result.err(new TracedShop.UnknownSku("S-1"))));
 
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote("S-1"), ofSeconds(30)).isErr())
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofSeconds(30))
+                        .isErr())
                 .isTrue();
 
         assertThat(span("call quotes").getStatus().getStatusCode()).isEqualTo(StatusCode.UNSET);
         assertThat(plain(span("call quotes").getAttributes()))
-                .containsEntry("amqp_contract.declared_error", "UnknownSku");
+                .containsEntry("amqp_contract.declared_error", "UnknownSku")
+                .containsEntry("server.port", (long) brokerUri().getPort());
     }
 
     @Test
     void aFailedCallSaysWhy() {
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote(""), ofSeconds(30)).isErr())
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote(""), ofSeconds(30))
+                        .isErr())
                 .isTrue();
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote("S-1"), ofMillis(50)).isErr())
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofMillis(50))
+                        .isErr())
                 .isTrue();
-        Worker server = broker.start(worker().serve(Shop.QUOTE, request -> request.reject("closed today")));
-        assertThat(client.call(Shop.QUOTE, new Shop.Quote("S-1"), ofSeconds(30)).isDefect())
+        Worker server = broker.start(worker().serve(TracedShop.QUOTE, request -> request.reject("closed today")));
+        assertThat(client.call(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofSeconds(30))
+                        .isDefect())
                 .isTrue();
         server.close();
-        var pending = client.callAsync(Shop.QUOTE, new Shop.Quote("S-1"), ofSeconds(30));
+        var pending = client.callAsync(TracedShop.QUOTE, new TracedShop.Quote("S-1"), ofSeconds(30));
         client.close();
         assertThat(pending.join().isErr()).isTrue();
 
@@ -140,18 +163,23 @@ class SpansTest extends Observed {
     @Test
     void aHandlersLogsNameTheMessageQueueAndAttempt() {
         List<Map<String, String>> seen = new CopyOnWriteArrayList<>();
-        broker.start(worker().handle(Shop.BILL, delivery -> {
+        broker.start(worker().handle(TracedShop.BILL, delivery -> {
             seen.add(MDC.getCopyOfContextMap());
             return delivery.attempt() == 1 ? Handler.retry("later") : Result.ok();
         }));
 
-        client.publish(Shop.PLACED.message(Shop.ORDER).messageId("m-1")).getOrThrow();
+        client.publish(TracedShop.PLACED.message(TracedShop.ORDER).messageId("m-1"))
+                .getOrThrow();
 
         spans(PROCESS, 2);
         assertThat(seen)
                 .containsExactly(
                         Map.of("amqp.messageId", "m-1", "amqp.queue", "billing", "amqp.attempt", "1"),
                         Map.of("amqp.messageId", "m-1", "amqp.queue", "billing", "amqp.attempt", "2"));
+    }
+
+    private URI brokerUri() {
+        return URI.create(broker.uri());
     }
 
     private static void assertFailed(SpanData span, String type) {

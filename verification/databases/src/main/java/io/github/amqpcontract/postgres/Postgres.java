@@ -45,7 +45,12 @@ public final class Postgres implements AutoCloseable {
             command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
         }
         command.addAll(List.of(
-                "sh", "-c", keeperScript(), "postgres-keeper", Programs.folder().toString(), "--port=" + port));
+                "sh",
+                "-c",
+                keeperScript(),
+                "postgres-keeper",
+                PostgresPrograms.folder().toString(),
+                "--port=" + port));
         settings.forEach(setting -> command.add("--" + setting));
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(Path.of("/").toFile()).redirectErrorStream(true);
@@ -137,7 +142,7 @@ public final class Postgres implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         throw new IllegalStateException("The private PostgreSQL failed. Under root it runs as user 65534, who must be"
-                + " able to read " + Programs.folder() + "." + said);
+                + " able to read " + PostgresPrograms.folder() + "." + said);
     }
 
     private static String keeperScript() throws IOException {

@@ -9,13 +9,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Reads, at each collection, how many publishes await their confirm. It lets go of whatever has closed. */
-final class Unconfirmed {
-    private record Observed(String role, Supplier<Health> health) {}
+final class UnconfirmedGauge {
+    private record TelemetryTest(String role, Supplier<Health> health) {}
 
-    private final Map<AutoCloseable, Observed> services = new ConcurrentHashMap<>();
+    private final Map<AutoCloseable, TelemetryTest> services = new ConcurrentHashMap<>();
     private final Set<String> roles = ConcurrentHashMap.newKeySet();
 
-    Unconfirmed(Meter meter) {
+    UnconfirmedGauge(Meter meter) {
         meter.upDownCounterBuilder("amqp_contract.unconfirmed.messages")
                 .setUnit("{message}")
                 .setDescription("Publishes that the broker has yet to confirm.")
@@ -24,7 +24,7 @@ final class Unconfirmed {
 
     void add(AutoCloseable service, String role, Supplier<Health> health) {
         forgetClosed();
-        services.put(service, new Observed(role, health));
+        services.put(service, new TelemetryTest(role, health));
         roles.add(role);
     }
 
@@ -36,7 +36,10 @@ final class Unconfirmed {
                     .mapToLong(service -> service.health.get().unconfirmed())
                     .sum();
             measurement.record(
-                    total, Conventions.rabbitMq().put(Conventions.ROLE, role).build());
+                    total,
+                    SemanticConventions.rabbitMq()
+                            .put(SemanticConventions.ROLE, role)
+                            .build());
         }
     }
 

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** An SDK with in-memory exporters, and services that report to it. It is given no W3C trace propagator. */
 @AmqpTest
-abstract class Observed {
+abstract class TelemetryTest {
     final InMemorySpanExporter exporter = InMemorySpanExporter.create();
     final InMemoryMetricReader reader = InMemoryMetricReader.create();
     final OpenTelemetrySdk openTelemetry = OpenTelemetrySdk.builder()
@@ -51,11 +51,11 @@ abstract class Observed {
     @BeforeEach
     void connect(TestBroker broker) {
         this.broker = broker;
-        this.client = broker.connect(telemetry.instrument(Client.builder(Shop.CONTRACT)));
+        this.client = broker.connect(telemetry.instrument(Client.builder(TracedShop.CONTRACT)));
     }
 
     Worker.Builder worker() {
-        return telemetry.instrument(Worker.builder(Shop.CONTRACT).partial());
+        return telemetry.instrument(Worker.builder(TracedShop.CONTRACT).partial());
     }
 
     Span startSpan(String name) {

@@ -18,19 +18,19 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Traces and measures each attempt at a message. Its span is current while the handler runs. */
-final class Deliveries implements Middleware<Object> {
+final class HandlerInstrumentation implements Middleware<Object> {
     private final Tracer tracer;
-    private final Propagation propagation;
+    private final TracePropagation propagation;
     private final DoubleHistogram duration;
     private final LongCounter consumed;
 
-    Deliveries(Tracer tracer, Meter meter, Propagation propagation) {
+    HandlerInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
-        this.duration =
-                Conventions.seconds(meter, "messaging.process.duration", "Time that an attempt at a message took.");
-        this.consumed =
-                Conventions.messages(meter, "messaging.client.consumed.messages", "Deliveries given to a handler.");
+        this.duration = SemanticConventions.seconds(
+                meter, "messaging.process.duration", "Time that an attempt at a message took.");
+        this.consumed = SemanticConventions.messages(
+                meter, "messaging.client.consumed.messages", "HandlerInstrumentation given to a handler.");
     }
 
     @Override
@@ -39,10 +39,10 @@ final class Deliveries implements Middleware<Object> {
         long started = System.nanoTime();
         Route<?> route = delivery.source().route();
         String queue = delivery.source().queue().name();
-        String template = Conventions.destination(route.exchange().name(), route.routingKey(), queue);
-        Attributes bounded = Conventions.operation("process", "process")
-                .put(Conventions.TEMPLATE, template)
-                .put(Conventions.DESTINATION, queue)
+        String template = SemanticConventions.destination(route.exchange().name(), route.routingKey(), queue);
+        Attributes bounded = SemanticConventions.operation("process", "process")
+                .put(SemanticConventions.TEMPLATE, template)
+                .put(SemanticConventions.DESTINATION, queue)
                 .build();
         // A retry comes back through the default exchange.
         String exchange = delivery.raw().exchange().isEmpty()
@@ -53,20 +53,20 @@ final class Deliveries implements Middleware<Object> {
         Span span = tracer.spanBuilder("process " + template)
                 .setSpanKind(SpanKind.CONSUMER)
                 .setParent(created)
-                .addLink(Propagation.spanOf(created))
+                .addLink(TracePropagation.spanOf(created))
                 .addLink(Span.current().getSpanContext())
                 .setAllAttributes(bounded)
-                .setAllAttributes(Conventions.message(exchange, delivery.routingKey(), queue))
-                .setAllAttributes(Conventions.attempt(delivery.raw(), delivery.attempt()))
+                .setAllAttributes(SemanticConventions.message(exchange, delivery.routingKey(), queue))
+                .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()))
                 .startSpan();
         try (Scope unused = created.with(span).makeCurrent()) {
             Result<Void, HandlerError> result = next.apply(delivery);
-            Optional<Failure> failure = result.match(
+            Optional<OperationFailure> failure = result.match(
                     done -> Optional.empty(),
-                    error -> Optional.of(Failure.of(error)),
-                    defect -> Optional.of(Failure.of(defect)));
+                    error -> Optional.of(OperationFailure.of(error)),
+                    defect -> Optional.of(OperationFailure.of(defect)));
             Attributes attributes = failure.map(known -> known.addedTo(bounded)).orElse(bounded);
-            duration.record(Conventions.secondsSince(started), attributes);
+            duration.record(SemanticConventions.secondsSince(started), attributes);
             consumed.add(1, attributes);
             failure.ifPresent(known -> known.mark(span));
             return result;

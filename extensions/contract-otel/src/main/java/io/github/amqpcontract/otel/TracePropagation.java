@@ -13,11 +13,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a context as AMQP headers, and reads it back. */
-final class Propagation {
+final class TracePropagation {
     private final TextMapPropagator propagator;
 
     /** An SDK that is built by hand has no propagator until it is given one, so W3C's is always there. */
-    Propagation(TextMapPropagator configured) {
+    TracePropagation(TextMapPropagator configured) {
         this.propagator = TextMapPropagator.composite(W3CTraceContextPropagator.getInstance(), configured);
     }
 

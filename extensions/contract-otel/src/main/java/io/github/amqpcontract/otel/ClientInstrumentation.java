@@ -26,25 +26,26 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Traces and measures a client's publishes, each until its confirm, and its calls, each until its reply. */
-final class Sends {
+final class ClientInstrumentation {
     private static final Set<PublishFailure.Reason> BROKERS_ANSWERS =
             Set.of(PublishFailure.Reason.UNROUTABLE, PublishFailure.Reason.NACKED, PublishFailure.Reason.REFUSED);
 
     private final Tracer tracer;
-    private final Propagation propagation;
+    private final TracePropagation propagation;
     private final DoubleHistogram duration;
     private final LongCounter sent;
     private final LongCounter returned;
 
-    Sends(Tracer tracer, Meter meter, Propagation propagation) {
+    ClientInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
-        this.duration = Conventions.seconds(
+        this.duration = SemanticConventions.seconds(
                 meter,
                 "messaging.client.operation.duration",
                 "Time from a publish to its confirm, or a call to its reply.");
-        this.sent = Conventions.messages(meter, "messaging.client.sent.messages", "Messages and requests sent.");
-        this.returned = Conventions.messages(
+        this.sent =
+                SemanticConventions.messages(meter, "messaging.client.sent.messages", "Messages and requests sent.");
+        this.returned = SemanticConventions.messages(
                 meter, "amqp_contract.returned.messages", "Messages that the broker returned for want of a queue.");
     }
 
@@ -53,11 +54,11 @@ final class Sends {
         Send send = new Send("publish", message);
         return send.through(next).whenComplete((result, unused) -> {
             if (result instanceof Result.Ok<Confirmed, ValidationError> ok) {
-                send.span.setAllAttributes(
-                        Conventions.message(ok.value().exchange(), ok.value().routingKey(), ""));
+                send.span.setAllAttributes(SemanticConventions.message(
+                        ok.value().exchange(), ok.value().routingKey(), ""));
                 send.end(null, true);
             } else if (result instanceof Result.Err<Confirmed, ValidationError> invalid) {
-                send.end(Failure.of(invalid.error()), false);
+                send.end(OperationFailure.of(invalid.error()), false);
             } else if (result instanceof Result.Defect<Confirmed, ValidationError> defect) {
                 send.broke(defect.cause());
             }
@@ -81,14 +82,18 @@ final class Sends {
     private static void endCall(Send send, CallError<Object> error) {
         if (error instanceof CallError.Declared<Object> declared) {
             send.span.setAttribute(
-                    Conventions.DECLARED_ERROR, declared.error().getClass().getSimpleName());
+                    SemanticConventions.DECLARED_ERROR,
+                    declared.error().getClass().getSimpleName());
             send.end(null, true);
         } else if (error instanceof CallError.Invalid<Object> invalid) {
-            send.end(Failure.of(invalid.error()), false);
+            send.end(OperationFailure.of(invalid.error()), false);
         } else if (error instanceof CallError.Timeout<Object> late) {
-            send.end(new Failure("TIMEOUT", "no reply came in " + late.timeout().toMillis() + " ms", null), true);
+            send.end(
+                    new OperationFailure(
+                            "TIMEOUT", "no reply came in " + late.timeout().toMillis() + " ms", null),
+                    true);
         } else {
-            send.end(new Failure("CLOSED", "the client was closed first", null), true);
+            send.end(new OperationFailure("CLOSED", "the client was closed first", null), true);
         }
     }
 
@@ -104,17 +109,21 @@ final class Sends {
             // An encoded message's key has its placeholders filled already, so only its exchange can name it.
             boolean typed = message.route().isPresent();
             boolean unfilled = typed && message.routingKey().contains("{");
-            String template = Conventions.destination(message.exchange(), typed ? message.routingKey() : "", "");
+            String template =
+                    SemanticConventions.destination(message.exchange(), typed ? message.routingKey() : "", "");
             AttributesBuilder attributes =
-                    Conventions.operation(operation, "send").put(Conventions.TEMPLATE, template);
-            bounded = (typed && !unfilled ? attributes.put(Conventions.DESTINATION, template) : attributes).build();
+                    SemanticConventions.operation(operation, "send").put(SemanticConventions.TEMPLATE, template);
+            bounded = (typed && !unfilled ? attributes.put(SemanticConventions.DESTINATION, template) : attributes)
+                    .build();
 
             SpanBuilder builder = tracer.spanBuilder(operation + " " + template)
                     .setAllAttributes(bounded)
-                    .setAllAttributes(Conventions.message(message.exchange(), unfilled ? "" : message.routingKey(), ""))
-                    .setAttribute(Conventions.MESSAGE_ID, message.messageId());
+                    .setAllAttributes(SemanticConventions.server(message.broker()))
+                    .setAllAttributes(
+                            SemanticConventions.message(message.exchange(), unfilled ? "" : message.routingKey(), ""))
+                    .setAttribute(SemanticConventions.MESSAGE_ID, message.messageId());
             Context created = propagation.read(message.headers());
-            boolean hasContext = Propagation.spanOf(created).isValid();
+            boolean hasContext = TracePropagation.spanOf(created).isValid();
             Context parent = hasContext ? continuing(created, builder) : Context.current();
             span = builder.setSpanKind(hasContext ? SpanKind.CLIENT : SpanKind.PRODUCER)
                     .setParent(parent)
@@ -134,15 +143,15 @@ final class Sends {
                 if (failure.reason() == PublishFailure.Reason.UNROUTABLE) {
                     returned.add(1, bounded, context);
                 }
-                end(Failure.of(cause), failure.maybeDelivered() || BROKERS_ANSWERS.contains(failure.reason()));
+                end(OperationFailure.of(cause), failure.maybeDelivered() || BROKERS_ANSWERS.contains(failure.reason()));
             } else {
-                end(Failure.of(cause), cause instanceof CallFailure);
+                end(OperationFailure.of(cause), cause instanceof CallFailure);
             }
         }
 
-        void end(@Nullable Failure failure, boolean wasSent) {
+        void end(@Nullable OperationFailure failure, boolean wasSent) {
             Attributes attributes = failure == null ? bounded : failure.addedTo(bounded);
-            duration.record(Conventions.secondsSince(started), attributes, context);
+            duration.record(SemanticConventions.secondsSince(started), attributes, context);
             if (wasSent) {
                 sent.add(1, attributes, context);
             }
@@ -155,7 +164,7 @@ final class Sends {
 
     /** The parent for a message that has a context already. A handler that passes one on is in that trace, and nearer. */
     private static Context continuing(Context created, SpanBuilder span) {
-        SpanContext origin = Propagation.spanOf(created);
+        SpanContext origin = TracePropagation.spanOf(created);
         SpanContext current = Span.current().getSpanContext();
         span.addLink(origin);
         if (current.getTraceId().equals(origin.getTraceId())) {

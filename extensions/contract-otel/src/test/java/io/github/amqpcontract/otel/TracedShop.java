@@ -14,7 +14,7 @@ import io.github.amqpcontract.Subscription;
 import jakarta.validation.constraints.NotBlank;
 
 /** The contract that the tests trace. */
-public final class Shop {
+public final class TracedShop {
     public record Order(@NotBlank String id, String region) {}
 
     public record Ship(String orderId) {}
@@ -41,9 +41,9 @@ public final class Shop {
     public static final Rpc<Quote, Price, UnknownSku> QUOTE =
             Rpc.of(Queue.classic("quotes").dropPoison(), Quote.class, Price.class, UnknownSku.class);
 
-    public static final Contract CONTRACT = Contract.of(Shop.class);
+    public static final Contract CONTRACT = Contract.of(TracedShop.class);
 
     static final Order ORDER = new Order("A-1", "eu");
 
-    private Shop() {}
+    private TracedShop() {}
 }

@@ -7,12 +7,14 @@ import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The names of semantic conventions 1.44, and ours beside them. Dashboards depend on each: none may change. */
-final class Conventions {
+final class SemanticConventions {
     static final AttributeKey<String> SYSTEM = AttributeKey.stringKey("messaging.system");
     static final AttributeKey<String> OPERATION_NAME = AttributeKey.stringKey("messaging.operation.name");
     static final AttributeKey<String> OPERATION_TYPE = AttributeKey.stringKey("messaging.operation.type");
@@ -22,6 +24,8 @@ final class Conventions {
             AttributeKey.stringKey("messaging.rabbitmq.destination.routing_key");
     static final AttributeKey<String> MESSAGE_ID = AttributeKey.stringKey("messaging.message.id");
     static final AttributeKey<String> CONVERSATION_ID = AttributeKey.stringKey("messaging.message.conversation_id");
+    static final AttributeKey<String> SERVER_ADDRESS = AttributeKey.stringKey("server.address");
+    static final AttributeKey<Long> SERVER_PORT = AttributeKey.longKey("server.port");
     static final AttributeKey<String> ERROR_TYPE = AttributeKey.stringKey("error.type");
 
     static final AttributeKey<Long> ATTEMPT = AttributeKey.longKey("amqp_contract.attempt");
@@ -32,7 +36,7 @@ final class Conventions {
     private static final List<Double> BUCKETS =
             List.of(0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0, 7.5, 10.0);
 
-    private Conventions() {}
+    private SemanticConventions() {}
 
     static AttributesBuilder rabbitMq() {
         return Attributes.builder().put(SYSTEM, "rabbitmq");
@@ -54,6 +58,12 @@ final class Conventions {
     static Attributes message(String exchange, String key, String queue) {
         AttributesBuilder attributes = Attributes.builder().put(DESTINATION, destination(exchange, key, queue));
         return (key.isEmpty() ? attributes : attributes.put(ROUTING_KEY, key)).build();
+    }
+
+    static Attributes server(Optional<InetSocketAddress> broker) {
+        return broker.map(known ->
+                        Attributes.of(SERVER_ADDRESS, known.getHostString(), SERVER_PORT, (long) known.getPort()))
+                .orElse(Attributes.empty());
     }
 
     static Attributes attempt(Encoded message, int attempt) {

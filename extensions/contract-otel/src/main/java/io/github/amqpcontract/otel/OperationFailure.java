@@ -13,29 +13,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type a constant or a class's name, and so fit for a metric
  */
-record Failure(String type, String description, @Nullable Throwable cause) {
+record OperationFailure(
+        String type, String description, @Nullable Throwable cause) {
     private static final int LONGEST_DESCRIPTION = 1_024;
 
-    static Failure of(ValidationError invalid) {
-        return new Failure("INVALID", invalid.toString(), null);
+    static OperationFailure of(ValidationError invalid) {
+        return new OperationFailure("INVALID", invalid.toString(), null);
     }
 
-    static Failure of(HandlerError error) {
-        return new Failure(
+    static OperationFailure of(HandlerError error) {
+        return new OperationFailure(
                 error.isRetryable() ? "RETRY" : "REJECT",
                 error.reason(),
                 error.cause().orElse(null));
     }
 
-    static Failure of(@Nullable Throwable defect) {
+    static OperationFailure of(@Nullable Throwable defect) {
         if (defect instanceof PublishFailure failure) {
-            return new Failure(failure.reason().name(), String.valueOf(failure.getMessage()), failure);
+            return new OperationFailure(failure.reason().name(), String.valueOf(failure.getMessage()), failure);
         }
-        return new Failure(defect == null ? "_OTHER" : defect.getClass().getName(), "", defect);
+        return new OperationFailure(
+                defect == null ? "_OTHER" : defect.getClass().getName(), "", defect);
     }
 
     void mark(Span span) {
-        span.setAttribute(Conventions.ERROR_TYPE, type);
+        span.setAttribute(SemanticConventions.ERROR_TYPE, type);
         span.setStatus(StatusCode.ERROR, description.substring(0, Math.min(description.length(), LONGEST_DESCRIPTION)));
         if (cause != null) {
             span.recordException(cause);
@@ -43,6 +45,6 @@ record Failure(String type, String description, @Nullable Throwable cause) {
     }
 
     Attributes addedTo(Attributes attributes) {
-        return attributes.toBuilder().put(Conventions.ERROR_TYPE, type).build();
+        return attributes.toBuilder().put(SemanticConventions.ERROR_TYPE, type).build();
     }
 }

@@ -9,10 +9,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Finds an installed PostgreSQL server. */
-final class Programs {
+final class PostgresPrograms {
     private static final File DEBIAN = new File("/usr/lib/postgresql");
 
-    private Programs() {}
+    private PostgresPrograms() {}
 
     /** The first folder on the PATH that has the server, or else the newest of Debian's. */
     static Path folder() {

@@ -14,20 +14,21 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Counts retries, dead letters and drops, and marks each in its message's trace, though no handler may have seen it. */
-final class Settlements implements Consumer<Settlement> {
+final class SettlementInstrumentation implements Consumer<Settlement> {
     private record Operation(String name, LongCounter counter) {}
 
     private final Tracer tracer;
-    private final Propagation propagation;
+    private final TracePropagation propagation;
     private final Map<Settlement.Action, Operation> operations;
 
-    Settlements(Tracer tracer, Meter meter, Propagation propagation) {
+    SettlementInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
-        LongCounter retried = Conventions.messages(meter, "amqp_contract.retried.messages", "Retries arranged.");
-        LongCounter deadLettered = Conventions.messages(
+        LongCounter retried =
+                SemanticConventions.messages(meter, "amqp_contract.retried.messages", "Retries arranged.");
+        LongCounter deadLettered = SemanticConventions.messages(
                 meter, "amqp_contract.dead_lettered.messages", "Messages that a worker dead-lettered.");
-        LongCounter dropped = Conventions.messages(
+        LongCounter dropped = SemanticConventions.messages(
                 meter, "amqp_contract.dropped.messages", "Failed messages that a worker discarded.");
         this.operations = Map.of(
                 Settlement.Action.RETRIED, new Operation("retry", retried),
@@ -43,20 +44,20 @@ final class Settlements implements Consumer<Settlement> {
         }
         String queue = settlement.queue().name();
         AttributesBuilder attributes =
-                Conventions.operation(operation.name, "settle").put(Conventions.DESTINATION, queue);
-        settlement.failureKind().ifPresent(kind -> attributes.put(Conventions.FAILURE_KIND, kind));
+                SemanticConventions.operation(operation.name, "settle").put(SemanticConventions.DESTINATION, queue);
+        settlement.failureKind().ifPresent(kind -> attributes.put(SemanticConventions.FAILURE_KIND, kind));
         Attributes bounded = attributes.build();
 
         Context created = propagation.read(settlement.raw().headers());
         Span span = tracer.spanBuilder(operation.name + " " + queue)
                 .setSpanKind(SpanKind.CLIENT)
                 .setParent(created)
-                .addLink(Propagation.spanOf(created))
+                .addLink(TracePropagation.spanOf(created))
                 .setAllAttributes(bounded)
-                .setAllAttributes(Conventions.attempt(settlement.raw(), settlement.attempt()))
+                .setAllAttributes(SemanticConventions.attempt(settlement.raw(), settlement.attempt()))
                 .startSpan();
         String reason = settlement.error().map(HandlerError::reason).orElse("");
-        settlement.failureKind().ifPresent(kind -> new Failure(kind, reason, null).mark(span));
+        settlement.failureKind().ifPresent(kind -> new OperationFailure(kind, reason, null).mark(span));
         operation.counter.add(1, bounded, created.with(span));
         span.end();
     }
