@@ -5,8 +5,6 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.HealthReporter;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
-import io.github.amqpcontract.client.connection.Threads;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * {@link PublishWindow}, and the {@link PublishWriter} takes them out. Thread-safe.
  */
 public final class ConfirmedPublisher {
-    private static final Executor WRITERS = Threads.pool("publisher");
-
     private final ReconnectingConnection link;
     private final PublishWindow window;
     private final PublishWriter writer;
@@ -32,7 +28,7 @@ public final class ConfirmedPublisher {
     }
 
     public void start(OpenConnection first) {
-        WRITERS.execute(() -> writer.run(first));
+        writer.start(first);
     }
 
     /** Waits for room, if it must, until the message's deadline. It never waits for anything else. */

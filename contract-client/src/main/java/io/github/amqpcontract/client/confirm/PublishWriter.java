@@ -10,11 +10,13 @@ import io.github.amqpcontract.client.confirm.PendingPublishes.Instruction;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,6 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 final class PublishWriter {
     private static final Logger LOG = LoggerFactory.getLogger(ConfirmedPublisher.class);
+    private static final Executor THREADS = Threads.pool("publisher");
     private static final long AFTER_ERROR_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** Each exchange has its own, because the broker closes a channel over one bad publish. */
@@ -52,11 +55,14 @@ final class PublishWriter {
         this.afterReconnect = afterReconnect;
     }
 
-    /** The thread's work. It ends only when the window has closed. */
-    void run(OpenConnection first) {
-        writing.lock();
+    /** To be called once, before any write. */
+    void start(OpenConnection first) {
         lastConnection = first;
-        writing.unlock();
+        THREADS.execute(this::run);
+    }
+
+    /** Ends only when the window has closed. */
+    private void run() {
         boolean open = true;
         while (open) {
             try {
