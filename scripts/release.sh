@@ -34,7 +34,7 @@ check_compatible() {
   build_in "$scratch" package
   say "Packaging the checkout..."
   build_in "$root" package
-  (run_main verification/packaging io.github.amqpcontract.packaging.Compat "$scratch" "$root")
+  (run_main verification/packaging io.github.amqpcontract.packaging.CompatibilityCheck "$scratch" "$root")
 }
 
 # stage SOURCES REPOSITORY [ARGUMENTS]

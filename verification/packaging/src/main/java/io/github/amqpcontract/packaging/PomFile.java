@@ -18,12 +18,12 @@ import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 
 /** A POM as it is written, with nothing inherited. */
-record Pom(Path file, Document xml) {
+record PomFile(Path file, Document xml) {
     private static final Pattern EXPORT = Pattern.compile("\\bexports\\s+[\\w.]+\\s*(;|to\\b)");
 
-    static Pom read(Path file) {
+    static PomFile read(Path file) {
         try {
-            return new Pom(
+            return new PomFile(
                     file,
                     DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file.toFile()));
         } catch (IOException | SAXException | ParserConfigurationException unreadable) {
@@ -32,14 +32,14 @@ record Pom(Path file, Document xml) {
     }
 
     /** The POMs of a checkout that are published, its root's first. */
-    static List<Pom> published(Path checkout) {
+    static List<PomFile> published(Path checkout) {
         return tree(checkout)
                 .filter(pom -> !pom.text("properties/maven.deploy.skip").equals("true"))
                 .toList();
     }
 
-    static Stream<Pom> tree(Path folder) {
-        Pom pom = read(folder.resolve("pom.xml"));
+    static Stream<PomFile> tree(Path folder) {
+        PomFile pom = read(folder.resolve("pom.xml"));
         return Stream.concat(
                 Stream.of(pom), pom.texts("modules/module").stream().flatMap(module -> tree(folder.resolve(module))));
     }

@@ -9,14 +9,14 @@ import io.github.amqpcontract.worker.Worker;
 import org.junit.jupiter.api.Test;
 
 @AmqpTest
-class BillingTest {
-    private final Orders.OrderPlaced order = Main.order("A-1", 10);
+class ShopServiceTest {
+    private final ShopOrders.OrderPlaced order = ShopService.order("A-1", 10);
 
     @Test
     void deadLettersWhatItRejects(TestBroker broker) {
-        broker.start(Worker.builder(Orders.CONTRACT).partial().handle(Orders.BILL, d -> Handler.reject("no")));
-        broker.client(Orders.CONTRACT).publish(Orders.PLACED, order).getOrThrow();
-        assertEquals("no", broker.awaitDeadLetter(Orders.BILL).reason());
+        broker.start(Worker.builder(ShopOrders.CONTRACT).partial().handle(ShopOrders.BILL, d -> Handler.reject("no")));
+        broker.client(ShopOrders.CONTRACT).publish(ShopOrders.PLACED, order).getOrThrow();
+        assertEquals("no", broker.awaitDeadLetter(ShopOrders.BILL).reason());
     }
 
     @Test

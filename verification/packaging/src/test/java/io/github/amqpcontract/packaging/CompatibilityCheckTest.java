@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plants one change at a time in a small library. */
-class CompatTest {
+class CompatibilityCheckTest {
     private static final Map<String, String> LIBRARY = Map.of(
             "module-info.java", "module lib { exports api; exports inner to friend; }",
             "inner/Gear.java", "package inner; public class Gear { public void turn() {} }",
@@ -73,7 +73,7 @@ class CompatTest {
                 module.resolve("pom.xml"),
                 "<project><artifactId>" + module.getFileName() + "</artifactId><version>1</version></project>");
         run("javac", arguments.toArray(String[]::new));
-        run("jar", "--create", "--file", Pom.read(pom).jar().toString(), "-C", classes, ".");
+        run("jar", "--create", "--file", PomFile.read(pom).jar().toString(), "-C", classes, ".");
     }
 
     private static void run(String tool, String... arguments) {
@@ -83,7 +83,7 @@ class CompatTest {
 
     private List<String> breaksAfter(String from, String to) throws IOException {
         assertThat(LIBRARY.values()).anyMatch(text -> text.contains(from));
-        return Compat.breaks(checkout("old", "", "", "lib"), checkout("new", from, to, "lib"));
+        return CompatibilityCheck.breaks(checkout("old", "", "", "lib"), checkout("new", from, to, "lib"));
     }
 
     @ParameterizedTest
@@ -122,7 +122,7 @@ class CompatTest {
         Path one = checkout("one", "", "", "lib");
         Path two = checkout("two", "", "", "lib", "more");
 
-        assertThat(Compat.breaks(one, two)).isEmpty();
-        assertThat(Compat.breaks(two, one)).contains("more: module removed");
+        assertThat(CompatibilityCheck.breaks(one, two)).isEmpty();
+        assertThat(CompatibilityCheck.breaks(two, one)).contains("more: module removed");
     }
 }

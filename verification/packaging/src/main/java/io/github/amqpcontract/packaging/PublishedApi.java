@@ -28,17 +28,18 @@ import org.jspecify.annotations.Nullable;
  * What a packaged checkout promises: the visible types of packages that its modules export to everyone, less what is
  * tagged as hidden. Tags are not in class files, so it reads the sources too.
  */
-final class Api {
+final class PublishedApi {
     private static final Pattern HIDDEN = Pattern.compile("(?m)^\\s*@hidden\\b");
 
-    final List<Pom> modules;
+    final List<PomFile> modules;
     private final Set<String> packages;
     private final JavacTask sources;
 
-    Api(Path checkout) throws IOException {
-        modules = Pom.published(checkout).stream().filter(Pom::isLibrary).toList();
+    PublishedApi(Path checkout) throws IOException {
+        modules =
+                PomFile.published(checkout).stream().filter(PomFile::isLibrary).toList();
         List<Path> files = new ArrayList<>();
-        for (Pom module : modules) {
+        for (PomFile module : modules) {
             if (!Files.exists(module.jar())) {
                 throw new IOException(module.jar() + " is missing. Package the checkout first.");
             }
@@ -47,7 +48,7 @@ final class Api {
                         .forEach(files::add);
             }
         }
-        packages = modules.stream().flatMap(Api::exports).collect(Collectors.toSet());
+        packages = modules.stream().flatMap(PublishedApi::exports).collect(Collectors.toSet());
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager manager = javac.getStandardFileManager(null, null, UTF_8);
         // Other libraries' types stay unresolved, which leaves names and comments intact.
@@ -60,7 +61,7 @@ final class Api {
                 manager.getJavaFileObjectsFromPaths(files));
     }
 
-    private static Stream<String> exports(Pom module) {
+    private static Stream<String> exports(PomFile module) {
         return ModuleFinder.of(module.jar()).findAll().stream()
                 .flatMap(found -> found.descriptor().exports().stream())
                 .filter(export -> !export.isQualified())

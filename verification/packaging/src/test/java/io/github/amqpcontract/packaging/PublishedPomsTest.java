@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class PomsTest {
+class PublishedPomsTest {
     static final Path CHECKOUT = Path.of("..", "..").toAbsolutePath().normalize();
     static final Path BOM = CHECKOUT.resolve("contract-bom/target/bom.xml");
 
-    private final List<Pom> published = Pom.published(CHECKOUT);
+    private final List<PomFile> published = PomFile.published(CHECKOUT);
 
     @Test
     void theBomListsEveryLibraryAndNothingUnpublished() {
-        Pom bom = Pom.read(BOM);
+        PomFile bom = PomFile.read(BOM);
 
         assertThat(bom.texts("dependencyManagement/dependencies/dependency/artifactId"))
                 .as("the modules in contract-bom/pom.xml")
-                .containsAll(names(published.stream().filter(Pom::isLibrary)))
-                .isSubsetOf(names(published.stream().filter(Pom::hasJar)));
+                .containsAll(names(published.stream().filter(PomFile::isLibrary)))
+                .isSubsetOf(names(published.stream().filter(PomFile::hasJar)));
         assertThat(bom.texts("dependencyManagement/dependencies/dependency/version"))
                 .containsOnly(published.get(0).version());
         assertThat(bom.texts("parent")).isEmpty();
@@ -36,7 +36,8 @@ class PomsTest {
         });
         for (String inherited :
                 List.of("url", "licenses/license/name", "developers/developer/name", "scm/connection")) {
-            assertThat(List.of(published.get(0).text(inherited), Pom.read(BOM).text(inherited)))
+            assertThat(List.of(
+                            published.get(0).text(inherited), PomFile.read(BOM).text(inherited)))
                     .as(inherited)
                     .doesNotContain("");
         }
@@ -44,7 +45,7 @@ class PomsTest {
 
     @Test
     void onlyTheLibraryAndItsExtensionsAreInstalledOrPublished() {
-        assertThat(Pom.tree(CHECKOUT).skip(1))
+        assertThat(PomFile.tree(CHECKOUT).skip(1))
                 .filteredOn(pom -> !CHECKOUT.relativize(pom.file()).toString().matches("(contract-|extensions).*"))
                 .isNotEmpty()
                 .allSatisfy(pom -> assertThat(List.of(
@@ -62,7 +63,7 @@ class PomsTest {
                 .isSubsetOf(names(published.stream()));
     }
 
-    private static List<String> names(Stream<Pom> poms) {
-        return poms.map(Pom::artifactId).toList();
+    private static List<String> names(Stream<PomFile> poms) {
+        return poms.map(PomFile::artifactId).toList();
     }
 }

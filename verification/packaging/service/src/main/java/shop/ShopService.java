@@ -16,34 +16,34 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import shop.Orders.OrderPlaced;
-import shop.Orders.Price;
-import shop.Orders.Quote;
-import shop.Orders.QuoteError;
-import shop.Orders.Ship;
+import shop.ShopOrders.OrderPlaced;
+import shop.ShopOrders.Price;
+import shop.ShopOrders.Quote;
+import shop.ShopOrders.QuoteError;
+import shop.ShopOrders.Ship;
 
-public final class Main {
+public final class ShopService {
     private static final CountDownLatch UNHANDLED = new CountDownLatch(4);
 
     public static void main(String[] arguments) throws InterruptedException {
         String uri = arguments[0];
         System.out.println("in a module: " + Client.class.getModule().isNamed());
 
-        Worker worker = Worker.builder(Orders.CONTRACT)
+        Worker worker = Worker.builder(ShopOrders.CONTRACT)
                 .uri(uri)
                 .connectionFactory(factory -> factory.setRequestedFrameMax(65_536))
                 .handle(
-                        Orders.BILL,
+                        ShopOrders.BILL,
                         delivery -> delivery.attempt() > 1
                                 ? done("billed " + delivery.payload().orderId() + " for "
                                         + delivery.payload().tenant())
                                 : Handler.retry("gateway down"))
                 .handle(
-                        Orders.SHIP,
+                        ShopOrders.SHIP,
                         delivery -> done("shipped " + delivery.payload().orderId()),
                         options -> options.prefetch(50).concurrency(4))
                 .serve(
-                        Orders.QUOTE,
+                        ShopOrders.QUOTE,
                         request -> request.payload().sku().equals("S-1")
                                 ? Result.ok(new Price(999))
                                 : Result.err(new QuoteError.UnknownSku(
@@ -54,7 +54,7 @@ public final class Main {
 
         try (worker;
                 Client client =
-                        Client.builder(Orders.CONTRACT).uri(uri).connect().getOrThrow()) {
+                        Client.builder(ShopOrders.CONTRACT).uri(uri).connect().getOrThrow()) {
             publish(client);
             call(client);
             if (!UNHANDLED.await(60, TimeUnit.SECONDS)) {
@@ -68,16 +68,17 @@ public final class Main {
     }
 
     private static void publish(Client client) {
-        Result<Confirmed, ValidationError> sent = client.publish(Orders.PLACED, order("A-1", 10));
+        Result<Confirmed, ValidationError> sent = client.publish(ShopOrders.PLACED, order("A-1", 10));
 
-        Outgoing<Ship> ship = Orders.SHIP.message(new Ship("A-1"));
+        Outgoing<Ship> ship = ShopOrders.SHIP.message(new Ship("A-1"));
         client.publish(ship.correlationId("c-7")).getOrThrow();
         CompletableFuture<Result<Confirmed, ValidationError>> later = client.publishAsync(ship);
         List<Result<Confirmed, ValidationError>> each = client.publishAll(List.of(ship));
         System.out.println("confirmed: " + sent.isOk() + " " + later.join().isOk() + " "
                 + each.get(0).isOk());
 
-        if (client.publish(Orders.PLACED, order(" ", 0)) instanceof Result.Err<Confirmed, ValidationError> invalid) {
+        if (client.publish(ShopOrders.PLACED, order(" ", 0))
+                instanceof Result.Err<Confirmed, ValidationError> invalid) {
             System.out.println("invalid: "
                     + invalid.error().issues().stream()
                             .map(issue -> issue.path())
@@ -87,10 +88,10 @@ public final class Main {
     }
 
     private static void call(Client client) {
-        Result<Price, CallError<QuoteError>> price = client.call(Orders.QUOTE, new Quote("S-1"), ofSeconds(60));
+        Result<Price, CallError<QuoteError>> price = client.call(ShopOrders.QUOTE, new Quote("S-1"), ofSeconds(60));
         System.out.println("price: " + price.getOrThrow().cents());
 
-        if (client.call(Orders.QUOTE, new Quote("S-0"), ofSeconds(60))
+        if (client.call(ShopOrders.QUOTE, new Quote("S-0"), ofSeconds(60))
                         instanceof Result.Err<Price, CallError<QuoteError>> failed
                 && failed.error() instanceof CallError.Declared<QuoteError> declared) {
             System.out.println("unknown: " + declared.error());

@@ -15,7 +15,7 @@ import jakarta.validation.constraints.Positive;
 import java.math.BigDecimal;
 import java.util.Optional;
 
-public final class Orders {
+public final class ShopOrders {
     public record OrderPlaced(
             @MessageId String eventId,
             @Header("x-tenant") String tenant,
@@ -46,5 +46,5 @@ public final class Orders {
     public static final Rpc<Quote, Price, QuoteError> QUOTE =
             Rpc.of(Queue.classic("quotes").dropPoison(), Quote.class, Price.class, QuoteError.class);
 
-    public static final Contract CONTRACT = Contract.of(Orders.class);
+    public static final Contract CONTRACT = Contract.of(ShopOrders.class);
 }

@@ -27,18 +27,18 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Compares two packaged checkouts with japicmp, and exits 1 if code written against the first could break. */
-public final class Compat {
+public final class CompatibilityCheck {
     private static final Set<JApiCompatibilityChangeType> GROWTH = Set.of(
             METHOD_ADDED_TO_INTERFACE,
             METHOD_ABSTRACT_ADDED_TO_CLASS,
             METHOD_ABSTRACT_ADDED_IN_SUPERCLASS,
             METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE);
 
-    private final Api before;
-    private final Api after;
+    private final PublishedApi before;
+    private final PublishedApi after;
     private final SortedSet<String> breaks = new TreeSet<>();
 
-    private Compat(Api before, Api after) {
+    private CompatibilityCheck(PublishedApi before, PublishedApi after) {
         this.before = before;
         this.after = after;
     }
@@ -51,13 +51,13 @@ public final class Compat {
     }
 
     static List<String> breaks(Path baseline, Path current) throws IOException {
-        Compat compat = new Compat(new Api(baseline), new Api(current));
+        CompatibilityCheck compat = new CompatibilityCheck(new PublishedApi(baseline), new PublishedApi(current));
         compat.compare();
         return List.copyOf(compat.breaks);
     }
 
     private void compare() {
-        List<String> kept = after.modules.stream().map(Pom::artifactId).toList();
+        List<String> kept = after.modules.stream().map(PomFile::artifactId).toList();
         before.modules.stream()
                 .filter(module -> !kept.contains(module.artifactId()))
                 .forEach(module -> breaks.add(module.artifactId() + ": module removed"));
@@ -71,7 +71,7 @@ public final class Compat {
                         .forEach(this::compare);
     }
 
-    private static List<JApiCmpArchive> jars(Api api) {
+    private static List<JApiCmpArchive> jars(PublishedApi api) {
         return api.modules.stream()
                 .map(module -> new JApiCmpArchive(module.jar().toFile(), module.version()))
                 .toList();
@@ -110,7 +110,7 @@ public final class Compat {
     }
 
     private static String signature(JApiBehavior behavior) {
-        return Api.signature(
+        return PublishedApi.signature(
                 behavior instanceof JApiConstructor ? "<init>" : behavior.getName(),
                 behavior.getParameters().stream().map(JApiParameter::getType));
     }
