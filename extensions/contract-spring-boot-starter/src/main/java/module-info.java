@@ -11,7 +11,9 @@ module io.github.amqpcontract.spring {
     requires spring.context;
     requires spring.core;
     requires static io.github.amqpcontract.jdbc;
+    requires static spring.boot.actuator;
     requires static spring.boot.health;
+    requires static spring.boot.sql;
     requires static spring.jdbc;
     requires static spring.tx;
 

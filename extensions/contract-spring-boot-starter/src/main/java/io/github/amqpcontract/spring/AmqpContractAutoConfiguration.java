@@ -10,28 +10,27 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
-import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
-import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** The starter's beans. Public only so that an application can exclude it, or a test slice import it. */
 @AutoConfiguration
 @EnableConfigurationProperties({RabbitSettings.class, ContractProperties.class})
+@Import({Boot4HealthConfiguration.class, Boot3HealthConfiguration.class})
 public final class AmqpContractAutoConfiguration {
-    private final Builders builders;
+    private final ServiceBuilders builders;
 
     AmqpContractAutoConfiguration(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
-        this.builders = new Builders(context, rabbit, properties);
+        this.builders = new ServiceBuilders(context, rabbit, properties);
     }
 
     @Bean
     @ConditionalOnBean(Contract.class)
+    @ConditionalOnBooleanProperty(name = "amqp-contract.client.enabled", matchIfMissing = true)
     @ConditionalOnMissingBean
     Client amqpContractClient(
             ObjectProvider<PublishInterceptor> publishInterceptors,
@@ -59,20 +58,5 @@ public final class AmqpContractAutoConfiguration {
             customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
             return builder;
         });
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(HealthIndicator.class)
-    static final class HealthConfiguration {
-        @Bean
-        @ConditionalOnBean(Contract.class)
-        @ConditionalOnEnabledHealthIndicator("amqpcontract")
-        @ConditionalOnMissingBean(name = "amqpContractHealthIndicator")
-        HealthIndicator amqpContractHealthIndicator(
-                ObjectProvider<Client> client,
-                ObjectProvider<Worker> worker,
-                ObjectProvider<DispatcherHealth> dispatcher) {
-            return new ContractHealthIndicator(client, worker, dispatcher);
-        }
     }
 }

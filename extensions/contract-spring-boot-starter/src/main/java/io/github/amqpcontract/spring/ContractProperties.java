@@ -20,6 +20,7 @@ record ContractProperties(
         @DefaultValue("30s") Duration connectTimeout,
         @DefaultValue("30s") Duration publishTimeout,
         @DefaultValue("declare") Topology topology,
+        @DefaultValue Client client,
         @DefaultValue Worker worker,
         @DefaultValue Outbox outbox) {
 
@@ -36,6 +37,13 @@ record ContractProperties(
             };
         }
     }
+
+    /**
+     * The client's settings.
+     *
+     * @param enabled Whether to provide a Client bean. A service that only consumes needs none.
+     */
+    record Client(@DefaultValue("true") boolean enabled) {}
 
     /**
      * The worker's settings.

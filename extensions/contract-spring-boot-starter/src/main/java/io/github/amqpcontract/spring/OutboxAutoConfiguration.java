@@ -13,13 +13,19 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 
 /** The outbox's beans. Public only so that an application can exclude it, or a test slice import it. */
 @AutoConfiguration(
         after = AmqpContractAutoConfiguration.class,
-        afterName = "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration")
+        afterName = {
+            "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
+            "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration" // in Spring Boot 3
+        })
+// Flyway refuses a schema that has tables before its first run, so ours come after the application's.
+@DependsOnDatabaseInitialization
 @ConditionalOnClass({Outbox.class, DataSourceUtils.class})
 @ConditionalOnSingleCandidate(DataSource.class)
 @EnableConfigurationProperties(ContractProperties.class)

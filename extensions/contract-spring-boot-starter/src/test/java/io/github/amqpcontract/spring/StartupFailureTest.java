@@ -25,12 +25,12 @@ class StartupFailureTest {
     static final class Forgetful {
         @Bean
         Contract contract() {
-            return Shop.CONTRACT;
+            return StoreContract.CONTRACT;
         }
 
         @Bean
         ContractHandler bill() {
-            return ContractHandler.handle(Shop.BILL, order -> Result.ok());
+            return ContractHandler.handle(StoreContract.BILL, order -> Result.ok());
         }
     }
 
@@ -43,40 +43,41 @@ class StartupFailureTest {
         assertThat(log.getAll())
                 .containsSubsequence(
                         "APPLICATION FAILED TO START",
-                        "Shop.SHIP: has no handler",
+                        "StoreContract.SHIP: has no handler",
                         "Action:",
                         "ContractHandler.handle(source, handler)",
                         "amqp-contract.worker.partial=true")
-                .contains("Shop.QUOTE: has no handler")
-                .doesNotContain("Shop.BILL", "\tat ");
+                .contains("StoreContract.QUOTE: has no handler")
+                .doesNotContain("StoreContract.BILL", "\tat ");
         await().atMost(Duration.ofSeconds(30)).until(() -> broker.connections() == 0);
     }
 
     @Test
     void anEnabledWorkerInsistsOnItsHandlers(TestBroker broker) {
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withPropertyValues("amqp-contract.worker.enabled=true")
-                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("Shop.BILL: has no handler"));
+                .run(context ->
+                        assertThat(context).getFailure().hasStackTraceContaining("StoreContract.BILL: has no handler"));
     }
 
     @Test
     void handlersNeedAContract(TestBroker broker) {
-        Applications.bare("spring.rabbitmq.addresses=" + broker.uri())
-                .withBean(ContractHandler.class, () -> ContractHandler.handle(Shop.BILL, order -> Result.ok()))
+        TestApplications.bare("spring.rabbitmq.addresses=" + broker.uri())
+                .withBean(ContractHandler.class, () -> ContractHandler.handle(StoreContract.BILL, order -> Result.ok()))
                 .run(context ->
                         assertThat(context).getFailure().hasStackTraceContaining("has handlers, but no contract"));
     }
 
     @Test
     void aBrokenContractIsReported(TestBroker broker) {
-        Applications.bare("spring.rabbitmq.addresses=" + broker.uri())
-                .withBean(Contract.class, () -> Contract.of(Shop.PLACED))
+        TestApplications.bare("spring.rabbitmq.addresses=" + broker.uri())
+                .withBean(Contract.class, () -> Contract.of(StoreContract.PLACED))
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining("externalConsumers()"));
     }
 
     @Test
     void verifyingFailsOnAnEmptyBroker(TestBroker broker) {
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withPropertyValues("amqp-contract.topology=verify")
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining("shop"));
     }

@@ -10,12 +10,12 @@ import org.springframework.context.annotation.Bean;
 public class ShopApplication {
     @Bean
     Contract contract() {
-        return Contract.of(Shop.class);
+        return Contract.of(ShopContract.class);
     }
 
     @Bean
-    ContractHandler bill(Ledger ledger) {
-        return ContractHandler.handle(Shop.BILL, delivery -> ledger.bill(delivery.payload()));
+    ContractHandler bill(BillingService billing) {
+        return ContractHandler.handle(ShopContract.BILL, delivery -> billing.bill(delivery.payload()));
     }
 
     public static void main(String[] arguments) {

@@ -13,16 +13,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 class ShopController {
     private final Client client;
-    private final Ledger ledger;
+    private final BillingService billing;
 
-    ShopController(Client client, Ledger ledger) {
+    ShopController(Client client, BillingService billing) {
         this.client = client;
-        this.ledger = ledger;
+        this.billing = billing;
     }
 
     @PostMapping(path = "/orders", produces = MediaType.TEXT_PLAIN_VALUE)
-    ResponseEntity<String> place(@RequestBody Shop.Order order) {
-        return client.publish(Shop.PLACED, order)
+    ResponseEntity<String> place(@RequestBody ShopContract.Order order) {
+        return client.publish(ShopContract.PLACED, order)
                 .match(
                         confirmed -> ResponseEntity.accepted().body("Accepted."),
                         invalid -> ResponseEntity.badRequest().body(invalid.toString()),
@@ -31,6 +31,6 @@ class ShopController {
 
     @GetMapping("/bills")
     Map<String, Long> bills() {
-        return ledger.bills();
+        return billing.bills();
     }
 }

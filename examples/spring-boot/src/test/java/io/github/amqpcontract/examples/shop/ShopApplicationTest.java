@@ -43,8 +43,8 @@ class ShopApplicationTest {
 
         assertThat(invalid.statusCode()).isEqualTo(400);
         assertThat(invalid.body()).contains("cents");
-        assertThat(broker.awaitDeadLetter(Shop.BILL).reason()).isEqualTo("over the credit limit");
-        broker.awaitIdle(Shop.BILL);
+        assertThat(broker.awaitDeadLetter(ShopContract.BILL).reason()).isEqualTo("over the credit limit");
+        broker.awaitIdle(ShopContract.BILL);
         assertThat(get("/bills").body()).isEqualTo("{\"A-1\":999}");
 
         shop.close();
@@ -62,7 +62,7 @@ class ShopApplicationTest {
 
         awaitHealth("UP");
         assertThat(order("A-1", 999).statusCode()).isEqualTo(202);
-        broker.awaitIdle(Shop.BILL);
+        broker.awaitIdle(ShopContract.BILL);
         assertThat(get("/bills").body()).isEqualTo("{\"A-1\":999}");
     }
 

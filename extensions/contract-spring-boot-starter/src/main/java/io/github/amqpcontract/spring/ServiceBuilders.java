@@ -1,5 +1,7 @@
 package io.github.amqpcontract.spring;
 
+import com.rabbitmq.client.impl.CredentialsProvider;
+import com.rabbitmq.client.impl.CredentialsRefreshService;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.ServiceOptions;
@@ -13,12 +15,12 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
 
 /** Makes the client's and the worker's builders from the application's contract and properties. */
-final class Builders {
+final class ServiceBuilders {
     private final ApplicationContext context;
     private final RabbitSettings rabbit;
     private final ContractProperties properties;
 
-    Builders(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
+    ServiceBuilders(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
         this.context = context;
         this.rabbit = rabbit;
         this.properties = properties;
@@ -46,7 +48,7 @@ final class Builders {
     }
 
     private <B extends ServiceOptions<B>> B configured(B builder) {
-        Addresses addresses = Addresses.of(rabbit);
+        RabbitAddresses addresses = RabbitAddresses.of(rabbit);
         builder.uris(addresses.uris())
                 .connectionName(connectionName())
                 .connectTimeout(properties.connectTimeout())
@@ -61,8 +63,14 @@ final class Builders {
             int millis = (int) Math.min(attempt.toMillis(), Integer.MAX_VALUE);
             builder.connectionFactory(factory -> factory.setConnectionTimeout(millis));
         }
+        context.getBeanProvider(CredentialsProvider.class)
+                .ifUnique(provider -> builder.connectionFactory(factory -> factory.setCredentialsProvider(provider)));
+        context.getBeanProvider(CredentialsRefreshService.class)
+                .ifUnique(
+                        service -> builder.connectionFactory(factory -> factory.setCredentialsRefreshService(service)));
         if (addresses.tls()) {
-            Supplier<SSLContext> tls = Tls.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context);
+            Supplier<SSLContext> tls =
+                    SslContexts.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context);
             builder.connectionFactory(factory -> factory.useSslProtocol(tls.get()));
         } else if (rabbit.ssl().requested()) {
             LoggerFactory.getLogger(AmqpContractAutoConfiguration.class)

@@ -2,6 +2,7 @@ package io.github.amqpcontract.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,28 +10,33 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
 /**
  * The broker URIs that the {@code spring.rabbitmq} settings stand for. No error quotes a setting: in a malformed address,
  * any part may be a piece of the password.
  */
-final class Addresses {
+final class RabbitAddresses {
     private static final String HOST = "\\[[\\p{XDigit}:.]+]|[\\w.-]+";
     private static final Pattern ADDRESS = Pattern.compile("(?:(?<scheme>(?i:amqps?))://)?"
             + "(?:(?<user>[^:@]*)(?::(?<password>[^@]*))?@)?"
             + "(?<host>" + HOST + ")(?::(?<port>\\d{1,5}))?(?:/(?<virtualHost>[^@]*))?");
+    /** One to four bytes, in the shapes that UTF-8 gives a character. */
+    private static final Pattern ESCAPED_CHARACTER = Pattern.compile(
+            "%[0-7]\\p{XDigit}|(?:%C[2-9A-F]|%D\\p{XDigit}|%E\\p{XDigit}CONTINUATION|%F[0-4]CONTINUATION{2})CONTINUATION"
+                    .replace("CONTINUATION", "(?:%[89AB]\\p{XDigit})"),
+            Pattern.CASE_INSENSITIVE);
+
     private static final String ESCAPING = "Write each as [amqp[s]://][user:password@]host[:port][/virtual-host]."
-            + " In a user, password or virtual host, write @ as %40, a comma as %2C and % as %25,"
+            + " In a user, password or virtual host, write @ as %40 and a comma as %2C,"
             + " or set spring.rabbitmq.password, which needs no escaping.";
 
     private final List<Node> nodes;
 
-    private Addresses(List<Node> nodes) {
+    private RabbitAddresses(List<Node> nodes) {
         this.nodes = nodes;
     }
 
-    static Addresses of(RabbitSettings settings) {
+    static RabbitAddresses of(RabbitSettings settings) {
         Node plain = new Node(
                 settings.ssl().requested(),
                 settings.username(),
@@ -43,14 +49,14 @@ final class Addresses {
                 .filter(address -> !address.isEmpty())
                 .toList();
         if (!given.isEmpty()) {
-            return new Addresses(parse(given, plain));
+            return new RabbitAddresses(parse(given, plain));
         }
         if (!plain.host().matches(HOST)) {
             throw new StartupFailure(
                     "spring.rabbitmq.host is not one host name or IP address.",
                     "Put a port in spring.rabbitmq.port, and a URI or several hosts in spring.rabbitmq.addresses.");
         }
-        return new Addresses(List.of(plain));
+        return new RabbitAddresses(List.of(plain));
     }
 
     List<String> uris() {
@@ -79,11 +85,7 @@ final class Addresses {
                     && given.subList(0, nodes.size()).stream().anyMatch(earlier -> !earlier.contains("@"))) {
                 throw new StartupFailure(which + " has a login, and an earlier one has none.", ESCAPING);
             }
-            try {
-                nodes.add(node(parts, nodes.isEmpty() ? plain : nodes.get(0)));
-            } catch (IllegalArgumentException quotesThePassword) {
-                throw new StartupFailure(which + " has a % that two hex digits do not follow.", ESCAPING);
-            }
+            nodes.add(node(parts, nodes.isEmpty() ? plain : nodes.get(0)));
         }
         if (nodes.stream().map(Node::tls).distinct().count() > 1) {
             throw new StartupFailure(
@@ -105,8 +107,13 @@ final class Addresses {
                 decoded(parts.group("virtualHost"), fallback.virtualHost()));
     }
 
+    /** Spring Boot takes a % as it stands, and so do we, unless it begins the escapes of a character. */
     private static String decoded(@Nullable String text, String fallback) {
-        return text == null ? fallback : StringUtils.uriDecode(text, UTF_8);
+        return text == null
+                ? fallback
+                : ESCAPED_CHARACTER
+                        .matcher(text)
+                        .replaceAll(escapes -> Matcher.quoteReplacement(URLDecoder.decode(escapes.group(), UTF_8)));
     }
 
     private record Node(

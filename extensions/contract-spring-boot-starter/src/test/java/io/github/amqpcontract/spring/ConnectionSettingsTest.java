@@ -3,6 +3,10 @@ package io.github.amqpcontract.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.impl.CredentialsProvider;
+import com.rabbitmq.client.impl.CredentialsRefreshService;
+import com.rabbitmq.client.impl.DefaultCredentialsProvider;
+import com.rabbitmq.client.impl.DefaultCredentialsRefreshService.DefaultCredentialsRefreshServiceBuilder;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
@@ -12,6 +16,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ServerSocketFactory;
@@ -29,7 +34,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @AmqpTest
 @ExtendWith(OutputCaptureExtension.class)
-class ConnectionTest {
+class ConnectionSettingsTest {
     private static final String STORE_PASSWORD = "store-secret";
 
     private static String store;
@@ -57,9 +62,9 @@ class ConnectionTest {
         store = file.toUri().toString();
     }
 
-    private static Relay tlsRelay(TestBroker broker) throws Exception {
+    private static RecordingProxy tlsRelay(TestBroker broker) throws Exception {
         JksSslStoreDetails details = JksSslStoreDetails.forLocation(store).withPassword(STORE_PASSWORD);
-        return new Relay(
+        return new RecordingProxy(
                 SslBundle.of(new JksSslStoreBundle(details, details))
                         .createSslContext()
                         .getServerSocketFactory(),
@@ -69,7 +74,7 @@ class ConnectionTest {
     private static ApplicationContextRunner at(String host, int port, TestBroker broker) {
         URI uri = URI.create(broker.uri());
         String[] login = uri.getUserInfo().split(":", 2);
-        return Applications.publisher(
+        return TestApplications.publisher(
                 "spring.rabbitmq.host=" + host,
                 "spring.rabbitmq.port=" + port,
                 "spring.rabbitmq.username=" + login[0],
@@ -88,7 +93,7 @@ class ConnectionTest {
 
     private static void assertPublishes(ApplicationContextRunner application, TestBroker broker) {
         application.run(context -> context.getBean(Client.class)
-                .publish(Shop.SHIP, new Shop.Order("A-1"))
+                .publish(StoreContract.SHIP, new StoreContract.Order("A-1"))
                 .getOrThrow());
         assertThat(broker.depth("shipping")).isOne();
     }
@@ -102,7 +107,7 @@ class ConnectionTest {
 
     @Test
     void connectsWithHostPortLoginAndVirtualHostUnderTheApplicationsName(TestBroker broker) throws Exception {
-        try (Relay relay = new Relay(ServerSocketFactory.getDefault(), broker.uri())) {
+        try (RecordingProxy relay = new RecordingProxy(ServerSocketFactory.getDefault(), broker.uri())) {
             assertPublishes(
                     at("localhost", relay.port(), broker).withPropertyValues("spring.application.name=till"), broker);
 
@@ -129,7 +134,7 @@ class ConnectionTest {
         List<ConnectionFactory> client = new CopyOnWriteArrayList<>();
         List<ConnectionFactory> worker = new CopyOnWriteArrayList<>();
 
-        Applications.biller(broker)
+        TestApplications.biller(broker)
                 .withPropertyValues(
                         "spring.rabbitmq.requested-heartbeat=17", "spring.rabbitmq.connection-timeout=23000")
                 .withBean(ClientCustomizer.class, () -> builder -> builder.connectionFactory(client::add))
@@ -144,7 +149,7 @@ class ConnectionTest {
     @Test
     void sendsAnOddPasswordAsItIsAndNeverShowsIt(TestBroker broker, CapturedOutput log) throws Exception {
         String password = "s3cret@:/?#%41+ ,&=\\\"é€😀";
-        try (Relay relay = new Relay(ServerSocketFactory.getDefault(), broker.uri())) {
+        try (RecordingProxy relay = new RecordingProxy(ServerSocketFactory.getDefault(), broker.uri())) {
             at("localhost", relay.port(), broker)
                     .withPropertyValues("spring.rabbitmq.username=a:b@c", "spring.rabbitmq.password=" + password)
                     .run(context -> assertThat(failureOf(context))
@@ -157,9 +162,47 @@ class ConnectionTest {
     }
 
     @Test
+    void theClientAndTheWorkerLogInWithACredentialsProviderBean(TestBroker broker) {
+        URI uri = URI.create(broker.uri());
+        String[] login = uri.getUserInfo().split(":", 2);
+        TestApplications.biller(broker)
+                .withPropertyValues(
+                        "spring.rabbitmq.addresses=nobody:wrong@" + uri.getHost() + ":" + uri.getPort() + uri.getPath())
+                .withBean(CredentialsProvider.class, () -> new DefaultCredentialsProvider(login[0], login[1]))
+                .run(context -> {
+                    context.getBean(Client.class)
+                            .publish(StoreContract.PLACED, new StoreContract.Order("A-1"))
+                            .getOrThrow();
+                    broker.awaitIdle(StoreContract.BILL);
+                });
+    }
+
+    @Test
+    void aCredentialsRefreshServiceBeanRenewsCredentialsThatExpire(TestBroker broker) {
+        String[] login = URI.create(broker.uri()).getUserInfo().split(":", 2);
+        CredentialsProvider expiring = new DefaultCredentialsProvider(login[0], login[1]) {
+            @Override
+            public Duration getTimeBeforeExpiration() {
+                return Duration.ofHours(1);
+            }
+        };
+        List<Duration> scheduled = new CopyOnWriteArrayList<>();
+        CredentialsRefreshService service = new DefaultCredentialsRefreshServiceBuilder()
+                .refreshDelayStrategy(left -> {
+                    scheduled.add(left);
+                    return left;
+                })
+                .build();
+        TestApplications.publisher(broker)
+                .withBean(CredentialsProvider.class, () -> expiring)
+                .withBean(CredentialsRefreshService.class, () -> service)
+                .run(context -> assertThat(scheduled).contains(Duration.ofHours(1)));
+    }
+
+    @Test
     void givesUpOnABrokerThatCannotBeReached(TestBroker broker) {
         try (var down = broker.faults().refuseConnections()) {
-            Applications.publisher(broker)
+            TestApplications.publisher(broker)
                     .withPropertyValues("amqp-contract.connect-timeout=300ms")
                     .run(context -> assertThat(failureOf(context))
                             .contains("Cannot connect to RabbitMQ", "Check the spring.rabbitmq settings"));
@@ -168,14 +211,14 @@ class ConnectionTest {
 
     @Test
     void usesAnSslBundleForTrustAndForItsOwnCertificate(TestBroker broker) throws Exception {
-        try (Relay relay = tlsRelay(broker)) {
+        try (RecordingProxy relay = tlsRelay(broker)) {
             assertPublishes(withBundle(at("localhost", relay.port(), broker)), broker);
         }
     }
 
     @Test
     void usesKeyAndTrustStores(TestBroker broker) throws Exception {
-        try (Relay relay = tlsRelay(broker)) {
+        try (RecordingProxy relay = tlsRelay(broker)) {
             assertPublishes(
                     at("localhost", relay.port(), broker)
                             .withPropertyValues(
@@ -190,7 +233,7 @@ class ConnectionTest {
 
     @Test
     void refusesACertificateThatIsUnknownOrForAnotherName(TestBroker broker) throws Exception {
-        try (Relay relay = tlsRelay(broker)) {
+        try (RecordingProxy relay = tlsRelay(broker)) {
             for (ApplicationContextRunner application : List.of(
                     at("localhost", relay.port(), broker).withPropertyValues("spring.rabbitmq.ssl.enabled=true"),
                     withBundle(at("127.0.0.1", relay.port(), broker)))) {
@@ -219,7 +262,8 @@ class ConnectionTest {
 
     @Test
     void warnsWhenAnAddressTurnsTlsOff(TestBroker broker, CapturedOutput log) {
-        assertPublishes(Applications.publisher(broker).withPropertyValues("spring.rabbitmq.ssl.enabled=true"), broker);
+        assertPublishes(
+                TestApplications.publisher(broker).withPropertyValues("spring.rabbitmq.ssl.enabled=true"), broker);
 
         assertThat(log.getAll()).contains("Connecting without TLS");
     }

@@ -8,8 +8,8 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.CallInterceptor;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishInterceptor;
-import io.github.amqpcontract.spring.Shop.Order;
-import io.github.amqpcontract.spring.Shop.Price;
+import io.github.amqpcontract.spring.StoreContract.Order;
+import io.github.amqpcontract.spring.StoreContract.Price;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 
 @AmqpTest
-class BeansTest {
+class StarterBeansTest {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     static final class Seen {
@@ -34,12 +34,12 @@ class BeansTest {
         @Bean
         ContractHandler bill(Client client) {
             return ContractHandler.handle(
-                    Shop.BILL, order -> Handler.after(client.publish(Shop.SHIP, order.payload())));
+                    StoreContract.BILL, order -> Handler.after(client.publish(StoreContract.SHIP, order.payload())));
         }
 
         @Bean
         ContractHandler ship(Seen seen) {
-            return ContractHandler.handle(Shop.SHIP, order -> {
+            return ContractHandler.handle(StoreContract.SHIP, order -> {
                 seen.steps.add("shipped " + order.payload().id());
                 return Result.ok();
             });
@@ -47,7 +47,7 @@ class BeansTest {
 
         @Bean
         ContractHandler quote() {
-            return ContractHandler.serve(Shop.QUOTE, request -> Result.ok(new Price(999)));
+            return ContractHandler.serve(StoreContract.QUOTE, request -> Result.ok(new Price(999)));
         }
     }
 
@@ -71,7 +71,7 @@ class BeansTest {
 
         @Bean
         WorkerCustomizer onlyQuotes(Middleware<Order> forOrders) {
-            return worker -> worker.use(Shop.QUOTE.requests(), forOrders);
+            return worker -> worker.use(StoreContract.QUOTE.requests(), forOrders);
         }
 
         @Bean
@@ -101,19 +101,20 @@ class BeansTest {
     @Test
     void handlerBeansGetEventsCommandsAndCalls(TestBroker broker) {
         Seen seen = new Seen();
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withBean(Seen.class, () -> seen)
                 .withUserConfiguration(Handlers.class)
                 .run(context -> {
                     Client client = context.getBean(Client.class);
 
-                    client.publish(Shop.PLACED, new Order("A-1")).getOrThrow();
+                    client.publish(StoreContract.PLACED, new Order("A-1")).getOrThrow();
 
                     await().atMost(PATIENCE).until(() -> seen.steps.equals(List.of("shipped A-1")));
-                    assertThat(client.call(Shop.QUOTE, new Order("A-1"), PATIENCE)
+                    assertThat(client.call(StoreContract.QUOTE, new Order("A-1"), PATIENCE)
                                     .getOrThrow())
                             .isEqualTo(new Price(999));
-                    assertThat(client.publish(Shop.PLACED, new Order(" ")).isErr())
+                    assertThat(client.publish(StoreContract.PLACED, new Order(" "))
+                                    .isErr())
                             .isTrue();
                 });
     }
@@ -121,15 +122,15 @@ class BeansTest {
     @Test
     void middlewareAndInterceptorBeansWrapInOrder(TestBroker broker) {
         Seen seen = new Seen();
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withBean(Seen.class, () -> seen)
                 .withUserConfiguration(Handlers.class, Wrappers.class)
                 .run(context -> {
                     Client client = context.getBean(Client.class);
 
-                    client.call(Shop.QUOTE, new Order("A-1"), PATIENCE).getOrThrow();
-                    client.publish(Shop.SHIP, new Order("A-1")).getOrThrow();
-                    broker.awaitIdle(Shop.SHIP);
+                    client.call(StoreContract.QUOTE, new Order("A-1"), PATIENCE).getOrThrow();
+                    client.publish(StoreContract.SHIP, new Order("A-1")).getOrThrow();
+                    broker.awaitIdle(StoreContract.SHIP);
 
                     assertThat(seen.steps)
                             .containsExactly(
@@ -144,31 +145,31 @@ class BeansTest {
             gate.acquire();
             return Result.ok();
         };
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withPropertyValues("amqp-contract.worker.partial=true")
                 .withBean(
                         ContractHandler.class,
                         () -> ContractHandler.handle(
-                                Shop.BILL,
+                                StoreContract.BILL,
                                 waiting,
                                 options -> options.prefetch(1).concurrency(1)))
                 .run(context -> {
-                    List.of("A-1", "A-2", "A-3").forEach(id -> broker.publish(Shop.PLACED, new Order(id)));
+                    List.of("A-1", "A-2", "A-3").forEach(id -> broker.publish(StoreContract.PLACED, new Order(id)));
 
                     broker.awaitDepth("billing", 2);
                     gate.release(3);
-                    broker.awaitIdle(Shop.BILL);
+                    broker.awaitIdle(StoreContract.BILL);
                 });
     }
 
     @Test
     void anApplicationWithoutHandlersOnlyPublishes(TestBroker broker) {
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withBean(ClientCustomizer.class, () -> client -> client.defaultHeader("x-app", "till"))
                 .withBean(WorkerCustomizer.class, () -> Worker.Builder::drainForever)
                 .run(context -> {
                     context.getBean(Client.class)
-                            .publish(Shop.PLACED, new Order("A-1"))
+                            .publish(StoreContract.PLACED, new Order("A-1"))
                             .getOrThrow();
 
                     assertThat(context).doesNotHaveBean(Worker.class);
@@ -179,14 +180,14 @@ class BeansTest {
 
     @Test
     void theWorkerCanBeTurnedOff(TestBroker broker) {
-        Applications.biller(broker)
+        TestApplications.biller(broker)
                 .withPropertyValues("amqp-contract.worker.enabled=false")
                 .run(context -> assertThat(context).hasSingleBean(Client.class).doesNotHaveBean(Worker.class));
     }
 
     @Test
     void withoutAContractNothingConnects(TestBroker broker) {
-        Applications.bare("spring.rabbitmq.addresses=" + broker.uri()).run(context -> {
+        TestApplications.bare("spring.rabbitmq.addresses=" + broker.uri()).run(context -> {
             assertThat(context).doesNotHaveBean(Client.class).doesNotHaveBean(Worker.class);
             assertThat(broker.connections()).isZero();
         });
@@ -194,19 +195,19 @@ class BeansTest {
 
     @Test
     void severalContractsAreJoined(TestBroker broker) {
-        Applications.bare("spring.rabbitmq.addresses=" + broker.uri())
-                .withBean("shipping", Contract.class, () -> Contract.of(Shop.SHIP))
-                .withBean("billing", Contract.class, () -> Contract.of(Shop.PLACED, Shop.BILL))
+        TestApplications.bare("spring.rabbitmq.addresses=" + broker.uri())
+                .withBean("shipping", Contract.class, () -> Contract.of(StoreContract.SHIP))
+                .withBean("billing", Contract.class, () -> Contract.of(StoreContract.PLACED, StoreContract.BILL))
                 .run(context -> assertThat(
                                 context.getBean(Client.class).topology().sources())
-                        .containsExactlyInAnyOrder(Shop.SHIP, Shop.BILL));
+                        .containsExactlyInAnyOrder(StoreContract.SHIP, StoreContract.BILL));
     }
 
     @Test
     void theApplicationsOwnClientIsKept(TestBroker broker) {
-        Client own = broker.client(Shop.CONTRACT);
+        Client own = broker.client(StoreContract.CONTRACT);
 
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withBean(Client.class, () -> own)
                 .run(context -> assertThat(context.getBean(Client.class)).isSameAs(own));
     }

@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Nothing here connects. */
-class AddressesTest {
+class RabbitAddressesTest {
     private static RabbitSettings settings(Map<String, String> properties) {
         MapConfigurationPropertySource source = new MapConfigurationPropertySource();
         properties.forEach((name, value) -> source.put("spring.rabbitmq." + name, value));
@@ -21,7 +21,7 @@ class AddressesTest {
     }
 
     private static List<String> uris(Map<String, String> properties) {
-        return Addresses.of(settings(properties)).uris();
+        return RabbitAddresses.of(settings(properties)).uris();
     }
 
     @ParameterizedTest
@@ -67,6 +67,21 @@ class AddressesTest {
                 .containsExactly(uri);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            100%            | 100%
+            %zz%4           | %zz%4
+            50%be%c3        | 50%be%c3
+            a%40b%          | a@b%
+            %2540+%24%5C    | %40+$\\
+            %c3%A9%E2%82%AC | é€
+            %F0%9F%98%80    | 😀
+            """)
+    void aPercentSignStandsForItselfUnlessItEscapesACharacter(String written, String meant) {
+        assertThat(uris(Map.of("addresses", "amqp://" + written + ":" + written + "@a/" + written)))
+                .isEqualTo(uris(Map.of("host", "a", "username", meant, "password", meant, "virtual-host", meant)));
+    }
+
     @Test
     void laterAddressesTakeWhatTheyLeaveOutFromTheFirst() {
         assertThat(uris(Map.of("addresses", "amqps://x:y@a:7/w, b,c:9")))
@@ -85,8 +100,6 @@ class AddressesTest {
                 "amqp://u:s3@cret@a",
                 "amqp://u:s3,cret@a",
                 "amqp://u:333,s3cret@a",
-                "amqp://u:s3cret%@a",
-                "amqp://u:s3cret%zz@a",
                 "amqp://u:s3cret",
                 "amqp://u:s3cret@a,amqps://b"
             })

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.spring.Shop.Order;
+import io.github.amqpcontract.spring.StoreContract.Order;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -26,7 +26,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 
 @AmqpTest
-class LifecycleTest {
+class ApplicationLifecycleTest {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** An application's bean in the default phase, which notes the worker's state at each step of its own life. */
@@ -82,10 +82,10 @@ class LifecycleTest {
 
         @Bean
         ContractHandler bill(Ledger ledger, Gate gate, Client client) {
-            return ContractHandler.handle(Shop.BILL, order -> {
+            return ContractHandler.handle(StoreContract.BILL, order -> {
                 gate.pass();
                 ledger.steps.add("billed");
-                return Handler.after(client.publish(Shop.SHIP, order.payload()));
+                return Handler.after(client.publish(StoreContract.SHIP, order.payload()));
             });
         }
     }
@@ -93,7 +93,7 @@ class LifecycleTest {
     static final class SelfPausing {
         @Bean
         ContractHandler bill(Worker worker) {
-            return ContractHandler.handle(Shop.BILL, order -> {
+            return ContractHandler.handle(StoreContract.BILL, order -> {
                 worker.pause();
                 return Result.ok();
             });
@@ -102,11 +102,11 @@ class LifecycleTest {
 
     @Test
     void startsAfterTheApplicationsBeansAndDrainsBeforeTheyStop(TestBroker broker) {
-        broker.declare(Shop.CONTRACT);
-        broker.publish(Shop.PLACED, new Order("A-1"));
+        broker.declare(StoreContract.CONTRACT);
+        broker.publish(StoreContract.PLACED, new Order("A-1"));
         Gate gate = new Gate();
 
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withConfiguration(AutoConfigurations.of(LifecycleAutoConfiguration.class))
                 .withPropertyValues(
                         "amqp-contract.worker.partial=true", "spring.lifecycle.timeout-per-shutdown-phase=1ms")
@@ -135,13 +135,13 @@ class LifecycleTest {
     void whatTheDrainTimeoutCutsOffGoesBackToItsQueue(TestBroker broker) {
         Gate gate = new Gate();
 
-        Applications.biller(broker, order -> {
+        TestApplications.biller(broker, order -> {
                     gate.pass();
                     return Result.ok();
                 })
                 .withPropertyValues("amqp-contract.worker.drain-timeout=50ms")
                 .run(context -> {
-                    broker.publish(Shop.PLACED, new Order("A-1"));
+                    broker.publish(StoreContract.PLACED, new Order("A-1"));
                     assertThat(gate.entered.await(30, TimeUnit.SECONDS)).isTrue();
                     CompletableFuture.runAsync(context::close).get(20, TimeUnit.SECONDS);
                 });
@@ -151,39 +151,39 @@ class LifecycleTest {
 
     @Test
     void consumesAgainAfterTheContextIsStoppedAndStarted(TestBroker broker) {
-        Applications.biller(broker).run(context -> {
+        TestApplications.biller(broker).run(context -> {
             context.stop();
-            broker.publish(Shop.PLACED, new Order("A-1"));
+            broker.publish(StoreContract.PLACED, new Order("A-1"));
             assertThat(broker.depth("billing")).isOne();
 
             context.start();
 
-            broker.awaitIdle(Shop.BILL);
+            broker.awaitIdle(StoreContract.BILL);
         });
     }
 
     @Test
     void runsUnderLazyInitialization(TestBroker broker) {
-        Applications.biller(broker)
+        TestApplications.biller(broker)
                 .withInitializer(context ->
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                 .run(context -> {
-                    broker.publish(Shop.PLACED, new Order("A-1"));
-                    broker.awaitIdle(Shop.BILL);
+                    broker.publish(StoreContract.PLACED, new Order("A-1"));
+                    broker.awaitIdle(StoreContract.BILL);
                 });
     }
 
     @Test
     void aHandlerCanHaveTheWorkerInjected(TestBroker broker) {
-        broker.declare(Shop.CONTRACT);
-        broker.publish(Shop.PLACED, new Order("A-1"));
+        broker.declare(StoreContract.CONTRACT);
+        broker.publish(StoreContract.PLACED, new Order("A-1"));
 
-        Applications.publisher(broker)
+        TestApplications.publisher(broker)
                 .withPropertyValues("amqp-contract.worker.partial=true")
                 .withUserConfiguration(SelfPausing.class)
                 .run(context -> {
                     Worker worker = context.getBean(Worker.class);
-                    broker.awaitIdle(Shop.BILL);
+                    broker.awaitIdle(StoreContract.BILL);
                     assertThat(worker.health().state()).isSameAs(Health.State.PAUSED);
 
                     worker.resume();

@@ -10,7 +10,7 @@ import io.github.amqpcontract.Subscription;
 import jakarta.validation.constraints.NotBlank;
 
 /** The tests' contract. */
-public final class Shop {
+public final class StoreContract {
     public record Order(@NotBlank String id) {}
 
     public record Price(long cents) {}
@@ -25,7 +25,7 @@ public final class Shop {
     public static final Rpc<Order, Price, Void> QUOTE =
             Rpc.of(Queue.classic("quotes").dropPoison(), Order.class, Price.class);
 
-    public static final Contract CONTRACT = Contract.of(Shop.class);
+    public static final Contract CONTRACT = Contract.of(StoreContract.class);
 
-    private Shop() {}
+    private StoreContract() {}
 }

@@ -1,12 +1,13 @@
 package io.github.amqpcontract.spring;
 
+import static io.github.amqpcontract.spring.StoreContract.PLACED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.Outbox;
 import io.github.amqpcontract.postgres.Postgres;
-import io.github.amqpcontract.spring.Shop.Order;
+import io.github.amqpcontract.spring.StoreContract.Order;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import java.time.Duration;
@@ -29,7 +30,7 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @AmqpTest
-class OutboxTest {
+class TransactionalOutboxTest {
     private static final Order ORDER = new Order("A-1");
 
     @AutoClose
@@ -48,7 +49,7 @@ class OutboxTest {
         @Transactional
         public void place(Order order) {
             jdbc.update("INSERT INTO orders (id) VALUES (?)", order.id());
-            outbox.add(Shop.PLACED, order).getOrThrow();
+            outbox.add(PLACED, order).getOrThrow();
         }
 
         @Transactional
@@ -60,7 +61,7 @@ class OutboxTest {
         @Transactional
         public void placeCarelessly(Order order) {
             jdbc.update("INSERT INTO orders (id) VALUES (?)", order.id());
-            var unused = outbox.add(Shop.PLACED, order);
+            var unused = outbox.add(PLACED, order);
         }
     }
 
@@ -99,8 +100,8 @@ class OutboxTest {
                     var elsewhere = new TransactionTemplate(
                             new DataSourceTransactionManager(new DriverManagerDataSource(POSTGRES.newSchema())));
 
-                    Result<?, ?> outside = outbox.add(Shop.PLACED, ORDER);
-                    Result<?, ?> inAnother = elsewhere.execute(status -> outbox.add(Shop.PLACED, ORDER));
+                    Result<?, ?> outside = outbox.add(PLACED, ORDER);
+                    Result<?, ?> inAnother = elsewhere.execute(status -> outbox.add(PLACED, ORDER));
 
                     assertThat(List.of(outside, inAnother)).allSatisfy(result -> {
                         assertThat(result.isDefect()).isTrue();
@@ -166,7 +167,7 @@ class OutboxTest {
     }
 
     private static ApplicationContextRunner shop(TestBroker broker, String url) {
-        return Applications.publisher(broker)
+        return TestApplications.publisher(broker)
                 .withConfiguration(AutoConfigurations.of(
                         OutboxAutoConfiguration.class,
                         DataSourceAutoConfiguration.class,

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.ClassUtils;
 
-class MetadataTest {
+class PropertyMetadataTest {
     @Test
     void everyPropertyIsDescribedForEditorsAndInTheManual() throws Exception {
         JsonNode properties = new ObjectMapper()

@@ -9,8 +9,8 @@ import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 /** Small applications, each told where its broker is so that none falls back on the default. */
-final class Applications {
-    private Applications() {}
+final class TestApplications {
+    private TestApplications() {}
 
     static ApplicationContextRunner bare(String... properties) {
         return new ApplicationContextRunner()
@@ -20,7 +20,7 @@ final class Applications {
     }
 
     static ApplicationContextRunner publisher(String... properties) {
-        return bare(properties).withBean(Contract.class, () -> Shop.CONTRACT);
+        return bare(properties).withBean(Contract.class, () -> StoreContract.CONTRACT);
     }
 
     static ApplicationContextRunner publisher(TestBroker broker) {
@@ -31,9 +31,9 @@ final class Applications {
         return biller(broker, delivery -> Result.ok());
     }
 
-    static ApplicationContextRunner biller(TestBroker broker, Handler<Shop.Order> handler) {
+    static ApplicationContextRunner biller(TestBroker broker, Handler<StoreContract.Order> handler) {
         return publisher(broker)
                 .withPropertyValues("amqp-contract.worker.partial=true")
-                .withBean(ContractHandler.class, () -> ContractHandler.handle(Shop.BILL, handler));
+                .withBean(ContractHandler.class, () -> ContractHandler.handle(StoreContract.BILL, handler));
     }
 }

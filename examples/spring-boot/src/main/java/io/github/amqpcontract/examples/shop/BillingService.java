@@ -9,12 +9,12 @@ import org.springframework.stereotype.Service;
 
 /** Bills, kept in memory. They are keyed by order, so an order that is delivered twice is billed once. */
 @Service
-class Ledger {
+class BillingService {
     private static final long LIMIT_CENTS = 100_000;
 
     private final Map<String, Long> bills = new ConcurrentHashMap<>();
 
-    Result<Void, HandlerError> bill(Shop.Order order) {
+    Result<Void, HandlerError> bill(ShopContract.Order order) {
         if (order.cents() > LIMIT_CENTS) {
             return Handler.reject("over the credit limit");
         }

@@ -13,12 +13,12 @@ import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLServerSocket;
 
 /** A loopback listener in front of the test's broker. It can end TLS, and records what clients send. */
-final class Relay implements AutoCloseable {
+final class RecordingProxy implements AutoCloseable {
     private final ServerSocket server;
     private final URI broker;
     private final ByteArrayOutputStream sent = new ByteArrayOutputStream();
 
-    Relay(ServerSocketFactory sockets, String brokerUri) throws IOException {
+    RecordingProxy(ServerSocketFactory sockets, String brokerUri) throws IOException {
         server = sockets.createServerSocket(0, 10, InetAddress.getLoopbackAddress());
         if (server instanceof SSLServerSocket secure) {
             secure.setNeedClientAuth(true);

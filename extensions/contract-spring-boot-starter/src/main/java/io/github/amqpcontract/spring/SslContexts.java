@@ -14,8 +14,8 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ResourceLoader;
 
 /** Turns the {@code spring.rabbitmq.ssl} settings into SSL contexts. */
-final class Tls {
-    private Tls() {}
+final class SslContexts {
+    private SslContexts() {}
 
     /** Each connection gets a new context, and so the certificates of a bundle that was reloaded. */
     static Supplier<SSLContext> contexts(
