@@ -58,6 +58,7 @@
     <module>verification/interop</module>
     <module>verification/benchmarks</module>
     <module>verification/packaging</module>
+    <module>verification/matrix</module>
   </modules>
 
   <properties>

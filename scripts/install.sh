@@ -31,12 +31,12 @@ announce() {
   fi
 }
 
-# conda_install FOLDER PACKAGE
+# conda_install FOLDER PACKAGE [OPTION...]
 conda_install() {
   local tool
   tool=$(conda_tool) || fail "There is no micromamba, mamba or conda on the PATH."
-  announce "$2 and its dependencies from conda-forge into $1"
-  "$tool" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2
+  announce "$2, and what it needs, from conda-forge into $1"
+  "$tool" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2
 }
 
 apt_install() {
