@@ -3,6 +3,7 @@ package parcels;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.worker.Worker;
 import jakarta.validation.Validation;
+import java.time.Duration;
 
 /** Runs the scenario with no framework, on the broker that the argument names. */
 public final class PlainService {
@@ -13,6 +14,7 @@ public final class PlainService {
         ParcelScenario scenario = new ParcelScenario();
         try (Worker worker = Worker.builder(Parcels.CONTRACT)
                         .uri(uri)
+                        .connectTimeout(Duration.ofMinutes(2))
                         .handle(Parcels.SORT, scenario::sort)
                         .serve(Parcels.POSTAGE, request -> ParcelScenario.postage(request.payload()))
                         .start()

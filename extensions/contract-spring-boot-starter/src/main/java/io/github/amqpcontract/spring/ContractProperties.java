@@ -12,7 +12,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param connectionName What the broker's management pages call the connections. Defaults to spring.application.name.
  * @param connectTimeout How long start-up keeps trying to reach the broker.
  * @param publishTimeout How long a publish may take.
- * @param topology Whether to declare the contract's exchanges and queues, verify that they exist, or do neither.
+ * @param topology Whether to declare the contract's exchanges and queues, declare only the exchanges that the
+ *     client publishes to, verify that they exist, or do nothing.
  */
 @ConfigurationProperties("amqp-contract")
 record ContractProperties(
@@ -26,12 +27,14 @@ record ContractProperties(
 
     enum Topology {
         DECLARE,
+        DECLARE_EXCHANGES,
         VERIFY,
         NONE;
 
         TopologyMode mode() {
             return switch (this) {
                 case DECLARE -> TopologyMode.DECLARE;
+                case DECLARE_EXCHANGES -> TopologyMode.DECLARE_EXCHANGES;
                 case VERIFY -> TopologyMode.VERIFY;
                 case NONE -> TopologyMode.NONE;
             };

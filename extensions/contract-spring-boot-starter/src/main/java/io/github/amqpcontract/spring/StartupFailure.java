@@ -38,8 +38,8 @@ final class StartupFailure extends RuntimeException {
             throw new StartupFailure(
                     "The amqp-contract " + service + " cannot start. "
                             + Objects.toString(cause.getMessage(), cause.toString()),
-                    "Check the spring.rabbitmq settings, that the broker is running, and that its exchanges and queues"
-                            + " agree with the contract.",
+                    "Check the spring.rabbitmq settings, that the broker is running, that the user has the permissions,"
+                            + " and that the broker's exchanges and queues agree with the contract.",
                     cause);
         }
         return started.getOrThrow();

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.impl.CredentialsProvider;
@@ -197,6 +198,16 @@ class ConnectionSettingsTest {
                 .withBean(CredentialsProvider.class, () -> expiring)
                 .withBean(CredentialsRefreshService.class, () -> service)
                 .run(context -> assertThat(scheduled).contains(Duration.ofHours(1)));
+    }
+
+    @Test
+    void aPublisherCanDeclareItsExchangesAndNoQueue(TestBroker broker) throws Exception {
+        TestApplications.publisher(broker)
+                .withPropertyValues("amqp-contract.topology=declare-exchanges")
+                .run(context -> assertThat(context).hasNotFailed());
+
+        broker.channel().exchangeDeclarePassive("shop");
+        assertThat(catchThrowable(() -> broker.depth("billing"))).hasMessageContaining("There is no queue");
     }
 
     @Test

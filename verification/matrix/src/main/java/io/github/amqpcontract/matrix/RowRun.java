@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,9 @@ final class RowRun {
 
     private static final String PASSED = "The scenario passed.";
     private static final int REJECTED_PARCELS = 10;
+
+    /** How long the plain service keeps trying in an outage. */
+    private static final Duration CONNECT_TIMEOUT = Duration.ofMinutes(2);
 
     private final MatrixRow row;
     private final LinkedRepository repository;
@@ -80,8 +84,10 @@ final class RowRun {
             List<String> command = new ArrayList<>(List.of(OutsideProject.JAVA));
             row.launch().forEach(word -> command.add(word.equals(CLASS_PATH) ? classPath : word));
             command.add(broker.directUri());
+            long start = System.nanoTime();
             CommandOutcome service = logged(project, command);
-            return row.refusal().isEmpty() ? problemWithWork(service, broker) : problemWithRefusal(service);
+            Duration taken = Duration.ofNanos(System.nanoTime() - start);
+            return row.refusal().isEmpty() ? problemWithWork(service, broker) : problemWithRefusal(service, taken);
         }
     }
 
@@ -99,10 +105,10 @@ final class RowRun {
     }
 
     /** The words must share a line, since a stack trace also names libraries and versions here and there. */
-    private Optional<String> problemWithRefusal(CommandOutcome service) {
+    private Optional<String> problemWithRefusal(CommandOutcome service, Duration taken) {
         boolean named =
                 service.output().lines().anyMatch(line -> row.refusal().stream().allMatch(line::contains));
-        boolean takenForAnOutage = service.output().contains("Cannot connect");
+        boolean takenForAnOutage = taken.compareTo(CONNECT_TIMEOUT) >= 0;
         return !service.succeeded() && named && !takenForAnOutage
                 ? Optional.empty()
                 : Optional.of("The service did not refuse at once, with the words " + row.refusal() + ".");
