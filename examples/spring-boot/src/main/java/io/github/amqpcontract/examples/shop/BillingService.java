@@ -14,7 +14,7 @@ class BillingService {
 
     private final Map<String, Long> bills = new ConcurrentHashMap<>();
 
-    Result<Void, HandlerError> bill(ShopContract.Order order) {
+    Result<Void, HandlerError> bill(WebShopContract.Order order) {
         if (order.cents() > LIMIT_CENTS) {
             return Handler.reject("over the credit limit");
         }

@@ -10,12 +10,12 @@ import org.springframework.context.annotation.Bean;
 public class ShopApplication {
     @Bean
     Contract contract() {
-        return Contract.of(ShopContract.class);
+        return Contract.of(WebShopContract.class);
     }
 
     @Bean
     ContractHandler bill(BillingService billing) {
-        return ContractHandler.handle(ShopContract.BILL, delivery -> billing.bill(delivery.payload()));
+        return ContractHandler.handle(WebShopContract.BILL, delivery -> billing.bill(delivery.payload()));
     }
 
     public static void main(String[] arguments) {

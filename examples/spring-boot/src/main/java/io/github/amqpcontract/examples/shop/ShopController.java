@@ -21,8 +21,8 @@ class ShopController {
     }
 
     @PostMapping(path = "/orders", produces = MediaType.TEXT_PLAIN_VALUE)
-    ResponseEntity<String> place(@RequestBody ShopContract.Order order) {
-        return client.publish(ShopContract.PLACED, order)
+    ResponseEntity<String> place(@RequestBody WebShopContract.Order order) {
+        return client.publish(WebShopContract.PLACED, order)
                 .match(
                         confirmed -> ResponseEntity.accepted().body("Accepted."),
                         invalid -> ResponseEntity.badRequest().body(invalid.toString()),

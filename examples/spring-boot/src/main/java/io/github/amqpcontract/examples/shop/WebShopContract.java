@@ -10,7 +10,7 @@ import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Positive;
 
 /** The contract. It knows nothing of Spring. */
-public final class ShopContract {
+public final class WebShopContract {
     public record Order(
             @MessageId @NotBlank String id, @Positive long cents) {}
 
@@ -20,5 +20,5 @@ public final class ShopContract {
     public static final Event<Order> PLACED = Event.of(Exchange.topic("shop"), "order.placed", Order.class);
     public static final Subscription<Order> BILL = PLACED.consumedBy(BILLING);
 
-    private ShopContract() {}
+    private WebShopContract() {}
 }
