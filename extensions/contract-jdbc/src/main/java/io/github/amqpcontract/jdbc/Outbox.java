@@ -8,7 +8,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.jdbc.outbox.OutboxTable;
+import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
@@ -61,13 +61,13 @@ public final class Outbox {
     /** Adds a payload under a new message id, in no particular order. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Connection connection, Route<T> route, T payload) {
-        return write(connection, () -> route.message(payload).encode(limits), OutboxTable.NO_KEY);
+        return write(connection, () -> route.message(payload).encode(limits), OutboxStatements.NO_KEY);
     }
 
     /** Adds a message, in no particular order. A connection in auto-commit is a Defect. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Outgoing<?> message) {
-        return write(connection, () -> message.encode(limits), OutboxTable.NO_KEY);
+        return write(connection, () -> message.encode(limits), OutboxStatements.NO_KEY);
     }
 
     /**
@@ -82,7 +82,7 @@ public final class Outbox {
     /** Adds bytes as they are, within the limits, in no particular order. A missing message id is added. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message) {
-        return write(connection, () -> message.check(limits), OutboxTable.NO_KEY);
+        return write(connection, () -> message.check(limits), OutboxStatements.NO_KEY);
     }
 
     /** As {@link #add(Connection, Encoded)}, in the order of this key. */
@@ -142,9 +142,9 @@ public final class Outbox {
         }
         try {
             long rows = 0;
-            OutboxTable.Pruned turn;
+            OutboxStatements.Pruned turn;
             do {
-                turn = Transaction.run(dataSource, sql -> OutboxTable.prune(sql, age));
+                turn = Transaction.run(dataSource, sql -> OutboxStatements.prune(sql, age));
                 rows += turn.rows();
             } while (turn.more());
             return Result.ok(rows);
@@ -195,7 +195,7 @@ public final class Outbox {
                                 "The connection is in auto-commit, so the message would not share a"
                                         + " transaction with your other writes. Call setAutoCommit(false), or publish it with a Client."));
             }
-            OutboxTable.add(new SqlSession(connection), message, key);
+            OutboxStatements.add(new SqlSession(connection), message, key);
             return Result.ok(message.messageId().orElseThrow());
         } catch (SQLException failure) {
             return Result.defect(failure);

@@ -8,6 +8,6 @@ package io.github.amqpcontract.jdbc.outbox;
  */
 record CandidateRow(long id, String key, long bytes, boolean ready) {
     boolean hasKey() {
-        return !key.equals(OutboxTable.NO_KEY);
+        return !key.equals(OutboxStatements.NO_KEY);
     }
 }

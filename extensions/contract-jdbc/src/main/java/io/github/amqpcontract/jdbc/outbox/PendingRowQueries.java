@@ -86,7 +86,7 @@ final class PendingRowQueries {
                 "SELECT ordering_key FROM amqp_outbox WHERE status = 'pending'"
                         + " ORDER BY status DESC, ordering_key DESC LIMIT 1",
                 row -> row.getString(1));
-        return last.isEmpty() ? OutboxTable.NO_KEY : last.get(0);
+        return last.isEmpty() ? OutboxStatements.NO_KEY : last.get(0);
     }
 
     private static CandidateRow read(ResultSet row) throws SQLException {

@@ -29,10 +29,10 @@ final class PendingRowScan {
     private boolean keysFirst;
     private long afterId;
     private long rewoundAt = System.nanoTime();
-    private String afterKey = OutboxTable.NO_KEY;
+    private String afterKey = OutboxStatements.NO_KEY;
 
     /** Where this pass over the keys ends, or ever greater new keys could keep it from returning to the start. */
-    private String lastKey = OutboxTable.NO_KEY;
+    private String lastKey = OutboxStatements.NO_KEY;
 
     private boolean foundInPass;
     private int shallowClaims;
@@ -87,7 +87,7 @@ final class PendingRowScan {
     }
 
     private boolean keyed(SqlSession sql, ClaimBatch batch) throws SQLException {
-        boolean startsPass = afterKey.equals(OutboxTable.NO_KEY);
+        boolean startsPass = afterKey.equals(OutboxStatements.NO_KEY);
         int wanted = shallowClaims == 0 ? (batch.room() + DEEP_RUN - 1) / DEEP_RUN : batch.room();
         List<CandidateRow> heads = PendingRowQueries.heads(sql, afterKey, wanted);
         boolean endsPass = heads.size() < wanted;
@@ -104,7 +104,7 @@ final class PendingRowScan {
         }
         if (endsPass || (!startsPass && isPast(afterKey, lastKey, sql.dialect()))) {
             boolean more = foundInPass && !startsPass;
-            afterKey = OutboxTable.NO_KEY;
+            afterKey = OutboxStatements.NO_KEY;
             foundInPass = false;
             return more;
         }

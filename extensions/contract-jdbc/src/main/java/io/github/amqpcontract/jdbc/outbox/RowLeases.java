@@ -126,7 +126,7 @@ final class RowLeases {
 
     /** Says whether there is more to prune. */
     boolean prune() throws SQLException {
-        return run(sql -> OutboxTable.prune(sql, settings.keepSent())).more();
+        return run(sql -> OutboxStatements.prune(sql, settings.keepSent())).more();
     }
 
     private List<CandidateRow> lease(SqlSession sql, List<CandidateRow> wanted) throws SQLException {

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** How rows enter the outbox and leave it. */
-public final class OutboxTable {
+public final class OutboxStatements {
     /** The ordering key of a message that has none. */
     public static final String NO_KEY = "";
 
@@ -18,7 +18,7 @@ public final class OutboxTable {
     /** What one turn of pruning did. */
     public record Pruned(int rows, boolean more) {}
 
-    private OutboxTable() {}
+    private OutboxStatements() {}
 
     /**
      * Writes a message. An id is drawn on insert but seen on commit, so a later id could show first. The key's lock,
