@@ -2,6 +2,11 @@ package io.github.amqpcontract.otel;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.otel.instrument.ClientInstrumentation;
+import io.github.amqpcontract.otel.instrument.HandlerInstrumentation;
+import io.github.amqpcontract.otel.instrument.SettlementInstrumentation;
+import io.github.amqpcontract.otel.instrument.TracePropagation;
+import io.github.amqpcontract.otel.instrument.UnconfirmedGauge;
 import io.github.amqpcontract.worker.Worker;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.metrics.Meter;

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.PublishFailure;

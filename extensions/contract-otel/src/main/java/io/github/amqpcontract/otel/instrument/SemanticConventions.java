@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.Encoded;
 import io.opentelemetry.api.common.AttributeKey;

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Counts retries, dead letters and drops, and marks each in its message's trace, though no handler may have seen it. */
-final class SettlementInstrumentation implements Consumer<Settlement> {
+public final class SettlementInstrumentation implements Consumer<Settlement> {
     private record Operation(String name, LongCounter counter) {}
 
     private final Tracer tracer;
     private final TracePropagation propagation;
     private final Map<Settlement.Action, Operation> operations;
 
-    SettlementInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
+    public SettlementInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
         LongCounter retried =

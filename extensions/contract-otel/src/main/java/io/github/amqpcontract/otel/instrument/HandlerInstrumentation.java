@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
@@ -18,13 +18,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Traces and measures each attempt at a message. Its span is current while the handler runs. */
-final class HandlerInstrumentation implements Middleware<Object> {
+public final class HandlerInstrumentation implements Middleware<Object> {
     private final Tracer tracer;
     private final TracePropagation propagation;
     private final DoubleHistogram duration;
     private final LongCounter consumed;
 
-    HandlerInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
+    public HandlerInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
         this.duration = SemanticConventions.seconds(

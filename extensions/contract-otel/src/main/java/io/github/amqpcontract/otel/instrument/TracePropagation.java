@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,15 +13,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a context as AMQP headers, and reads it back. */
-final class TracePropagation {
+public final class TracePropagation {
     private final TextMapPropagator propagator;
 
     /** An SDK that is built by hand has no propagator until it is given one, so W3C's is always there. */
-    TracePropagation(TextMapPropagator configured) {
+    public TracePropagation(TextMapPropagator configured) {
         this.propagator = TextMapPropagator.composite(W3CTraceContextPropagator.getInstance(), configured);
     }
 
-    Map<String, String> headers(Context context) {
+    public Map<String, String> headers(Context context) {
         Map<String, String> headers = new HashMap<>();
         propagator.inject(context, headers, (unused, name, value) -> headers.put(name, value));
         return Map.copyOf(headers);

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.client.Health;
 import io.opentelemetry.api.metrics.Meter;
@@ -9,20 +9,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Reads, at each collection, how many publishes await their confirm. It lets go of whatever has closed. */
-final class UnconfirmedGauge {
+public final class UnconfirmedGauge {
     private record TelemetryTest(String role, Supplier<Health> health) {}
 
     private final Map<AutoCloseable, TelemetryTest> services = new ConcurrentHashMap<>();
     private final Set<String> roles = ConcurrentHashMap.newKeySet();
 
-    UnconfirmedGauge(Meter meter) {
+    public UnconfirmedGauge(Meter meter) {
         meter.upDownCounterBuilder("amqp_contract.unconfirmed.messages")
                 .setUnit("{message}")
                 .setDescription("Publishes that the broker has yet to confirm.")
                 .buildWithCallback(this::measure);
     }
 
-    void add(AutoCloseable service, String role, Supplier<Health> health) {
+    public void add(AutoCloseable service, String role, Supplier<Health> health) {
         forgetClosed();
         services.put(service, new TelemetryTest(role, health));
         roles.add(role);

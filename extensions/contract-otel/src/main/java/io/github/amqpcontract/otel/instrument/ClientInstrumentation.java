@@ -1,4 +1,4 @@
-package io.github.amqpcontract.otel;
+package io.github.amqpcontract.otel.instrument;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
@@ -26,7 +26,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Traces and measures a client's publishes, each until its confirm, and its calls, each until its reply. */
-final class ClientInstrumentation {
+public final class ClientInstrumentation {
     private static final Set<PublishFailure.Reason> BROKERS_ANSWERS =
             Set.of(PublishFailure.Reason.UNROUTABLE, PublishFailure.Reason.NACKED, PublishFailure.Reason.REFUSED);
 
@@ -36,7 +36,7 @@ final class ClientInstrumentation {
     private final LongCounter sent;
     private final LongCounter returned;
 
-    ClientInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
+    public ClientInstrumentation(Tracer tracer, Meter meter, TracePropagation propagation) {
         this.tracer = tracer;
         this.propagation = propagation;
         this.duration = SemanticConventions.seconds(
@@ -49,7 +49,7 @@ final class ClientInstrumentation {
                 meter, "amqp_contract.returned.messages", "Messages that the broker returned for want of a queue.");
     }
 
-    CompletableFuture<Result<Confirmed, ValidationError>> publish(
+    public CompletableFuture<Result<Confirmed, ValidationError>> publish(
             Sending message, Function<Sending, CompletableFuture<Result<Confirmed, ValidationError>>> next) {
         Send send = new Send("publish", message);
         return send.through(next).whenComplete((result, unused) -> {
@@ -65,7 +65,7 @@ final class ClientInstrumentation {
         });
     }
 
-    CompletableFuture<Result<Object, CallError<Object>>> call(
+    public CompletableFuture<Result<Object, CallError<Object>>> call(
             Sending request, Function<Sending, CompletableFuture<Result<Object, CallError<Object>>>> next) {
         Send send = new Send("call", request);
         return send.through(next).whenComplete((result, unused) -> {
