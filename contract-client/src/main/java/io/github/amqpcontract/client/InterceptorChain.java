@@ -63,9 +63,15 @@ record InterceptorChain<T, E>(List<Step<T, E>> steps) {
             return from(0, message, last);
         }
         TimedInterrupt interrupt = new TimedInterrupt(nanosLeft(deadline));
-        CompletableFuture<Result<T, E>> result = from(0, message, last);
-        // What an interceptor made of our interrupt is not the outcome: the call is late.
-        return interrupt.cancel() ? new CompletableFuture<>() : result;
+        CompletableFuture<Result<T, E>> result;
+        boolean late;
+        try {
+            result = from(0, message, last);
+        } finally {
+            late = interrupt.cancel();
+        }
+        // What an interceptor made of our interrupt is not the outcome.
+        return late ? new CompletableFuture<>() : result;
     }
 
     /** Null if the result is late. */

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +45,26 @@ public final class PendingCalls implements ReplyListener {
         }
     }
 
-    private final ConfirmedPublisher publisher;
+    /** Publishes a request on the channel where {@code replies} listens, unless it is no longer wanted by then. */
+    interface RequestSender {
+        void send(
+                Encoded request,
+                Deadline deadline,
+                ReplyListener replies,
+                BooleanSupplier wanted,
+                Consumer<PublishOutcome> done);
+    }
+
+    private final RequestSender sender;
     private final Map<String, Call> waiting = new ConcurrentHashMap<>();
 
-    public PendingCalls(ConfirmedPublisher publisher) {
-        this.publisher = publisher;
+    PendingCalls(RequestSender sender) {
+        this.sender = sender;
+    }
+
+    public static PendingCalls through(ConfirmedPublisher publisher) {
+        return new PendingCalls((request, deadline, replies, wanted, done) -> publisher.publishFromCaller(
+                new PendingPublish(request, deadline, done).repliesTo(replies).onlyWhile(wanted)));
     }
 
     /** {@code done} gets the reply or why there is none, once, from any thread. It must not block or throw. */
@@ -63,14 +79,13 @@ public final class PendingCalls implements ReplyListener {
                 .replyTo(DIRECT_REPLY_TO)
                 .expiration(left.compareTo(LONGEST_EXPIRATION) < 0 ? left : null)
                 .build();
-        PendingPublish pending = new PendingPublish(addressed, deadline, outcome -> {
+        sender.send(addressed, deadline, this, () -> waiting.containsKey(id), outcome -> {
             if (outcome.isConfirmed()) {
                 call.confirmed = true;
             } else {
                 end(id, Either.left(outcome));
             }
         });
-        publisher.publishFromCaller(pending.repliesTo(this).onlyWhile(() -> waiting.containsKey(id)));
     }
 
     @Override

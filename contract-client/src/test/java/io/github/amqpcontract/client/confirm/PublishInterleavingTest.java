@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -74,7 +74,7 @@ class PublishInterleavingTest {
 
         private final Random random;
         private final PendingPublishes state = new PendingPublishes(WINDOW, Long.MAX_VALUE);
-        private final Map<PendingPublish, Publish> publishes = new IdentityHashMap<>();
+        private final Map<PendingPublish, Publish> publishes = new LinkedHashMap<>();
         private final List<ModelChannel> channels = new ArrayList<>();
         private @Nullable Runnable writersNextStep;
         private long now;

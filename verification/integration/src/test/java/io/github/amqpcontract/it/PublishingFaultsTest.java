@@ -9,6 +9,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Command;
+import com.rabbitmq.client.TrafficListener;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
@@ -116,6 +119,30 @@ class PublishingFaultsTest {
         assertThat(broker.takeAll("q"))
                 .hasSize(2)
                 .allSatisfy(raw -> assertThat(raw.messageId()).contains(id));
+    }
+
+    @Test
+    void anErrorOnTheWritersThreadCostsOneConnectionAndNotTheWriter(TestBroker broker) {
+        AtomicInteger publishes = new AtomicInteger();
+        TrafficListener failingOnce = new TrafficListener() {
+            @Override
+            public void write(Command outbound) {
+                if (outbound.getMethod() instanceof AMQP.Basic.Publish && publishes.decrementAndGet() == 0) {
+                    throw new OutOfMemoryError("in a test");
+                }
+            }
+
+            @Override
+            public void read(Command inbound) {}
+        };
+        Client client =
+                broker.connect(line.client().connectionFactory(factory -> factory.setTrafficListener(failingOnce)));
+        publishes.set(1);
+
+        assertThat(failure(client.publish(line.jobs(), job(1))).reason()).isEqualTo(Reason.CONNECTION_LOST);
+        client.publish(line.jobs(), job(2)).getOrThrow();
+
+        assertThat(line.takeAll(broker)).containsExactly(2);
     }
 
     @Test
