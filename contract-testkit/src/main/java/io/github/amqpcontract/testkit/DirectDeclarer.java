@@ -5,6 +5,7 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.client.topology.DeliveryLimits;
 import java.io.IOException;
 
 /** Puts a topology on the broker without a client. */
@@ -15,8 +16,15 @@ final class DirectDeclarer {
         for (Exchange exchange : topology.exchanges()) {
             declare(channel, exchange);
         }
+        String version =
+                String.valueOf(channel.getConnection().getServerProperties().get("version"));
         for (Queue queue : topology.queues()) {
-            channel.queueDeclare(queue.name(), queue.isDurable(), false, queue.isAutoDelete(), queue.arguments());
+            channel.queueDeclare(
+                    queue.name(),
+                    queue.isDurable(),
+                    false,
+                    queue.isAutoDelete(),
+                    DeliveryLimits.safeArguments(queue, version));
         }
         for (Binding binding : topology.bindings()) {
             declare(channel, binding);
