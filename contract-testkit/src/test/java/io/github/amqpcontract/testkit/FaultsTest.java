@@ -135,7 +135,7 @@ class FaultsTest {
 
     @Test
     @ExclusiveBroker
-    void aMemoryAlarmBlocksPublishersButNotProbes() throws Exception {
+    void aMemoryAlarmBlocksPublishersButNotTheTestkit() throws Exception {
         Channel channel = confirming();
         var blocked = new CountDownLatch(1);
         channel.getConnection().addBlockedListener(reason -> blocked.countDown(), () -> {});

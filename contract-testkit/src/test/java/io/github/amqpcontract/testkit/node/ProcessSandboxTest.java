@@ -1,9 +1,8 @@
-package io.github.amqpcontract.testkit;
+package io.github.amqpcontract.testkit.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.github.amqpcontract.testkit.node.ProcessSandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
