@@ -2,11 +2,13 @@ package io.github.amqpcontract.soak;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.amqpcontract.soak.child.JournalWriter;
 import io.github.amqpcontract.soak.environment.ChildProcess;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -20,42 +22,47 @@ final class FaultLoop {
     private final SoakEnvironment environment;
     private final Map<String, Integer> faults = new TreeMap<>();
     private final Map<String, Long> slowestRecoveries = new TreeMap<>();
+    private Duration elapsed = Duration.ZERO;
 
     FaultLoop(SoakEnvironment environment) {
         this.environment = environment;
     }
 
-    void run(FaultSchedule schedule, Duration length) throws Exception {
+    /** Goes on until both the time and the number of faults are reached. */
+    void run(FaultSchedule schedule, Duration length, int leastFaults) throws Exception {
         awaitTraffic(START_PATIENCE);
         long start = System.nanoTime();
-        boolean last = false;
-        while (!last) {
-            FaultSchedule.Step step = schedule.next();
-            String name = step.disruption().name();
-            Thread.sleep(step.pauseMillis());
-            step.disruption().action().run(new Random(step.seed()));
-            faults.merge(name, 1, Integer::sum);
+        List<Long> unrecoveredSince = new ArrayList<>();
+        try (var journal = new JournalWriter(environment.folder().resolve("faults.journal"))) {
+            boolean last = false;
+            while (!last) {
+                FaultSchedule.Step step = schedule.next();
+                String name = step.kind().name();
+                Thread.sleep(step.pauseMillis());
+                if (step.kind().explainsRepeats()) {
+                    unrecoveredSince.add(System.nanoTime());
+                }
+                step.kind().action().run(new Random(step.seed()));
+                faults.merge(name, 1, Integer::sum);
 
-            Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-            last = elapsed.compareTo(length) >= 0;
-            String recovery = "overlaps the next";
-            if (step.awaitsRecovery() || last) {
-                long millis = awaitTraffic(RECOVERY_PATIENCE);
-                slowestRecoveries.merge(name, millis, Math::max);
-                recovery = "flowing in " + millis + " ms";
+                elapsed = Duration.ofNanos(System.nanoTime() - start);
+                last = elapsed.compareTo(length) >= 0 && faults() >= leastFaults;
+                String recovery = "overlaps the next";
+                if (step.awaitsRecovery() || last) {
+                    long millis = awaitTraffic(RECOVERY_PATIENCE);
+                    slowestRecoveries.merge(name, millis, Math::max);
+                    recovery = "flowing in " + millis + " ms";
+                    unrecoveredSince.forEach(since -> journal.write("fault " + since + " " + System.nanoTime()));
+                    unrecoveredSince.clear();
+                }
+                log(name, recovery, length);
             }
-            System.err.printf(
-                    "%tT %4d/%d s  %3d %-15s %-20s %s%n",
-                    LocalTime.now(ZoneId.systemDefault()),
-                    elapsed.toSeconds(),
-                    length.toSeconds(),
-                    faults(),
-                    name,
-                    recovery,
-                    environment.children().stream()
-                            .map(child -> child.name() + "=" + child.done())
-                            .collect(joining(" ")));
         }
+    }
+
+    /** From the first traffic to the end of the last fault. */
+    Duration elapsed() {
+        return elapsed;
     }
 
     int faults() {
@@ -73,7 +80,21 @@ final class FaultLoop {
         return List.of("faults: " + faults, "slowest recovery, ms: " + slowestRecoveries);
     }
 
-    /** Waits until new work has succeeded in every lane of every process, and gives the milliseconds that took. */
+    private void log(String fault, String recovery, Duration length) {
+        System.err.printf(
+                "%tT %4d/%d s  %3d %-15s %-20s %s%n",
+                LocalTime.now(ZoneId.systemDefault()),
+                elapsed.toSeconds(),
+                length.toSeconds(),
+                faults(),
+                fault,
+                recovery,
+                environment.children().stream()
+                        .map(child -> child.name() + "=" + child.done())
+                        .collect(joining(" ")));
+    }
+
+    /** Waits until new work of every kind has succeeded in every process, and gives the milliseconds that took. */
     private long awaitTraffic(Duration patience) throws InterruptedException {
         long now = System.currentTimeMillis();
         for (ChildProcess child : environment.children()) {

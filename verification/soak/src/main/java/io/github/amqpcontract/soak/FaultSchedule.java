@@ -20,7 +20,7 @@ final class FaultSchedule {
      * @param pauseMillis the calm before it
      * @param awaitsRecovery false if the next fault strikes while the processes are still recovering from this one
      */
-    record Step(FaultKind disruption, long seed, int pauseMillis, boolean awaitsRecovery) {}
+    record Step(FaultKind kind, long seed, int pauseMillis, boolean awaitsRecovery) {}
 
     private final List<FaultKind> kinds;
     private final Random random;

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.soak;
 
 import io.github.amqpcontract.soak.check.SoakOutcome;
+import io.github.amqpcontract.soak.child.PlantedBug;
 import io.github.amqpcontract.soak.environment.FaultKind;
-import io.github.amqpcontract.soak.environment.PlantedBug;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import io.github.amqpcontract.soak.environment.SoakScenario;
 import io.github.amqpcontract.soak.jobs.JobScenario;
@@ -10,7 +10,9 @@ import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
         name = "./run soak",
         description =
-                "Runs publishers and workers under faults on a private RabbitMQ, and checks that nothing is lost.",
+                "Runs publishers and workers under faults on a private RabbitMQ, and checks the library's promises.",
         footer = "%nExits 0 if every promise held, 1 if not, and 2 for misuse.",
         sortOptions = false)
 public final class Soak implements Callable<Integer> {
@@ -34,6 +36,12 @@ public final class Soak implements Callable<Integer> {
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long faults go on. Default: ${DEFAULT-VALUE}.")
     int seconds = 60;
+
+    @Option(
+            names = "--min-faults",
+            paramLabel = "N",
+            description = "Goes on past that time until there have been so many.")
+    int leastFaults;
 
     @Option(names = "--seed", paramLabel = "S", description = "Fixes the schedule of faults. Default: a random one.")
     long seed = ThreadLocalRandom.current().nextLong(1_000_000);
@@ -51,9 +59,11 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--plant",
             paramLabel = "BUG",
-            description = "Loses messages on purpose, to test the checker: ack_before_handler or ok_before_confirm."
-                    + " With --outbox, forget_ids repeats them.")
-    PlantedBug plant = PlantedBug.NONE;
+            split = ",",
+            description = "Breaks a promise on purpose, to test the checker: ack_before_handler or ok_before_confirm."
+                    + " With --outbox also forget_ids. Without it also reject_healthy, retry_finished, ignore_order,"
+                    + " skip_in_stream or swap_replies.")
+    Set<PlantedBug> bugs = EnumSet.noneOf(PlantedBug.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -72,9 +82,12 @@ public final class Soak implements Callable<Integer> {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
-        require(outbox || plant != PlantedBug.FORGET_IDS, "--plant forget_ids needs --outbox.");
+        require(outbox || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
+        require(
+                !outbox || TransferScenario.BUGS.containsAll(bugs),
+                "With --outbox, --plant takes ack_before_handler, ok_before_confirm or forget_ids.");
         System.err.println("Starting " + nodes + " RabbitMQ node(s). The seed is " + seed + ".");
-        try (var environment = new SoakEnvironment(nodes)) {
+        try (var environment = new SoakEnvironment(nodes, bugs)) {
             boolean passed = false;
             try {
                 passed = soak(environment, scenario());
@@ -88,31 +101,34 @@ public final class Soak implements Callable<Integer> {
     }
 
     private SoakScenario scenario() {
-        return outbox
-                ? new TransferScenario(rate == null ? 500 : rate, plant)
-                : new JobScenario(rate == null ? 3000 : rate, plant);
+        return outbox ? new TransferScenario(rate == null ? 500 : rate) : new JobScenario(rate == null ? 3000 : rate);
     }
 
     private boolean soak(SoakEnvironment environment, SoakScenario scenario) throws Exception {
         String version =
                 environment.nodes().get(0).eval("rabbit_misc:version()").replace("\"", "");
         scenario.start(environment);
-        var trial = new FaultLoop(environment);
-        trial.run(new FaultSchedule(chosen(scenario.disruptions(environment)), seed), Duration.ofSeconds(seconds));
+        var loop = new FaultLoop(environment);
+        loop.run(
+                new FaultSchedule(chosen(scenario.faults(environment)), seed),
+                Duration.ofSeconds(seconds),
+                leastFaults);
 
         System.err.println("Draining and checking.");
         environment.nodes().forEach(Node::start);
-        SoakOutcome tally = scenario.finish(environment);
+        SoakOutcome outcome = scenario.finish(environment);
 
-        System.out.printf("RabbitMQ %s, %d node(s), %d s, seed %d%n", version, nodes, seconds, seed);
-        trial.notes().forEach(System.out::println);
-        tally.notes().forEach(System.out::println);
-        environment.children().forEach(child -> System.out.println(child.vitals()));
-        tally.violations().forEach(violation -> System.out.println("FAILED: " + violation));
-        System.out.println("faults=" + trial.faults() + " confirmed=" + tally.confirmed() + " ambiguous="
-                + tally.ambiguous() + " lost=" + tally.lost() + " repeated=" + tally.repeated()
-                + " slowest_recovery_ms=" + trial.slowestRecoveryMillis());
-        return tally.violations().isEmpty();
+        System.out.printf(
+                "RabbitMQ %s, %d node(s), %d s, seed %d%n",
+                version, nodes, loop.elapsed().toSeconds(), seed);
+        loop.notes().forEach(System.out::println);
+        outcome.notes().forEach(System.out::println);
+        environment.children().forEach(child -> System.out.println(child.resources()));
+        outcome.violations().forEach(violation -> System.out.println("FAILED: " + violation));
+        System.out.println("faults=" + loop.faults() + " confirmed=" + outcome.confirmed() + " ambiguous="
+                + outcome.ambiguous() + " lost=" + outcome.lost() + " repeated=" + outcome.repeated()
+                + " slowest_recovery_ms=" + loop.slowestRecoveryMillis() + " healthy_dead=" + outcome.healthyDead());
+        return outcome.violations().isEmpty();
     }
 
     private List<FaultKind> chosen(List<FaultKind> all) {

@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FaultScheduleTest {
-    private static final FaultKind COMMON = new FaultKind("common", 9, random -> {});
-    private static final FaultKind RARE = new FaultKind("rare", 1, random -> {});
+    private static final FaultKind COMMON = FaultKind.abrupt("common", 9, random -> {});
+    private static final FaultKind RARE = FaultKind.abrupt("rare", 1, random -> {});
 
     @Test
     void theSeedAloneFixesTheSteps() {
@@ -21,7 +21,7 @@ class FaultScheduleTest {
         List<FaultSchedule.Step> steps = steps(7);
         for (int start = 0; start < steps.size(); start += 10) {
             assertThat(steps.subList(start, start + 10))
-                    .extracting(FaultSchedule.Step::disruption)
+                    .extracting(FaultSchedule.Step::kind)
                     .containsOnlyOnce(RARE);
         }
     }

@@ -1,137 +1,112 @@
 package io.github.amqpcontract.soak.check;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.github.amqpcontract.soak.check.JobHistory.Answer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/**
- * Reads the {@code *.journal} files of a run. A line is an event, a job's number and perhaps a detail:
- *
- * <pre>
- * sent N             a publish is about to be called
- * ok N MILLIS        it returned Ok, after this long
- * ambiguous N MILLIS it failed, and may have been delivered
- * unsent N MILLIS    it failed, and was certainly not delivered
- * handled N          a handler did the job's work
- * dead N KIND        the job is in a dead-letter queue; KIND is "-" if it has no reason
- * </pre>
- */
+/** Holds the journals of a run, which {@link RunHistory} describes, against the library's promises. */
 public final class JournalChecker {
-    private final long allowedMillis;
-    private final BitSet sent = new BitSet();
-    private final BitSet answered = new BitSet();
-    private final BitSet confirmed = new BitSet();
-    private final BitSet unsent = new BitSet();
-    private final BitSet late = new BitSet();
-    private final BitSet finished = new BitSet();
-    private final BitSet withoutReason = new BitSet();
-    private final Map<String, Integer> deadLetters = new TreeMap<>();
-    private long ambiguous;
-    private long repeated;
-    private long slowestCall;
+    /** A quorum queue gives up on a message after this many deliveries. */
+    private static final int DELIVERIES_ALLOWED = 21;
 
-    private JournalChecker(Duration allowed) {
+    private final RunHistory run;
+    private final long allowedMillis;
+    private final List<String> violations = new ArrayList<>();
+
+    private JournalChecker(RunHistory run, Duration allowed) {
+        this.run = run;
         allowedMillis = allowed.toMillis();
     }
 
     /** Checks the journals in a folder. A call that took longer than {@code allowed} is overdue. */
     public static SoakOutcome check(Path folder, Duration allowed) throws IOException {
-        var checker = new JournalChecker(allowed);
-        try (var journals = Files.newDirectoryStream(folder, "*.journal")) {
-            for (Path journal : journals) {
-                String text = Files.readString(journal);
-                // A kill can cut the last line short, and "handled 12" is not "handled 123".
-                text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(checker::read);
-            }
-        }
-        return checker.tally();
+        return new JournalChecker(new RunHistory(folder), allowed).outcome();
     }
 
-    private void read(String line) {
-        String[] words = line.split(" ", -1);
-        int job = Integer.parseInt(words[1]);
-        switch (words[0]) {
-            case "sent" -> sent.set(job);
-            case "ok" -> {
-                confirmed.set(job);
-                answer(job, words[2]);
-            }
-            case "ambiguous" -> {
-                ambiguous++;
-                answer(job, words[2]);
-            }
-            case "unsent" -> {
-                unsent.set(job);
-                answer(job, words[2]);
-            }
-            case "handled" -> finish(job);
-            case "dead" -> {
-                deadLetters.merge(words[2], 1, Integer::sum);
-                if (words[2].equals("-")) {
-                    withoutReason.set(job);
-                } else {
-                    finish(job);
-                }
-            }
-            default -> throw new IllegalArgumentException("Not a journal line: " + line);
-        }
-    }
-
-    private void answer(int job, String took) {
-        long millis = Long.parseLong(took);
-        answered.set(job);
-        late.set(job, millis > allowedMillis);
-        slowestCall = Math.max(slowestCall, millis);
-    }
-
-    private void finish(int job) {
-        if (finished.get(job)) {
-            repeated++;
-        }
-        finished.set(job);
-    }
-
-    private SoakOutcome tally() {
-        BitSet lost = minus(confirmed, finished);
-        List<String> violations = new ArrayList<>();
-        report(violations, lost, "were confirmed and then lost");
-        report(violations, withoutReason, "were dead-lettered with no reason");
-        report(violations, late, "had a call that took over " + allowedMillis + " ms");
-        report(violations, minus(sent, answered), "had a call that never returned");
+    private SoakOutcome outcome() {
+        var repeats = new RepeatCheck(run);
+        int lost = report(jobs(this::isLost), "were confirmed and then lost");
+        int healthyDead = report(jobs(this::diedHealthy), "were dead-lettered, though healthy");
+        report(jobs(job -> job.deadLetterKinds.contains(JobHistory.NONE)), "were dead-lettered with no reason");
+        report(repeats.unexplained(), "were repeated more often than the faults explain");
+        report(OrderCheck.overtakers(run), "were handled before an earlier job of their key");
+        report(jobs(job -> job.answer == Answer.WRONG_REPLY), "had a call that got the wrong reply");
+        report(jobs(job -> job.callMillis > allowedMillis), "had a call that took over " + allowedMillis + " ms");
+        report(jobs(job -> job.wasSent() && job.answer == Answer.MISSING), "had a call that never returned");
         report(
-                violations,
-                minus(unsent, minus(unsent, finished)),
+                jobs(job -> job.answer == Answer.UNSENT && job.arrived()),
                 "arrived, though reported as certainly not delivered");
-        report(violations, minus(finished, sent), "arrived, though never published");
+        report(jobs(job -> !job.wasSent() && job.arrived()), "arrived, though never published");
+
+        List<JobHistory> confirmed = jobs(JobHistory::wasConfirmed);
         if (confirmed.isEmpty()) {
             violations.add("No publish was confirmed, so the run shows nothing.");
         }
-        List<String> notes = List.of(
+        int ambiguous = jobs(job -> job.answer == Answer.AMBIGUOUS).size();
+        return new SoakOutcome(
+                confirmed.size(), ambiguous, lost, repeats.repeats(), healthyDead, notes(confirmed), violations);
+    }
+
+    private boolean isLost(JobHistory job) {
+        return job.wasConfirmed() && run.readers(job).stream().anyMatch(reader -> job.finishes(reader).length == 0);
+    }
+
+    private boolean diedHealthy(JobHistory job) {
+        return job.deadLetterKinds.stream()
+                .anyMatch(kind -> !kind.equals(job.allowedDeath)
+                        && !(kind.equals("broker:delivery_limit") && lookedLikePoison(job)));
+    }
+
+    /** Nobody can tell a message that was in a handler at every one of so many faults from one that caused them. */
+    private boolean lookedLikePoison(JobHistory job) {
+        return job.handlerStarts >= DELIVERIES_ALLOWED
+                && run.faults().stream()
+                                .filter(fault -> fault.end() >= job.sentAt)
+                                .count()
+                        >= DELIVERIES_ALLOWED;
+    }
+
+    private List<String> notes(List<JobHistory> confirmed) {
+        return List.of(
                 "publishes: %d, of which %d certainly not delivered; the slowest call took %d ms"
-                        .formatted(sent.cardinality(), unsent.cardinality(), slowestCall),
-                "dead letters: " + deadLetters);
-        return new SoakOutcome(confirmed.cardinality(), ambiguous, lost.cardinality(), repeated, notes, violations);
+                        .formatted(
+                                jobs(JobHistory::wasSent).size(),
+                                jobs(job -> job.answer == Answer.UNSENT).size(),
+                                run.jobs().stream()
+                                        .mapToLong(job -> job.callMillis)
+                                        .max()
+                                        .orElse(0)),
+                "confirmed: " + counts(confirmed.stream().map(job -> job.queue)),
+                "dead letters: " + counts(run.jobs().stream().flatMap(job -> job.deadLetterKinds.stream())));
     }
 
-    private static BitSet minus(BitSet these, BitSet those) {
-        BitSet rest = (BitSet) these.clone();
-        rest.andNot(those);
-        return rest;
+    private List<JobHistory> jobs(Predicate<JobHistory> condition) {
+        return run.jobs().stream().filter(condition).toList();
     }
 
-    private static void report(List<String> violations, BitSet jobs, String what) {
+    private int report(List<JobHistory> jobs, String what) {
         if (!jobs.isEmpty()) {
-            violations.add("%d jobs %s, among them %s"
+            violations.add("%d jobs %s, on the queues %s, among them %s"
                     .formatted(
-                            jobs.cardinality(),
+                            jobs.size(),
                             what,
-                            jobs.stream().limit(5).boxed().toList()));
+                            counts(jobs.stream().map(job -> job.queue)),
+                            jobs.stream().limit(5).map(job -> job.number).toList()));
         }
+        return jobs.size();
+    }
+
+    private static Map<String, Long> counts(Stream<String> names) {
+        return names.collect(groupingBy(name -> name, TreeMap::new, counting()));
     }
 }

@@ -48,20 +48,19 @@ public final class TransferAuditor {
     }
 
     /** Checks the books, and counts the events in a folder's journals. */
-    public static SoakOutcome check(Connection books, Path folder, boolean hasDeadLetters)
-            throws IOException, SQLException {
-        return new TransferAuditor(books).tally(journals(folder), hasDeadLetters);
+    public static SoakOutcome check(Connection books, Path folder, long deadLetters) throws IOException, SQLException {
+        return new TransferAuditor(books).outcome(journals(folder), deadLetters);
     }
 
-    private SoakOutcome tally(List<String> events, boolean hasDeadLetters) throws SQLException {
+    private SoakOutcome outcome(List<String> events, long deadLetters) throws SQLException {
         long transfers = numbers("SELECT count(*) FROM debit").get(0);
         long lost = report(LOST, "transfers were debited and never credited");
         long repeated = report(REPEATED, "credits repeat an earlier one");
         long unfounded = report(UNFOUNDED, "credits match no committed debit");
         long late = report(OUT_OF_ORDER, "transfers were credited after a later one of their payer");
         long unbalanced = report(UNBALANCED, "accounts have a balance that their transfers do not add up to");
-        if (hasDeadLetters) {
-            violations.add("Transfers were dead-lettered, though no handler gave up on one.");
+        if (deadLetters > 0) {
+            violations.add(deadLetters + " transfers were dead-lettered, though no handler gave up on one.");
         }
         if (transfers == 0) {
             violations.add("No transfer was committed, so the run shows nothing.");
@@ -75,7 +74,7 @@ public final class TransferAuditor {
                                 unfounded,
                                 unbalanced,
                                 numbers("SELECT sum(balance) FROM account").get(0)));
-        return new SoakOutcome(transfers, count(events, "ambiguous "), lost, repeated, notes, violations);
+        return new SoakOutcome(transfers, count(events, "ambiguous "), lost, repeated, deadLetters, notes, violations);
     }
 
     private long report(String query, String what) throws SQLException {

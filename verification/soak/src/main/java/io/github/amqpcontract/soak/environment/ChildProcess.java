@@ -1,9 +1,13 @@
 package io.github.amqpcontract.soak.environment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
+import io.github.amqpcontract.soak.child.ChildCommand;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.PlantedBug;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.Node;
 import io.github.amqpcontract.testkit.node.ProcessSandbox;
@@ -13,6 +17,11 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,19 +30,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChildProcess {
     private static final int STOP_PATIENCE_SECONDS = 60;
+    private static final int COMMAND_PATIENCE_SECONDS = 180;
 
     private final ProcessSandbox sandbox;
     private final String name;
     private final List<FaultProxy> links;
     private final Class<?> main;
     private final List<String> arguments;
-    private final ResourceTrend vitals = new ResourceTrend();
-    private int lives;
+    private final Set<PlantedBug> bugs;
+    private final ResourceTrend resources = new ResourceTrend();
+    private final Map<String, Long> flowingSince = new ConcurrentHashMap<>();
+    private final Semaphore obeyed = new Semaphore(0);
+    private int starts;
     private @Nullable Process process;
-    private volatile long flowingSince;
     private volatile long done;
 
-    ChildProcess(ProcessSandbox sandbox, String name, List<Node> nodes, Class<?> main, List<String> arguments) {
+    ChildProcess(
+            ProcessSandbox sandbox,
+            String name,
+            List<Node> nodes,
+            Class<?> main,
+            List<String> arguments,
+            Set<PlantedBug> bugs) {
         this.sandbox = sandbox;
         this.name = name;
         this.links = nodes.stream()
@@ -41,15 +59,16 @@ public final class ChildProcess {
                 .toList();
         this.main = main;
         this.arguments = arguments;
+        this.bugs = bugs;
     }
 
     public String name() {
         return name;
     }
 
-    /** Whether work that began at or after this epoch millisecond has succeeded, in each of its lanes. */
-    public boolean hasFlowedSince(long millis) {
-        return flowingSince >= millis;
+    /** Whether work that began at or after this epoch millisecond has succeeded, as this meter sees it. */
+    public boolean hasFlowedSince(String meter, long millis) {
+        return flowingSince.getOrDefault(meter, 0L) >= millis;
     }
 
     /** How much work has succeeded, as far as it had time to say. */
@@ -57,8 +76,24 @@ public final class ChildProcess {
         return done;
     }
 
-    public String vitals() {
-        return name + (lives > 1 ? " (killed " + (lives - 1) + " times)" : "") + ": " + vitals;
+    public String resources() {
+        return name + (starts > 1 ? " (started " + starts + " times)" : "") + ": " + resources;
+    }
+
+    /** Gives it a command, and waits until it has obeyed. */
+    public void command(ChildCommand command) throws IOException, InterruptedException {
+        requireAlive();
+        var input = Objects.requireNonNull(process).getOutputStream();
+        input.write((command.name() + "\n").getBytes(UTF_8));
+        input.flush();
+        long deadline = System.nanoTime() + SECONDS.toNanos(COMMAND_PATIENCE_SECONDS);
+        while (!obeyed.tryAcquire(100, MILLISECONDS)) {
+            requireAlive();
+            if (System.nanoTime() - deadline > 0) {
+                throw new IllegalStateException(
+                        name + " did not finish " + command + " in " + COMMAND_PATIENCE_SECONDS + " s.");
+            }
+        }
     }
 
     public void killAndRestart() throws IOException, InterruptedException {
@@ -86,6 +121,11 @@ public final class ChildProcess {
         return links;
     }
 
+    /** The meters that it has reported on. */
+    Set<String> meters() {
+        return flowingSince.keySet();
+    }
+
     void requireAlive() {
         if (process != null && !process.isAlive()) {
             throw new IllegalStateException(name + " died by itself, with status " + process.exitValue() + ".");
@@ -93,7 +133,7 @@ public final class ChildProcess {
     }
 
     void start() throws IOException {
-        lives++;
+        starts++;
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx128m",
@@ -101,13 +141,18 @@ public final class ChildProcess {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                // A killed worker cannot delete its temporary files, and the sandbox can.
+                "-Djava.io.tmpdir=" + sandbox.folder(),
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
+                "-D" + ChildRuntime.NAME + "=" + name,
                 "-D" + ChildRuntime.URIS + "="
                         + links.stream()
                                 .map(link -> SoakEnvironment.uri(link.port()))
                                 .collect(joining(",")),
-                "-D" + ChildRuntime.JOURNAL + "=" + sandbox.folder().resolve(name + "-" + lives + ".journal"),
+                "-D" + ChildRuntime.JOURNAL + "=" + sandbox.folder().resolve(name + "-" + starts + ".journal"),
+                "-D" + ChildRuntime.BUGS + "="
+                        + bugs.stream().map(PlantedBug::name).collect(joining(",")),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
@@ -127,11 +172,14 @@ public final class ChildProcess {
             for (String line = reports.readLine(); line != null; line = reports.readLine()) {
                 String[] words = line.split(" ", -1);
                 switch (words[0]) {
-                    case ChildRuntime.PULSE -> {
-                        flowingSince = Long.parseLong(words[1]);
-                        done = before + Long.parseLong(words[2]);
+                    case ChildRuntime.PROGRESS -> {
+                        done = before + Long.parseLong(words[1]);
+                        for (int i = 2; i < words.length; i += 2) {
+                            flowingSince.put(words[i], Long.parseLong(words[i + 1]));
+                        }
                     }
-                    case ChildRuntime.SAMPLE -> vitals.add(Long.parseLong(words[1]), Long.parseLong(words[2]));
+                    case ChildRuntime.SAMPLE -> resources.add(Long.parseLong(words[1]), Long.parseLong(words[2]));
+                    case ChildRuntime.OBEYED -> obeyed.release();
                     default -> System.err.println(name + ": " + line);
                 }
             }

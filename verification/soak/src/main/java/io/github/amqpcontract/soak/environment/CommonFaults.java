@@ -23,24 +23,24 @@ public final class CommonFaults {
     }
 
     /** The faults that suit any scenario. On a cluster, one kills the leader of one of these quorum queues. */
-    public static List<FaultKind> common(SoakEnvironment environment, List<String> queues) {
+    public static List<FaultKind> of(SoakEnvironment environment, List<String> queues) {
         var faults = new CommonFaults(environment);
         List<FaultKind> all = new ArrayList<>(List.of(
-                new FaultKind("cut", 8, random -> faults.links(random).forEach(FaultProxy::cut)),
-                new FaultKind(
+                FaultKind.abrupt("cut", 8, random -> faults.links(random).forEach(FaultProxy::cut)),
+                FaultKind.abrupt(
                         "refuse", 2, random -> hold(Mode.REFUSING, faults.links(random), random.nextInt(200, 1500))),
-                new FaultKind("silence", 2, faults::silence),
-                new FaultKind("alarm", 2, faults::alarm),
-                new FaultKind("broker-kill", 1, faults::killBroker)));
+                FaultKind.abrupt("silence", 2, faults::silence),
+                FaultKind.abrupt("alarm", 2, faults::alarm),
+                FaultKind.abrupt("broker-kill", 1, faults::killBroker)));
         if (environment.nodes().size() > 1) {
-            all.add(new FaultKind("leader-kill", 1, random -> faults.killLeader(pick(queues, random))));
+            all.add(FaultKind.abrupt("leader-kill", 1, random -> faults.killLeader(pick(queues, random))));
         }
         return all;
     }
 
     /** {@code kill -9} of one of these, which starts again at once. */
     public static FaultKind kill(String name, int weight, List<ChildProcess> victims) {
-        return new FaultKind(name, weight, random -> pick(victims, random).killAndRestart());
+        return FaultKind.abrupt(name, weight, random -> pick(victims, random).killAndRestart());
     }
 
     /** One process's links, or one time in four everyone's. */

@@ -1,5 +1,9 @@
 package io.github.amqpcontract.soak.environment;
 
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.PlantedBug;
 import io.github.amqpcontract.testkit.node.Cluster;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.Node;
@@ -11,9 +15,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
 /** A cluster and the JVMs that use it. All end with the environment, or with this JVM. Owned by the main thread. */
@@ -27,9 +31,10 @@ public final class SoakEnvironment implements AutoCloseable {
 
     private final Cluster cluster;
     private final List<ChildProcess> children = new ArrayList<>();
-    private final Map<ChildProcess, List<ChildProcess>> takingTurns = new HashMap<>();
+    private final Set<PlantedBug> bugs;
 
-    public SoakEnvironment(int nodes) {
+    public SoakEnvironment(int nodes, Set<PlantedBug> bugs) {
+        this.bugs = bugs;
         cluster = Cluster.start(nodes, BROKER_FLAGS);
     }
 
@@ -56,27 +61,35 @@ public final class SoakEnvironment implements AutoCloseable {
         return uri(nodes().get(0).port());
     }
 
+    /** A plain amqp-client connection to {@link #directUri()}. */
+    public Connection connectDirectly() throws IOException, TimeoutException {
+        var factory = new ConnectionFactory();
+        factory.setHost(LoopbackPorts.LOOPBACK);
+        factory.setPort(nodes().get(0).port());
+        factory.setAutomaticRecoveryEnabled(false);
+        return factory.newConnection();
+    }
+
     /** Starts a JVM whose main method makes a {@link ChildRuntime}. Each prefers another node. */
     public ChildProcess spawn(String name, Class<?> main, String... arguments) throws IOException {
         List<Node> preferred = new ArrayList<>(nodes());
         Collections.rotate(preferred, children.size());
-        return start(new ChildProcess(sandbox(), name, preferred, main, List.of(arguments)));
+        return start(new ChildProcess(sandbox(), name, preferred, main, List.of(arguments), bugs));
     }
 
     /** As {@link #spawn}, for a process that has no link to the broker, and so none to break. */
     public ChildProcess spawnWithoutBroker(String name, Class<?> main, String... arguments) throws IOException {
-        return start(new ChildProcess(sandbox(), name, List.of(), main, List.of(arguments)));
+        return start(new ChildProcess(sandbox(), name, List.of(), main, List.of(arguments), bugs));
     }
 
-    /** Says that one of these may get all the work, as a single active consumer does. */
-    public void takeTurns(List<ChildProcess> group) {
-        group.forEach(member -> takingTurns.put(member, group));
-    }
-
-    /** Whether this child, or one that it takes turns with, {@linkplain ChildProcess#hasFlowedSince has flowed}. */
+    /**
+     * Whether work that began at or after this epoch millisecond has succeeded on each of the child's meters, in it or in
+     * a process that shares the meter.
+     */
     public boolean hasFlowedSince(ChildProcess child, long millis) {
-        List<ChildProcess> group = takingTurns.getOrDefault(child, List.of(child));
-        return group.stream().anyMatch(member -> member.hasFlowedSince(millis));
+        return (child.done() > 0 || !child.meters().isEmpty())
+                && child.meters().stream()
+                        .allMatch(meter -> children.stream().anyMatch(any -> any.hasFlowedSince(meter, millis)));
     }
 
     /** Whether these queues hold nothing, ready or not. */

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ConnectionFactory;
-import io.github.amqpcontract.soak.environment.JournalWriter;
+import io.github.amqpcontract.soak.child.JournalWriter;
+import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,11 +15,8 @@ import java.util.concurrent.CountDownLatch;
 final class DeadLetterReader {
     private DeadLetterReader() {}
 
-    static void copy(String uri, List<String> queues, JournalWriter journal) throws Exception {
-        var factory = new ConnectionFactory();
-        factory.setUri(uri);
-        factory.setAutomaticRecoveryEnabled(false);
-        try (var connection = factory.newConnection()) {
+    static void copy(SoakEnvironment environment, List<String> queues, JournalWriter journal) throws Exception {
+        try (var connection = environment.connectDirectly()) {
             Channel channel = connection.createChannel();
             for (String queue : queues) {
                 var remaining = new CountDownLatch(Math.toIntExact(channel.messageCount(queue)));

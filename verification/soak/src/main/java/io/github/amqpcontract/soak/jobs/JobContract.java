@@ -6,28 +6,63 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.MessageId;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.Rpc;
 import java.time.Duration;
 import java.util.List;
 
-/** The contract: a quorum queue for each way to retry. */
+/** The contract: a queue for each way to retry, and one each for order, large bodies, a stream and an RPC. */
 public final class JobContract {
-    public record Job(@MessageId String id, int number, String padding) {}
+    /**
+     * A numbered piece of work.
+     *
+     * @param key jobs with one key must run in order
+     * @param sentMillis the epoch millisecond of its publish
+     */
+    public record Job(
+            @MessageId String id, int number, JobBehaviour behaviour, String key, long sentMillis, String padding) {
+        static Job of(int number, JobBehaviour behaviour, String key, String padding) {
+            return new Job(Integer.toString(number), number, behaviour, key, System.currentTimeMillis(), padding);
+        }
+    }
+
+    /** The RPC's reply. */
+    public record Receipt(int number) {}
+
+    /** The RPC's declared error. */
+    public record Declined(int number) {}
 
     private static final Exchange JOBS = Exchange.topic("jobs");
+    private static final Retry QUICKLY = Retry.ttlBackoff().maxRetries(2).initialDelay(Duration.ofMillis(20));
 
-    public static final Command<Job> WITH_BACKOFF =
-            command("backoff", Retry.ttlBackoff().maxRetries(2).initialDelay(Duration.ofMillis(100)));
-    public static final Command<Job> WITH_REQUEUE = command("requeue", Retry.immediateRequeue());
+    static final Command<Job> WITH_BACKOFF =
+            command(Queue.quorum("backoff").retry(QUICKLY.initialDelay(Duration.ofMillis(100))));
+    static final Command<Job> WITH_REQUEUE = command(Queue.quorum("requeue").retry(Retry.immediateRequeue()));
+    static final Command<Job> ORDERED =
+            command(Queue.quorum("ordered").singleActiveConsumer().retry(QUICKLY));
 
-    static final List<Command<Job>> COMMANDS = List.of(WITH_BACKOFF, WITH_REQUEUE);
-    static final Contract CONTRACT = Contract.of(WITH_BACKOFF, WITH_REQUEUE);
+    /** Its single active consumer has to bear a whole burst alone. */
+    static final Command<Job> LARGE =
+            command(Queue.quorum("large").singleActiveConsumer().retry(QUICKLY));
+
+    static final Command<Job> STREAMED = command(Queue.stream("stream").retry(QUICKLY));
+    static final Rpc<Job, Receipt, Declined> CALLED =
+            Rpc.of(Queue.quorum("calls").retry(QUICKLY).deadLetterQueue(), Job.class, Receipt.class, Declined.class);
+
+    static final Contract CONTRACT = Contract.of(WITH_BACKOFF, WITH_REQUEUE, ORDERED, LARGE, STREAMED, CALLED);
+    static final List<Command<Job>> COMMANDS =
+            List.of(WITH_BACKOFF, WITH_REQUEUE, ORDERED, LARGE, STREAMED, CALLED.requests());
+
+    /** The journals' word for no key, and for the consumers of a queue taken together. */
+    static final String NONE = "-";
 
     static final Duration HEARTBEAT = Duration.ofSeconds(2);
-    static final Duration PUBLISH_TIMEOUT = Duration.ofSeconds(4);
+
+    /** For a publish or a call. */
+    static final Duration TIMEOUT = Duration.ofSeconds(4);
 
     private JobContract() {}
 
-    private static Command<Job> command(String name, Retry retry) {
-        return Command.of(JOBS, "job." + name, Queue.quorum(name).retry(retry).deadLetterQueue(), Job.class);
+    private static Command<Job> command(Queue queue) {
+        return Command.of(JOBS, "job." + queue.name(), queue.deadLetterQueue(), Job.class);
     }
 }

@@ -1,102 +1,121 @@
 package io.github.amqpcontract.soak.jobs;
 
+import static io.github.amqpcontract.soak.jobs.JobContract.NONE;
+import static io.github.amqpcontract.soak.jobs.JobContract.ORDERED;
+import static io.github.amqpcontract.soak.jobs.JobContract.STREAMED;
+import static io.github.amqpcontract.soak.jobs.JobContract.WITH_BACKOFF;
+import static io.github.amqpcontract.soak.jobs.JobContract.WITH_REQUEUE;
+
 import io.github.amqpcontract.Command;
-import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.client.PublishFailure;
-import io.github.amqpcontract.soak.environment.ChildRuntime;
-import io.github.amqpcontract.soak.environment.JournalWriter;
-import io.github.amqpcontract.soak.environment.PlantedBug;
-import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.ProgressMeter;
 import io.github.amqpcontract.soak.jobs.JobContract.Job;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 
-/** A process that publishes numbered jobs at a steady rate, and journals each call and its outcome. */
+/** A process that sends small numbered jobs at a steady rate. */
 final class JobPublisher {
     private static final String PADDING = "x".repeat(150);
     private static final long LONGEST_CATCH_UP_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long PAUSE_NANOS = Duration.ofMillis(10).toNanos();
+    private static final int KEYS = 16;
 
-    /** Few enough for a busy broker to confirm in time. A rate that it cannot take then slows us, and times nothing out. */
-    private static final int MAX_UNCONFIRMED = 1_000;
+    private final ChildRuntime runtime;
+    private final JournalledClient client;
 
-    private final Client client;
-    private final JournalWriter journal;
-    private final List<ProgressMeter> lanes;
-    private final PlantedBug plant;
-    private final AtomicInteger unanswered = new AtomicInteger();
-
-    private JobPublisher(ChildRuntime runtime, PlantedBug plant) throws InterruptedException {
-        this.plant = plant;
-        journal = runtime.journal();
-        lanes = JobContract.COMMANDS.stream().map(command -> runtime.lane(0)).toList();
-        client = runtime.persistently(() -> Client.builder(JobContract.CONTRACT)
-                .uris(runtime.uris())
-                .heartbeat(JobContract.HEARTBEAT)
-                .publishTimeout(JobContract.PUBLISH_TIMEOUT)
-                .maxUnconfirmed(MAX_UNCONFIRMED)
-                .connect());
+    private JobPublisher(ChildRuntime runtime) throws InterruptedException {
+        this.runtime = runtime;
+        client = new JournalledClient(runtime);
     }
 
-    /** Arguments: the first job's number, the step to the next, jobs a second, the {@link PlantedBug}. */
+    /** Arguments: the first job's number, the step to the next, jobs a second. */
     public static void main(String[] arguments) throws InterruptedException {
-        int first = Integer.parseInt(arguments[0]);
-        int step = Integer.parseInt(arguments[1]);
-        long interval = Duration.ofSeconds(1).toNanos() / Integer.parseInt(arguments[2]);
-        var runtime = new ChildRuntime();
-        var publisher = new JobPublisher(runtime, PlantedBug.valueOf(arguments[3]));
+        new JobPublisher(new ChildRuntime())
+                .run(
+                        Integer.parseInt(arguments[0]),
+                        Integer.parseInt(arguments[1]),
+                        Duration.ofSeconds(1).toNanos() / Integer.parseInt(arguments[2]));
+    }
+
+    private void run(int first, int step, long intervalNanos) throws InterruptedException {
+        List<IntConsumer> turns = new ArrayList<>();
+        turns.addAll(Collections.nCopies(8, inAnyOrder(WITH_BACKOFF)));
+        turns.addAll(Collections.nCopies(8, inAnyOrder(WITH_REQUEUE)));
+        turns.addAll(Collections.nCopies(2, inKeyOrder(ORDERED, JobBehaviour::of)));
+        // A dead letter does not say which of a stream's readers gave up on it.
+        turns.add(inKeyOrder(STREAMED, JobBehaviour::healthy));
+        turns.add(calls());
 
         long due = System.nanoTime();
         for (int count = 0; !runtime.isStopping(); count++) {
-            due = Math.max(due + interval, System.nanoTime() - LONGEST_CATCH_UP_NANOS);
+            due = Math.max(due + intervalNanos, System.nanoTime() - LONGEST_CATCH_UP_NANOS);
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
-            publisher.publish(first + count * step, count % JobContract.COMMANDS.size());
-        }
-        publisher.finish();
-    }
-
-    private void publish(int number, int lane) {
-        Command<Job> command = JobContract.COMMANDS.get(lane);
-        var job = command.message(new Job(Integer.toString(number), number, PADDING));
-        journal.write("sent " + number);
-        unanswered.incrementAndGet();
-        long beganMillis = System.currentTimeMillis();
-        long began = System.nanoTime();
-
-        CompletableFuture<String> outcome = client.publishAsync(job).thenApply(result -> {
-            if (result.isOk()) {
-                lanes.get(lane).succeeded(beganMillis);
-            }
-            return outcome(result);
-        });
-        if (plant == PlantedBug.OK_BEFORE_CONFIRM) {
-            outcome = CompletableFuture.completedFuture("ok");
-        }
-        var unused = outcome.thenAccept(event -> {
-            journal.write(event + " " + number + " " + (System.nanoTime() - began) / 1_000_000);
-            unanswered.decrementAndGet();
-        });
-    }
-
-    private static String outcome(Result<?, ?> result) {
-        return result.match(
-                confirmed -> "ok",
-                invalid -> "unsent",
-                cause -> cause instanceof PublishFailure failure && !failure.maybeDelivered() ? "unsent" : "ambiguous");
-    }
-
-    /** Closing would settle a call that hangs, and so hide it: the calls get twice their time first. */
-    private void finish() throws InterruptedException {
-        long deadline = System.nanoTime() + 2 * JobContract.PUBLISH_TIMEOUT.toNanos();
-        while (unanswered.get() > 0 && System.nanoTime() < deadline) {
-            Thread.sleep(10);
+            turns.get(count % turns.size()).accept(first + count * step);
         }
         client.close();
+    }
+
+    private IntConsumer inAnyOrder(Command<Job> command) {
+        ProgressMeter meter = runtime.meter(0);
+        return number -> {
+            Job job = Job.of(number, JobBehaviour.of(number), NONE, PADDING);
+            var unused = metered(meter, job, client.publish(command, command.message(job)));
+        };
+    }
+
+    /**
+     * A key's next job is sent only once its last has been answered, so confirmed jobs stand in the queue in the order of
+     * their numbers. While every key is waiting, the turn passes.
+     */
+    private IntConsumer inKeyOrder(Command<Job> command, IntFunction<JobBehaviour> behaviour) {
+        ProgressMeter meter = runtime.meter(0);
+        Deque<String> freeKeys = new ConcurrentLinkedDeque<>();
+        for (int i = 0; i < KEYS; i++) {
+            freeKeys.add(runtime.name() + "." + i);
+        }
+        return number -> {
+            String key = freeKeys.poll();
+            if (key != null) {
+                Job job = Job.of(number, behaviour.apply(number), key, PADDING);
+                var unused = metered(meter, job, client.publish(command, command.message(job)))
+                        .thenRun(() -> release(key, freeKeys));
+            }
+        };
+    }
+
+    /** Most keys are used again at once, since only jobs that follow each other closely can change places. */
+    private static void release(String key, Deque<String> freeKeys) {
+        if (ThreadLocalRandom.current().nextInt(4) == 0) {
+            freeKeys.addLast(key);
+        } else {
+            freeKeys.addFirst(key);
+        }
+    }
+
+    private IntConsumer calls() {
+        ProgressMeter meter = runtime.meter(0);
+        return number -> {
+            Job job = Job.of(number, JobBehaviour.healthy(number), NONE, PADDING);
+            var unused = metered(meter, job, client.call(job));
+        };
+    }
+
+    private static CompletableFuture<Void> metered(ProgressMeter meter, Job job, CompletableFuture<Boolean> wentWell) {
+        return wentWell.thenAccept(ok -> {
+            if (ok) {
+                meter.succeeded(job.sentMillis());
+            }
+        });
     }
 }

@@ -2,61 +2,81 @@ package io.github.amqpcontract.soak.jobs;
 
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.soak.check.JournalChecker;
 import io.github.amqpcontract.soak.check.SoakOutcome;
+import io.github.amqpcontract.soak.child.ChildCommand;
+import io.github.amqpcontract.soak.child.JournalWriter;
 import io.github.amqpcontract.soak.environment.ChildProcess;
 import io.github.amqpcontract.soak.environment.CommonFaults;
 import io.github.amqpcontract.soak.environment.FaultKind;
-import io.github.amqpcontract.soak.environment.JournalWriter;
-import io.github.amqpcontract.soak.environment.PlantedBug;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import io.github.amqpcontract.soak.environment.SoakScenario;
+import io.github.amqpcontract.soak.environment.WorkerOperations;
+import io.github.amqpcontract.soak.jobs.JobContract.Job;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 
-/** Two publishers and two workers. Only one worker is ever killed, so that the other's heap shows any leak. */
+/**
+ * Two publishers of small jobs, one of large jobs, and two workers. Only one worker is ever killed, so that the other's
+ * heap shows any leak.
+ */
 public final class JobScenario implements SoakScenario {
-    private static final int PUBLISHERS = 2;
+    private static final int SMALL_PUBLISHERS = 2;
+    private static final int WORKERS = 2;
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
+
+    /** More than the 21 deliveries that a quorum queue allows a message. */
+    private static final int HANDOVERS = 26;
 
     /** What a call may take beyond its timeout, on a machine that is busy with all of these processes. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private final List<Queue> queues =
             JobContract.COMMANDS.stream().map(Command::queue).toList();
-    private final List<ChildProcess> publishers = new ArrayList<>();
-    private final List<ChildProcess> workers = new ArrayList<>();
-    private final int rate;
-    private final PlantedBug plant;
+    private final List<Queue> quorumQueues =
+            queues.stream().filter(queue -> !queue.isStream()).toList();
 
-    /** The rate is in jobs a second, from all publishers together. */
-    public JobScenario(int rate, PlantedBug plant) {
+    /** The last one sends the large jobs. */
+    private final List<ChildProcess> publishers = new ArrayList<>();
+
+    private final List<ChildProcess> workers = new ArrayList<>();
+    private final WorkerOperations operations = new WorkerOperations(workers);
+    private final int rate;
+
+    /** The rate is in small jobs a second, from all publishers together. */
+    public JobScenario(int rate) {
         this.rate = rate;
-        this.plant = plant;
     }
 
     @Override
     public void start(SoakEnvironment environment) throws IOException {
-        for (int i = 1; i <= 2; i++) {
-            workers.add(environment.spawn("worker" + i, JobWorker.class, plant.name()));
+        for (int i = 1; i <= WORKERS; i++) {
+            workers.add(environment.spawn("worker" + i, JobWorker.class));
         }
-        for (int i = 1; i <= PUBLISHERS; i++) {
+        String step = Integer.toString(SMALL_PUBLISHERS + 1);
+        for (int i = 1; i <= SMALL_PUBLISHERS; i++) {
             publishers.add(environment.spawn(
                     "publisher" + i,
                     JobPublisher.class,
                     Integer.toString(i),
-                    Integer.toString(PUBLISHERS),
-                    Integer.toString(rate / PUBLISHERS),
-                    plant.name()));
+                    step,
+                    Integer.toString(rate / SMALL_PUBLISHERS)));
         }
+        publishers.add(environment.spawn("large", LargeJobPublisher.class, step, step));
     }
 
     @Override
-    public List<FaultKind> disruptions(SoakEnvironment environment) {
-        List<FaultKind> all = new ArrayList<>(CommonFaults.common(environment, names("")));
+    public List<FaultKind> faults(SoakEnvironment environment) {
+        List<FaultKind> all = new ArrayList<>(CommonFaults.of(environment, names(quorumQueues, "")));
         all.add(CommonFaults.kill("worker-kill", 3, workers.subList(1, workers.size())));
+        all.addAll(operations.faults());
+        all.add(FaultKind.graceful("handovers", 1, this::handOverRepeatedly));
+        all.add(FaultKind.graceful("large-backlog", 1, random -> buildLargeBacklog()));
         return all;
     }
 
@@ -65,19 +85,72 @@ public final class JobScenario implements SoakScenario {
         for (ChildProcess publisher : publishers) {
             publisher.stop();
         }
-        List<String> working = new ArrayList<>(names(""));
-        queues.forEach(queue -> working.addAll(queue.waitQueueNames()));
+        List<String> working = new ArrayList<>(names(quorumQueues, ""));
+        quorumQueues.forEach(queue -> working.addAll(queue.waitQueueNames()));
         environment.await("the workers to empty " + working, DRAIN_PATIENCE, () -> environment.areEmpty(working));
+        awaitEndOfStream(environment);
         for (ChildProcess worker : workers) {
             worker.stop();
         }
-        try (var journal = new JournalWriter(environment.folder().resolve("dead-letters.journal"))) {
-            DeadLetterReader.copy(environment.directUri(), names(".dlq"), journal);
+        try (var journal = new JournalWriter(environment.folder().resolve("queues.journal"))) {
+            queues.forEach(queue -> journal.write(rules(queue)));
+            DeadLetterReader.copy(environment, names(queues, ".dlq"), journal);
         }
-        return JournalChecker.check(environment.folder(), JobContract.PUBLISH_TIMEOUT.plus(GRACE));
+        return JournalChecker.check(environment.folder(), JobContract.TIMEOUT.plus(GRACE));
     }
 
-    private List<String> names(String suffix) {
+    /** Passes the ordered queue back and forth while its handlers make little or no headway. */
+    private void handOverRepeatedly(Random random) throws IOException, InterruptedException {
+        ChildCommand pace = random.nextBoolean() ? ChildCommand.WORK_SLOWLY : ChildCommand.POSTPONE_WORK;
+        List<ChildCommand> handover =
+                random.nextBoolean() ? List.of(ChildCommand.PAUSE, ChildCommand.RESUME) : List.of(ChildCommand.RESTART);
+        System.err.println("Handing over " + HANDOVERS + " times by " + handover + ", under " + pace + ".");
+        operations.commandAll(pace);
+        Thread.sleep(1500);
+        for (int i = 0; i < HANDOVERS; i++) {
+            for (ChildCommand command : handover) {
+                workers.get(i % WORKERS).command(command);
+            }
+            // Time for the other worker to take over and receive its prefetch.
+            Thread.sleep(50);
+        }
+        operations.commandAll(ChildCommand.WORK_NORMALLY);
+    }
+
+    private void buildLargeBacklog() throws IOException, InterruptedException {
+        operations.commandAll(ChildCommand.PAUSE);
+        publishers.get(SMALL_PUBLISHERS).command(ChildCommand.SEND_BURST);
+        operations.commandAll(ChildCommand.RESUME);
+    }
+
+    private void awaitEndOfStream(SoakEnvironment environment) throws InterruptedException {
+        try (Client client = Client.builder(JobContract.CONTRACT)
+                .uri(environment.directUri())
+                .connect()
+                .getOrThrow()) {
+            client.publish(JobContract.STREAMED, Job.of(0, JobBehaviour.END_STREAM, JobContract.NONE, ""))
+                    .getOrThrow();
+        }
+        for (ChildProcess worker : workers) {
+            environment.await(
+                    worker.name() + " to reach the end of the stream",
+                    DRAIN_PATIENCE,
+                    () -> Files.exists(JobHandlers.endOfStreamMarker(environment.folder(), worker.name())));
+        }
+    }
+
+    /**
+     * A fault can lose the ack of each message that a worker holds, and the confirm of a copy that it made of it. A
+     * stream's reader keeps its place, so it can repeat only the job that it was working on.
+     */
+    private String rules(Queue queue) {
+        List<String> readers =
+                queue.isStream() ? workers.stream().map(ChildProcess::name).toList() : List.of(JobContract.NONE);
+        int repeatsPerFault = WORKERS * (queue.isStream() ? 1 : 2 * JobWorker.PREFETCH);
+        return "queue " + queue.name() + " " + repeatsPerFault + " " + String.join(" ", readers);
+    }
+
+    private static List<String> names(List<Queue> queues, String suffix) {
         return queues.stream().map(queue -> queue.name() + suffix).toList();
     }
 }

@@ -1,80 +1,67 @@
 package io.github.amqpcontract.soak.jobs;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static io.github.amqpcontract.soak.jobs.JobContract.CALLED;
+import static io.github.amqpcontract.soak.jobs.JobContract.LARGE;
+import static io.github.amqpcontract.soak.jobs.JobContract.ORDERED;
+import static io.github.amqpcontract.soak.jobs.JobContract.STREAMED;
+import static io.github.amqpcontract.soak.jobs.JobContract.WITH_BACKOFF;
+import static io.github.amqpcontract.soak.jobs.JobContract.WITH_REQUEUE;
 
-import io.github.amqpcontract.Command;
-import io.github.amqpcontract.Result;
-import io.github.amqpcontract.soak.environment.ChildRuntime;
-import io.github.amqpcontract.soak.environment.JournalWriter;
-import io.github.amqpcontract.soak.environment.PlantedBug;
-import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.PlantedBug;
+import io.github.amqpcontract.soak.child.WorkerHost;
 import io.github.amqpcontract.soak.jobs.JobContract.Job;
-import io.github.amqpcontract.worker.Delivery;
-import io.github.amqpcontract.worker.Handler;
-import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Worker;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 
-/** A process that handles jobs, fails some in each of the ways there are, and journals the ones that it does. */
+/** A process that consumes all of the contract's queues. Each such process reads the whole stream for itself. */
 final class JobWorker {
-    private static final int PREFETCH = 100;
+    static final int PREFETCH = 100;
     private static final int CONCURRENCY = 4;
 
-    /** A prime, so that every publisher and queue gets each kind of failure. */
-    private static final int CYCLE = 499;
+    /** With slow handlers, most of the prefetch is then still waiting after 21 handovers. */
+    private static final int ORDERED_CONCURRENCY = 2;
 
     private JobWorker() {}
 
-    /** Argument: the {@link PlantedBug}. */
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         var runtime = new ChildRuntime();
-        ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
-        Executor work = PlantedBug.valueOf(arguments[0]) == PlantedBug.ACK_BEFORE_HANDLER
-                ? job -> {
-                    var unused = later.schedule(job, 2, SECONDS);
-                }
-                : Runnable::run;
-
-        Worker.Builder builder =
-                Worker.builder(JobContract.CONTRACT).uris(runtime.uris()).heartbeat(JobContract.HEARTBEAT);
-        for (Command<Job> command : JobContract.COMMANDS) {
-            ProgressMeter lane = runtime.lane(PREFETCH);
-            builder.handle(
-                    command,
-                    delivery -> handle(delivery, lane, runtime.journal(), work),
-                    options -> options.prefetch(PREFETCH).concurrency(CONCURRENCY));
+        try (var handlers = new JobHandlers(runtime);
+                var offset = new RandomAccessFile(
+                        runtime.folder().resolve(runtime.name() + ".offset").toFile(), "rw")) {
+            Worker.Builder builder = Worker.builder(JobContract.CONTRACT)
+                    .uris(runtime.uris())
+                    .heartbeat(JobContract.HEARTBEAT)
+                    .defaultOptions(options -> options.prefetch(PREFETCH))
+                    .handle(WITH_BACKOFF, handlers.unordered(PREFETCH), options -> options.concurrency(CONCURRENCY))
+                    .handle(WITH_REQUEUE, handlers.unordered(PREFETCH), options -> options.concurrency(CONCURRENCY))
+                    .handle(
+                            ORDERED,
+                            handlers.ordered(),
+                            options -> runtime.has(PlantedBug.IGNORE_ORDER)
+                                    ? options
+                                    : options.orderedBy(Job::key).concurrency(ORDERED_CONCURRENCY))
+                    .handle(LARGE, handlers.large())
+                    .handle(
+                            STREAMED,
+                            handlers.streamed(),
+                            options -> options.checkpoint(() -> load(offset), last -> save(offset, last)))
+                    .serve(CALLED, handlers::answer);
+            WorkerHost.run(runtime, builder, handlers::obey);
         }
-        Worker worker = runtime.persistently(builder::start);
-        runtime.awaitStop();
-        worker.close();
-        later.shutdown();
     }
 
-    private static Result<Void, HandlerError> handle(
-            Delivery<Job> delivery, ProgressMeter lane, JournalWriter journal, Executor work)
-            throws InterruptedException {
-        int number = delivery.payload().number();
-        switch (number % CYCLE) {
-            case 0 -> throw new IllegalStateException("the handler has a bug");
-            case 100 -> {
-                return Handler.reject("the job is refused");
-            }
-            case 200 -> {
-                return Handler.retry("the job fails every time");
-            }
-            case 50, 150, 250, 350, 450 -> {
-                if (delivery.attempt() == 1) {
-                    return Handler.retry("the job fails the first time");
-                }
-            }
-            // A slow job lets later ones overtake it, which is where an ack for many could cover too much.
-            case 300, 400 -> Thread.sleep(100);
-            default -> {}
-        }
-        work.execute(() -> journal.write("handled " + number));
-        lane.succeeded(System.currentTimeMillis());
-        return Result.ok();
+    private static synchronized OptionalLong load(RandomAccessFile file) throws IOException {
+        file.seek(0);
+        return file.length() == 0 ? OptionalLong.empty() : OptionalLong.of(file.readLong());
+    }
+
+    /** One write, which a kill cannot cut in two as it could the eight of {@code writeLong}. */
+    private static synchronized void save(RandomAccessFile file, long offset) throws IOException {
+        file.seek(0);
+        file.write(ByteBuffer.allocate(Long.BYTES).putLong(offset).array());
     }
 }

@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.Inbox;
-import io.github.amqpcontract.soak.environment.ChildRuntime;
-import io.github.amqpcontract.soak.environment.JournalWriter;
-import io.github.amqpcontract.soak.environment.PlantedBug;
-import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.PlantedBug;
+import io.github.amqpcontract.soak.child.ProgressMeter;
+import io.github.amqpcontract.soak.child.WorkerHost;
 import io.github.amqpcontract.soak.transfers.TransferContract.Transfer;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
@@ -21,19 +21,19 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** A process that credits transfers through the inbox, each payer's in order. Some fail once, after their writes. */
 final class CreditWorker {
+    static final String METER = "credits";
+
     private static final int PREFETCH = 100;
     private static final int CONCURRENCY = 6;
     private static final int FAILS_ONE_IN = 199;
 
     private CreditWorker() {}
 
-    /** Arguments: the file with the database's URL, the {@link PlantedBug}. */
+    /** Argument: the file with the database's URL. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         var runtime = new ChildRuntime();
-        ProgressMeter lane = runtime.lane(PREFETCH);
-        PlantedBug plant = PlantedBug.valueOf(arguments[1]);
-        Handler<Transfer> credit =
-                credit(Inbox.of(BankTables.open(arguments[0], CONCURRENCY)), plant, lane, runtime.journal());
+        ProgressMeter meter = runtime.sharedMeter(METER, PREFETCH);
+        Handler<Transfer> credit = credit(Inbox.of(BankTables.open(arguments[0], CONCURRENCY)), meter, runtime);
         ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
         Handler<Transfer> hasty = delivery -> {
             var unused = later.schedule(() -> Try.of(() -> credit.handle(delivery)), 2, SECONDS);
@@ -45,21 +45,19 @@ final class CreditWorker {
                 .heartbeat(TransferContract.HEARTBEAT)
                 .handle(
                         TransferContract.CREDIT,
-                        plant == PlantedBug.ACK_BEFORE_HANDLER ? hasty : credit,
+                        runtime.has(PlantedBug.ACK_BEFORE_HANDLER) ? hasty : credit,
                         options -> options.orderedBy(Transfer::payer)
                                 .prefetch(PREFETCH)
                                 .concurrency(CONCURRENCY));
-        Worker worker = runtime.persistently(builder::start);
-        runtime.awaitStop();
-        worker.close();
+        WorkerHost.run(runtime, builder, other -> {});
         later.shutdown();
     }
 
     /** Journals each repeat that the inbox turns away, to show that the run had some. */
-    private static Handler<Transfer> credit(Inbox inbox, PlantedBug plant, ProgressMeter lane, JournalWriter journal) {
+    private static Handler<Transfer> credit(Inbox inbox, ProgressMeter meter, ChildRuntime runtime) {
         Set<Transfer> ran = ConcurrentHashMap.newKeySet();
         Handler<Transfer> once = inbox.once(
-                delivery -> plant == PlantedBug.FORGET_IDS
+                delivery -> runtime.has(PlantedBug.FORGET_IDS)
                         ? UUID.randomUUID().toString()
                         : delivery.messageId().orElse(null),
                 (delivery, connection) -> {
@@ -75,9 +73,9 @@ final class CreditWorker {
             var outcome = once.handle(delivery);
             boolean repeat = !ran.remove(delivery.payload());
             if (outcome.isOk()) {
-                lane.succeeded(began);
+                meter.succeeded(began);
                 if (repeat) {
-                    journal.write("skipped " + delivery.payload().id());
+                    runtime.journal().write("skipped " + delivery.payload().id());
                 }
             }
             return outcome;

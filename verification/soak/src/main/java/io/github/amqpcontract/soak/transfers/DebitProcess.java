@@ -2,8 +2,8 @@ package io.github.amqpcontract.soak.transfers;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.Outbox;
-import io.github.amqpcontract.soak.environment.ChildRuntime;
-import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.ProgressMeter;
 import io.github.amqpcontract.soak.transfers.TransferContract.Transfer;
 import java.io.IOException;
 import java.sql.Connection;
@@ -22,7 +22,7 @@ final class DebitProcess {
     private static final long PAUSE_NANOS = Duration.ofMillis(20).toNanos();
 
     private final ChildRuntime runtime = new ChildRuntime();
-    private final ProgressMeter lane = runtime.lane(0);
+    private final ProgressMeter meter = runtime.meter(0);
     private final AtomicLong ids = new AtomicLong();
     private final DataSource database;
     private final Outbox outbox;
@@ -86,6 +86,6 @@ final class DebitProcess {
                 throw unanswered;
             }
         }
-        lane.succeeded(began);
+        meter.succeeded(began);
     }
 }

@@ -10,9 +10,9 @@ import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.PublishInterceptor;
 import io.github.amqpcontract.jdbc.Outbox;
 import io.github.amqpcontract.jdbc.OutboxDispatcher;
-import io.github.amqpcontract.soak.environment.ChildRuntime;
-import io.github.amqpcontract.soak.environment.PlantedBug;
-import io.github.amqpcontract.soak.environment.ProgressMeter;
+import io.github.amqpcontract.soak.child.ChildRuntime;
+import io.github.amqpcontract.soak.child.PlantedBug;
+import io.github.amqpcontract.soak.child.ProgressMeter;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,17 +22,17 @@ import javax.sql.DataSource;
 final class DispatcherProcess {
     private DispatcherProcess() {}
 
-    /** Arguments: the file with the database's URL, the {@link PlantedBug}. */
+    /** Argument: the file with the database's URL. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         var runtime = new ChildRuntime();
-        ProgressMeter lane = runtime.lane(0);
+        ProgressMeter meter = runtime.sharedMeter("outbox", 0);
         DataSource database = BankTables.open(arguments[0], 2);
-        boolean hasty = PlantedBug.valueOf(arguments[1]) == PlantedBug.OK_BEFORE_CONFIRM;
+        boolean hasty = runtime.has(PlantedBug.OK_BEFORE_CONFIRM);
         try (Client client = runtime.persistently(() -> Client.builder(TransferContract.CONTRACT)
                         .uris(runtime.uris())
                         .heartbeat(TransferContract.HEARTBEAT)
                         .publishTimeout(ofSeconds(4))
-                        .interceptPublish(noting(lane, hasty))
+                        .interceptPublish(noting(meter, hasty))
                         .connect());
                 OutboxDispatcher unused = runtime.persistently(() -> Outbox.of(database)
                         .dispatcher(client)
@@ -40,18 +40,18 @@ final class DispatcherProcess {
                         .backoff(ofMillis(100), ofSeconds(1))
                         .keepSent(ofSeconds(5))
                         .start())) {
-            runtime.awaitStop();
+            runtime.obeyUntilStopped(command -> {});
         }
     }
 
     /** A hasty one answers at once, with the confirm of an earlier message. */
-    private static PublishInterceptor noting(ProgressMeter lane, boolean hasty) {
+    private static PublishInterceptor noting(ProgressMeter meter, boolean hasty) {
         var earlier = new AtomicReference<Result<Confirmed, ValidationError>>();
         return (message, next) -> {
             long began = System.currentTimeMillis();
             var answer = next.apply(message).thenApply(result -> {
                 if (result.isOk()) {
-                    lane.succeeded(began);
+                    meter.succeeded(began);
                     earlier.set(result);
                 }
                 return result;

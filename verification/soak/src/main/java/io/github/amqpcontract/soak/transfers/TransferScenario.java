@@ -4,12 +4,13 @@ import io.github.amqpcontract.jdbc.JdbcSchema;
 import io.github.amqpcontract.postgres.Postgres;
 import io.github.amqpcontract.soak.check.SoakOutcome;
 import io.github.amqpcontract.soak.check.TransferAuditor;
+import io.github.amqpcontract.soak.child.PlantedBug;
 import io.github.amqpcontract.soak.environment.ChildProcess;
 import io.github.amqpcontract.soak.environment.CommonFaults;
 import io.github.amqpcontract.soak.environment.FaultKind;
-import io.github.amqpcontract.soak.environment.PlantedBug;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import io.github.amqpcontract.soak.environment.SoakScenario;
+import io.github.amqpcontract.soak.environment.WorkerOperations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -19,12 +20,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 
 /**
- * Tellers, two dispatchers, and two workers of which one is active at a time. Only one dispatcher is ever killed, so
+ * A process that debits, two dispatchers, and two workers of which one is active at a time. Only one dispatcher is ever killed, so
  * that the other's heap shows any leak.
  */
 public final class TransferScenario implements SoakScenario {
+    /** The bugs that can be planted in its processes. */
+    public static final Set<PlantedBug> BUGS =
+            Set.of(PlantedBug.NONE, PlantedBug.ACK_BEFORE_HANDLER, PlantedBug.OK_BEFORE_CONFIRM, PlantedBug.FORGET_IDS);
+
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
     private static final List<String> QUEUES = List.of(TransferContract.CREDITS.name());
 
@@ -36,12 +42,10 @@ public final class TransferScenario implements SoakScenario {
     private final List<ChildProcess> dispatchers = new ArrayList<>();
     private final List<ChildProcess> workers = new ArrayList<>();
     private final int rate;
-    private final PlantedBug plant;
 
     /** Starts a private PostgreSQL, which ends with this JVM at the latest. The rate is in transfers a second. */
-    public TransferScenario(int rate, PlantedBug plant) {
+    public TransferScenario(int rate) {
         this.rate = rate;
-        this.plant = plant;
     }
 
     @Override
@@ -54,21 +58,20 @@ public final class TransferScenario implements SoakScenario {
         String database = Files.writeString(environment.folder().resolve("database.url"), url)
                 .toString();
         for (int i = 1; i <= 2; i++) {
-            workers.add(environment.spawn("worker" + i, CreditWorker.class, database, plant.name()));
-            dispatchers.add(environment.spawn("dispatcher" + i, DispatcherProcess.class, database, plant.name()));
+            workers.add(environment.spawn("worker" + i, CreditWorker.class, database));
+            dispatchers.add(environment.spawn("dispatcher" + i, DispatcherProcess.class, database));
         }
-        environment.takeTurns(workers);
-        environment.takeTurns(dispatchers);
         tellers.add(environment.spawnWithoutBroker("tellers", DebitProcess.class, database, Integer.toString(rate)));
     }
 
     @Override
-    public List<FaultKind> disruptions(SoakEnvironment environment) {
-        List<FaultKind> all = new ArrayList<>(CommonFaults.common(environment, QUEUES));
-        all.add(new FaultKind("worker-kill", 2, random -> activeWorker().killAndRestart()));
+    public List<FaultKind> faults(SoakEnvironment environment) {
+        List<FaultKind> all = new ArrayList<>(CommonFaults.of(environment, QUEUES));
+        all.add(FaultKind.abrupt("worker-kill", 2, random -> activeWorker().killAndRestart()));
         all.add(CommonFaults.kill("dispatcher-kill", 3, dispatchers.subList(1, dispatchers.size())));
-        all.add(new FaultKind("db-restart", 1, random -> restart(postgres::stop, random)));
-        all.add(new FaultKind("db-crash", 1, random -> restart(postgres::crash, random)));
+        all.add(FaultKind.abrupt("db-restart", 1, random -> restart(postgres::stop, random)));
+        all.add(FaultKind.abrupt("db-crash", 1, random -> restart(postgres::crash, random)));
+        all.addAll(new WorkerOperations(workers).faults());
         return all;
     }
 
@@ -80,17 +83,22 @@ public final class TransferScenario implements SoakScenario {
             stop(dispatchers);
             environment.await("the workers to empty " + QUEUES, DRAIN_PATIENCE, () -> environment.areEmpty(QUEUES));
             stop(workers);
-            return TransferAuditor.check(
-                    connection, environment.folder(), !environment.areEmpty(List.of(QUEUES.get(0) + ".dlq")));
+            return TransferAuditor.check(connection, environment.folder(), deadLetters(environment));
         } finally {
             postgres.close();
+        }
+    }
+
+    private static long deadLetters(SoakEnvironment environment) throws Exception {
+        try (var connection = environment.connectDirectly()) {
+            return connection.createChannel().messageCount(QUEUES.get(0) + ".dlq");
         }
     }
 
     private ChildProcess activeWorker() {
         long lately = System.currentTimeMillis() - 1000;
         return workers.stream()
-                .filter(worker -> worker.hasFlowedSince(lately))
+                .filter(worker -> worker.hasFlowedSince(CreditWorker.METER, lately))
                 .findFirst()
                 .orElse(workers.get(0));
     }

@@ -43,10 +43,10 @@ class TransferAuditTest {
     void soundBooksPassInAnyOrderAcrossPayers() throws Exception {
         Files.writeString(folder.resolve("tellers.journal"), "ambiguous 2\nrolled-back 3\n");
 
-        SoakOutcome tally = audit("012", "201", false);
+        SoakOutcome outcome = audit("012", "201", false);
 
-        assertThat(tally.violations()).isEmpty();
-        assertThat(List.of(tally.confirmed(), tally.ambiguous(), tally.lost(), tally.repeated()))
+        assertThat(outcome.violations()).isEmpty();
+        assertThat(List.of(outcome.confirmed(), outcome.ambiguous(), outcome.lost(), outcome.repeated()))
                 .containsExactly(3L, 1L, 0L, 0L);
     }
 
@@ -62,10 +62,11 @@ class TransferAuditTest {
     })
     void aBrokenPromiseIsNamed(String debits, String credits, boolean dead, long lost, long repeated, String violation)
             throws Exception {
-        SoakOutcome tally = audit(debits, credits, dead);
+        SoakOutcome outcome = audit(debits, credits, dead);
 
-        assertThat(List.of(tally.lost(), tally.repeated())).containsExactly(lost, repeated);
-        assertThat(tally.violations()).anySatisfy(text -> assertThat(text).contains(violation));
+        assertThat(List.of(outcome.lost(), outcome.repeated())).containsExactly(lost, repeated);
+        assertThat(outcome.healthyDead()).isEqualTo(dead ? 1 : 0);
+        assertThat(outcome.violations()).anySatisfy(text -> assertThat(text).contains(violation));
     }
 
     /** Each digit is a transfer. */
@@ -76,6 +77,6 @@ class TransferAuditTest {
         for (int digit : credits.chars().toArray()) {
             BankTables.credit(books, TRANSFERS.get(digit - '0'));
         }
-        return TransferAuditor.check(books, folder, hasDeadLetters);
+        return TransferAuditor.check(books, folder, hasDeadLetters ? 1 : 0);
     }
 }

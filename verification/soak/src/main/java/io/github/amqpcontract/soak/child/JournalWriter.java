@@ -1,4 +1,4 @@
-package io.github.amqpcontract.soak.environment;
+package io.github.amqpcontract.soak.child;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,8 +1,8 @@
-package io.github.amqpcontract.soak.environment;
+package io.github.amqpcontract.soak.child;
 
 /**
- * A stream of work, such as one queue's deliveries. What was under way before a fault can still succeed after it, and
- * proves no recovery; so a lane has flowed since a moment only once more than that has succeeded.
+ * Follows one kind of work, such as one queue's deliveries. What was under way before a fault can still succeed after
+ * it, and proves no recovery. So work has flowed since a moment only once more than that amount has succeeded.
  *
  * <p>Guarded by its own monitor.
  */

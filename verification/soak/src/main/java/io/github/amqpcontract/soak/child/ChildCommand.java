@@ -1,0 +1,18 @@
+package io.github.amqpcontract.soak.child;
+
+/** What the soak can ask of a running process. */
+public enum ChildCommand {
+    /** Does nothing, so its answer shows that the process has started. */
+    PING,
+    PAUSE,
+    RESUME,
+    /** Closes the worker and starts a new one in the same JVM. */
+    RESTART,
+    /** Makes some handlers slow, so that the worker holds messages that it has not begun. */
+    WORK_SLOWLY,
+    /** Makes some handlers postpone every message, as they would while their database is down. */
+    POSTPONE_WORK,
+    WORK_NORMALLY,
+    /** Publishes more large bodies than a worker's heap can hold. */
+    SEND_BURST
+}
