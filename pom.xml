@@ -57,6 +57,7 @@
     <module>verification/soak</module>
     <module>verification/interop</module>
     <module>verification/benchmarks</module>
+    <module>verification/architecture</module>
     <module>verification/packaging</module>
     <module>verification/matrix</module>
   </modules>

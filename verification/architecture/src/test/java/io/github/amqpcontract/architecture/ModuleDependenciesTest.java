@@ -1,0 +1,87 @@
+package io.github.amqpcontract.architecture;
+
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Arrows point one way, between modules and inside them. */
+class ModuleDependenciesTest {
+    /** Each module may use only modules that stand above it here. */
+    private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
+            Map.entry("core", Set.of()),
+            Map.entry("client", Set.of("core")),
+            Map.entry("worker", Set.of("core", "client")),
+            Map.entry("testkit", Set.of("core", "client", "worker")),
+            Map.entry("otel", Set.of("core", "client", "worker")),
+            Map.entry("jdbc", Set.of("core", "client", "worker")),
+            Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc")),
+            Map.entry("tools", Set.of("core")),
+            Map.entry("maven-plugin", Set.of("core", "tools")),
+            Map.entry("dlq", Set.of("core", "client")),
+            Map.entry("cli", Set.of("core", "client", "tools", "dlq")));
+
+    /** Our own tools, which read and write the same stored formats as the library. */
+    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli");
+
+    static List<PublishedModule> modules() {
+        return PublishedModule.all();
+    }
+
+    static Stream<PublishedModule> extensionsOfThePublicApi() {
+        return modules().stream()
+                .filter(module -> module.isExtension() && !MAY_SHARE_INTERNALS.contains(module.name()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("modules")
+    void aModuleUsesOnlyThoseThatItBuildsOn(PublishedModule module) {
+        assertThat(MAY_USE).containsKey(module.name());
+        assertThat(module.classes()).isNotEmpty();
+
+        assertThat(othersThan(module)
+                        .filter(other -> !MAY_USE.get(module.name()).contains(other.name()))
+                        .flatMap(module::dependenciesOn)
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("extensionsOfThePublicApi")
+    void anExtensionUsesThePublicApiAlone(PublishedModule extension) {
+        assertThat(othersThan(extension).flatMap(extension::dependenciesOn)).isNotEmpty();
+
+        assertThat(othersThan(extension).flatMap(other -> {
+                    String api = other.rootPackage();
+                    return extension
+                            .dependenciesOn(other)
+                            .filter(use ->
+                                    !use.getTargetClass().getPackageName().equals(api))
+                            .map(Dependency::getDescription);
+                }))
+                .isEmpty();
+    }
+
+    /** The root package is left out: internals use its values, and it wires them together. */
+    @ParameterizedTest
+    @MethodSource("modules")
+    void aModulesInternalPackagesHaveNoCycle(PublishedModule module) {
+        slices().matching(module.rootPackage() + ".(**)")
+                .should()
+                .beFreeOfCycles()
+                .allowEmptyShould(true)
+                .check(PublishedModule.allClasses()
+                        .that(DescribedPredicate.describe("are in " + module, Set.copyOf(module.classes())::contains)));
+    }
+
+    private static Stream<PublishedModule> othersThan(PublishedModule module) {
+        return modules().stream().filter(other -> !other.equals(module));
+    }
+}
