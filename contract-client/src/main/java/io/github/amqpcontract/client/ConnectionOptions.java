@@ -58,7 +58,7 @@ public abstract class ConnectionOptions<B extends ConnectionOptions<B>> {
         return set(problems.given("connectionName", name), () -> this.name = name);
     }
 
-    /** Whole seconds; default 5. A link that is silent for two is dead. Zero takes the broker's value. */
+    /** Whole seconds; default 5. A connection that is silent for two is dead. Zero takes the broker's value. */
     public final B heartbeat(Duration interval) {
         boolean valid = interval != null
                 && interval.getNano() == 0

@@ -15,17 +15,17 @@ import java.util.List;
  * so there is nothing to close here. Thread-safe.
  */
 public final class Connections {
-    record Links(ReconnectingConnection publishing, ReconnectingConnection consuming) {}
+    record Pair(ReconnectingConnection publishing, ReconnectingConnection consuming) {}
 
-    final Result<Links, String> links;
+    final Result<Pair, String> pair;
     final List<Problem> problems;
 
     private final Duration connectTimeout;
 
     Connections(ConnectionOptions<?> options) {
         this.connectTimeout = options.connectTimeout;
-        this.links = options.opener()
-                .map(opener -> new Links(
+        this.pair = options.opener()
+                .map(opener -> new Pair(
                         new ReconnectingConnection(opener, "publishing"),
                         new ReconnectingConnection(opener, "consuming")));
         this.problems = options.problems.list();
@@ -44,7 +44,7 @@ public final class Connections {
         if (!problems.isEmpty()) {
             return Result.err(ContractError.of(problems));
         }
-        return links.match(
+        return pair.match(
                 both -> PlainChannel.open(both.consuming(), Deadline.in(connectTimeout)),
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),
                 Result::defect);

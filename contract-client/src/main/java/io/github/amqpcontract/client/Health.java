@@ -58,13 +58,13 @@ public final class Health {
         public static final State RUNNING = new State("RUNNING");
 
         /**
-         * The broker has an alarm and takes no publishes, or has confirmed nothing for 5 s, or a worker is at its bound
-         * of abandoned threads.
+         * The broker has an alarm and takes no publishes, callbacks hold all the threads that complete futures, or a
+         * worker is at its bound of abandoned threads.
          */
         public static final State BLOCKED = new State("BLOCKED");
 
         /**
-         * Something is missing and is being restored: a connection, valid credentials, a channel, a part of the
+         * Something is missing and is being restored: a connection, valid credentials, a channel, confirms, a part of the
          * topology, a subscription, or a place for failed messages.
          */
         public static final State RECOVERING = new State("RECOVERING");

@@ -13,7 +13,7 @@ import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import java.io.IOException;
 
 /**
- * One of amqp-client's own channels, from {@link Connections#openChannel()}, for tools that fetch messages themselves.
+ * One of amqp-client's own channels, from {@connection Connections#openChannel()}, for tools that fetch messages themselves.
  * It ends with its connection and is never recovered, so a delivery tag cannot outlive its meaning.
  */
 public final class PlainChannel implements AutoCloseable {
@@ -25,16 +25,17 @@ public final class PlainChannel implements AutoCloseable {
         this.release = release;
     }
 
-    static Result<PlainChannel, ContractError> open(ReconnectingConnection link, Deadline deadline) {
-        // A link tells its users apart by identity, and every empty lambda is the same object.
+    static Result<PlainChannel, ContractError> open(ReconnectingConnection connection, Deadline deadline) {
+        // A connection tells its users apart by identity, and every empty lambda is the same object.
         Runnable user = new Runnable() {
             @Override
             public void run() {}
         };
         try {
-            return Result.ok(new PlainChannel(link.acquire(user, deadline).openChannel(), () -> link.release(user)));
+            return Result.ok(
+                    new PlainChannel(connection.acquire(user, deadline).openChannel(), () -> connection.release(user)));
         } catch (IOException | RuntimeException failure) {
-            link.release(user);
+            connection.release(user);
             return Result.defect(failure);
         }
     }

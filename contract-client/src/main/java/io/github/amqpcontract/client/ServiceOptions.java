@@ -107,9 +107,8 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
                 publishTimeout,
                 limits,
                 List.copyOf(healthListeners));
-        return connections.links.match(
-                links ->
-                        Result.ok(new ServiceSetup(contract, topology, links.publishing(), links.consuming(), options)),
+        return connections.pair.match(
+                pair -> Result.ok(new ServiceSetup(contract, topology, pair.publishing(), pair.consuming(), options)),
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),
                 Result::defect);
     }

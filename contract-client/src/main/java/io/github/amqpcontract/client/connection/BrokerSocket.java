@@ -84,7 +84,7 @@ final class BrokerSocket extends Socket {
         return wrapped == null ? super.getOutputStream() : wrapped;
     }
 
-    /** amqp-client asks for a linger just before it closes, which would hold the closing thread on a dead link. */
+    /** amqp-client asks for a linger just before it closes, which would hold the closing thread on a dead connection. */
     @Override
     public void setSoLinger(boolean on, int linger) {}
 

@@ -36,8 +36,9 @@ public final class BrokerWording {
         return refusal.contains("message size ") && !refusal.contains("message size " + bodySize + " ");
     }
 
+    /** The OAuth plugin has no other error to report, and its name comes earlier in the text than "expired" does. */
     static boolean isExpiredToken(AMQP.Channel.Close refusal) {
         return refusal.getReplyCode() == AMQP.ACCESS_REFUSED
-                && refusal.getReplyText().contains("token has expired");
+                && refusal.getReplyText().contains(", backend rabbit_auth_backend_oauth2");
     }
 }

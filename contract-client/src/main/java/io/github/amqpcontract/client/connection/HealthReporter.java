@@ -21,13 +21,13 @@ public final class HealthReporter {
         this.listeners = listeners;
     }
 
-    /** The state of a link by itself. */
-    public static Health of(ReconnectingConnection link) {
-        String outage = link.outage();
+    /** The state of a connection by itself. */
+    public static Health of(ReconnectingConnection connection) {
+        String outage = connection.outage();
         if (outage != null) {
             return Health.of(Health.State.RECOVERING, outage);
         }
-        String blockedBy = link.blockedBy();
+        String blockedBy = connection.blockedBy();
         return blockedBy == null
                 ? Health.of(Health.State.RUNNING, null)
                 : Health.of(Health.State.BLOCKED, "the broker is blocked: " + blockedBy);

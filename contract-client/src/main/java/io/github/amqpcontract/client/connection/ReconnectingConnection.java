@@ -31,7 +31,7 @@ public final class ReconnectingConnection {
     private volatile @Nullable InetSocketAddress broker;
     private @Nullable Future<?> timerKeptAlive;
     private @Nullable Throwable lastFailure;
-    private boolean dialing;
+    private boolean opening;
     private boolean outageLogged;
     private int refusals;
 
@@ -73,7 +73,7 @@ public final class ReconnectingConnection {
         if (users.size() > 1) {
             shared = true;
         }
-        dialUnlessConnected(0);
+        openUnlessConnected(0);
     }
 
     /** Removes a user. The last one closes the connection, which takes a second at most. */
@@ -131,14 +131,14 @@ public final class ReconnectingConnection {
         return current == null ? null : current.blockedBy();
     }
 
-    private synchronized void dialUnlessConnected(int failures) {
-        if (session == null && !dialing) {
-            dialing = true;
-            Threads.BACKGROUND.execute(() -> dialUntilConnected(failures));
+    private synchronized void openUnlessConnected(int failures) {
+        if (session == null && !opening) {
+            opening = true;
+            Threads.BACKGROUND.execute(() -> openUntilConnected(failures));
         }
     }
 
-    private void dialUntilConnected(int earlierFailures) {
+    private void openUntilConnected(int earlierFailures) {
         OpenConnection opened = null;
         for (int failures = earlierFailures; opened == null; failures++) {
             try {
@@ -161,8 +161,8 @@ public final class ReconnectingConnection {
         if (failures > 0) {
             Deadline.in(opener.backoff().after(failures)).await(this, users::isEmpty);
         }
-        dialing = !users.isEmpty();
-        return dialing;
+        opening = !users.isEmpty();
+        return opening;
     }
 
     private synchronized void failed(ConnectionOpener.NotOpened failure) {
@@ -179,7 +179,7 @@ public final class ReconnectingConnection {
     private void connected(OpenConnection opened) {
         boolean wanted;
         synchronized (this) {
-            dialing = false;
+            opening = false;
             wanted = !users.isEmpty();
             session = wanted ? opened : null;
             broker = opened.broker();
@@ -224,7 +224,7 @@ public final class ReconnectingConnection {
             });
             session = null;
             outageLogged = true;
-            dialUnlessConnected(cause.getCause() instanceof MalformedFrameException ? FAILURES_FOR_A_BAD_FRAME : 1);
+            openUnlessConnected(cause.getCause() instanceof MalformedFrameException ? FAILURES_FOR_A_BAD_FRAME : 1);
         }
         tellUsers();
     }

@@ -19,7 +19,9 @@ public final class DeadLetterPermissions extends ServiceOptions<DeadLetterPermis
     /** Takes no message from the queue. A Defect names each permission that is missing. */
     public static Result<Void, ContractError> check(Connections connections, String queue, boolean replays) {
         Permission read = Permission.read(queue, "fetch its dead letters");
-        List<Permission> needed = replays ? List.of(read, Permission.write("", "replay dead letters")) : List.of(read);
+        List<Permission> needed = replays
+                ? List.of(read, Permission.write("", "replay dead letters, or put them back in their queue"))
+                : List.of(read);
         return new DeadLetterPermissions()
                 .connections(connections)
                 .checked(topology -> List.of())

@@ -23,7 +23,10 @@ final class RefusalTexts {
         }
         String refused = part + ": " + refusal.getReplyText() + ".";
         if (refusal.getReplyCode() == AMQP.ACCESS_REFUSED) {
-            return refused + " Declaring it takes " + permissionsToDeclare(part) + ".";
+            String needed = BrokerWording.isAboutRoutingKey(refusal)
+                    ? "a topic permission for that key"
+                    : permissionsToDeclare(part);
+            return refused + " Declaring it takes " + needed + ".";
         }
         // The broker cuts its text at 255 bytes, which a long name can use up.
         return part instanceof Queue queue && refusal.getReplyCode() == AMQP.PRECONDITION_FAILED

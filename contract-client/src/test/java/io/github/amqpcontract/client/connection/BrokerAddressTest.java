@@ -24,6 +24,7 @@ class BrokerAddressTest {
         "amqp://u:p@host:1/a%2Fb, host 1 u p a/b",
         "amqp://u:p@rabbit_mq/v, rabbit_mq 5672 u p v",
         "amqp://u:p%40ss@host, host 5672 u p@ss /",
+        "amqps://host?auth_mechanism=EXTERNAL&heartbeat=3, host 5671 guest guest /",
         "amqp://u:a+b@host, host 5672 u a+b /",
         "AMQPS://u:p@[::1]?heartbeat=3, ::1 5671 u p /",
     })
@@ -51,6 +52,7 @@ class BrokerAddressTest {
                 "amqp://u:hunter2@host:0",
                 "amqp://u:hunter2@host/a/b",
                 "http://u:hunter2@host",
+                "amqp://u:hunter2@host?auth_mechanism=hunter",
                 "amqp://hunter2@host",
                 "amqp://",
                 "amqp:///v",

@@ -1,120 +1,138 @@
 package io.github.amqpcontract.it;
 
 import static io.github.amqpcontract.it.Line.job;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.SocketConfigurator;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.testkit.AmqpTest;
-import io.github.amqpcontract.testkit.TestBroker;
-import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.net.URI;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
-import javax.net.ssl.KeyManagerFactory;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A TLS listener of the test's own stands in front of the broker. */
-@AmqpTest
+/** The broker's own TLS listener, which demands a client certificate. */
 class TlsTest {
-    private static final char[] SECRET = "changeit".toCharArray();
+    private static TestCertificates certificates;
+    private static SSLContext context;
+    private static String virtualHost;
+    private static int port;
+    private static int misnamedPort;
 
     private final Line line = Line.quorum();
 
+    @BeforeAll
+    static void listen(@TempDir Path folder) throws Exception {
+        certificates = new TestCertificates(folder);
+        certificates.issue("broker", "ip:127.0.0.1");
+        certificates.issue("billing", "dns:elsewhere.invalid");
+        context = certificates.context("billing");
+        PrivateBroker broker = PrivateBroker.get();
+        port = broker.listenForTls(certificates.authorityFile(), certificates.certificateAndKeyFile("broker"));
+        misnamedPort = broker.listenForTls(certificates.authorityFile(), certificates.certificateAndKeyFile("billing"));
+        virtualHost = broker.newVirtualHost();
+        broker.eval("ok = rabbit_auth_backend_internal:add_user(<<\"billing\">>, <<\"unused\">>, <<\"test\">>)");
+        broker.allow("billing", virtualHost);
+    }
+
     @Test
-    void connectsOnlyToATrustedCertificateForTheRightName(TestBroker broker, @TempDir Path folder) throws Exception {
-        SSLContext right = selfSigned(folder, "ip:127.0.0.1");
-        SSLContext otherName = selfSigned(folder, "dns:elsewhere.invalid");
-        URI plain = URI.create(broker.directUri());
+    void connectsOnlyToATrustedCertificateForTheRightName() {
+        var untrusted = line.client().uri(uri(port)).connect();
+        var wrongName = secure(misnamedPort).connect();
 
-        try (ServerSocket good = listen(right, plain);
-                ServerSocket misnamed = listen(otherName, plain)) {
-            var untrusted = line.client().uri(secure(plain, good)).connect();
-            var wrongName = line.client()
-                    .uri(secure(plain, misnamed))
-                    .connectionFactory(factory -> factory.useSslProtocol(otherName))
-                    .connect();
-            assertThat(Checks.cause(untrusted)).hasMessageContaining("certificate was refused");
-            assertThat(Checks.cause(wrongName)).hasMessageContainingAll("certificate was refused", "127.0.0.1");
+        assertThat(Checks.cause(untrusted)).hasMessageContaining("certificate was refused");
+        assertThat(Checks.cause(wrongName)).hasMessageContainingAll("certificate was refused", "127.0.0.1");
+        publishes(secure(port));
+    }
 
-            try (Client client = line.client()
-                    .uri(secure(plain, good))
-                    .connectionFactory(factory -> factory.useSslProtocol(right))
-                    .connect()
-                    .getOrThrow()) {
-                assertThat(client.publish(line.jobs(), job(1)).isOk()).isTrue();
-            }
+    @Test
+    void aClientCertificateLogsIn() {
+        // The password is wrong, so only the certificate can let it in.
+        String uri = uri(port).replace("//", "//billing:wrong@");
+
+        Client.Builder builder = line.client()
+                .uri(uri + "?auth_mechanism=external")
+                .connectionFactory(factory -> factory.useSslProtocol(context));
+
+        publishes(builder);
+        assertThat(Checks.cause(builder.uri(uri).connect())).hasMessageContaining("ACCESS_REFUSED");
+    }
+
+    @Test
+    void aMissingClientCertificateFailsAtOnce() throws Exception {
+        SSLContext anonymous = certificates.context();
+
+        var result = line.client()
+                .uri(uri(port))
+                .connectTimeout(ofMinutes(10))
+                .connectionFactory(factory -> factory.useSslProtocol(anonymous))
+                .connect();
+
+        assertThat(Checks.cause(result)).hasMessageContaining("TLS failed");
+    }
+
+    @Test
+    void aMechanismThatTheBrokerDoesNotOfferFailsAtOnceUnlessAnotherIsNamed() {
+        String withoutTls = PrivateBroker.get().uri(virtualHost) + "?auth_mechanism=EXTERNAL";
+
+        assertThat(Checks.cause(line.client()
+                        .uri(withoutTls)
+                        .connectTimeout(ofMinutes(10))
+                        .connect()))
+                .hasMessageContaining("offers only the login mechanisms PLAIN");
+        publishes(line.client().uri(withoutTls + "&auth_mechanism=plain"));
+    }
+
+    @Test
+    void theSocketConfiguratorSeesTheTlsSocketBeforeItsHandshake() throws Exception {
+        List<SSLSocket> seen = new CopyOnWriteArrayList<>();
+
+        publishes(configured(port, socket -> {
+            ((SSLSocket) socket).setEnabledProtocols(new String[] {"TLSv1.2"});
+            seen.add((SSLSocket) socket);
+        }));
+
+        assertThat(seen).extracting(socket -> socket.getSession().getProtocol()).containsExactly("TLSv1.2");
+    }
+
+    @Test
+    void theSocketConfiguratorCanStillBind() {
+        publishes(configured(port, socket -> socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))));
+    }
+
+    @Test
+    void theSocketConfiguratorCannotTurnOffTheCheckOfTheHostName() {
+        var result = configured(misnamedPort, socket -> {
+                    var parameters = ((SSLSocket) socket).getSSLParameters();
+                    parameters.setEndpointIdentificationAlgorithm("");
+                    ((SSLSocket) socket).setSSLParameters(parameters);
+                })
+                .connect();
+
+        assertThat(Checks.cause(result)).hasMessageContaining("certificate was refused");
+    }
+
+    private Client.Builder configured(int listener, SocketConfigurator configurator) {
+        return secure(listener).connectionFactory(factory -> factory.setSocketConfigurator(configurator));
+    }
+
+    private Client.Builder secure(int listener) {
+        return line.client().uri(uri(listener)).connectionFactory(factory -> factory.useSslProtocol(context));
+    }
+
+    private void publishes(Client.Builder builder) {
+        try (Client client = builder.connect().getOrThrow()) {
+            assertThat(client.publish(line.jobs(), job(1)).isOk()).isTrue();
         }
     }
 
-    private static String secure(URI plain, ServerSocket listener) {
-        return "amqps://" + plain.getRawUserInfo() + "@127.0.0.1:" + listener.getLocalPort() + plain.getRawPath();
-    }
-
-    private static SSLContext selfSigned(Path folder, String name) throws Exception {
-        Path file = folder.resolve(name.substring(0, 2) + ".p12");
-        String keytool =
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        Child.finish(
-                new ProcessBuilder(
-                                keytool,
-                                "-genkeypair",
-                                "-keyalg",
-                                "EC",
-                                "-dname",
-                                "CN=test",
-                                "-ext",
-                                "san=" + name,
-                                "-keystore",
-                                file.toString(),
-                                "-storepass",
-                                new String(SECRET))
-                        .redirectErrorStream(true)
-                        .start(),
-                0);
-        KeyStore store = KeyStore.getInstance(file.toFile(), SECRET);
-        var keys = KeyManagerFactory.getInstance("PKIX");
-        keys.init(store, SECRET);
-        var trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-        return context;
-    }
-
-    private static ServerSocket listen(SSLContext context, URI broker) throws IOException {
-        ServerSocket listener =
-                context.getServerSocketFactory().createServerSocket(0, 8, InetAddress.getLoopbackAddress());
-        untilItFails(() -> {
-            while (true) {
-                Socket client = listener.accept();
-                Socket server = new Socket(InetAddress.getAllByName(broker.getHost())[0], broker.getPort());
-                relay(client, server);
-                relay(server, client);
-            }
-        });
-        return listener;
-    }
-
-    private static void relay(Socket from, Socket to) {
-        untilItFails(() -> {
-            try (from;
-                    to) {
-                return from.getInputStream().transferTo(to.getOutputStream());
-            }
-        });
-    }
-
-    private static void untilItFails(Callable<?> work) {
-        Thread thread = new Thread(new FutureTask<>(work));
-        thread.setDaemon(true);
-        thread.start();
+    private static String uri(int listener) {
+        return "amqps://127.0.0.1:" + listener + "/" + virtualHost;
     }
 }
