@@ -72,7 +72,7 @@ final class LetterPrinter implements AutoCloseable {
             terminal.out().print(first ? "[" : ",");
             terminal.print(fields);
         } else {
-            fields.forEachEntry(this::printField);
+            fields.properties().forEach(field -> printField(field.getKey(), field.getValue()));
             terminal.print("");
         }
         first = false;

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 @AmqpTest
 class DlqCommandsTest {
     private static final String DLQ = "billing.dlq";
-    private static final Contract CONTRACT = Contract.of(Queue.quorum("billing").deadLetterQueue());
+    public static final Contract CONTRACT = Contract.of(Queue.quorum("billing").deadLetterQueue());
 
     private TestBroker broker;
 
@@ -177,6 +177,16 @@ class DlqCommandsTest {
 
         assertThat(purge.join().out()).contains(shown.size() + " of ").endsWith("letters deleted\n");
         assertThat(ids(DLQ)).containsExactlyInAnyOrderElementsOf(late);
+    }
+
+    @Test
+    void renewUsesTheDeadLetterQueueAndKeepsItsLetters() {
+        Stream.of("a", "b").forEach(id -> broker.publish(letter(id).build()));
+
+        CommandRun run = CommandRun.of("renew", DlqCommandsTest.class.getName() + "#CONTRACT", "--uri", broker.uri());
+
+        assertThat(run).isEqualTo(new CommandRun(0, "1 queue renewed\n", ""));
+        assertThat(ids(DLQ)).containsExactly("b", "a");
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.topology.DeadLetterPermissions;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,8 +24,9 @@ import java.util.stream.Stream;
  * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat a few and
  * loses none. Run one operation on a queue at a time.
  *
- * <p>An Err means that nothing was touched: an option is wrong, a permission is lacking, or the queue is missing or
- * has consumers. A Defect says how far the operation got. An interrupt ends it early, and cleanly.
+ * <p>An Err means that nothing was touched: an option is wrong, or the queue is missing or has consumers. A Defect names
+ * a missing permission, which is found before any letter is fetched, or says how far the operation got. An interrupt ends
+ * it early, and cleanly.
  */
 public final class DeadLetterQueue {
     /** Hears how far an operation is, on the thread that runs it. */
@@ -101,7 +103,8 @@ public final class DeadLetterQueue {
         }
         return connections.openChannel().flatMap(opened -> {
             try (opened) {
-                return depth(opened.channel())
+                return DeadLetterPermissions.check(connections, name, action.copies(selection))
+                        .flatMap(permitted -> depth(opened.channel()))
                         .flatMap(depth -> QueuePass.publisher(connections, timeout)
                                 .flatMap(client -> {
                                     try (client) {

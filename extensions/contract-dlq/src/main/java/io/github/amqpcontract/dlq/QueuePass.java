@@ -41,7 +41,12 @@ final class QueuePass {
     enum Action {
         KEEP,
         REPLAY,
-        DELETE
+        DELETE;
+
+        /** Whether a pass can come to publish anything. */
+        boolean copies(Selection selection) {
+            return this != DELETE || !selection.takesAll();
+        }
     }
 
     private record Fetched(long tag, DeadLetter letter, boolean selected) {}
@@ -93,17 +98,13 @@ final class QueuePass {
         Instant start = Instant.now();
         try {
             // A fetch counts as a delivery, so none is made unless its copy can follow.
-            if (depth > 0 && !(action == Action.DELETE && selection.takesAll())) {
+            if (depth > 0 && action.copies(selection)) {
                 client.publish(copies.probe()).getOrThrow();
             }
             while (seen < depth && trouble == null && next(letter -> select(letter, selection, start, viewer))) {
                 progress.update(seen, depth);
             }
         } catch (IOException | RuntimeException failure) {
-            Optional<ContractError> refusal = seen == 0 ? BrokerRefusals.of(queue, failure) : Optional.empty();
-            if (refusal.isPresent()) {
-                return Result.err(refusal.get());
-            }
             stop(failure);
         }
         try {

@@ -47,7 +47,8 @@ class PoliciesTest {
         broker.publish(Encoded.builder("", WAIT_QUEUE).build());
         broker.publish(Encoded.builder("", "q.dlq").messageId("first").build());
         broker.publish(Encoded.builder("", "q.dlq").messageId("second").build());
-        Connections connections = Connections.builder().uri(broker.directUri()).build();
+        String uri = broker.directUri();
+        Connections connections = Connections.builder().uri(uri).build();
         QueueRenewal renewal = QueueRenewal.of(connections, CONTRACT);
         Result<List<String>, ContractError> renewed = renewal.renew();
         assertThat(renewed.getOrThrow()).containsExactly(WAIT_QUEUE, "q.dlq");
@@ -99,6 +100,22 @@ class PoliciesTest {
         assertThat(broker.awaitDeadLetter(ORDER).kind()).isEqualTo("delivery_limit");
     }
 
+    @Test
+    void aPolicyOfHigherPriorityShieldsTheDeadLetterQueue(TestBroker broker) throws IOException {
+        setPolicy(broker, "delivery-limit", 1);
+        setPolicy(broker, "(-wait-\\d+ms|\\.dlq)$", 100, "queue-leader-locator", binary("client-local"));
+        broker.declare(CONTRACT);
+        broker.publish(Encoded.builder("", "q.dlq").build());
+        Channel channel = broker.channel();
+
+        for (int look = 0; look < 4; look++) {
+            broker.awaitDepth("q.dlq", 1);
+            channel.basicReject(channel.basicGet("q.dlq", false).getEnvelope().getDeliveryTag(), true);
+        }
+
+        broker.awaitDepth("q.dlq", 1);
+    }
+
     /** A passive declare does not count as using a quorum queue. */
     private static boolean exists(TestBroker broker, String queue) {
         try {
@@ -110,10 +127,13 @@ class PoliciesTest {
     }
 
     private static void setPolicy(TestBroker broker, String key, int value) {
+        setPolicy(broker, ".*", 0, key, Integer.toString(value));
+    }
+
+    private static void setPolicy(TestBroker broker, String pattern, int priority, String key, String term) {
         String host = URI.create(broker.directUri()).getPath().substring(1);
-        String policy =
-                "ok = rabbit_policy:set(%s, <<\"all\">>, <<\".*\">>, [{%s, %d}], 0, <<\"queues\">>, <<\"test\">>)";
-        BrokerSettings.change(broker, policy.formatted(binary(host), binary(key), value), "ok")
-                .close();
+        String policy = "ok = rabbit_policy:set(%1$s, %2$s, %3$s, [{%2$s, %4$s}], %5$d, <<\"queues\">>, <<\"test\">>)"
+                .formatted(binary(host), binary(key), binary(pattern), term, priority);
+        BrokerSettings.change(broker, policy, "ok").close();
     }
 }

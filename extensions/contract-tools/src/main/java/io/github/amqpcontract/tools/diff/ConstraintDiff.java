@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.tools.document.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -78,7 +79,7 @@ final class ConstraintDiff {
                                 .map(pattern ->
                                         pattern.equals(JsonSchemas.NOT_BLANK) ? "NotBlank" : "the pattern " + pattern),
                         shape.all(JsonSchemas.CONSTRAINTS)
-                                .flatMap(JsonNode::valueStream)
+                                .flatMap(JsonNodes::values)
                                 .map(JsonNode::asText))
                 .collect(Collectors.toCollection(ArrayList::new));
     }

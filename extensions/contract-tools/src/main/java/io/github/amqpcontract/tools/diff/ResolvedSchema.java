@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.tools.document.ExportedDocument;
+import io.github.amqpcontract.tools.document.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,7 +83,7 @@ final class ResolvedSchema {
     Set<String> values() {
         Stream<JsonNode> constant = all("const");
         return Stream.concat(
-                        constant, first("const").isMissingNode() ? first("enum").valueStream() : Stream.empty())
+                        constant, first("const").isMissingNode() ? JsonNodes.values(first("enum")) : Stream.empty())
                 .map(value -> value.canConvertToExactIntegral()
                         ? value.bigIntegerValue().toString()
                         : value.toString())
@@ -93,7 +94,7 @@ final class ResolvedSchema {
     Map<String, ResolvedSchema> fields() {
         Map<String, ResolvedSchema> fields = new LinkedHashMap<>();
         all("properties")
-                .flatMap(JsonNode::propertyStream)
+                .flatMap(properties -> properties.properties().stream())
                 .forEach(field -> fields.put(field.getKey(), new ResolvedSchema(document, field.getValue())));
         JsonNode items = first("items");
         for (int i = 0; items.isArray() && i < items.size(); i++) {
@@ -104,7 +105,7 @@ final class ResolvedSchema {
 
     boolean requires(String field) {
         return all("required")
-                .flatMap(JsonNode::valueStream)
+                .flatMap(JsonNodes::values)
                 .anyMatch(name -> name.asText().equals(field));
     }
 
@@ -112,7 +113,7 @@ final class ResolvedSchema {
     Map<String, ResolvedSchema> cases() {
         Map<String, ResolvedSchema> cases = new LinkedHashMap<>();
         Stream.concat(all("oneOf"), all("anyOf"))
-                .flatMap(JsonNode::valueStream)
+                .flatMap(JsonNodes::values)
                 .filter(member -> member.has(JsonSchemas.CASE))
                 .forEach(member ->
                         cases.put(member.get(JsonSchemas.CASE).asText(), new ResolvedSchema(document, member)));

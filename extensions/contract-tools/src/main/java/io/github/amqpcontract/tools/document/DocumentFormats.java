@@ -80,7 +80,14 @@ public final class DocumentFormats {
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
                 .build();
-        return new ObjectMapper(new YAMLAnchorReplayingFactory(yaml, null)).readTree(text);
+        return YamlWithAnchors.mapper(yaml).readTree(text);
+    }
+
+    /** A class apart, so that nothing but reading YAML needs Jackson 2.19. */
+    private static final class YamlWithAnchors {
+        static ObjectMapper mapper(YAMLFactory yaml) {
+            return new ObjectMapper(new YAMLAnchorReplayingFactory(yaml, null));
+        }
     }
 
     /** Escapes count only inside double quotes, which values always have. */

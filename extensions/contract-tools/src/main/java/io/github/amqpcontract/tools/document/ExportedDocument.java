@@ -84,7 +84,7 @@ public record ExportedDocument(JsonNode root, Manifest manifest) {
     private static Stream<String> references(JsonNode node) {
         return Stream.concat(
                 Stream.ofNullable(node.path("$ref").textValue()),
-                node.valueStream().flatMap(ExportedDocument::references));
+                JsonNodes.values(node).flatMap(ExportedDocument::references));
     }
 
     public JsonNode at(String reference) {
