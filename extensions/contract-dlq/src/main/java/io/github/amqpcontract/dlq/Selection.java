@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which dead letters an operation is about. A letter must meet every condition; null sets none. Immutable. */
 public final class Selection {
-    private static final BiPredicate<DeadLetter, Instant> ANY_LETTER = (letter, now) -> true;
-    private static final Selection ALL = new Selection(ANY_LETTER, Long.MAX_VALUE);
+    private static final Selection ALL = new Selection((letter, now) -> true, Long.MAX_VALUE);
 
     private final BiPredicate<DeadLetter, Instant> condition;
     private final long limit;
@@ -77,7 +76,7 @@ public final class Selection {
     }
 
     boolean takesAll() {
-        return condition.equals(ANY_LETTER) && limit == Long.MAX_VALUE;
+        return condition.equals(ALL.condition) && limit == Long.MAX_VALUE;
     }
 
     boolean takes(DeadLetter letter, Instant now, long taken) {

@@ -118,10 +118,8 @@ class ShovelTest {
     /** Starts the shovel that the management page would, and waits until it has deleted itself. */
     private static void moveLettersBack(TestBroker broker) {
         String host = URI.create(broker.directUri()).getPath().substring(1);
+        BrokerPlugins.enable(broker, "rabbitmq_shovel");
         String move = """
-                ok = rabbit_file:write_term_file(
-                    rabbit_plugins:enabled_plugins_file(), [lists:usort([rabbitmq_shovel | rabbit_plugins:enabled_plugins()])]),
-                {ok, _, _} = rabbit_plugins:ensure(rabbit_plugins:enabled_plugins_file()),
                 ok = rabbit_runtime_parameters:set(%1$s, <<"shovel">>, <<"move">>, [
                     {<<"src-protocol">>, <<"amqp091">>}, {<<"src-uri">>, %2$s}, {<<"src-queue">>, <<"q.dlq">>},
                     {<<"src-prefetch-count">>, 1000}, {<<"src-delete-after">>, <<"queue-length">>},
