@@ -64,7 +64,7 @@ public final class ChildRuntime {
             return thread;
         });
         timer.execute(this::readCommands);
-        timer.scheduleWithFixedDelay(this::reportProgress, 25, 25, MILLISECONDS);
+        timer.scheduleWithFixedDelay(this::reportProgress, 50, 50, MILLISECONDS);
         timer.scheduleWithFixedDelay(ChildRuntime::reportResources, 4, 4, SECONDS);
     }
 
@@ -92,11 +92,14 @@ public final class ChildRuntime {
     }
 
     /** Adds a kind of work that must flow for this process to count as recovered. Add all before work begins. */
-    public ProgressMeter meter(int underWay) {
-        return sharedMeter(name() + "." + meters.size(), underWay);
+    public ProgressMeter meter() {
+        return sharedMeter(name() + "." + meters.size(), 0);
     }
 
-    /** As {@link #meter}, for work that may all go to one of the processes that use this name. */
+    /**
+     * As {@link #meter}, for work that may all go to one of the processes that use this name. So much
+     * work as may be {@code underWay} at a fault does not count.
+     */
     public ProgressMeter sharedMeter(String name, int underWay) {
         return meters.computeIfAbsent(name, absent -> new ProgressMeter(underWay));
     }

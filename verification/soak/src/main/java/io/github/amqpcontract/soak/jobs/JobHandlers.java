@@ -49,15 +49,11 @@ final class JobHandlers implements AutoCloseable {
         pace = command;
     }
 
-    /** Counts as flowing once it has done more jobs than the worker could have prefetched. */
-    Handler<Job> unordered(int prefetch) {
-        ProgressMeter meter = runtime.meter(prefetch);
+    Handler<Job> unordered() {
+        ProgressMeter meter = runtime.meter();
         return delivery -> {
-            var outcome = handle(delivery, JobContract.NONE);
-            if (outcome.isOk()) {
-                meter.succeeded(System.currentTimeMillis());
-            }
-            return outcome;
+            meter.succeeded(delivery.payload().sentMillis());
+            return handle(delivery, JobContract.NONE);
         };
     }
 
@@ -84,7 +80,7 @@ final class JobHandlers implements AutoCloseable {
     }
 
     Handler<Job> streamed() {
-        ProgressMeter meter = runtime.meter(0);
+        ProgressMeter meter = runtime.meter();
         return delivery -> {
             Job job = delivery.payload();
             if (job.behaviour() == JobBehaviour.END_STREAM) {

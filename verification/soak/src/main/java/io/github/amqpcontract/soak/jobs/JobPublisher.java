@@ -32,18 +32,21 @@ final class JobPublisher {
     private final ChildRuntime runtime;
     private final JournalledClient client;
 
-    private JobPublisher(ChildRuntime runtime) throws InterruptedException {
+    private JobPublisher(ChildRuntime runtime, int rate) throws InterruptedException {
         this.runtime = runtime;
-        client = new JournalledClient(runtime);
+        // A publish that times out makes room for another. With room for only half a second's jobs, a broker that has
+        // fallen behind is offered an eighth of the rate, and can catch up.
+        client = new JournalledClient(runtime, rate / 2);
     }
 
     /** Arguments: the first job's number, the step to the next, jobs a second. */
     public static void main(String[] arguments) throws InterruptedException {
-        new JobPublisher(new ChildRuntime())
+        int rate = Integer.parseInt(arguments[2]);
+        new JobPublisher(new ChildRuntime(), rate)
                 .run(
                         Integer.parseInt(arguments[0]),
                         Integer.parseInt(arguments[1]),
-                        Duration.ofSeconds(1).toNanos() / Integer.parseInt(arguments[2]));
+                        Duration.ofSeconds(1).toNanos() / rate);
     }
 
     private void run(int first, int step, long intervalNanos) throws InterruptedException {
@@ -67,7 +70,7 @@ final class JobPublisher {
     }
 
     private IntConsumer inAnyOrder(Command<Job> command) {
-        ProgressMeter meter = runtime.meter(0);
+        ProgressMeter meter = runtime.meter();
         return number -> {
             Job job = Job.of(number, JobBehaviour.of(number), NONE, PADDING);
             var unused = metered(meter, job, client.publish(command, command.message(job)));
@@ -79,7 +82,7 @@ final class JobPublisher {
      * their numbers. While every key is waiting, the turn passes.
      */
     private IntConsumer inKeyOrder(Command<Job> command, IntFunction<JobBehaviour> behaviour) {
-        ProgressMeter meter = runtime.meter(0);
+        ProgressMeter meter = runtime.meter();
         Deque<String> freeKeys = new ConcurrentLinkedDeque<>();
         for (int i = 0; i < KEYS; i++) {
             freeKeys.add(runtime.name() + "." + i);
@@ -104,7 +107,7 @@ final class JobPublisher {
     }
 
     private IntConsumer calls() {
-        ProgressMeter meter = runtime.meter(0);
+        ProgressMeter meter = runtime.meter();
         return number -> {
             Job job = Job.of(number, JobBehaviour.healthy(number), NONE, PADDING);
             var unused = metered(meter, job, client.call(job));

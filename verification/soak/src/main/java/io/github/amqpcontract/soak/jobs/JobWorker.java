@@ -36,8 +36,8 @@ final class JobWorker {
                     .uris(runtime.uris())
                     .heartbeat(JobContract.HEARTBEAT)
                     .defaultOptions(options -> options.prefetch(PREFETCH))
-                    .handle(WITH_BACKOFF, handlers.unordered(PREFETCH), options -> options.concurrency(CONCURRENCY))
-                    .handle(WITH_REQUEUE, handlers.unordered(PREFETCH), options -> options.concurrency(CONCURRENCY))
+                    .handle(WITH_BACKOFF, handlers.unordered(), options -> options.concurrency(CONCURRENCY))
+                    .handle(WITH_REQUEUE, handlers.unordered(), options -> options.concurrency(CONCURRENCY))
                     .handle(
                             ORDERED,
                             handlers.ordered(),

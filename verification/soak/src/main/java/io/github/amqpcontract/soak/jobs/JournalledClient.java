@@ -19,9 +19,6 @@ import java.util.function.Supplier;
 
 /** A client that journals each publish and call, and its outcome. Its futures say whether all went well. Thread-safe. */
 final class JournalledClient {
-    /** Few enough for a busy broker to confirm in time. A rate that it cannot take then slows us, and times nothing out. */
-    private static final int MAX_UNCONFIRMED = 1_000;
-
     private static final String OK = "ok";
     private static final String UNSENT = "unsent";
     private static final String AMBIGUOUS = "ambiguous";
@@ -32,14 +29,14 @@ final class JournalledClient {
     private final boolean skipsConfirms;
     private final AtomicInteger unanswered = new AtomicInteger();
 
-    JournalledClient(ChildRuntime runtime) throws InterruptedException {
+    JournalledClient(ChildRuntime runtime, int maxUnconfirmed) throws InterruptedException {
         journal = runtime.journal();
         skipsConfirms = runtime.has(PlantedBug.OK_BEFORE_CONFIRM);
         client = runtime.persistently(() -> Client.builder(JobContract.CONTRACT)
                 .uris(runtime.uris())
                 .heartbeat(JobContract.HEARTBEAT)
                 .publishTimeout(JobContract.TIMEOUT)
-                .maxUnconfirmed(MAX_UNCONFIRMED)
+                .maxUnconfirmed(maxUnconfirmed)
                 .connect());
     }
 

@@ -37,7 +37,7 @@ final class LargeJobPublisher {
     /** Arguments: the first job's number, the step to the next. */
     public static void main(String[] arguments) throws InterruptedException {
         var runtime = new ChildRuntime();
-        var client = new JournalledClient(runtime);
+        var client = new JournalledClient(runtime, 1);
         var publisher = new LargeJobPublisher(
                 client, runtime.counter(), Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();

@@ -22,7 +22,7 @@ final class DebitProcess {
     private static final long PAUSE_NANOS = Duration.ofMillis(20).toNanos();
 
     private final ChildRuntime runtime = new ChildRuntime();
-    private final ProgressMeter meter = runtime.meter(0);
+    private final ProgressMeter meter = runtime.meter();
     private final AtomicLong ids = new AtomicLong();
     private final DataSource database;
     private final Outbox outbox;
