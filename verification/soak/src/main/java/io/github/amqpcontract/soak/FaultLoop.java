@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.amqpcontract.soak.child.JournalWriter;
 import io.github.amqpcontract.soak.environment.ChildProcess;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -18,11 +19,13 @@ import java.util.TreeMap;
 final class FaultLoop {
     private static final Duration START_PATIENCE = Duration.ofMinutes(2);
     private static final Duration RECOVERY_PATIENCE = Duration.ofSeconds(60);
+    private static final Duration SAMPLE_PERIOD = Duration.ofSeconds(15);
 
     private final SoakEnvironment environment;
     private final Map<String, Integer> faults = new TreeMap<>();
     private final Map<String, Long> slowestRecoveries = new TreeMap<>();
     private Duration elapsed = Duration.ZERO;
+    private Duration nextSample = Duration.ZERO;
 
     FaultLoop(SoakEnvironment environment) {
         this.environment = environment;
@@ -54,6 +57,7 @@ final class FaultLoop {
                     recovery = "flowing in " + millis + " ms";
                     unrecoveredSince.forEach(since -> journal.write("fault " + since + " " + System.nanoTime()));
                     unrecoveredSince.clear();
+                    sampleResourcesIfDue();
                 }
                 log(name, recovery, length);
             }
@@ -78,6 +82,16 @@ final class FaultLoop {
 
     List<String> notes() {
         return List.of("faults: " + faults, "slowest recovery, ms: " + slowestRecoveries);
+    }
+
+    /** Called only while traffic flows, so that the collector's pause cannot make a timeout late. */
+    private void sampleResourcesIfDue() throws IOException {
+        if (elapsed.compareTo(nextSample) >= 0) {
+            nextSample = elapsed.plus(SAMPLE_PERIOD);
+            for (ChildProcess child : environment.children()) {
+                child.sampleResources();
+            }
+        }
     }
 
     private void log(String fault, String recovery, Duration length) {

@@ -2,7 +2,6 @@ package io.github.amqpcontract.soak.child;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.github.amqpcontract.Result;
 import java.io.BufferedReader;
@@ -30,7 +29,7 @@ public final class ChildRuntime {
     public static final String JOURNAL = "soak.journal";
     public static final String BUGS = "soak.bugs";
 
-    // The first words of reports.
+    // The first words of reports. SAMPLE is also the line that asks for one.
     public static final String PROGRESS = "progress";
     public static final String SAMPLE = "sample";
     public static final String OBEYED = "obeyed";
@@ -65,7 +64,6 @@ public final class ChildRuntime {
         });
         timer.execute(this::readCommands);
         timer.scheduleWithFixedDelay(this::reportProgress, 50, 50, MILLISECONDS);
-        timer.scheduleWithFixedDelay(ChildRuntime::reportResources, 4, 4, SECONDS);
     }
 
     /** The same after a restart. */
@@ -134,9 +132,13 @@ public final class ChildRuntime {
 
     private void readCommands() {
         try {
-            new BufferedReader(new InputStreamReader(System.in, UTF_8))
-                    .lines()
-                    .forEach(line -> commands.add(Optional.of(ChildCommand.valueOf(line))));
+            new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(line -> {
+                if (line.equals(SAMPLE)) {
+                    reportResources();
+                } else {
+                    commands.add(Optional.of(ChildCommand.valueOf(line)));
+                }
+            });
         } finally {
             stopping = true;
             commands.add(Optional.empty());

@@ -82,10 +82,7 @@ public final class ChildProcess {
 
     /** Gives it a command, and waits until it has obeyed. */
     public void command(ChildCommand command) throws IOException, InterruptedException {
-        requireAlive();
-        var input = Objects.requireNonNull(process).getOutputStream();
-        input.write((command.name() + "\n").getBytes(UTF_8));
-        input.flush();
+        send(command.name());
         long deadline = System.nanoTime() + SECONDS.toNanos(COMMAND_PATIENCE_SECONDS);
         while (!obeyed.tryAcquire(100, MILLISECONDS)) {
             requireAlive();
@@ -94,6 +91,11 @@ public final class ChildProcess {
                         name + " did not finish " + command + " in " + COMMAND_PATIENCE_SECONDS + " s.");
             }
         }
+    }
+
+    /** Has it collect its garbage, which stops all its threads for a moment, and report its heap and threads. */
+    public void sampleResources() throws IOException {
+        send(ChildRuntime.SAMPLE);
     }
 
     public void killAndRestart() throws IOException, InterruptedException {
@@ -164,6 +166,13 @@ public final class ChildProcess {
         var reader = new Thread(() -> readReports(started), name + "-reports");
         reader.setDaemon(true);
         reader.start();
+    }
+
+    private void send(String line) throws IOException {
+        requireAlive();
+        var input = Objects.requireNonNull(process).getOutputStream();
+        input.write((line + "\n").getBytes(UTF_8));
+        input.flush();
     }
 
     private void readReports(Process from) {

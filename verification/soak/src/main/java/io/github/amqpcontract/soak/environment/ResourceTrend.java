@@ -14,7 +14,7 @@ final class ResourceTrend {
         samples.add(new Sample(heapBytes, threads));
     }
 
-    /** The median of each third of the run shows a leak; the peak shows what an outage costs. */
+    /** The median of each third of the run shows a leak. */
     @Override
     public synchronized String toString() {
         if (samples.size() < 3) {
