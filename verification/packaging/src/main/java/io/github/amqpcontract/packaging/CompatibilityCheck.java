@@ -87,7 +87,16 @@ public final class CompatibilityCheck {
                 .forEach(part -> note(name, name, part));
         type.getFields().forEach(field -> member(name, field.getName(), field.getChangeStatus(), field));
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
+                .filter(behavior -> !wasOutOfReach(behavior))
                 .forEach(behavior -> member(name, signature(behavior), behavior.getChangeStatus(), behavior));
+    }
+
+    /** Whatever its options say, japicmp reports a package-private constructor that is gone. */
+    private static boolean wasOutOfReach(JApiBehavior behavior) {
+        return behavior.getAccessModifier()
+                .getOldModifier()
+                .filter(access -> access.getLevel() < AccessModifier.PROTECTED.getLevel())
+                .isPresent();
     }
 
     private void member(String type, String member, JApiChangeStatus status, JApiCompatibility changes) {

@@ -28,6 +28,7 @@ class CompatibilityCheckTest {
                     public class Till {
                         public Till() {}
                         /** @hidden */ protected Till(inner.Gear gear) {}
+                        Till(long serial) {}
                         public int total() { return 0; }
                         public void add(String item) {}
                         /** @hidden */ public <T extends Number> void add(T code) {}
@@ -93,6 +94,7 @@ class CompatibilityCheckTest {
             total()           | total() throws Exception         | api.Till#total(): method now throws checked exception
             public int total  | /** @hidden */ public int total  | api.Till#total(): no longer API
             public Till()     | Till()                           | api.Till#<init>(): constructor less accessible
+            public Till()     | public Till(int size)            | api.Till#<init>(): constructor removed
             SIZE              | COUNT                            | api.Till#SIZE: field removed
             class Drawer      | class Tray                       | api.Till$Drawer: class removed
             void run();       | void run(); void stop();         | api.Hook#stop(): method added to interface
@@ -106,6 +108,7 @@ class CompatibilityCheckTest {
     @CsvSource(delimiter = '|', textBlock = """
             turn()            | spin()
             tell()            | whisper()
+            Till(long serial) | Till(String serial)
             add(T code)       | scan(T code)
             void load(        | void fill(
             inner.Gear gear   | inner.Gear gear, int teeth
