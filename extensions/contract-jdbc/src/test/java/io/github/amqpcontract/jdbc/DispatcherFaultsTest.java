@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -293,13 +294,18 @@ class DispatcherFaultsTest extends DatabaseTest {
     void anExchangeThatIsAlwaysRefusedShowsInHealthAndHoldsUpNoOtherRow(TestBroker broker) throws Exception {
         commit(connection ->
                 outbox.add(connection, Encoded.builder("missing", "k").build()).getOrThrow());
-        OutboxDispatcher dispatcher = start(eager(broker.client(Bank.CONTRACT)).parkAfter(Integer.MAX_VALUE));
+        List<Health.State> states = new CopyOnWriteArrayList<>();
+        Client client = broker.connect(Client.builder(Bank.CONTRACT).onHealth(health -> states.add(health.state())));
+        OutboxDispatcher dispatcher = start(eager(client).parkAfter(Integer.MAX_VALUE));
         eventually(() -> assertThat(dispatcher.health().cause().orElse("")).contains("keeps refusing", "missing"));
 
         post(Bank.POSTED, "a", 1, 2);
 
         awaitBacklog(1, 0);
         assertThat(arrived(broker)).containsExactly("a1", "a2");
+        eventually(() -> assertThat(states)
+                .as("the rows did not wait for the client to forget the refusals")
+                .containsExactly(Health.State.RUNNING, Health.State.RECOVERING));
     }
 
     @Test
