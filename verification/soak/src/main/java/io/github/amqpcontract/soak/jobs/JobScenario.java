@@ -33,6 +33,12 @@ public final class JobScenario implements SoakScenario {
     /** More than the 21 deliveries that a quorum queue allows a message. */
     private static final int HANDOVERS = 26;
 
+    /**
+     * An ordered message that is postponed all along goes back to its queue at every restart, and the library says that it
+     * dies of more than 20. This leaves room for the returns that other faults add.
+     */
+    private static final int RESTARTS_WHILE_POSTPONING = 8;
+
     /** What a call may take beyond its timeout, on a machine that is busy with all of these processes. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
@@ -104,10 +110,13 @@ public final class JobScenario implements SoakScenario {
         ChildCommand pace = random.nextBoolean() ? ChildCommand.WORK_SLOWLY : ChildCommand.POSTPONE_WORK;
         List<ChildCommand> handover =
                 random.nextBoolean() ? List.of(ChildCommand.PAUSE, ChildCommand.RESUME) : List.of(ChildCommand.RESTART);
-        System.err.println("Handing over " + HANDOVERS + " times by " + handover + ", under " + pace + ".");
+        int times = pace == ChildCommand.POSTPONE_WORK && handover.contains(ChildCommand.RESTART)
+                ? RESTARTS_WHILE_POSTPONING
+                : HANDOVERS;
+        System.err.println("Handing over " + times + " times by " + handover + ", under " + pace + ".");
         operations.commandAll(pace);
         Thread.sleep(1500);
-        for (int i = 0; i < HANDOVERS; i++) {
+        for (int i = 0; i < times; i++) {
             for (ChildCommand command : handover) {
                 workers.get(i % WORKERS).command(command);
             }
