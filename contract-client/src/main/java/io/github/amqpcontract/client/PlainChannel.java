@@ -13,7 +13,7 @@ import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import java.io.IOException;
 
 /**
- * One of amqp-client's own channels, from {@connection Connections#openChannel()}, for tools that fetch messages themselves.
+ * One of amqp-client's own channels, from {@link Connections#openChannel()}, for tools that fetch messages themselves.
  * It ends with its connection and is never recovered, so a delivery tag cannot outlive its meaning.
  */
 public final class PlainChannel implements AutoCloseable {

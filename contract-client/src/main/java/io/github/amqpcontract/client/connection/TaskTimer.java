@@ -15,6 +15,9 @@ final class TaskTimer {
     /** Between two tries to start a thread. The JVM prints a warning for each that fails. */
     static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** About 70 years. A task that is further off can overflow the executor's ordering, and hold up one that is due. */
+    private static final long FURTHEST = Long.MAX_VALUE / 4;
+
     private final ScheduledThreadPoolExecutor executor;
 
     TaskTimer(ThreadFactory threads) {
@@ -26,7 +29,7 @@ final class TaskTimer {
 
     @CanIgnoreReturnValue
     Future<?> after(long nanos, Runnable task) {
-        return executor.schedule(() -> GuardedTasks.run(task), nanos, TimeUnit.NANOSECONDS);
+        return executor.schedule(() -> GuardedTasks.run(task), Math.min(nanos, FURTHEST), TimeUnit.NANOSECONDS);
     }
 
     /**
