@@ -34,7 +34,7 @@
         <artifactId>contract-maven-plugin</artifactId>
         <version>0.1.0</version>
         <configuration>
-          <contract>com.example.Orders</contract>
+          <contract>com.example.SampleOrders</contract>
         </configuration>
         <executions>
           <execution>

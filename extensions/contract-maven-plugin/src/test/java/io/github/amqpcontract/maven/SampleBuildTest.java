@@ -56,7 +56,9 @@ class SampleBuildTest {
 
         assertThat(build.passed).as(build.log).isTrue();
         assertThat(build.log)
-                .contains("[WARNING] Orders.SHIP: queue \"shipping\" says dropPoison()", "Orders is compatible with");
+                .contains(
+                        "[WARNING] SampleOrders.SHIP: queue \"shipping\" says dropPoison()",
+                        "SampleOrders is compatible with");
         assertThat(project.resolve("target/asyncapi.json"))
                 .content()
                 .startsWith("{")
@@ -77,7 +79,8 @@ class SampleBuildTest {
 
         assertThat(build.passed).as(build.log).isFalse();
         assertThat(build.log)
-                .contains(":check", "[ERROR] Orders.SHIP: queue \"shipping\" has nowhere to put a failed message");
+                .contains(
+                        ":check", "[ERROR] SampleOrders.SHIP: queue \"shipping\" has nowhere to put a failed message");
     }
 
     @Test
@@ -98,7 +101,9 @@ class SampleBuildTest {
 
     private static Build maven(Path folder, UnaryOperator<String> edit, String... arguments) throws Exception {
         Path sources = Files.createDirectories(folder.resolve("src/main/java/com/example"));
-        Files.writeString(sources.resolve("Orders.java"), edit.apply(Files.readString(SAMPLE.resolve("Orders.java"))));
+        Files.writeString(
+                sources.resolve("SampleOrders.java"),
+                edit.apply(Files.readString(SAMPLE.resolve("SampleOrders.java"))));
         Files.copy(SAMPLE.resolve("pom.xml"), folder.resolve("pom.xml"));
         Path log = folder.resolve("build.log");
         ProcessBuilder maven = new ProcessBuilder(

@@ -5,7 +5,7 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import jakarta.validation.constraints.Email;
 
-public final class Orders {
+public final class SampleOrders {
     public record Ship(String orderId, @Email String contact) {}
 
     public static final Command<Ship> SHIP =
