@@ -2,6 +2,7 @@ package io.github.amqpcontract.client.connection;
 
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** Makes threads that fail to start as the JVM's do at a process limit, for as long as the test says. */
 final class LimitedThreads implements ThreadFactory {
@@ -26,7 +27,7 @@ final class LimitedThreads implements ThreadFactory {
 
     void awaitRefusals(int count) {
         while (refused.get() < count && !Thread.currentThread().isInterrupted()) {
-            Thread.yield();
+            LockSupport.parkNanos(1_000_000);
         }
     }
 }
