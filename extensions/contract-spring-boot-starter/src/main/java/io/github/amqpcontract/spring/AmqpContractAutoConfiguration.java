@@ -6,7 +6,9 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishInterceptor;
 import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -33,14 +35,29 @@ public final class AmqpContractAutoConfiguration {
     @ConditionalOnBooleanProperty(name = "amqp-contract.client.enabled", matchIfMissing = true)
     @ConditionalOnMissingBean
     Client amqpContractClient(
+            ConfigurableListableBeanFactory beans,
             ObjectProvider<PublishInterceptor> publishInterceptors,
             ObjectProvider<CallInterceptor> callInterceptors,
             ObjectProvider<ClientCustomizer> customizers) {
         Client.Builder builder = builders.client();
+        if (onlyConsumes(beans)) {
+            builder.publishes();
+        }
         publishInterceptors.orderedStream().forEach(builder::interceptPublish);
         callInterceptors.orderedStream().forEach(builder::interceptCall);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return StartupFailure.unless(builder.connect(), "client");
+    }
+
+    /**
+     * Whether the application has handlers, and the client is being made for no other bean. Spring makes the application's
+     * beans before ours, so one that injects the client would be in creation now too.
+     */
+    private static boolean onlyConsumes(ConfigurableListableBeanFactory beans) {
+        long inCreation = Stream.of(beans.getBeanDefinitionNames())
+                .filter(beans::isCurrentlyInCreation)
+                .count();
+        return inCreation == 1 && beans.getBeanNamesForType(ContractHandler.class, true, false).length > 0;
     }
 
     @Bean
