@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker;
 
+import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,8 +21,6 @@ public final class ConsumeOptions<T> {
     public interface OffsetWriter {
         void save(long offset) throws Exception;
     }
-
-    record Checkpoint(Callable<OptionalLong> load, OffsetWriter save) {}
 
     static final String PREFETCH = "prefetch";
     static final String CONCURRENCY = "concurrency";
@@ -60,7 +59,7 @@ public final class ConsumeOptions<T> {
         return argument("x-priority", priority);
     }
 
-    /** What the broker's management pages call this consumer. By default the broker makes up a name. */
+    /** What the broker's management pages call this consumer. The default is random. A consumer that replaces it adds a number. */
     public ConsumeOptions<T> consumerTag(String tag) {
         return with(TAG, tag);
     }
@@ -116,7 +115,7 @@ public final class ConsumeOptions<T> {
      * throws, reading goes on, and a restart repeats more.
      */
     public ConsumeOptions<T> checkpoint(Callable<OptionalLong> load, OffsetWriter save) {
-        return with(CHECKPOINT, load == null || save == null ? null : new Checkpoint(load, save));
+        return with(CHECKPOINT, load == null || save == null ? null : new OffsetCheckpoint(load, save));
     }
 
     private ConsumeOptions<T> with(String name, @Nullable Object value) {

@@ -8,6 +8,8 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Text;
+import io.github.amqpcontract.worker.stream.StreamProbe;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,14 +27,22 @@ public sealed class Delivery<T> permits Request {
     private final Encoded raw;
     private final int attempt;
     private final boolean redelivered;
+    private final @Nullable InetSocketAddress broker;
     private final Map<Key<?>, Object> context;
 
-    Delivery(Source<? extends T> source, T payload, Encoded raw, int attempt, boolean redelivered) {
+    Delivery(
+            Source<? extends T> source,
+            T payload,
+            Encoded raw,
+            int attempt,
+            boolean redelivered,
+            @Nullable InetSocketAddress broker) {
         this.source = source;
         this.payload = payload;
         this.raw = raw;
         this.attempt = attempt;
         this.redelivered = redelivered;
+        this.broker = broker;
         this.context = Map.of();
     }
 
@@ -46,6 +56,7 @@ public sealed class Delivery<T> permits Request {
         this.raw = other.raw;
         this.attempt = other.attempt;
         this.redelivered = other.redelivered;
+        this.broker = other.broker;
         this.context = context;
     }
 
@@ -54,7 +65,7 @@ public sealed class Delivery<T> permits Request {
     public static <T> Result<Delivery<T>, ValidationError> of(Source<T> source, T payload) {
         return Result.<T, ValidationError>ok(payload)
                 .flatMap(given -> source.route().message(given).encode())
-                .map(raw -> new Delivery<>(source, payload, raw, 1, false));
+                .map(raw -> new Delivery<>(source, payload, raw, 1, false, null));
     }
 
     public final T payload() {
@@ -96,6 +107,11 @@ public sealed class Delivery<T> permits Request {
     /** Its bytes and properties as they arrived. */
     public final Encoded raw() {
         return raw;
+    }
+
+    /** The host and port of the broker that delivered it, unresolved. Empty for a delivery made by {@link #of}. */
+    public final Optional<InetSocketAddress> broker() {
+        return Optional.ofNullable(broker);
     }
 
     /** Its place in a stream. Empty on a queue. */

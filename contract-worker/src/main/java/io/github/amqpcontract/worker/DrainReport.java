@@ -11,7 +11,7 @@ public final class DrainReport {
 
     DrainReport(long finished, List<Encoded> abandoned, boolean timedOut) {
         this.finished = finished;
-        this.abandoned = List.copyOf(abandoned);
+        this.abandoned = abandoned;
         this.timedOut = timedOut;
     }
 

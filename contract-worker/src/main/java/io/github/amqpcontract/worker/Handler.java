@@ -2,6 +2,8 @@ package io.github.amqpcontract.worker;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.handle.Thrown;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,7 @@ public interface Handler<T> {
     /** As {@link #retry(String)}. The cause is logged, and does not travel with the message. */
     @CheckReturnValue
     static Result<Void, HandlerError> retry(String reason, @Nullable Throwable cause) {
-        return Result.err(new HandlerError(HandlerError.Kind.RETRYABLE, reason, cause));
+        return Result.err(new HandlerError(FailureKind.RETRYABLE, reason, cause));
     }
 
     /** A failure that will not pass. The message is dead-lettered. */
@@ -36,7 +38,7 @@ public interface Handler<T> {
     /** As {@link #reject(String)}. The cause is logged, and does not travel with the message. */
     @CheckReturnValue
     static Result<Void, HandlerError> reject(String reason, @Nullable Throwable cause) {
-        return Result.err(new HandlerError(HandlerError.Kind.REJECTED, reason, cause));
+        return Result.err(new HandlerError(FailureKind.REJECTED, reason, cause));
     }
 
     /**
@@ -45,17 +47,17 @@ public interface Handler<T> {
      */
     @CheckReturnValue
     static Result<Void, HandlerError> postpone(String reason, @Nullable Throwable cause) {
-        return Result.err(new HandlerError(HandlerError.Kind.POSTPONED, reason, cause));
+        return Result.err(new HandlerError(FailureKind.POSTPONED, reason, cause));
     }
 
     /** Makes a publish, or any other step, the handler's outcome: an Err rejects, and a Defect retries. */
     @CheckReturnValue
     static Result<Void, HandlerError> after(Result<?, ?> step) {
         if (step instanceof Result.Err<?, ?> failed) {
-            return reject(HandlerError.describe(failed.error()));
+            return reject(Thrown.describe(failed.error()));
         }
         if (step instanceof Result.Defect<?, ?> broken) {
-            return retry(HandlerError.describe(broken.cause()), broken.cause());
+            return retry(Thrown.describe(broken.cause()), broken.cause());
         }
         return step == null ? reject("Handler.after() was given null") : Result.ok();
     }

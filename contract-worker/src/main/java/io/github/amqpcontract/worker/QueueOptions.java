@@ -15,20 +15,25 @@ import static io.github.amqpcontract.worker.ConsumeOptions.TAG;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.Source;
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.connection.OptionProblems;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
+import io.github.amqpcontract.worker.consume.QueuePlan;
+import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
+import io.github.amqpcontract.worker.handle.HandlerPipeline;
+import io.github.amqpcontract.worker.handle.QueueHandlers;
+import io.github.amqpcontract.worker.settle.SettlePolicy;
+import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Joins and checks the options of the sources on one queue, and fills in the defaults. */
 final class QueueOptions {
-    static final int MAX_PREFETCH = 65_535;
     private static final int DEFAULT_WINDOW = 10;
 
     private final Queue queue;
@@ -77,7 +82,9 @@ final class QueueOptions {
         switch (name) {
             case PREFETCH, CONCURRENCY, MAX_ABANDONED ->
                 found.require(
-                        (int) value >= 1 && (int) value <= MAX_PREFETCH, option, "is " + value + ". Give 1 to 65535.");
+                        (int) value >= 1 && (int) value <= ConsumePolicy.MAX_PREFETCH,
+                        option,
+                        "is " + value + ". Give 1 to 65535.");
             case ACK_TIMEOUT, HANDLER_TIMEOUT -> found.positive(option, (Duration) value);
             case TAG -> found.require(Text.isShort((String) value), option, "is longer than 255 bytes. Shorten it.");
             case EXCLUSIVE ->
@@ -101,7 +108,7 @@ final class QueueOptions {
         }
     }
 
-    QueuePlan plan(IdentityHashMap<Source<?>, Pipeline> pipelines, boolean single) {
+    QueuePlan plan(Topology topology, List<HandlerPipeline> pipelines) {
         int concurrency = (int) joined.getOrDefault(CONCURRENCY, queue.isStream() ? 1 : DEFAULT_WINDOW);
         found.require(
                 !queue.isStream() || concurrency == 1,
@@ -117,19 +124,22 @@ final class QueueOptions {
                 arguments.put(name.substring(ARGUMENT.length()), value);
             }
         });
-        return new QueuePlan(
-                queue,
-                pipelines,
-                single ? pipelines.values().iterator().next() : null,
-                ordered,
+        ConsumePolicy policy = new ConsumePolicy(
+                SettlePolicy.of(topology, queue),
+                ordered && !queue.isStream(),
                 (int) joined.getOrDefault(PREFETCH, Math.max(DEFAULT_WINDOW, concurrency)),
                 concurrency,
-                (int) joined.getOrDefault(MAX_ABANDONED, 100),
+                (int) joined.getOrDefault(MAX_ABANDONED, 100));
+        StreamPosition start = (StreamPosition) joined.getOrDefault(START, StreamPosition.first());
+        return new QueuePlan(
+                queue,
+                new QueueHandlers(topology, queue, pipelines, ValueAccess.INSTANCE),
+                policy,
                 (String) joined.getOrDefault(TAG, ""),
                 joined.containsKey(EXCLUSIVE),
                 arguments,
-                (StreamPosition) joined.getOrDefault(START, StreamPosition.first()),
-                (ConsumeOptions.Checkpoint) joined.get(CHECKPOINT));
+                start::argument,
+                (OffsetCheckpoint) joined.get(CHECKPOINT));
     }
 
     private void requireRetriesBeforeAckTimeout() {
@@ -138,7 +148,7 @@ final class QueueOptions {
                 queue.arguments().get("x-consumer-timeout") instanceof Number millis
                         ? Duration.ofMillis(millis.longValue())
                         : Duration.ofMinutes(30));
-        Duration longest = Decision.longestWait(queue.retry());
+        Duration longest = SettlePolicy.longestWait(queue.retry());
         found.require(
                 longest.compareTo(limit) < 0,
                 label,

@@ -4,9 +4,12 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.worker.consume.QueuePlan;
+import io.github.amqpcontract.worker.handle.HandlerPipeline;
+import io.github.amqpcontract.worker.handle.RpcResponder;
+import io.github.amqpcontract.worker.handle.Thrown;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The handlers and middleware given to a builder, and their check against the contract. */
 final class Registrations {
     private record Entry(
-            Source<?> source, Pipeline.Last last, boolean replies, Map<String, @Nullable Object> options) {}
+            Source<?> source, HandlerPipeline.LastStep last, boolean replies, Map<String, @Nullable Object> options) {}
 
     private record Wrapping(@Nullable Source<?> source, Middleware<Object> middleware) {}
 
@@ -46,7 +49,11 @@ final class Registrations {
 
     <Q, R, E> void serve(Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, UnaryOperator<ConsumeOptions<Q>> options) {
         if (problems.given("serve", rpc) && problems.given("serve", handler)) {
-            entries.add(new Entry(rpc.requests(), new Answering<>(rpc, handler), true, given("serve", options)));
+            entries.add(new Entry(
+                    rpc.requests(),
+                    new RpcResponder<>(rpc, handler, ValueAccess.INSTANCE),
+                    true,
+                    given("serve", options)));
         }
     }
 
@@ -64,7 +71,7 @@ final class Registrations {
     }
 
     @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
-    private static Pipeline.Last last(Handler<?> handler) {
+    private static HandlerPipeline.LastStep last(Handler<?> handler) {
         return (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
     }
 
@@ -75,13 +82,13 @@ final class Registrations {
             problems.require(
                     false,
                     method,
-                    "its options are null or threw " + HandlerError.describe(thrown) + ". Return the options.");
+                    "its options are null or threw " + Thrown.describe(thrown) + ". Return the options.");
             return Map.of();
         }
     }
 
-    Pipeline forReading(Source<?> source, Handler<?> handler) {
-        return pipeline(new Entry(source, last(handler), false, Map.of()));
+    HandlerPipeline forReading(Source<?> source, Handler<?> handler) {
+        return pipeline(source, new Entry(source, last(handler), false, Map.of()));
     }
 
     /** One plan for each queue that has handlers. They are fit for use only if nothing was added to {@code found}. */
@@ -110,7 +117,20 @@ final class Registrations {
         return plans;
     }
 
-    static void requireInContract(Topology topology, Source<?> source, OptionProblems found) {
+    static void checkReading(
+            Topology topology, Source<?> source, StreamPosition from, StreamPosition until, OptionProblems found) {
+        if (found.given("read", source) && found.given("read", from) && found.given("read", until)) {
+            requireInContract(topology, source, found);
+            found.require(
+                    source.queue().isStream(),
+                    "read",
+                    source.queue() + " is no stream, so it cannot be read again. Use Queue.stream().");
+            from.check("read", found);
+            until.check("read", found);
+        }
+    }
+
+    private static void requireInContract(Topology topology, Source<?> source, OptionProblems found) {
         found.require(
                 topology.sources().contains(source),
                 source.toString(),
@@ -140,23 +160,23 @@ final class Registrations {
 
     private QueuePlan planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
         QueueOptions options = new QueueOptions(sources.get(0).queue(), found);
-        IdentityHashMap<Source<?>, Pipeline> pipelines = new IdentityHashMap<>();
+        List<HandlerPipeline> pipelines = new ArrayList<>();
         for (Source<?> source : sources) {
             for (Entry entry : entriesOf(source)) {
                 options.add(label(topology, source), entry.options);
-                pipelines.put(source, pipeline(entry));
+                pipelines.add(pipeline(source, entry));
             }
         }
         options.fillIn(defaults);
-        return options.plan(pipelines, sources.size() == 1);
+        return options.plan(topology, pipelines);
     }
 
     @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
-    private Pipeline pipeline(Entry entry) {
+    private HandlerPipeline pipeline(Source<?> source, Entry entry) {
         Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
         options.putAll(entry.options);
-        return new Pipeline(
-                entry.source,
+        return new HandlerPipeline(
+                source,
                 wrappings.stream()
                         .filter(wrapping -> wrapping.source == null || wrapping.source.equals(entry.source))
                         .map(Wrapping::middleware)
@@ -165,7 +185,8 @@ final class Registrations {
                 entry.replies,
                 List.copyOf(retryOn),
                 (Function<Object, @Nullable Object>) options.get(ConsumeOptions.ORDERED_BY),
-                (Duration) options.get(ConsumeOptions.HANDLER_TIMEOUT));
+                (Duration) options.get(ConsumeOptions.HANDLER_TIMEOUT),
+                ValueAccess.INSTANCE);
     }
 
     private List<Entry> entriesOf(Source<?> source) {

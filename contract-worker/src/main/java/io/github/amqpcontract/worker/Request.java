@@ -2,6 +2,8 @@ package io.github.amqpcontract.worker;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.handle.RefusedRequest;
+import io.github.amqpcontract.worker.settle.FailureKind;
 
 /**
  * A delivery that awaits a reply.
@@ -11,18 +13,6 @@ import io.github.amqpcontract.Result;
  * @param <E> the declared errors
  */
 public final class Request<Q, R, E> extends Delivery<Q> {
-    /** Carries a {@link HandlerError} through a result whose Err is taken by the declared errors. */
-    static final class Refusal extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        final transient HandlerError error;
-
-        Refusal(HandlerError error) {
-            super(error.toString(), null, false, false);
-            this.error = error;
-        }
-    }
-
     Request(Delivery<Q> delivery) {
         super(delivery);
     }
@@ -30,12 +20,12 @@ public final class Request<Q, R, E> extends Delivery<Q> {
     /** A failure that may pass. The queue's {@code Retry} decides what follows, while the caller keeps waiting. */
     @CheckReturnValue
     public Result<R, E> retry(String reason) {
-        return Result.defect(new Refusal(new HandlerError(HandlerError.Kind.RETRYABLE, reason, null)));
+        return Result.defect(new RefusedRequest(new HandlerError(FailureKind.RETRYABLE, reason, null)));
     }
 
     /** Dead-letters the request. The caller gets a Defect with this reason. */
     @CheckReturnValue
     public Result<R, E> reject(String reason) {
-        return Result.defect(new Refusal(new HandlerError(HandlerError.Kind.REJECTED, reason, null)));
+        return Result.defect(new RefusedRequest(new HandlerError(FailureKind.REJECTED, reason, null)));
     }
 }

@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.wire.Text;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,16 @@ public final class Settlement {
     private final Encoded raw;
     private final int attempt;
     private final @Nullable HandlerError error;
+    private final InetSocketAddress broker;
 
-    Settlement(Action action, Queue queue, Encoded raw, int attempt, @Nullable HandlerError error) {
+    Settlement(
+            Action action,
+            Queue queue,
+            Encoded raw,
+            int attempt,
+            @Nullable HandlerError error,
+            InetSocketAddress broker) {
+        this.broker = broker;
         this.action = action;
         this.queue = queue;
         this.raw = raw;
@@ -39,6 +48,11 @@ public final class Settlement {
         return attempt;
     }
 
+    /** The host and port of the broker that delivered the message, unresolved. */
+    public Optional<InetSocketAddress> broker() {
+        return Optional.of(broker);
+    }
+
     /** Why the attempt failed, if it did. */
     public Optional<HandlerError> error() {
         return Optional.ofNullable(error);
@@ -46,7 +60,8 @@ public final class Settlement {
 
     /** For a message that was dead-lettered or dropped, the {@code kind()} of its dead letter. */
     public Optional<String> failureKind() {
-        return error().filter(any -> action != Action.RETRIED).map(last -> last.kind().label);
+        return error().filter(any -> action != Action.RETRIED)
+                .map(last -> last.kind().label());
     }
 
     @Override

@@ -1,16 +1,16 @@
 package io.github.amqpcontract.worker;
 
 import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.worker.stream.StreamProbe;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Objects;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a stream. Immutable. */
 public final class StreamPosition {
     private static final StreamPosition FIRST = new StreamPosition("first");
-    private static final StreamPosition NEXT = new StreamPosition("next");
+    private static final StreamPosition NEXT = new StreamPosition(StreamProbe.NEXT);
 
     private final @Nullable Object place;
 
@@ -42,10 +42,6 @@ public final class StreamPosition {
     void check(String option, OptionProblems problems) {
         problems.require(
                 place != null, option, "is a negative offset, or a time that is null or out of range. Correct it.");
-    }
-
-    OptionalLong offset() {
-        return place instanceof Long offset ? OptionalLong.of(offset) : OptionalLong.empty();
     }
 
     /** The value of {@code x-stream-offset}. */

@@ -11,6 +11,10 @@ import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.ServiceOptions;
 import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.worker.consume.BrokerWorker;
+import io.github.amqpcontract.worker.consume.QueuePlan;
+import io.github.amqpcontract.worker.consume.StreamWindowReader;
+import io.github.amqpcontract.worker.consume.WorkerSettings;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -174,8 +178,10 @@ public interface Worker extends AutoCloseable {
                         plans.addAll(registrations.plan(topology, partial, found));
                         return found.list();
                     })
-                    .flatMap(setup ->
-                            BrokerWorker.start(new Crew(setup, executor, List.copyOf(listeners)), plans, drainTimeout));
+                    .flatMap(setup -> BrokerWorker.start(
+                            new WorkerSettings(
+                                    setup, executor, List.copyOf(listeners), drainTimeout, ValueAccess.INSTANCE),
+                            plans));
         }
 
         /**
@@ -191,12 +197,12 @@ public interface Worker extends AutoCloseable {
             return checked(topology -> {
                         OptionProblems found = new OptionProblems();
                         found.addAll(problems.list());
-                        WindowReader.check(topology, source, from, until, found);
+                        Registrations.checkReading(topology, source, from, until, found);
                         found.given("read", handler);
                         return found.list();
                     })
-                    .flatMap(setup ->
-                            new WindowReader(setup, registrations.forReading(source, handler)).read(from, until));
+                    .flatMap(setup -> new StreamWindowReader(setup, registrations.forReading(source, handler))
+                            .read(from.argument(), until.argument()));
         }
     }
 }

@@ -68,7 +68,10 @@ class SpansTest extends TelemetryTest {
 
         assertThat(span(PROCESS).getKind()).isEqualTo(SpanKind.CONSUMER);
         assertThat(plain(span(PROCESS).getAttributes()))
-                .isEqualTo(Map.of(
+                .hasSize(11)
+                .containsEntry("server.address", brokerUri().getHost())
+                .containsEntry("server.port", (long) brokerUri().getPort())
+                .containsAllEntriesOf(Map.of(
                         "messaging.system", "rabbitmq",
                         "messaging.operation.name", "process",
                         "messaging.operation.type", "process",

@@ -9,6 +9,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.impl.ContentHeaderPropertyWriter;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ErrorCode;
 import io.github.amqpcontract.Queue;
@@ -25,6 +27,7 @@ import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.RpcHandler;
 import io.github.amqpcontract.worker.Worker;
 import jakarta.validation.constraints.Min;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -177,6 +180,36 @@ class RpcTest {
         broker.publish(rpc.requests(), job(1));
 
         assertThat(broker.awaitDeadLetter(rpc.requests()).reason()).contains("no reply address");
+    }
+
+    @Test
+    void aCorrelationIdThatIsNotTextIsRefusedByName(TestBroker broker) throws Exception {
+        serve(broker, request -> Result.ok(new Total(1)));
+        broker.channel().queueDeclare("replies", true, false, false, null);
+        AMQP.BasicProperties binaryId = new AMQP.BasicProperties() {
+            @Override
+            public void writePropertiesTo(ContentHeaderPropertyWriter writer) throws IOException {
+                for (int property = 0; property < 14; property++) {
+                    writer.writePresence(property == 5 || property == 6); // the correlation id and reply-to
+                }
+                writer.finishPresence();
+                writer.writeOctet(16);
+                for (int i = 0; i < 16; i++) {
+                    writer.writeOctet(0xF0 + i);
+                }
+                writer.writeShortstr("replies");
+            }
+        };
+
+        broker.channel()
+                .basicPublish(
+                        "",
+                        rpc.requests().queue().name(),
+                        binaryId,
+                        rpc.message(job(1)).encode().getOrThrow().body());
+
+        assertThat(broker.awaitDeadLetter(rpc.requests()).reason()).contains("correlation id is not UTF-8");
+        assertThat(broker.depth("replies")).isZero();
     }
 
     @Test

@@ -23,7 +23,6 @@ import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -113,11 +112,13 @@ class WorkerFaultsTest {
         line.fill(broker, 1);
         try (var gate = new Gate()) {
             Seen seen = new Seen(delivery -> gate.pass());
+            broker.start(line.worker(seen, options -> options.concurrency(30)));
             for (int deliveries = 1; deliveries <= 21; deliveries++) {
-                Worker worker = broker.start(line.worker(seen).drainTimeout(Duration.ZERO));
                 seen.await(deliveries);
-                worker.close();
+                broker.faults().cutConnections();
             }
+            broker.awaitDepth("q.dlq", 1);
+            assertThat(seen.count()).isEqualTo(21);
         }
 
         assertThat(broker.awaitDeadLetter(line.jobs()).kind()).isEqualTo("delivery_limit");

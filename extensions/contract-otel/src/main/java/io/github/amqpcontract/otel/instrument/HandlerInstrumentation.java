@@ -56,6 +56,7 @@ public final class HandlerInstrumentation implements Middleware<Object> {
                 .addLink(TracePropagation.spanOf(created))
                 .addLink(Span.current().getSpanContext())
                 .setAllAttributes(bounded)
+                .setAllAttributes(SemanticConventions.server(delivery.broker()))
                 .setAllAttributes(SemanticConventions.message(exchange, delivery.routingKey(), queue))
                 .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()))
                 .startSpan();

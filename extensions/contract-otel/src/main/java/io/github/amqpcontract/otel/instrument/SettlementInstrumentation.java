@@ -54,6 +54,7 @@ public final class SettlementInstrumentation implements Consumer<Settlement> {
                 .setParent(created)
                 .addLink(TracePropagation.spanOf(created))
                 .setAllAttributes(bounded)
+                .setAllAttributes(SemanticConventions.server(settlement.broker()))
                 .setAllAttributes(SemanticConventions.attempt(settlement.raw(), settlement.attempt()))
                 .startSpan();
         String reason = settlement.error().map(HandlerError::reason).orElse("");

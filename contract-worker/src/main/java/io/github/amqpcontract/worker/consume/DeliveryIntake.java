@@ -1,0 +1,73 @@
+package io.github.amqpcontract.worker.consume;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Envelope;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.wire.BodyInflation;
+import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
+import io.github.amqpcontract.worker.stream.StreamCursor;
+import io.github.amqpcontract.worker.stream.StreamProbe;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns what the broker delivers into what the engine is given. It runs on the connection's reader thread. */
+final class DeliveryIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+    /** About how many times larger a payload is than its JSON. */
+    private static final int DECODED_GROWTH = 4;
+
+    private final QueuePlan plan;
+    private final Limits limits;
+    private final MessageStore store;
+    private final @Nullable StreamCursor cursor;
+    private volatile boolean warnedOfPriority;
+
+    DeliveryIntake(QueuePlan plan, Limits limits, MessageStore store, @Nullable StreamCursor cursor) {
+        this.plan = plan;
+        this.limits = limits;
+        this.store = store;
+        this.cursor = cursor;
+    }
+
+    InFlightDelivery<ReceivedMessage> take(
+            ChannelConsumer channel, Envelope envelope, AMQP.BasicProperties properties, byte[] body)
+            throws IOException {
+        Encoded message =
+                MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
+        long offset = cursor == null ? 0 : StreamProbe.offset(message.headers());
+        if (cursor != null) {
+            cursor.delivered(offset);
+        }
+        boolean keyed = plan.policy().keyed();
+        if (keyed && !warnedOfPriority && message.priority().orElse(0) > 0) {
+            warnedOfPriority = true;
+            LOG.warn(
+                    "{} is consumed with orderedBy, and has a message with a priority. The broker may deliver such a message"
+                            + " ahead of earlier ones with its key. Set no priority where order matters",
+                    plan.queue());
+        }
+        int size = Math.max(body.length, BodyInflation.inflatedSize(message, limits.maxBodyBytes()));
+        boolean small = size <= ReceivedMessage.SMALL;
+        // On a first delivery, the header is whatever its producer copied.
+        int returns = envelope.isRedeliver() ? History.count(message, Names.DELIVERY_COUNT) : 0;
+        int attempt = plan.policy().settle().firstAttempt(History.retries(message), returns);
+        boolean suspect = Boolean.TRUE.equals(message.headers().get(Names.SUSPECT));
+        StoredMessage stored =
+                store.store(message, body, keyed && small ? (long) DECODED_GROWTH * size : 0, channel::isAlive);
+        return new InFlightDelivery<>(
+                new ReceivedMessage(channel, stored, message.messageId(), offset, envelope.isRedeliver(), small),
+                envelope.getDeliveryTag(),
+                attempt,
+                returns,
+                suspect,
+                small ? 0 : size);
+    }
+}

@@ -1,0 +1,87 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Decision;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One delivery, from its arrival until it is settled or handed back. Only the engine changes it.
+ *
+ * @param <M> the message
+ */
+public final class InFlightDelivery<M> {
+    enum Stage {
+        /** For its key, its turn, or the time of its next attempt. */
+        WAITING,
+        /** A thread is finding its key or running its handler. */
+        RUNNING,
+        /** Its copy, its reply or its offset is on the way, or is about to be. */
+        SETTLING,
+        GONE
+    }
+
+    private final M message;
+    final long tag;
+    final int returns;
+    final long workingBytes;
+
+    Stage stage = Stage.WAITING;
+    int attempt;
+    int postponements;
+    int publishFailures;
+    long wakeAt;
+    boolean hasMemory;
+    boolean heldByOutage;
+    boolean renewalRefused;
+
+    /** Whether it may be what has been killing workers. */
+    boolean suspect;
+
+    /** Deliveries with equal keys run one after the other. With none it runs in any order. */
+    @Nullable
+    Object key;
+
+    Decision decision = Decision.ACK;
+    AttemptOutcome outcome = AttemptOutcome.HANDLED;
+
+    /**
+     * @param attempt from 1
+     * @param returns how often the broker has taken this copy back
+     * @param suspect whether it is the renewal of a message that may have been killing workers
+     * @param workingBytes the memory to reserve while it is decoded, handled or copied; 0 if it is too small to matter
+     */
+    public InFlightDelivery(M message, long tag, int attempt, int returns, boolean suspect, long workingBytes) {
+        this.message = message;
+        this.tag = tag;
+        this.attempt = attempt;
+        this.returns = returns;
+        this.suspect = suspect;
+        this.workingBytes = workingBytes;
+    }
+
+    public M message() {
+        return message;
+    }
+
+    public int attempt() {
+        return attempt;
+    }
+
+    public int returns() {
+        return returns;
+    }
+
+    public boolean isSuspect() {
+        return suspect;
+    }
+
+    /** What was decided after its latest attempt. */
+    public Decision decision() {
+        return decision;
+    }
+
+    /** How its latest attempt ended. */
+    public AttemptOutcome outcome() {
+        return outcome;
+    }
+}

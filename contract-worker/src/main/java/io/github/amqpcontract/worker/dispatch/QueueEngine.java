@@ -1,0 +1,507 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
+import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Decision;
+import io.github.amqpcontract.worker.settle.PublishResult;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a worker decides about one queue. Each public method that takes the time is an event: it changes the state,
+ * and then {@link #advance advances}, asking its {@link EngineEffects} for whatever has become possible. The caller gives
+ * it one event at a time.
+ *
+ * <p>A delivery's way runs forward: it arrives, waits for its turn, is handled, is decided on, and is settled. When its
+ * channel ends it is forgotten, because the broker has it again.
+ *
+ * @param <M> the message, which the engine does not look into
+ */
+public final class QueueEngine<M> {
+    private static final Object WHOLE_STREAM = "the whole stream";
+    private static final Duration LAST_CHANCE = Duration.ofSeconds(1);
+
+    private final ConsumePolicy policy;
+    private final EngineEffects<M> effects;
+    private final DoubleSupplier chance;
+    private final EngineTimer timer;
+    private final WorkingMemory memory;
+    private final HandlerSlots<M> slots;
+    private final SubscriptionControl<M> subscription;
+    private final DeliverySettler<M> settler;
+    private final StallWatch<M> stall;
+    private long cutOffAt = Long.MAX_VALUE;
+
+    /** {@code chance} gives numbers from 0 up to 1. */
+    public QueueEngine(ConsumePolicy policy, EngineEffects<M> effects, DoubleSupplier chance) {
+        this.policy = policy;
+        this.effects = effects;
+        this.chance = chance;
+        this.timer = new EngineTimer(effects);
+        this.memory = new WorkingMemory(effects);
+        this.slots = new HandlerSlots<>(policy, timer);
+        this.subscription = new SubscriptionControl<>(policy, effects, timer, this::forgetDeliveries);
+        this.settler = new DeliverySettler<>(policy, effects, memory, chance);
+        this.stall = new StallWatch<>(policy, effects, timer, slots, memory);
+    }
+
+    // What the worker's owner wants.
+
+    /** Starts, pauses, resumes or begins to drain. */
+    public void consume(boolean wanted, long now) {
+        subscription.want(wanted);
+        advance(now);
+    }
+
+    /** The drain's time is up. Handlers are interrupted, and what they hold goes back: as a copy, if it nears the limit. */
+    public void cutOff(long now) {
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null && channel.window.isNarrow()) {
+            // Unless its one message is finished, all that near the limit have to go back with it.
+            subscription.want(false);
+            cutOffAt = Math.min(cutOffAt, EngineTimer.after(now, LAST_CHANCE));
+            timer.fireBy(cutOffAt);
+        } else {
+            cutOffNow(now);
+        }
+        advance(now);
+    }
+
+    private void cutOffNow(long now) {
+        cutOffAt = Long.MAX_VALUE;
+        subscription.cutOff();
+        ChannelState<M> channel = subscription.channel();
+        List.copyOf(slots.tasks()).forEach(this::takeBack);
+        if (channel != null) {
+            channel.delayed.clear();
+            for (InFlightDelivery<M> delivery : List.copyOf(channel.held)) {
+                if (delivery.stage != Stage.SETTLING && settler.needsRenewal(delivery)) {
+                    settler.renew(channel, delivery, now);
+                } else if (delivery.stage != Stage.SETTLING) {
+                    settler.unload(delivery); // A renewal may be waiting for its memory.
+                }
+            }
+        }
+    }
+
+    /** After {@link #cutOff}: waits for the broker no longer. */
+    public void closeNow(long now) {
+        cutOffNow(now);
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null) {
+            subscription.close(channel);
+        }
+        advance(now);
+    }
+
+    // What the broker says.
+
+    public void connectionOpened(long now) {
+        subscription.tryAgainNow();
+        advance(now);
+    }
+
+    /** The counts are those of the queue, if the policy {@link ConsumePolicy#needsCounts() needs them}. */
+    public void channelOpened(ChannelEffects which, long ready, int consumers, long now) {
+        onChannel(which, now, channel -> {
+            // A handler from an earlier channel keeps its key's turn until it ends.
+            for (HandlerTask<M> task : slots.tasks()) {
+                if (task.delivery.key != null) {
+                    channel.waiting.holdKey(task.delivery.key);
+                }
+            }
+            channel.holdsEarlierKeys = true;
+            subscription.opened(channel, ready, consumers, now);
+        });
+    }
+
+    public void subscribed(ChannelEffects which, long now) {
+        onChannel(which, now, channel -> subscription.subscribed(channel, now));
+    }
+
+    public void cancelled(ChannelEffects which, long now) {
+        onChannel(which, now, subscription::cancelled);
+    }
+
+    public void standbyFound(ChannelEffects which, long now) {
+        onChannel(which, now, subscription::standbyFound);
+    }
+
+    /** {@code brokerMayLag} is how long the broker may take to notice, if it was the connection that failed. */
+    public void channelClosed(ChannelEffects which, String why, Duration brokerMayLag, long now) {
+        subscription.closed(which, why, brokerMayLag, now, chance.getAsDouble());
+        advance(now);
+    }
+
+    /** A channel's deliveries must all be given, in the order of their tags, because one ack can cover many. */
+    public void delivered(ChannelEffects which, InFlightDelivery<M> delivery, long now) {
+        ChannelState<M> channel = subscription.channel(which);
+        if (channel == null) {
+            effects.forget(delivery, false);
+            return;
+        }
+        channel.add(delivery, now);
+        if (policy.isStream()) {
+            delivery.key = WHOLE_STREAM;
+            delivery.suspect = false;
+            channel.waiting.add(delivery);
+        } else if (policy.keyed()) {
+            delivery.suspect = false;
+            admitInOrder(channel, delivery, now);
+        } else if (settler.needsRenewal(delivery)) {
+            admitNearLimit(channel, delivery, now);
+        } else {
+            channel.waiting.add(delivery);
+        }
+        advance(now);
+    }
+
+    private void admitInOrder(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
+        if (delivery.returns > 0 && channel.sortsReturned) {
+            channel.returned.add(delivery);
+            settler.awaitQuiet(channel, now);
+        } else {
+            channel.returned.passOn(channel.waiting);
+            channel.waiting.addWithoutKey(delivery);
+        }
+        if (policy.limit().isNear(delivery.returns)) {
+            effects.nearsLimit(delivery);
+        }
+    }
+
+    /**
+     * Either it or a neighbour may be killing workers, and each crash counts against all that the worker holds. So one
+     * stays, to run alone and to reach the limit if it is to blame. The others are renewed first, and have their turn later.
+     */
+    private void admitNearLimit(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
+        delivery.suspect = true;
+        settler.awaitQuiet(channel, now);
+        if (channel.waiting.hasSuspect() || subscription.isCutOff()) {
+            settler.renew(channel, delivery, now);
+        } else {
+            channel.waiting.add(delivery);
+        }
+    }
+
+    public void published(InFlightDelivery<M> delivery, PublishResult result, String detail, long now) {
+        ChannelState<M> channel = holder(delivery);
+        if (channel != null) {
+            settler.afterPublish(channel, delivery, result, detail, now);
+            advance(now);
+        }
+    }
+
+    // What the threads say.
+
+    /**
+     * A thread asks for work. If it gets none it has to leave.
+     *
+     * @param first whether it has just been started
+     * @param interrupt interrupts it; this is never called once the task's end has been reported
+     */
+    public @Nullable HandlerTask<M> threadReady(boolean first, Runnable interrupt, long now) {
+        if (first) {
+            boolean wasRefused = slots.refusal() != null;
+            slots.threadStarted();
+            if (wasRefused) {
+                effects.conditionChanged();
+            }
+        }
+        ChannelState<M> channel = subscription.channel();
+        InFlightDelivery<M> next = channel == null || !slots.hasFreeSlot() ? null : next(channel, now);
+        if (channel == null || next == null || !memory.reserve(next)) {
+            threadLeft(now);
+            return null;
+        }
+        HandlerTask<M> task = channel.waiting.take(next, interrupt);
+        slots.tasks().add(task);
+        channel.moveTo(next, Stage.RUNNING);
+        try {
+            advance(now);
+        } catch (RuntimeException | Error cutShort) {
+            // The thread never gets the task.
+            slots.ended(task);
+            channel.moveTo(next, Stage.WAITING);
+            throw cutShort;
+        }
+        return task;
+    }
+
+    /** A thread takes no more work. */
+    public void threadLeft(long now) {
+        slots.threadLeft();
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null && next(channel, now) == null) {
+            sendAcksUnlessMoreAreComing(channel, now);
+        }
+        advance(now);
+    }
+
+    public void threadRefused(String why, long now) {
+        slots.threadRefused(why, now);
+        effects.conditionChanged();
+        advance(now);
+    }
+
+    /** The thread then asks for work again, or leaves. Null is for a delivery that keeps no order. */
+    public void keyFound(HandlerTask<M> task, @Nullable Object key, long now) {
+        ChannelState<M> channel = end(task);
+        if (channel != null) {
+            task.delivery.key = key;
+            task.delivery.postponements = 0;
+            settler.endOutage(channel, task.delivery);
+            settler.unload(task.delivery);
+            channel.moveTo(task.delivery, Stage.WAITING);
+            channel.waiting.keyFound();
+        }
+        advanceChannel(now);
+    }
+
+    /** The worker was short of something. No later key is looked for until this one has been found. */
+    public void keyNotFound(HandlerTask<M> task, String why, long now) {
+        ChannelState<M> channel = end(task);
+        if (channel != null) {
+            Duration delay = Backoff.DEFAULT.after(++task.delivery.postponements, chance.getAsDouble());
+            channel.awaitsKey = task.delivery;
+            settler.holdThroughOutage(channel, task.delivery, why);
+            settler.delay(channel, task.delivery, Stage.WAITING, delay, now);
+        }
+        advanceChannel(now);
+    }
+
+    /** The handler is about to run. If it takes longer than this, it is interrupted and its attempt has that outcome. */
+    public void limitHandler(HandlerTask<M> task, Duration timeout, AttemptOutcome timedOut, long now) {
+        task.deadline = EngineTimer.after(now, timeout);
+        task.timedOut = timedOut;
+        timer.fireBy(task.deadline);
+    }
+
+    /** The thread then asks for work again or leaves, unless the task {@link HandlerTask#isAbandoned() was abandoned}. */
+    public void handlerFinished(HandlerTask<M> task, AttemptOutcome outcome, long now) {
+        ChannelState<M> channel = end(task);
+        if (channel != null) {
+            settler.afterAttempt(channel, task.delivery, outcome, now);
+        }
+        if (task.abandoned) {
+            advance(now);
+        } else {
+            advanceChannel(now);
+        }
+    }
+
+    /** An Error has struck the task's thread outside users' code, and the thread has left. It follows {@link #recover}. */
+    public void taskLost(HandlerTask<M> task, long now) {
+        if (slots.tasks().contains(task)) {
+            end(task);
+            threadLeft(now);
+        }
+    }
+
+    public void offsetSaved(InFlightDelivery<M> delivery, long now) {
+        ChannelState<M> channel = holder(delivery);
+        if (channel != null) {
+            settler.settle(channel, delivery, Decision.Action.ACK, now);
+            advance(now);
+        }
+    }
+
+    /** The answers to publishes have all been passed on for now, so an ack may be the last for a while. */
+    public void caughtUp(long now) {
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null) {
+            sendAcksUnlessMoreAreComing(channel, now);
+        }
+    }
+
+    // Time, memory and errors.
+
+    public void timerFired(long now) {
+        timer.fired();
+        if (timer.hasReached(cutOffAt, now)) {
+            cutOffNow(now);
+        }
+        for (HandlerTask<M> task : List.copyOf(slots.tasks())) {
+            if (timer.hasReached(task.deadline, now)) {
+                ChannelState<M> channel = takeBack(task);
+                if (channel != null) {
+                    effects.timedOut(task.delivery, task.timedOut);
+                    settler.afterAttempt(channel, task.delivery, task.timedOut, now);
+                }
+            }
+        }
+        advance(now);
+    }
+
+    public void memoryReserved(long bytes, long now) {
+        memory.reserved(bytes);
+        advance(now);
+    }
+
+    /**
+     * An event was cut short by an Error, so some of its effects may never happen. Giving up the channel makes that
+     * harmless: nothing more is acked on it, and the broker delivers the rest again.
+     */
+    public void recover(String why, long now) {
+        slots.recount();
+        subscription.giveUp(why, now, chance.getAsDouble());
+        timerFired(now);
+    }
+
+    // Questions.
+
+    /** Whether it has no call to the broker under way. */
+    public boolean isSteady() {
+        return !subscription.awaitsAnswer();
+    }
+
+    /** Whether it has stopped consuming, and has neither a channel nor a running handler. */
+    public boolean isStopped() {
+        return subscription.isStopped() && slots.tasks().isEmpty();
+    }
+
+    /** The handlers that were interrupted and are still running. */
+    public int abandonedHandlers() {
+        return slots.abandoned();
+    }
+
+    /** Null while all is well. */
+    public @Nullable QueueCondition condition() {
+        String outage = subscription.outage();
+        return outage != null
+                ? new QueueCondition(QueueCondition.Kind.NOT_CONSUMING, outage)
+                : stall.condition(subscription.channel());
+    }
+
+    // The state machine's own steps.
+
+    private void advance(long now) {
+        advanceChannel(now);
+        ChannelState<M> channel = subscription.channel();
+        InFlightDelivery<M> next = channel == null ? null : next(channel, now);
+        if (next != null && !memory.holdsUp(next) && slots.mayStartThread(now)) {
+            slots.threadStarting();
+            effects.startThread();
+        }
+        if (!slots.isStarting()) {
+            memory.releaseSpare();
+        }
+        stall.look(channel, now);
+    }
+
+    /** All but starting a thread, which is enough when the event's own thread is about to ask for work. */
+    private void advanceChannel(long now) {
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null) {
+            while (!channel.delayed.isEmpty() && timer.hasReached(channel.delayed.element().wakeAt, now)) {
+                wake(channel, channel.delayed.remove());
+            }
+            while (!channel.toPublish.isEmpty() && memory.reserve(channel.toPublish.element())) {
+                effects.publish(channel.toPublish.remove());
+            }
+        }
+        subscription.step(now);
+        channel = subscription.channel();
+        if (channel != null && !channel.returned.isEmpty() && haveAllReturned(channel, now)) {
+            channel.returned.passOn(channel.waiting);
+        }
+        if (channel != null
+                && channel.hasAcksToSend()
+                && (channel.waiting.hasSuspect() || timer.hasReached(channel.acks.dueAt(), now))) {
+            channel.sendAcks();
+        }
+    }
+
+    private boolean haveAllReturned(ChannelState<M> channel, long now) {
+        return !channel.awaitsAnswer && (channel.window.isFull() || timer.hasReached(channel.quietAt, now));
+    }
+
+    private void wake(ChannelState<M> channel, InFlightDelivery<M> delivery) {
+        if (delivery.stage == Stage.SETTLING) {
+            settler.publishWhenThereIsMemory(channel, delivery);
+        } else if (channel.awaitsKey == delivery) {
+            channel.awaitsKey = null;
+            channel.waiting.findKeyAgain();
+        } else {
+            channel.waiting.addAgain(delivery);
+        }
+    }
+
+    /** The delivery that a thread could begin on now. */
+    private @Nullable InFlightDelivery<M> next(ChannelState<M> channel, long now) {
+        InFlightDelivery<M> next = subscription.next(channel);
+        if (next == null) {
+            return null;
+        }
+        return !settler.needsQuiet(channel, next) || (channel.renewing == 0 && timer.hasReached(channel.quietAt, now))
+                ? next
+                : null;
+    }
+
+    private void sendAcksUnlessMoreAreComing(ChannelState<M> channel, long now) {
+        if (channel.hasAcksToSend() && !channel.acks.expectsMore(channel.held.size(), now)) {
+            channel.sendAcks();
+        }
+    }
+
+    /** Gives the delivery's channel, unless the delivery is no longer the task's to finish. */
+    @CanIgnoreReturnValue
+    private @Nullable ChannelState<M> end(HandlerTask<M> task) {
+        slots.ended(task);
+        if (task.abandoned) {
+            effects.conditionChanged();
+            return null;
+        }
+        return detach(task);
+    }
+
+    @CanIgnoreReturnValue
+    private @Nullable ChannelState<M> takeBack(HandlerTask<M> task) {
+        slots.abandon(task);
+        effects.conditionChanged();
+        return detach(task);
+    }
+
+    private @Nullable ChannelState<M> detach(HandlerTask<M> task) {
+        InFlightDelivery<M> delivery = task.delivery;
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null && delivery.stage != Stage.GONE) {
+            channel.waiting.attemptEnded(delivery);
+            return channel;
+        }
+        // It is back in its queue, and a copy would double it.
+        memory.release(delivery);
+        if (channel != null && channel.holdsEarlierKeys && delivery.key != null) {
+            channel.waiting.releaseKey(delivery.key);
+        }
+        return null;
+    }
+
+    private @Nullable ChannelState<M> holder(InFlightDelivery<M> delivery) {
+        return delivery.stage == Stage.GONE ? null : subscription.channel();
+    }
+
+    private void onChannel(ChannelEffects which, long now, Consumer<ChannelState<M>> change) {
+        ChannelState<M> channel = subscription.channel(which);
+        if (channel != null) {
+            change.accept(channel);
+            advance(now);
+        }
+    }
+
+    private void forgetDeliveries(ChannelState<M> channel) {
+        for (InFlightDelivery<M> delivery : channel.held) {
+            // A running handler still uses its memory.
+            if (delivery.stage != Stage.RUNNING || !slots.isWorkingOn(delivery)) {
+                memory.release(delivery);
+            }
+            delivery.stage = Stage.GONE;
+            effects.forget(delivery, true);
+        }
+        effects.conditionChanged();
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import io.github.amqpcontract.worker.dispatch.QueueCondition.Kind;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Notices when a subscribed queue has deliveries and gets nowhere with them, and says why. */
+final class StallWatch<M> {
+    /** Shorter waits are part of ordinary work. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final ConsumePolicy policy;
+    private final EngineEffects<M> effects;
+    private final EngineTimer timer;
+    private final HandlerSlots<M> slots;
+    private final WorkingMemory memory;
+
+    private long stalledAt = Long.MAX_VALUE;
+    private @Nullable String reported;
+
+    StallWatch(
+            ConsumePolicy policy,
+            EngineEffects<M> effects,
+            EngineTimer timer,
+            HandlerSlots<M> slots,
+            WorkingMemory memory) {
+        this.policy = policy;
+        this.effects = effects;
+        this.timer = timer;
+        this.slots = slots;
+        this.memory = memory;
+    }
+
+    void look(@Nullable ChannelState<M> channel, long now) {
+        String cause = channel == null || channel.held.isEmpty() || channel.running > 0 ? null : cause(channel);
+        stalledAt = cause == null ? Long.MAX_VALUE : Math.min(stalledAt, EngineTimer.after(now, PATIENCE));
+        String toReport = timer.hasReached(stalledAt, now) ? cause : null;
+        if (!Objects.equals(reported, toReport)) {
+            reported = toReport;
+            effects.conditionChanged();
+        }
+    }
+
+    private @Nullable String cause(ChannelState<M> channel) {
+        if (slots.isStarting()) {
+            return "no thread has started for its next handler";
+        }
+        if (memory.isWaiting()) {
+            return "its next message is large, and others are using the memory for large messages";
+        }
+        if (!channel.window.isFull() && !policy.isStream()) {
+            return null;
+        }
+        if (!slots.tasks().isEmpty()) {
+            return "its messages wait for handlers that began before the last reconnect";
+        }
+        return channel.settling > 0
+                ? "it can take no more until a retry, dead letter, reply or offset has been stored"
+                : "it can take no more until a retry that waits in the worker is due";
+    }
+
+    @Nullable
+    QueueCondition condition(@Nullable ChannelState<M> channel) {
+        if (slots.isAtAbandonedBound()) {
+            return new QueueCondition(Kind.BLOCKED, slots.abandoned() + " handlers that timed out are still running");
+        }
+        if (channel != null && channel.heldByOutage > 0) {
+            return new QueueCondition(Kind.HOLDING, channel.outage);
+        }
+        if (channel != null && !channel.held.isEmpty() && slots.refusal() != null) {
+            return new QueueCondition(Kind.HOLDING, "the executor refuses handlers: " + slots.refusal());
+        }
+        return reported == null ? null : new QueueCondition(Kind.BLOCKED, reported);
+    }
+}

@@ -1,0 +1,249 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.worker.settle.SettleCommand;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one queue subscribed or lets go of it, one channel after another. */
+final class SubscriptionControl<M> {
+    /** A channel that lasted this long was sound, and its end starts the backoff afresh. */
+    private static final Duration SOUND = Duration.ofSeconds(5);
+
+    private static final Duration LAST_CONSUMER_POLL = Duration.ofMillis(100);
+
+    private final ConsumePolicy policy;
+    private final EngineEffects<M> effects;
+    private final EngineTimer timer;
+    private final Consumer<ChannelState<M>> ended;
+
+    private @Nullable ChannelState<M> channel;
+    private @Nullable ChannelEffects closing;
+    private @Nullable String outage;
+    private boolean wanted;
+    private boolean cutOff;
+    private int failures;
+    private long nextTry;
+
+    /** Not even a new connection brings the next try forward past this. */
+    private long notBefore;
+
+    private long soundAt = Long.MAX_VALUE;
+
+    /** Whether one message may have gone back without the other returned ones. Only by taking them all can we sort them. */
+    private boolean mustTakeAll;
+
+    private boolean wasAlone;
+
+    /** Until when a consumer on the queue may be our own last one, which the broker has not yet found dead. */
+    private long lastConsumerUntil;
+
+    /** {@code ended} hears of each channel whose deliveries can no longer be settled. */
+    SubscriptionControl(
+            ConsumePolicy policy, EngineEffects<M> effects, EngineTimer timer, Consumer<ChannelState<M>> ended) {
+        this.policy = policy;
+        this.effects = effects;
+        this.timer = timer;
+        this.ended = ended;
+    }
+
+    @Nullable
+    ChannelState<M> channel() {
+        return channel;
+    }
+
+    /** The present channel, if it is this one. */
+    @Nullable
+    ChannelState<M> channel(ChannelEffects which) {
+        return channel != null && channel.effects == which ? channel : null;
+    }
+
+    /** Why there is no subscription although one is wanted. */
+    @Nullable
+    String outage() {
+        return outage;
+    }
+
+    boolean isCutOff() {
+        return cutOff;
+    }
+
+    boolean awaitsAnswer() {
+        return closing != null || (channel != null && channel.awaitsAnswer);
+    }
+
+    boolean isStopped() {
+        return !wanted && channel == null && closing == null;
+    }
+
+    void want(boolean consuming) {
+        wanted = consuming && !cutOff;
+    }
+
+    void cutOff() {
+        wanted = false;
+        cutOff = true;
+    }
+
+    void tryAgainNow() {
+        nextTry = notBefore;
+    }
+
+    /**
+     * The delivery that may begin next. When we stop, those that we hold are normally finished, since going back counts
+     * toward the delivery limit. But a stream loses nothing by our stopping, and behind a single active consumer the next one
+     * is waiting. There we finish only those that keep coming back.
+     */
+    @Nullable
+    InFlightDelivery<M> next(ChannelState<M> open) {
+        if (cutOff || open.window.isWidening()) {
+            return null;
+        }
+        if (wanted || policy.mayCancel() || open.window.isNarrow()) {
+            return open.waiting.peek();
+        }
+        long last = open.held.stream()
+                .filter(this::keepsComingBack)
+                .mapToLong(each -> each.tag)
+                .max()
+                .orElse(0);
+        return open.waiting.peek(each -> each.tag <= last);
+    }
+
+    private boolean keepsComingBack(InFlightDelivery<M> delivery) {
+        return delivery.suspect || policy.limit().isRising(delivery.returns);
+    }
+
+    /** Takes one step toward what is wanted. */
+    void step(long now) {
+        ChannelState<M> open = channel;
+        if (open == null) {
+            if (wanted && closing == null && timer.hasReached(nextTry, now)) {
+                channel = new ChannelState<>(policy, timer, effects.openChannel(failures > 0));
+            }
+        } else if (!open.awaitsAnswer && !open.window.finishChange()) {
+            if (wanted) {
+                open.window.keepConsuming(now);
+            } else if (cutOff
+                    ? !open.window.prepareToHandBack() && open.renewing == 0
+                    : !open.window.stopConsuming(now) && hasFinished(open)) {
+                close(open);
+            }
+        }
+    }
+
+    private boolean hasFinished(ChannelState<M> open) {
+        return policy.mayCancel()
+                ? open.held.isEmpty()
+                : open.running + open.settling == 0 && open.held.stream().noneMatch(this::keepsComingBack);
+    }
+
+    /** Closes the channel, whatever is under way on it. */
+    void close(ChannelState<M> open) {
+        open.sendAcks();
+        // While there is a consumer, it would only get them again.
+        if (!open.held.isEmpty() && !open.window.isConsuming() && !open.awaitsAnswer && !policy.returnsInTurn()) {
+            open.effects.send(new SettleCommand.HandBack(
+                    open.held.stream().mapToLong(each -> each.tag).max().orElseThrow()));
+        }
+        channel = null;
+        closing = open.effects;
+        open.effects.close(open.held.isEmpty());
+        end(open, !open.held.isEmpty());
+    }
+
+    private void end(ChannelState<M> last, boolean mayHaveReturned) {
+        boolean tookOne = last.window.isNarrow() || last.window.isWidening();
+        mustTakeAll = tookOne
+                ? mayHaveReturned
+                : mustTakeAll && !(last.hasFinishedAny && last.held.stream().allMatch(each -> each.returns == 0));
+        ended.accept(last);
+    }
+
+    void opened(ChannelState<M> open, long ready, int consumers, long now) {
+        open.awaitsAnswer = false;
+        if (policy.waitsForLastConsumer() && consumers > 0 && now < lastConsumerUntil) {
+            // A new consumer would get later messages ahead of those that the last one holds.
+            nextTry = EngineTimer.after(now, LAST_CONSUMER_POLL);
+            changeOutage("waiting for the broker to drop the last consumer, to keep order");
+            close(open);
+            return;
+        }
+        wasAlone = consumers == 0;
+        open.sortsReturned = mustTakeAll;
+        // A standby could not widen without giving up its place.
+        if (policy.startsWithOne() && !mustTakeAll && ready > 0 && wasAlone) {
+            open.window.startWithOne();
+        }
+    }
+
+    void subscribed(ChannelState<M> open, long now) {
+        open.awaitsAnswer = false;
+        open.window.subscribed();
+        open.lastActivity = now;
+        soundAt = Math.min(soundAt, EngineTimer.after(now, SOUND));
+        if (open.window.isNarrow() && open.lastTag == 0) {
+            // The first message has not come, so another consumer got there first. The next channel takes the full
+            // prefetch.
+            close(open);
+            mustTakeAll = true;
+        }
+        changeOutage(null);
+    }
+
+    void standbyFound(ChannelState<M> open) {
+        open.awaitsAnswer = false;
+        open.window.standbyFound();
+    }
+
+    void cancelled(ChannelState<M> open) {
+        open.awaitsAnswer = false;
+        open.window.cancelled();
+    }
+
+    /** {@code brokerMayLag} is how long the broker may take to notice, and to take back what the channel held. */
+    void closed(ChannelEffects which, String why, Duration brokerMayLag, long now, double chance) {
+        ChannelState<M> lost = channel(which);
+        if (lost == null) {
+            closing = closing == which ? null : closing;
+            return;
+        }
+        channel = null;
+        if (lost.window.hasEverConsumed()) {
+            lastConsumerUntil = wasAlone ? EngineTimer.after(now, brokerMayLag) : 0;
+        }
+        failures = now >= soundAt ? 1 : failures + 1;
+        soundAt = Long.MAX_VALUE;
+        notBefore = mayHoldUnseen(lost) ? lastConsumerUntil : notBefore;
+        nextTry = Math.max(notBefore, EngineTimer.after(now, Backoff.DEFAULT.after(failures, chance)));
+        end(lost, true);
+        changeOutage(why);
+    }
+
+    /** A classic queue does not count a cancelled consumer, although its channel may still hold earlier messages. */
+    private boolean mayHoldUnseen(ChannelState<M> lost) {
+        return policy.waitsForLastConsumer()
+                && !policy.returnsInTurn()
+                && (lost.window.isCancelling() || (!lost.window.isConsuming() && !lost.held.isEmpty()));
+    }
+
+    /** Treats the channel as lost, and closes it, even if that has been asked for before. */
+    void giveUp(String why, long now, double chance) {
+        closing = channel != null ? channel.effects : closing;
+        if (closing != null) {
+            closing.close(false);
+        }
+        if (channel != null) {
+            closed(channel.effects, why, Duration.ZERO, now, chance);
+        }
+    }
+
+    private void changeOutage(@Nullable String why) {
+        if (!Objects.equals(outage, why)) {
+            outage = why;
+            effects.conditionChanged();
+        }
+    }
+}

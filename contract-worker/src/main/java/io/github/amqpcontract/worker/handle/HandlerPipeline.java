@@ -1,0 +1,153 @@
+package io.github.amqpcontract.worker.handle;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.rpc.Replies;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Middleware;
+import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.FailureKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source's decoding, middleware and handler. None of its methods throws over what those do.
+ *
+ * @param replies whether the source is an RPC's
+ */
+public record HandlerPipeline(
+        Source<?> source,
+        List<Middleware<Object>> middleware,
+        LastStep last,
+        boolean replies,
+        List<Class<? extends Throwable>> retryOn,
+        @Nullable Function<Object, @Nullable Object> orderedBy,
+        @Nullable Duration timeout,
+        WorkerValues values) {
+
+    /** The handler. An RPC's leaves its answer in {@code reply}. */
+    public interface LastStep {
+        Result<Void, HandlerError> run(Delivery<Object> delivery, Limits limits, AtomicReference<Encoded> reply)
+                throws Throwable;
+    }
+
+    public DecodedMessage decode(Encoded message, Limits limits) {
+        String unanswerable = replies ? RpcResponder.whyUnanswerable(message) : null;
+        if (unanswerable != null) {
+            return refuse(FailureKind.INVALID, unanswerable, null);
+        }
+        try {
+            Result<?, ValidationError> decoded = source.schema().decode(message, limits);
+            if (decoded instanceof Result.Err<?, ValidationError> invalid) {
+                return refuse(FailureKind.INVALID, invalid.error().toString(), null);
+            }
+            return decoded instanceof Result.Defect<?, ValidationError> broken
+                    ? refuseAfter("", broken.cause())
+                    : new DecodedMessage.Valid(this, decoded.getOrThrow(), null);
+        } catch (Throwable thrown) {
+            return refuseAfter("", thrown);
+        }
+    }
+
+    /** The same message with its key, if this source has {@code orderedBy}. */
+    public DecodedMessage withKey(DecodedMessage.Valid message) {
+        try {
+            return orderedBy == null
+                    ? message
+                    : new DecodedMessage.Valid(
+                            this, message.payload(), OrderKey.of(orderedBy.apply(message.payload())));
+        } catch (Throwable thrown) {
+            return refuseAfter("orderedBy threw ", thrown);
+        }
+    }
+
+    /** Our own shortage is never the message's fault. */
+    private DecodedMessage refuseAfter(String step, Throwable thrown) {
+        return Thrown.isOutOfMemory(thrown)
+                ? refuse(FailureKind.POSTPONED, "there was no memory to decode one: " + Thrown.describe(thrown), thrown)
+                : refuse(FailureKind.DEFECT, step + Thrown.describe(thrown), thrown);
+    }
+
+    private DecodedMessage refuse(FailureKind kind, String reason, @Nullable Throwable cause) {
+        return new DecodedMessage.Refused(
+                this, new AttemptOutcome.Failure(kind, values.error(kind, reason, cause), false));
+    }
+
+    public AttemptOutcome run(Delivery<Object> delivery, Limits limits) {
+        AtomicReference<Encoded> reply = new AtomicReference<>();
+        Result<Void, HandlerError> result = from(0, delivery, limits, reply);
+        if (result instanceof Result.Defect<Void, HandlerError> broken) {
+            return afterThrow(broken.cause());
+        }
+        if (result instanceof Result.Err<Void, HandlerError> failed) {
+            return AttemptOutcome.failed(values.kindOf(failed.error()), failed.error());
+        }
+        if (!replies) {
+            return AttemptOutcome.HANDLED;
+        }
+        return new AttemptOutcome(
+                null,
+                reply.get() != null
+                        ? reply.get()
+                        : Replies.serverFailure("a middleware ended the request with no reply"));
+    }
+
+    private AttemptOutcome afterThrow(Throwable thrown) {
+        FailureKind kind = FailureKind.DEFECT;
+        boolean outOfMemory = false;
+        try {
+            outOfMemory = Thrown.isOutOfMemory(thrown);
+            if (Thrown.chain(thrown).anyMatch(cause -> retryOn.stream().anyMatch(type -> type.isInstance(cause)))) {
+                kind = FailureKind.RETRYABLE;
+            }
+        } catch (RuntimeException brokenGetCause) {
+            // It stays a defect.
+        }
+        return new AttemptOutcome(
+                new AttemptOutcome.Failure(kind, values.error(kind, Thrown.describe(thrown), thrown), outOfMemory),
+                null);
+    }
+
+    private Result<Void, HandlerError> from(
+            int index, Delivery<Object> delivery, Limits limits, AtomicReference<Encoded> reply) {
+        try {
+            Result<Void, HandlerError> result = index == middleware.size()
+                    ? last.run(delivery, limits, reply)
+                    : middleware
+                            .get(index)
+                            .handle(
+                                    delivery,
+                                    next -> revalidated(delivery, next)
+                                            .flatMap(valid -> from(index + 1, valid, limits, reply)));
+            if (result == null
+                    || (result instanceof Result.Err<?, ?> failed && !(failed.error() instanceof HandlerError))) {
+                return Result.defect(new IllegalStateException(
+                        "the handler or a middleware returned null, or an Err with no HandlerError"));
+            }
+            return result;
+        } catch (Throwable thrown) {
+            return Result.defect(thrown);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // only the very payload that was validated may skip the check
+    private Result<Delivery<Object>, HandlerError> revalidated(Delivery<Object> before, Delivery<Object> after) {
+        if (after == null || after.payload() == before.payload()) {
+            return after == null
+                    ? Result.defect(new IllegalStateException("a middleware passed null on"))
+                    : Result.ok(after);
+        }
+        return source.schema()
+                .validate(after.payload())
+                .map(valid -> after)
+                .mapErr(invalid ->
+                        values.error(FailureKind.INVALID, "a middleware's payload is invalid: " + invalid, null));
+    }
+}

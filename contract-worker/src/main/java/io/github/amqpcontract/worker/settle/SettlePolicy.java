@@ -1,0 +1,108 @@
+package io.github.amqpcontract.worker.settle;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.wire.QueueTypes;
+import io.github.amqpcontract.worker.settle.Decision.Action;
+import java.time.Duration;
+
+/**
+ * The one place that decides what becomes of a queue's deliveries. Each {@code chance} is a number from 0 up to 1, for
+ * the jitter.
+ *
+ * @param countsRequeues whether retries are requeues, counted by the broker. A TypeScript worker retries at once on a
+ *     quorum queue in that way, and on such a queue we do too, so that the two kinds of worker spend one budget.
+ */
+public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsRequeues) {
+    /** About seven seconds. A handler that runs out of memory for longer than that does so because of its message. */
+    private static final int MOST_SHORTAGES = 8;
+
+    public static SettlePolicy of(Topology topology, Queue queue) {
+        Queue declared = topology.queues().stream()
+                .filter(each -> each.name().equals(queue.name()))
+                .findFirst()
+                .orElse(queue);
+        boolean countsRequeues = topology.isCompatibleWithTypeScript()
+                && QueueTypes.isQuorum(queue)
+                && queue.retry().maxRetries() > 0
+                && queue.retry().delayAfter(1).isZero();
+        return new SettlePolicy(queue, DeliveryLimit.of(declared), countsRequeues);
+    }
+
+    /** The attempt that a delivery is at when it arrives. */
+    public int firstAttempt(int retries, int returns) {
+        return queue.isStream() ? 1 : (int) Math.min(1L + retries + (countsRequeues ? returns : 0), Integer.MAX_VALUE);
+    }
+
+    public Decision afterSuccess(AttemptOutcome outcome) {
+        return outcome.reply() == null ? Decision.ACK : Decision.now(Action.REPLY);
+    }
+
+    public Decision afterFailure(AttemptOutcome.Failure failure, DeliveryHistory history, double chance) {
+        if (failure.kind() == FailureKind.POSTPONED
+                || (failure.outOfMemory() && history.postponements() < MOST_SHORTAGES)) {
+            return history.needsRenewal()
+                    ? Decision.RENEW
+                    : new Decision(Action.POSTPONE, Backoff.DEFAULT.after(history.postponements() + 1, chance));
+        }
+        Retry retry = queue.retry();
+        if (failure.kind() != FailureKind.RETRYABLE || history.attempt() > retry.maxRetries()) {
+            return Decision.now(queue.dropsPoison() ? Action.REJECT : Action.DEAD_LETTER);
+        }
+        Duration delay = delay(retry, history.attempt(), chance);
+        if (history.keepsPlace()) {
+            return new Decision(Action.RETRY_IN_PLACE, delay);
+        }
+        if (!retry.delayAfter(history.attempt()).isZero()) {
+            return new Decision(Action.RETRY_AFTER_WAIT, delay);
+        }
+        return Decision.now(
+                countsRequeues && limit.allowsRequeue(history.returns()) ? Action.REQUEUE : Action.RETRY_AT_BACK);
+    }
+
+    /**
+     * Decides once the broker has answered the copy or reply that an earlier decision called for. While a copy cannot be
+     * placed its original stays in the worker, because handing that back would loop and use up its delivery limit.
+     *
+     * @param failures how many tries at this copy have failed before
+     */
+    public Decision afterPublish(Decision published, PublishResult result, int failures, double chance) {
+        // A reply is not worth holding its request for: the caller has a timeout, and may be gone.
+        if (result == PublishResult.CONFIRMED || published.action() == Action.REPLY) {
+            return Decision.ACK;
+        }
+        if (published.action() == Action.RENEW) {
+            return Decision.now(Action.POSTPONE);
+        }
+        if (result == PublishResult.IMPOSSIBLE) {
+            return Decision.now(Action.REJECT);
+        }
+        // It may be that only this worker's progress can empty the queue.
+        if (result == PublishResult.QUEUE_FULL && published.action() == Action.RETRY_AT_BACK) {
+            return Decision.now(Action.RETRY_IN_PLACE);
+        }
+        return new Decision(Action.PUBLISH_AGAIN, Backoff.DEFAULT.after(failures + 1, chance));
+    }
+
+    private static Duration delay(Retry retry, int attempt, double chance) {
+        double spread = retry.delayAfter(attempt).toMillis() * (retry.hasJitter() ? 0.5 + chance : 1);
+        return Duration.ofMillis(
+                (long) Math.min(spread, (double) retry.maxDelay().toMillis()));
+    }
+
+    /** The most that one message's retries can wait in all. */
+    public static Duration longestWait(Retry retry) {
+        Duration total = Duration.ZERO;
+        Duration last = delay(retry, retry.maxRetries(), 1);
+        for (int attempt = 1; attempt <= retry.maxRetries(); attempt++) {
+            Duration delay = delay(retry, attempt, 1);
+            if (delay.equals(last)) {
+                return total.plus(delay.multipliedBy(retry.maxRetries() - attempt + 1L));
+            }
+            total = total.plus(delay);
+        }
+        return total;
+    }
+}

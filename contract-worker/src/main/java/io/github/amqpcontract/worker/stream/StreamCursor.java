@@ -1,0 +1,116 @@
+package io.github.amqpcontract.worker.stream;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.wire.Text;
+import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.handle.Thrown;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where a stream's reader goes on after a reconnect or a restart. The monitor is held while the user's checkpoint runs, so
+ * that a new subscription starts after the last offset has been saved.
+ */
+public final class StreamCursor {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final long UNKNOWN = -1;
+
+    /** Taking a stream for empty by mistake only repeats messages, and only after a reconnect. */
+    private static final Duration PATIENCE = Duration.ofMillis(200);
+
+    /** Taking it for replaced by mistake repeats all of it. */
+    private static final Duration PATIENCE_BEFORE_REWIND = Duration.ofSeconds(2);
+
+    private final Queue stream;
+    private final Object start;
+    private final @Nullable OffsetCheckpoint checkpoint;
+
+    /** The offset of the first message that is not finished. */
+    private final AtomicLong next = new AtomicLong(UNKNOWN);
+
+    private volatile boolean mayBeReplaced;
+    private boolean saveFailing;
+
+    /** {@code start} is a value of {@code x-stream-offset}. */
+    public StreamCursor(Queue stream, Object start, @Nullable OffsetCheckpoint checkpoint) {
+        this.stream = stream;
+        this.start = start;
+        this.checkpoint = checkpoint;
+    }
+
+    /** The {@code x-stream-offset} for a new subscription. */
+    public synchronized Object resume(OpenConnection connection) throws IOException {
+        load().ifPresent(last -> {
+            if (next.getAndAccumulate(last + 1, Math::max) == UNKNOWN) {
+                // It may have happened while no worker ran. The broker would skip up to our offset, and say nothing.
+                suspectReplacement();
+            }
+        });
+        if (mayBeReplaced && new StreamProbe(connection, stream, PATIENCE_BEFORE_REWIND).end() < next.get()) {
+            LOG.warn("{} ends before offset {}, so it has been replaced. Reading it from its start", stream, next);
+            next.set(0);
+        }
+        mayBeReplaced = false;
+        if (next.get() != UNKNOWN) {
+            return next.get();
+        }
+        if (start.equals(StreamProbe.NEXT)) {
+            // Should the link fail before the first message, asking for "next" again would skip what came meanwhile.
+            next.set(new StreamProbe(connection, stream, PATIENCE).end());
+            return next.get() == 0 ? start : next.get();
+        }
+        return start;
+    }
+
+    /** The stream may have been deleted, as when the broker cancels the subscription, and a new one counts from 0. */
+    public void suspectReplacement() {
+        mayBeReplaced = true;
+    }
+
+    /** Never blocks. */
+    public void delivered(long offset) {
+        next.compareAndSet(UNKNOWN, offset);
+    }
+
+    /** {@code isStale} says whether the message came from a subscription that a later one may have overtaken. */
+    public synchronized void finished(long offset, BooleanSupplier isStale) {
+        if (isStale.getAsBoolean()) {
+            return;
+        }
+        next.set(offset + 1);
+        if (checkpoint == null) {
+            return;
+        }
+        try {
+            checkpoint.save().save(offset);
+            saveFailing = false;
+        } catch (Throwable thrown) {
+            if (!saveFailing) {
+                LOG.warn(
+                        "Cannot save offset {} of {}; reading on: {}",
+                        offset,
+                        stream,
+                        Text.printable(Thrown.describe(thrown)));
+            }
+            saveFailing = true;
+        }
+    }
+
+    private OptionalLong load() throws IOException {
+        try {
+            return checkpoint == null
+                    ? OptionalLong.empty()
+                    : Objects.requireNonNull(checkpoint.load().call());
+        } catch (Throwable thrown) {
+            throw new IOException("Cannot load the checkpoint of " + stream + ": " + Thrown.describe(thrown));
+        }
+    }
+}

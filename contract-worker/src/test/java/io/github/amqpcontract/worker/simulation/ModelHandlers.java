@@ -1,0 +1,170 @@
+package io.github.amqpcontract.worker.simulation;
+
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.dispatch.HandlerTask;
+import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.FailureKind;
+import io.github.amqpcontract.worker.simulation.ModelBroker.Handout;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A model worker's threads, and the handlers that they run. It checks concurrency and order as each task begins. */
+final class ModelHandlers {
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final HandlerError ERROR = ((Result.Err<Void, HandlerError>) Handler.retry("planted")).error();
+    private static final AttemptOutcome RETRY = AttemptOutcome.failed(FailureKind.RETRYABLE, ERROR);
+    private static final AttemptOutcome REJECT = AttemptOutcome.failed(FailureKind.REJECTED, ERROR);
+    private static final AttemptOutcome POSTPONE = AttemptOutcome.failed(FailureKind.POSTPONED, ERROR);
+    private static final AttemptOutcome REPLY =
+            new AttemptOutcome(null, Encoded.builder("", "").build());
+    private static final AttemptOutcome OUT_OF_MEMORY =
+            new AttemptOutcome(new AttemptOutcome.Failure(FailureKind.DEFECT, ERROR, true), null);
+
+    private final Simulation simulation;
+    private final Scenario scenario;
+    private final ModelWorker worker;
+
+    /** What its threads work on, but for those that were interrupted. */
+    private final List<Handout> workingOn = new ArrayList<>();
+
+    private final List<Handout> handling = new ArrayList<>();
+
+    ModelHandlers(Simulation simulation, ModelWorker worker) {
+        this.simulation = simulation;
+        this.scenario = simulation.scenario;
+        this.worker = worker;
+    }
+
+    List<Handout> workingOn() {
+        return workingOn;
+    }
+
+    void startThread() {
+        simulation.scheduler.soon("a thread starts in", worker, () -> {
+            if (simulation.refusesThread()) {
+                worker.tell((engine, now) -> engine.threadRefused("planted", now));
+            } else {
+                askForWork(true);
+            }
+        });
+    }
+
+    private void askForWork(boolean first) {
+        AtomicReference<HandlerTask<Handout>> given = new AtomicReference<>();
+        worker.tell((engine, now) -> given.set(engine.threadReady(first, () -> leave(given.get()), now)));
+        HandlerTask<Handout> task = given.get();
+        if (task == null) {
+            return;
+        }
+        workingOn.add(task.message());
+        Violation.unless(workingOn.size() <= scenario.policy().concurrency(), "the concurrency was exceeded", worker);
+        if (task.findsKey()) {
+            simulation.scheduler.soon("finds the key of", task.message(), () -> findKey(task));
+            return;
+        }
+        checkOrder(task.message());
+        handling.add(task.message());
+        simulation.scheduler.note("begins", task.message());
+        if (task.message().entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER) {
+            simulation.scheduler.soon("is killed by", task.message(), worker::kill);
+            return;
+        }
+        if (scenario.timeouts()) {
+            worker.tell((engine, now) -> engine.limitHandler(task, TIMEOUT, RETRY, now));
+        }
+        simulation.scheduler.eventually("finishes", task.message(), () -> finish(task));
+    }
+
+    private void checkOrder(Handout handout) {
+        if (!scenario.keepsOrder()) {
+            return;
+        }
+        ModelMessage.Plan plan = handout.entry.message.plan;
+        for (Handout other : handling) {
+            Violation.unless(other.entry.message.plan.key() != plan.key(), "two handlers ran with one key", handout);
+        }
+        // The corners in which docs/ordering.md says that order can break.
+        simulation.orderMayBreak |=
+                simulation.broker.isQuorum() && simulation.broker.overtook && simulation.hadHardFault();
+        if (simulation.orderMayBreak) {
+            return;
+        }
+        for (ModelMessage earlier : simulation.messages.subList(0, plan.id())) {
+            Violation.unless(
+                    earlier.plan.key() != plan.key() || earlier.isFinished(), "ran ahead of its turn", handout);
+        }
+    }
+
+    private void findKey(HandlerTask<Handout> task) {
+        ModelMessage message = task.message().entry.message;
+        leave(task);
+        if (runsShort(message)) {
+            worker.tell((engine, now) -> engine.keyNotFound(task, "planted", now));
+        } else {
+            worker.tell((engine, now) -> engine.keyFound(task, message.plan.key(), now));
+        }
+        goOn(task);
+    }
+
+    private void finish(HandlerTask<Handout> task) {
+        if (worker.killed) {
+            return;
+        }
+        boolean counts = workingOn.contains(task.message()) && !task.isAbandoned();
+        if (counts) {
+            leave(task);
+        }
+        // What an abandoned handler returns must be ignored, so it returns the worst.
+        AttemptOutcome outcome =
+                counts ? outcome(task) : simulation.jitter.nextBoolean() ? REJECT : AttemptOutcome.HANDLED;
+        worker.tell((engine, now) -> engine.handlerFinished(task, outcome, now));
+        goOn(task);
+    }
+
+    private AttemptOutcome outcome(HandlerTask<Handout> task) {
+        ModelMessage message = task.message().entry.message;
+        AttemptOutcome outcome = switch (message.plan.behaviour()) {
+            case REPLIES -> REPLY;
+            case FAILS_ONCE -> task.attempt() == 1 ? RETRY : AttemptOutcome.HANDLED;
+            case ALWAYS_FAILS -> RETRY;
+            case IS_REJECTED -> REJECT;
+            case IS_POSTPONED -> simulation.hasFaults() ? POSTPONE : AttemptOutcome.HANDLED;
+            case RUNS_SHORT -> runsShort(message) ? OUT_OF_MEMORY : AttemptOutcome.HANDLED;
+            case SUCCEEDS, KILLS_WORKER -> AttemptOutcome.HANDLED;
+        };
+        if (outcome.failure() == null) {
+            message.handled = true;
+            task.message().safe = true;
+        } else if (outcome.failure().kind() == FailureKind.RETRYABLE) {
+            message.failedAttempts++;
+        }
+        return outcome;
+    }
+
+    private static boolean runsShort(ModelMessage message) {
+        return message.plan.behaviour() == ModelMessage.Behaviour.RUNS_SHORT && message.shortages++ < 2;
+    }
+
+    private void leave(HandlerTask<Handout> task) {
+        workingOn.remove(task.message());
+        handling.remove(task.message());
+    }
+
+    private void goOn(HandlerTask<Handout> task) {
+        if (!task.isAbandoned()) {
+            simulation.scheduler.soon("a thread comes back in", worker, () -> {
+                if (scenario.sharedExecutor()) {
+                    worker.tell(QueueEngine::threadLeft);
+                } else {
+                    askForWork(false);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.amqpcontract.worker.simulation;
+
+/** A published message, and what has happened to it and its copies. */
+final class ModelMessage {
+    enum Behaviour {
+        SUCCEEDS,
+        REPLIES,
+        FAILS_ONCE,
+        ALWAYS_FAILS,
+        IS_REJECTED,
+        /** Its handler postpones it until the faults stop. */
+        IS_POSTPONED,
+        /** The first two tries to decode or handle it run out of memory. */
+        RUNS_SHORT,
+        KILLS_WORKER
+    }
+
+    record Plan(int id, int key, Behaviour behaviour, long bytes) {}
+
+    final Plan plan;
+    int failedAttempts;
+    int shortages;
+    boolean handled;
+    boolean givenUp;
+    boolean dead;
+    boolean warnedOf;
+
+    /** How often it went back because a drain ran out. */
+    int cutOffs;
+
+    ModelMessage(Plan plan) {
+        this.plan = plan;
+    }
+
+    boolean isFinished() {
+        return handled || givenUp || dead;
+    }
+
+    @Override
+    public String toString() {
+        return "m" + plan.id();
+    }
+}

@@ -1,0 +1,104 @@
+package io.github.amqpcontract.worker.simulation;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
+import io.github.amqpcontract.worker.settle.DeliveryLimit;
+import io.github.amqpcontract.worker.settle.SettlePolicy;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** What one seed fixes before the schedule begins: the queue, the workers' options, the messages and the kinds of fault. */
+record Scenario(
+        long seed,
+        ConsumePolicy policy,
+        boolean singleActive,
+        int workers,
+        boolean timeouts,
+        boolean sharedExecutor,
+        List<ModelMessage.Plan> messages,
+        Disturbance disturbance,
+        int steps) {
+
+    static final int LIMIT = 20;
+    static final long MEMORY = 100;
+
+    private static final List<ModelMessage.Behaviour> UNUSUAL = List.copyOf(
+            EnumSet.complementOf(EnumSet.of(ModelMessage.Behaviour.SUCCEEDS, ModelMessage.Behaviour.KILLS_WORKER)));
+
+    /** What is done to the workers most often. Each scenario also has a few {@link #HARD_FAULTS}. */
+    enum Disturbance {
+        MIXED,
+        PAUSES,
+        RESTARTS,
+        /** Restarts whose drain runs out at once. */
+        CUT_OFFS
+    }
+
+    /** Lost channels, refused copies and Errors may each cost a message one return that the worker cannot prevent. */
+    static final int HARD_FAULTS = 4;
+
+    static Scenario of(long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int type = random.nextInt(10);
+        boolean stream = type == 0;
+        boolean quorum = type > 1;
+        boolean keyed = !stream && random.nextBoolean();
+        boolean singleActive = !stream && random.nextInt(keyed ? 2 : 5) == 0;
+
+        Queue queue = stream ? Queue.stream("q") : quorum ? Queue.quorum("q") : Queue.classic("q");
+        queue = singleActive ? queue.singleActiveConsumer() : queue;
+        queue = random.nextInt(6) == 0 ? queue.dropPoison() : queue.deadLetterQueue();
+        queue = queue.retry(
+                switch (random.nextInt(4)) {
+                    case 0 -> Retry.none();
+                    case 1 -> Retry.immediateRequeue().maxRetries(2);
+                    default -> Retry.ttlBackoff().maxRetries(2);
+                });
+        DeliveryLimit limit = quorum ? new DeliveryLimit(LIMIT, true) : DeliveryLimit.NONE;
+        ConsumePolicy policy = new ConsumePolicy(
+                new SettlePolicy(queue, limit, false),
+                keyed,
+                1 + random.nextInt(12),
+                stream ? 1 : 1 + random.nextInt(4),
+                1 + random.nextInt(3));
+
+        List<ModelMessage.Plan> messages = new ArrayList<>();
+        int keys = 1 + random.nextInt(3);
+        // Only a delivery limit can stop a message that kills its worker.
+        int killer = quorum && random.nextInt(8) == 0 ? random.nextInt(4) : -1;
+        for (int id = 0, count = 3 + random.nextInt(10); id < count; id++) {
+            int kind = random.nextInt(16);
+            ModelMessage.Behaviour behaviour = id == killer
+                    ? ModelMessage.Behaviour.KILLS_WORKER
+                    : kind < 6 ? UNUSUAL.get(kind) : ModelMessage.Behaviour.SUCCEEDS;
+            long bytes = random.nextInt(3) == 0 ? 10 + random.nextInt(120) : 0;
+            messages.add(new ModelMessage.Plan(id, stream ? 0 : random.nextInt(keys), behaviour, bytes));
+        }
+        Disturbance disturbance = List.of(Disturbance.values()).get(random.nextInt(4));
+        return new Scenario(
+                seed,
+                policy,
+                singleActive,
+                stream || (keyed && !singleActive) ? 1 : 1 + random.nextInt(2),
+                random.nextInt(4) == 0,
+                random.nextInt(4) == 0,
+                messages,
+                disturbance,
+                disturbance == Disturbance.MIXED ? 50 + random.nextInt(250) : 100 + random.nextInt(900));
+    }
+
+    Queue queue() {
+        return policy.settle().queue();
+    }
+
+    boolean hasKiller() {
+        return messages.stream().anyMatch(plan -> plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER);
+    }
+
+    boolean keepsOrder() {
+        return policy.keyed() || queue().isStream();
+    }
+}
