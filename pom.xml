@@ -69,6 +69,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- A module that is never published sets this and maven.install.skip to true. -->
     <maven.deploy.skip>false</maven.deploy.skip>
+    <!-- Test JVMs are short-lived: the optimising compiler costs them more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone.version>2.42.0</errorprone.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- InvalidBlockTag does not know that @hidden applies to methods. -->
@@ -257,8 +259,6 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- Test JVMs are short-lived: the optimising compiler costs them more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>
