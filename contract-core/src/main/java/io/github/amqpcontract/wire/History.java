@@ -80,9 +80,4 @@ public final class History {
         return deathOnThisQueue(delivery)
                 .filter(death -> !death.exchange().orElse("").isEmpty());
     }
-
-    /** Only the worker's old copy builder calls this, and it goes with that class. */
-    public static Encoded.Builder copy(Encoded received) {
-        return MessageCopy.fresh(received);
-    }
 }

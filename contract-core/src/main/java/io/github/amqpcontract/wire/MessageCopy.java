@@ -134,7 +134,7 @@ public final class MessageCopy {
     }
 
     /** Persistent, mandatory, never expiring, and with no trace of an earlier death. */
-    static Encoded.Builder fresh(Encoded received) {
+    private static Encoded.Builder fresh(Encoded received) {
         Encoded.Builder copy =
                 republishable(received).expiration(null).persistent(true).mandatory(true);
         if (History.wasDeadLettered(received)) {
