@@ -13,7 +13,6 @@ import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
-import io.github.amqpcontract.worker.handle.Thrown;
 import io.github.amqpcontract.worker.settle.SettleCommand;
 import io.github.amqpcontract.worker.stream.StreamCursor;
 import java.io.IOException;
@@ -130,7 +129,9 @@ final class ChannelConsumer implements ChannelEffects {
     public void consume(int window) {
         call(() -> {
             consumerTag = startConsumer(window);
-            opened().barrier().awaitDeliveries();
+            if (window == 1) {
+                opened().barrier().awaitDeliveries();
+            }
             shell.tell((engine, now) -> engine.subscribed(this, now));
             subscribed.complete(true);
         });
@@ -148,7 +149,6 @@ final class ChannelConsumer implements ChannelEffects {
             }
             opened().channel().basicCancel(consumerTag);
             consumerTag = wider;
-            opened().barrier().awaitDeliveries();
             shell.tell((engine, now) -> engine.subscribed(this, now));
         });
     }
@@ -175,6 +175,7 @@ final class ChannelConsumer implements ChannelEffects {
     @Override
     public void cancel() {
         call(() -> {
+            opened().acks().flush();
             opened().barrier().awaitDeliveries();
             opened().channel().basicCancel(consumerTag);
             consumerTag = null;
@@ -216,12 +217,14 @@ final class ChannelConsumer implements ChannelEffects {
     }
 
     private void failed(Throwable failure) {
-        lose(FailureCauses.describe(failure), failure);
+        lose("", failure);
     }
 
-    private void lose(String why, @Nullable Throwable cause) {
+    /** Nothing is allocated outside the try, since the cause may be a lack of memory. */
+    private void lose(String what, @Nullable Throwable cause) {
         alive = false;
         try {
+            String why = cause == null ? what : what + FailureCauses.describe(cause);
             subscribed.completeExceptionally(new IOException("Cannot consume " + plan.queue() + ": " + why, cause));
             Open lost = open;
             if (lost != null) {
@@ -256,8 +259,7 @@ final class ChannelConsumer implements ChannelEffects {
                 }
             } catch (IOException | RuntimeException | Error dropped) {
                 // Out of memory, say. Were we to go on, an ack for many would cover this delivery too.
-                alive = false;
-                lose("a delivery could not be taken: " + Thrown.describe(dropped), dropped);
+                lose("a delivery could not be taken: ", dropped);
             }
         }
 

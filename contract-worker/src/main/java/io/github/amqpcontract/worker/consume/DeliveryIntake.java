@@ -24,6 +24,11 @@ final class DeliveryIntake {
     /** About how many times larger a payload is than its JSON. */
     private static final int DECODED_GROWTH = 4;
 
+    private static final int MOST_MEASURED = 1 << 20;
+
+    /** The best ratio that deflate can reach. */
+    private static final long MOST_INFLATION = 1_032;
+
     private final QueuePlan plan;
     private final Limits limits;
     private final MessageStore store;
@@ -54,7 +59,7 @@ final class DeliveryIntake {
                             + " ahead of earlier ones with its key. Set no priority where order matters",
                     plan.queue());
         }
-        int size = Math.max(body.length, BodyInflation.inflatedSize(message, limits.maxBodyBytes()));
+        int size = Math.max(body.length, inflatedSize(message));
         boolean small = size <= ReceivedMessage.SMALL;
         // On a first delivery, the header is whatever its producer copied.
         int returns = envelope.isRedeliver() ? History.count(message, Names.DELIVERY_COUNT) : 0;
@@ -69,5 +74,13 @@ final class DeliveryIntake {
                 returns,
                 suspect,
                 small ? 0 : size);
+    }
+
+    /** Every queue of the connection waits while we inflate, so a large body is given the most that it could come to. */
+    private int inflatedSize(Encoded message) {
+        int measured = BodyInflation.inflatedSize(message, MOST_MEASURED);
+        return measured < MOST_MEASURED || !BodyInflation.isCompressed(message)
+                ? measured
+                : (int) Math.min(limits.maxBodyBytes(), MOST_INFLATION * message.bodySize());
     }
 }

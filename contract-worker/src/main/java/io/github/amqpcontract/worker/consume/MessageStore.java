@@ -30,6 +30,9 @@ final class MessageStore {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final long FULL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
+    /** Beside the shared budget, so that another queue's backlog does not send small messages to disk. */
+    private static final int OWN_BYTES = 128 << 10;
+
     /** A message's properties, and the objects that keep track of it. */
     private static final int OVERHEAD = 512;
 
@@ -37,14 +40,16 @@ final class MessageStore {
     private static final int HEADER_GROWTH = 8;
 
     private final Queue queue;
+    private final MemoryBudget own;
     private final MemoryBudget budget;
     private final OverflowFile file;
     private final Runnable blockChanged;
     private volatile @Nullable String blockedBy;
     private volatile boolean warned;
 
-    MessageStore(Queue queue, MemoryBudget budget, Path folder, Runnable blockChanged) {
+    MessageStore(Queue queue, MemoryBudget own, MemoryBudget budget, Path folder, Runnable blockChanged) {
         this.queue = queue;
+        this.own = own;
         this.budget = budget;
         this.file = new OverflowFile(folder);
         this.blockChanged = blockChanged;
@@ -52,7 +57,11 @@ final class MessageStore {
 
     static MessageStore of(Queue queue, Runnable blockChanged) {
         return new MessageStore(
-                queue, MemoryBudget.WAITING, Path.of(System.getProperty("java.io.tmpdir")), blockChanged);
+                queue,
+                new MemoryBudget(OWN_BYTES),
+                MemoryBudget.WAITING,
+                Path.of(System.getProperty("java.io.tmpdir")),
+                blockChanged);
     }
 
     /** Why the connection is not being read, if it is not. */
@@ -69,6 +78,9 @@ final class MessageStore {
      */
     StoredMessage store(Encoded message, byte[] body, long extra, BooleanSupplier wanted) throws IOException {
         long bytes = OVERHEAD + body.length + extra + (long) HEADER_GROWTH * Sendable.headerBytes(message.headers());
+        if (own.tryReserve(bytes, false)) {
+            return new InMemory(message, bytes, own);
+        }
         if (budget.tryReserve(bytes, false)) {
             return new InMemory(message, bytes, budget);
         }

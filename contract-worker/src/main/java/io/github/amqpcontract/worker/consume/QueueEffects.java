@@ -141,8 +141,8 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     }
 
     @Override
-    public void settled(InFlightDelivery<ReceivedMessage> delivery, Settlement.Action action) {
-        reporter.settled(delivery, action);
+    public boolean settled(InFlightDelivery<ReceivedMessage> delivery, Settlement.Action action) {
+        return reporter.settled(delivery, action);
     }
 
     @Override

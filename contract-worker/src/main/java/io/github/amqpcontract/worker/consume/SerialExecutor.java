@@ -34,6 +34,14 @@ final class SerialExecutor implements Executor {
     }
 
     private void runAll() {
+        try {
+            runEach();
+        } catch (Throwable failureFailed) {
+            threads.execute(this::runAll);
+        }
+    }
+
+    private void runEach() {
         for (Runnable task = next(); task != null; task = next()) {
             try {
                 Thread.interrupted(); // A listener may have left it set.

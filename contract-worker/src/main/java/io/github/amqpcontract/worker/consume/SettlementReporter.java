@@ -31,13 +31,13 @@ final class SettlementReporter {
         this.log = log;
     }
 
-    void settled(InFlightDelivery<ReceivedMessage> delivery, Settlement.Action action) {
+    boolean settled(InFlightDelivery<ReceivedMessage> delivery, Settlement.Action action) {
         if (draining && delivery.decision().action() != Decision.Action.RETRY_IN_PLACE) {
             finishedInDrain++;
         }
         Encoded raw = settings.listeners().isEmpty() ? null : delivery.message().loaded();
         if (raw == null) {
-            return;
+            return false;
         }
         AttemptOutcome.Failure failure = delivery.outcome().failure();
         Settlement settlement = settings.values()
@@ -52,10 +52,14 @@ final class SettlementReporter {
             try {
                 threads.asUsersCode(() -> tellListeners(settlement));
             } finally {
-                shell.tell((engine, now) -> untold--);
+                shell.tell((engine, now) -> {
+                    untold--;
+                    engine.reported(delivery, now);
+                });
             }
         });
         untold++;
+        return true;
     }
 
     private void tellListeners(Settlement settlement) {

@@ -9,8 +9,8 @@ import io.github.amqpcontract.worker.settle.SettleCommand;
  */
 public interface ChannelEffects {
     /**
-     * Starts a consumer that may hold this many deliveries. Answered by {@code subscribed}, after the deliveries that a quorum
-     * queue had ready. When the channel ends, an earlier consumer's deliveries must go back ahead of a later one's.
+     * Starts a consumer that may hold this many deliveries. Answered by {@code subscribed}, which for a window of one comes
+     * after the delivery that a quorum queue had ready. When the channel ends, an earlier consumer's deliveries must go back ahead of a later one's.
      */
     void consume(int window);
 

@@ -43,6 +43,9 @@ final class ChannelState<M> {
     long lastActivity;
     long lastTag;
 
+    /** When the returned messages that are being collected should all have arrived. */
+    long returnedAllBy;
+
     /** When a burst of returned messages should all have arrived, and the latest acks have reached the broker. */
     long quietAt;
 
@@ -56,6 +59,7 @@ final class ChannelState<M> {
     }
 
     void add(InFlightDelivery<M> delivery, long now) {
+        delivery.channel = this;
         held.add(delivery);
         window.delivered(delivery);
         lastTag = delivery.tag;

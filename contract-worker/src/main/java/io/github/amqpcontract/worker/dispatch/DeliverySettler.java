@@ -154,13 +154,12 @@ final class DeliverySettler<M> {
         }
         endOutage(channel, delivery);
         Action decided = delivery.decision.action();
-        if (decided != Action.RENEW) {
-            effects.settled(delivery, reportedAs(decided));
-        }
+        boolean reports = decided != Action.RENEW && effects.settled(delivery, reportedAs(decided));
         channel.remove(delivery, now);
         memory.release(delivery);
         effects.forget(delivery, decided == Action.RENEW);
-        if (delivery.key != null) {
+        delivery.awaitsReport = reports && delivery.key != null;
+        if (!reports && delivery.key != null) {
             channel.waiting.releaseKey(delivery.key);
         }
     }

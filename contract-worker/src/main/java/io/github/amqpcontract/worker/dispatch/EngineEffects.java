@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.dispatch;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 
@@ -46,8 +47,9 @@ public interface EngineEffects<M> {
     /** An attempt has failed, and the delivery's decision says what follows. */
     void failed(InFlightDelivery<M> delivery, AttemptOutcome.Failure failure);
 
-    /** An attempt's decision has been carried out. */
-    void settled(InFlightDelivery<M> delivery, Settlement.Action action);
+    /** An attempt's decision has been carried out. True if listeners are to be told, after which {@code reported} follows. */
+    @CanIgnoreReturnValue
+    boolean settled(InFlightDelivery<M> delivery, Settlement.Action action);
 
     /** The delivery nears the delivery limit, and cannot be renewed. */
     void nearsLimit(InFlightDelivery<M> delivery);

@@ -25,6 +25,10 @@ public final class InFlightDelivery<M> {
     final int returns;
     final long workingBytes;
 
+    /** The channel that delivered it, which is the only one on which it may be settled. */
+    @Nullable
+    ChannelState<M> channel;
+
     Stage stage = Stage.WAITING;
     int attempt;
     int postponements;
@@ -33,6 +37,9 @@ public final class InFlightDelivery<M> {
     boolean hasMemory;
     boolean heldByOutage;
     boolean renewalRefused;
+
+    /** Whether it is settled, and keeps its key's turn until the listeners have been told. */
+    boolean awaitsReport;
 
     /** Whether it may be what has been killing workers. */
     boolean suspect;

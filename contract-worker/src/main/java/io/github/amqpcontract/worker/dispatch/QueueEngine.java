@@ -8,6 +8,7 @@ import io.github.amqpcontract.worker.settle.Decision;
 import io.github.amqpcontract.worker.settle.PublishResult;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueEngine<M> {
     private static final Object WHOLE_STREAM = "the whole stream";
+    private static final Duration BETWEEN_RETURNED = Duration.ofMillis(500);
     private static final Duration LAST_CHANCE = Duration.ofSeconds(1);
 
     private final ConsumePolicy policy;
@@ -164,7 +166,7 @@ public final class QueueEngine<M> {
     private void admitInOrder(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
         if (delivery.returns > 0 && channel.sortsReturned) {
             channel.returned.add(delivery);
-            settler.awaitQuiet(channel, now);
+            channel.returnedAllBy = EngineTimer.after(now, BETWEEN_RETURNED);
         } else {
             channel.returned.passOn(channel.waiting);
             channel.waiting.addWithoutKey(delivery);
@@ -310,6 +312,16 @@ public final class QueueEngine<M> {
         }
     }
 
+    /** The listeners have been told of a settlement. */
+    public void reported(InFlightDelivery<M> delivery, long now) {
+        ChannelState<M> channel = subscription.channel();
+        if (channel != null && delivery.channel == channel && delivery.awaitsReport) {
+            delivery.awaitsReport = false;
+            channel.waiting.releaseKey(Objects.requireNonNull(delivery.key));
+            advance(now);
+        }
+    }
+
     /** The answers to publishes have all been passed on for now, so an ack may be the last for a while. */
     public void caughtUp(long now) {
         ChannelState<M> channel = subscription.channel();
@@ -387,7 +399,7 @@ public final class QueueEngine<M> {
             slots.threadStarting();
             effects.startThread();
         }
-        if (!slots.isStarting()) {
+        if (next == null || !slots.isStarting()) {
             memory.releaseSpare();
         }
         stall.look(channel, now);
@@ -417,7 +429,7 @@ public final class QueueEngine<M> {
     }
 
     private boolean haveAllReturned(ChannelState<M> channel, long now) {
-        return !channel.awaitsAnswer && (channel.window.isFull() || timer.hasReached(channel.quietAt, now));
+        return !channel.awaitsAnswer && (channel.window.isFull() || timer.hasReached(channel.returnedAllBy, now));
     }
 
     private void wake(ChannelState<M> channel, InFlightDelivery<M> delivery) {
@@ -469,7 +481,7 @@ public final class QueueEngine<M> {
     private @Nullable ChannelState<M> detach(HandlerTask<M> task) {
         InFlightDelivery<M> delivery = task.delivery;
         ChannelState<M> channel = subscription.channel();
-        if (channel != null && delivery.stage != Stage.GONE) {
+        if (channel != null && holder(delivery) == channel) {
             channel.waiting.attemptEnded(delivery);
             return channel;
         }
@@ -482,7 +494,7 @@ public final class QueueEngine<M> {
     }
 
     private @Nullable ChannelState<M> holder(InFlightDelivery<M> delivery) {
-        return delivery.stage == Stage.GONE ? null : subscription.channel();
+        return delivery.stage != Stage.GONE && delivery.channel == subscription.channel() ? delivery.channel : null;
     }
 
     private void onChannel(ChannelEffects which, long now, Consumer<ChannelState<M>> change) {
@@ -493,8 +505,12 @@ public final class QueueEngine<M> {
         }
     }
 
+    /** After an Error it is called again, and goes on where it stopped. */
     private void forgetDeliveries(ChannelState<M> channel) {
         for (InFlightDelivery<M> delivery : channel.held) {
+            if (delivery.stage == Stage.GONE) {
+                continue;
+            }
             // A running handler still uses its memory.
             if (delivery.stage != Stage.RUNNING || !slots.isWorkingOn(delivery)) {
                 memory.release(delivery);

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Notices when a subscribed queue has deliveries and gets nowhere with them, and says why. */
+/** Notices when a queue has a channel and gets nowhere with it, and says why. */
 final class StallWatch<M> {
     /** Shorter waits are part of ordinary work. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -33,7 +33,7 @@ final class StallWatch<M> {
     }
 
     void look(@Nullable ChannelState<M> channel, long now) {
-        String cause = channel == null || channel.held.isEmpty() || channel.running > 0 ? null : cause(channel);
+        String cause = channel == null || channel.running > 0 ? null : cause(channel);
         stalledAt = cause == null ? Long.MAX_VALUE : Math.min(stalledAt, EngineTimer.after(now, PATIENCE));
         String toReport = timer.hasReached(stalledAt, now) ? cause : null;
         if (!Objects.equals(reported, toReport)) {
@@ -43,6 +43,11 @@ final class StallWatch<M> {
     }
 
     private @Nullable String cause(ChannelState<M> channel) {
+        if (channel.held.isEmpty()) {
+            return channel.awaitsAnswer && !channel.window.isConsuming()
+                    ? "it is waiting for the broker, or for a stream's checkpoint, to subscribe"
+                    : null;
+        }
         if (slots.isStarting()) {
             return "no thread has started for its next handler";
         }

@@ -12,6 +12,7 @@ final class SubscriptionControl<M> {
     /** A channel that lasted this long was sound, and its end starts the backoff afresh. */
     private static final Duration SOUND = Duration.ofSeconds(5);
 
+    private static final Duration FIRST_DELIVERY = Duration.ofMillis(100);
     private static final Duration LAST_CONSUMER_POLL = Duration.ofMillis(100);
 
     private final ConsumePolicy policy;
@@ -21,6 +22,10 @@ final class SubscriptionControl<M> {
 
     private @Nullable ChannelState<M> channel;
     private @Nullable ChannelEffects closing;
+
+    /** The latest channel, until all its deliveries have been forgotten. */
+    private @Nullable ChannelState<M> unforgotten;
+
     private @Nullable String outage;
     private boolean wanted;
     private boolean cutOff;
@@ -122,22 +127,27 @@ final class SubscriptionControl<M> {
         if (open == null) {
             if (wanted && closing == null && timer.hasReached(nextTry, now)) {
                 channel = new ChannelState<>(policy, timer, effects.openChannel(failures > 0));
+                unforgotten = channel;
             }
         } else if (!open.awaitsAnswer && !open.window.finishChange()) {
             if (wanted) {
                 open.window.keepConsuming(now);
             } else if (cutOff
                     ? !open.window.prepareToHandBack() && open.renewing == 0
-                    : !open.window.stopConsuming(now) && hasFinished(open)) {
+                    : !open.window.stopConsuming(now) && hasFinished(open, now)) {
                 close(open);
             }
         }
     }
 
-    private boolean hasFinished(ChannelState<M> open) {
-        return policy.mayCancel()
-                ? open.held.isEmpty()
-                : open.running + open.settling == 0 && open.held.stream().noneMatch(this::keepsComingBack);
+    private boolean hasFinished(ChannelState<M> open, long now) {
+        if (policy.mayCancel()) {
+            return open.held.isEmpty();
+        }
+        // The first messages may be on their way, and may be ones that keep coming back.
+        return (open.lastTag > 0 || timer.hasReached(EngineTimer.after(open.lastActivity, FIRST_DELIVERY), now))
+                && open.running + open.settling == 0
+                && open.held.stream().noneMatch(this::keepsComingBack);
     }
 
     /** Closes the channel, whatever is under way on it. */
@@ -160,6 +170,7 @@ final class SubscriptionControl<M> {
                 ? mayHaveReturned
                 : mustTakeAll && !(last.hasFinishedAny && last.held.stream().allMatch(each -> each.returns == 0));
         ended.accept(last);
+        unforgotten = null;
     }
 
     void opened(ChannelState<M> open, long ready, int consumers, long now) {
@@ -237,6 +248,8 @@ final class SubscriptionControl<M> {
         }
         if (channel != null) {
             closed(channel.effects, why, Duration.ZERO, now, chance);
+        } else if (unforgotten != null) {
+            end(unforgotten, true);
         }
     }
 

@@ -24,7 +24,7 @@ class MessageStoreTest {
     private final MemoryBudget budget = new MemoryBudget(10_000);
 
     private MessageStore store(Path folder) {
-        return new MessageStore(Queue.quorum("q"), budget, folder, () -> {});
+        return new MessageStore(Queue.quorum("q"), new MemoryBudget(1_000), budget, folder, () -> {});
     }
 
     @Test
@@ -53,6 +53,15 @@ class MessageStoreTest {
         first.release();
         second.release();
         assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void aSmallMessageStaysInMemoryWhileOthersUseUpTheSharedBudget(@TempDir Path folder) throws IOException {
+        assertThat(budget.tryReserve(10_000, false)).isTrue();
+        Encoded small = Encoded.builder("x", "k").build();
+
+        assertThat(store(folder).store(small, small.body(), 0, () -> true).inMemory())
+                .isSameAs(small);
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One queue of RabbitMQ 4.2, as far as a consumer can tell. A classic queue puts a returned message back in its place. A quorum queue counts it, and puts it behind the other returned ones. A
@@ -151,6 +152,11 @@ final class ModelBroker {
             return !closed && unsettled.size() + fromQueue.size() == 1 && !ready.isEmpty() && ready.firstKey() < 0;
         }
 
+        void countCutOff() {
+            Stream.concat(unsettled.values().stream(), fromQueue.stream())
+                    .forEach(handout -> handout.entry.message.cutOffs++);
+        }
+
         void close() {
             if (!closed) {
                 closed = true;
@@ -176,6 +182,9 @@ final class ModelBroker {
 
     /** Whether a cancel has ever returned a message that was on its way. */
     boolean overtook;
+
+    /** Whether a worker has logged that messages near the limit. */
+    boolean warnedOfLimit;
 
     ModelBroker(Scenario scenario, Scheduler scheduler) {
         this.scenario = scenario;
@@ -239,7 +248,7 @@ final class ModelBroker {
         // The corners of docs/ordering.md: no drain would wait for it, or a standby took it beside a message that
         // kills.
         boolean corner = scenario.policy().keyed()
-                && ((message.warnedOf && message.cutOffs >= Scenario.LIMIT / 2)
+                && ((warnedOfLimit && message.cutOffs >= Scenario.LIMIT / 2)
                         || (scenario.hasKiller() && scenario.workers() > 1));
         Violation.unless(
                 corner || message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER,

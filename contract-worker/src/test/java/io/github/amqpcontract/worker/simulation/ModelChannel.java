@@ -53,7 +53,7 @@ final class ModelChannel implements ChannelEffects {
         call(window == 1 ? "consume one" : "consume", () -> {
             commands.runAll();
             subscriber = far.consume(window);
-            if (broker.isQuorum()) {
+            if (broker.isQuorum() && window == 1) {
                 far.forwardAll();
             }
             answer("subscribed", (engine, now) -> engine.subscribed(this, now));
@@ -74,7 +74,6 @@ final class ModelChannel implements ChannelEffects {
             if (alone[0]) {
                 far.cancel(subscriber);
                 subscriber = wider[0];
-                far.forwardAll();
                 answer("subscribed", (engine, now) -> engine.subscribed(this, now));
             } else {
                 far.cancel(wider[0]);
@@ -86,7 +85,10 @@ final class ModelChannel implements ChannelEffects {
     @Override
     public void cancel() {
         worker.mayThrow();
-        call("await deliveries", far::forwardAll);
+        call("await deliveries", () -> {
+            commands.runAll();
+            far.forwardAll();
+        });
         call("cancel", () -> {
             far.cancel(subscriber);
             answer("cancelled", (engine, now) -> engine.cancelled(this, now));
@@ -111,6 +113,9 @@ final class ModelChannel implements ChannelEffects {
             if (!broken) {
                 commands.runAll();
                 worker.channelEnds(this);
+                if (worker.cutOff) {
+                    far.countCutOff();
+                }
                 far.close();
                 inbound.add("closed", worker, this::reportClosed);
             }

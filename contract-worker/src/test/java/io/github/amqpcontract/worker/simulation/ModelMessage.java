@@ -23,7 +23,6 @@ final class ModelMessage {
     boolean handled;
     boolean givenUp;
     boolean dead;
-    boolean warnedOf;
 
     /** How often it went back because a drain ran out. */
     int cutOffs;

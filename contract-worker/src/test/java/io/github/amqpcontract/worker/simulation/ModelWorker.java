@@ -269,7 +269,7 @@ final class ModelWorker implements EngineEffects<Handout> {
     public void forget(InFlightDelivery<Handout> delivery, boolean handedBack) {
         Violation.unless(held.remove(delivery.message()) != null, "forgotten twice", delivery.message());
         publishing.remove(delivery.message());
-        delivery.message().entry.message.cutOffs += handedBack && cutOff ? 1 : 0;
+        mayThrow();
     }
 
     @Override
@@ -294,13 +294,20 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     @Override
-    public void settled(InFlightDelivery<Handout> delivery, Settlement.Action action) {
+    public boolean settled(InFlightDelivery<Handout> delivery, Settlement.Action action) {
         mayThrow();
+        if (scenario.listeners()) {
+            scheduler.eventually(
+                    "tells the listeners of",
+                    delivery.message(),
+                    () -> tell((engine, now) -> engine.reported(delivery, now)));
+        }
+        return scenario.listeners();
     }
 
     @Override
     public void nearsLimit(InFlightDelivery<Handout> delivery) {
-        delivery.message().entry.message.warnedOf = true;
+        simulation.broker.warnedOfLimit = true;
     }
 
     @Override

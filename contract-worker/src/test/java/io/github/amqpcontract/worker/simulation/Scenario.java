@@ -18,6 +18,7 @@ record Scenario(
         int workers,
         boolean timeouts,
         boolean sharedExecutor,
+        boolean listeners,
         List<ModelMessage.Plan> messages,
         Disturbance disturbance,
         int steps) {
@@ -83,6 +84,7 @@ record Scenario(
                 policy,
                 singleActive,
                 stream || (keyed && !singleActive) ? 1 : 1 + random.nextInt(2),
+                random.nextInt(4) == 0,
                 random.nextInt(4) == 0,
                 random.nextInt(4) == 0,
                 messages,

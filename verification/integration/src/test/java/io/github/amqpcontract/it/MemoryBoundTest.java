@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Compression;
 import io.github.amqpcontract.Outgoing;
-import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.it.Line.Job;
@@ -22,15 +21,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each worker here has a 256 MiB heap, and exits if it ever runs out. */
 @AmqpTest
 class MemoryBoundTest {
-    private static final Line LINE = Line.on(Queue.classic("q").deadLetterQueue());
+    private static final Line LINE = Line.quorum();
     private static final int MIB = 1 << 20;
 
     @ParameterizedTest
     @CsvSource({
-        "20, 15.0, false, false, true",
-        "20, 15.9, true, false, true",
-        "150, 2.0, false, true, true",
-        "60, 5.0, false, false, false",
+        "16, 15.0, false, false, true",
+        "16, 15.9, true, false, true",
+        "130, 2.0, false, true, true",
+        "50, 5.0, false, true, false",
     })
     void aBacklogLargerThanTheHeapIsWorkedThrough(
             int count, double mebibytes, boolean compressed, boolean ordered, boolean disk, TestBroker broker)

@@ -106,6 +106,22 @@ class OrderingTest {
     }
 
     @Test
+    void aKeysNextMessageWaitsUntilTheListenersHaveHeardOfTheLastOne(TestBroker broker) {
+        Line line = Line.quorum();
+        line.send(broker, keyed(2, 1));
+        Seen seen = new Seen();
+        try (var listening = new Gate()) {
+            broker.start(line.worker(seen, options -> options.orderedBy(Job::text))
+                    .onSettled(settlement -> listening.passIgnoringInterrupts().getOrThrow()));
+            seen.await(1);
+            broker.publish(line.jobs(), new Job(2, "another key"));
+
+            assertThat(seen.await(2).numbers()).containsExactly(0, 2);
+        }
+        seen.await(3);
+    }
+
+    @Test
     void refusesDelaysThatCouldReachTheAckTimeout(TestBroker broker) {
         Line line = Line.retrying(Line.backoff(600_000).maxDelay(ofMinutes(10)));
 
