@@ -4,23 +4,19 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** Makes threads that fail to start as the JVM's do at a process limit, for as long as the test says. */
+/** Refuses threads as the JVM does at a process limit, for as long as the test says. */
 final class LimitedThreads implements ThreadFactory {
     final AtomicInteger refused = new AtomicInteger();
     volatile boolean atLimit;
 
     @Override
     public Thread newThread(Runnable task) {
-        Thread thread = new Thread(task) {
-            @Override
-            public synchronized void start() {
-                if (atLimit) {
-                    refused.incrementAndGet();
-                    throw new OutOfMemoryError("unable to create native thread");
-                }
-                super.start();
-            }
-        };
+        // An executor treats this like a failed start(), whose override those of newer JDKs would not call.
+        if (atLimit) {
+            refused.incrementAndGet();
+            throw new OutOfMemoryError("unable to create native thread");
+        }
+        Thread thread = new Thread(task);
         thread.setDaemon(true);
         return thread;
     }
