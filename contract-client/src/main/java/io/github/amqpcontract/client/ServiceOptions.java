@@ -101,12 +101,7 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
 
     private Result<ServiceSetup, ContractError> setup(Topology topology, Connections connections) {
         ServiceSetup.Options options = new ServiceSetup.Options(
-                mode,
-                published == null ? topology.routes() : published,
-                connectTimeout,
-                publishTimeout,
-                limits,
-                List.copyOf(healthListeners));
+                mode, published, connectTimeout, publishTimeout, limits, List.copyOf(healthListeners));
         return connections.pair.match(
                 pair -> Result.ok(new ServiceSetup(contract, topology, pair.publishing(), pair.consuming(), options)),
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),

@@ -2,7 +2,8 @@ package io.github.amqpcontract.client;
 
 /**
  * What a client or worker does about the contract's exchanges, queues and bindings. In every mode but {@link #NONE} the
- * start also fails if the broker's user lacks a permission that publishing or handling can come to need.
+ * start also fails if the broker's user lacks a permission that publishing or handling can come to need. A client that
+ * has not named its routes is only warned by {@link #DECLARE} and {@link #VERIFY}, as long as it can publish one of them.
  */
 public final class TopologyMode {
     /** Declares them at the start and after each reconnect. One that differs on the broker fails the start. */

@@ -20,17 +20,19 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The checked settings that clients and workers have in common, and the steps that both start with. Thread-safe. */
 public final class ServiceSetup {
     /**
      * What the builder was told.
      *
-     * @param published the routes that a client publishes
+     * @param published the routes that a client publishes, if it has named them
      */
     public record Options(
             TopologyMode mode,
-            List<Route<?>> published,
+            @Nullable List<Route<?>> published,
             Duration connectTimeout,
             Duration publishTimeout,
             Limits limits,
@@ -96,15 +98,18 @@ public final class ServiceSetup {
     }
 
     /**
-     * Starts a client: declares or verifies the topology, checks the permissions to publish, and fails on any refusal.
+     * Starts a client: declares or verifies the topology, checks the permissions to publish, and fails on a refusal.
      * It goes on past the deadline for as long as the broker gives each answer within the connect timeout.
      */
     public void establishClient(OpenConnection connection, Deadline deadline) throws IOException {
-        Set<String> exchanges = options.published().stream()
-                .map(route -> route.exchange().name())
-                .collect(Collectors.toSet());
+        List<Route<?>> named = options.published();
+        List<Route<?>> routes = named == null ? topology.routes() : named;
+        Set<String> exchanges =
+                routes.stream().map(route -> route.exchange().name()).collect(Collectors.toSet());
         Plan plan = new Plan(contract, topology, mode(), exchanges);
-        establish(plan, connection, deadline, Permission.toPublish(options.published()));
+        // A shared contract has other services' routes too. Only DECLARE_EXCHANGES takes them all for this client's.
+        boolean anyWillDo = named == null && mode() != TopologyMode.DECLARE_EXCHANGES;
+        establish(plan, connection, deadline, Permission.toPublish(routes), anyWillDo);
     }
 
     /** As {@link #establishClient}, for a reader that publishes nothing and learns of a missing permission by reading. */
@@ -127,10 +132,12 @@ public final class ServiceSetup {
             throws IOException {
         TopologyMode mode = mode() == TopologyMode.DECLARE_EXCHANGES ? TopologyMode.VERIFY : mode();
         Plan plan = new Plan(contract, topology, mode, Set.of());
-        establish(plan, connection, deadline, Permission.toHandle(topology, handled, retriedWithoutCopies));
+        establish(plan, connection, deadline, Permission.toHandle(topology, handled, retriedWithoutCopies), false);
     }
 
-    private void establish(Plan plan, OpenConnection connection, Deadline deadline, List<Permission> needed)
+    /** With {@code anyWillDo}, missing permissions fail the start only if all are missing. */
+    private void establish(
+            Plan plan, OpenConnection connection, Deadline deadline, List<Permission> needed, boolean anyWillDo)
             throws IOException {
         if (plan.mode() == TopologyMode.NONE) {
             return;
@@ -147,7 +154,16 @@ public final class ServiceSetup {
         if (writing == null) {
             throw new IOException("Lost the connection to RabbitMQ while starting");
         }
-        refusals.addAll(PermissionCheck.missing(needed, connection, writing, connectTimeout()));
+        List<String> missing = PermissionCheck.missing(needed, connection, writing, connectTimeout());
+        if (!anyWillDo || missing.size() == needed.size()) {
+            refusals.addAll(missing);
+        } else if (!missing.isEmpty()) {
+            LoggerFactory.getLogger(ServiceSetup.class)
+                    .warn(
+                            "Some routes of the contract cannot be published. If they are not this client's, name"
+                                    + " its own with publishes(). {}",
+                            String.join(" ", missing));
+        }
         if (!refusals.isEmpty()) {
             throw new IOException(String.join("\n", refusals));
         }

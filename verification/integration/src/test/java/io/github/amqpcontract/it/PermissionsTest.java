@@ -105,6 +105,7 @@ class PermissionsTest {
         assertThat(Checks.cause(Client.builder(contract)
                         .uri(uri)
                         .topology(TopologyMode.VERIFY)
+                        .publishes(jobs, other)
                         .connect()))
                 .hasMessageContaining("Grant write on exchange \"other\"")
                 .hasMessageNotContaining("exchange \"work\"");
@@ -117,6 +118,26 @@ class PermissionsTest {
         try (Client client = builder.connect().getOrThrow()) {
             assertThat(client.publish(jobs, job(1)).isOk()).isTrue();
         }
+    }
+
+    @Test
+    void aClientThatNamesNoRoutesStartsIfItCanPublishAny(TestBroker broker) {
+        Command<Job> other =
+                Command.of(Exchange.direct("other"), "o", Queue.classic("o").dropPoison(), Job.class);
+        Contract contract = Contract.of(line.jobs(), other);
+        broker.declare(contract);
+        BrokerUser user = new BrokerUser(broker).grant(NOTHING, NOTHING, NOTHING);
+        Client.Builder builder = Client.builder(contract).uri(user.uri()).topology(TopologyMode.VERIFY);
+        assertThat(Checks.cause(builder.connect())).hasMessageContainingAll("exchange \"work\"", "exchange \"other\"");
+
+        user.grant(NOTHING, List.of("work"), NOTHING);
+
+        try (Client client = builder.connect().getOrThrow()) {
+            assertThat(client.publish(line.jobs(), job(1)).isOk()).isTrue();
+            assertThat(Checks.failure(client.publish(other, job(2))).reason()).isEqualTo(Reason.REFUSED);
+        }
+        assertThat(Checks.cause(builder.topology(TopologyMode.DECLARE_EXCHANGES).connect()))
+                .hasMessageContaining("Grant write on exchange \"other\"");
     }
 
     @Test
