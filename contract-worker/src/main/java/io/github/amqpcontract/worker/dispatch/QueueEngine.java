@@ -158,6 +158,9 @@ public final class QueueEngine<M> {
         } else if (settler.needsRenewal(delivery)) {
             admitNearLimit(channel, delivery, now);
         } else {
+            if (delivery.suspect) {
+                settler.awaitQuiet(channel, now);
+            }
             channel.waiting.add(delivery);
         }
         advance(now);
@@ -474,8 +477,9 @@ public final class QueueEngine<M> {
     @CanIgnoreReturnValue
     private @Nullable ChannelState<M> takeBack(HandlerTask<M> task) {
         slots.abandon(task);
+        ChannelState<M> channel = detach(task);
         effects.conditionChanged();
-        return detach(task);
+        return channel;
     }
 
     private @Nullable ChannelState<M> detach(HandlerTask<M> task) {

@@ -29,6 +29,7 @@ final class WorkingMemory {
         if (spare >= delivery.workingBytes) {
             spare -= delivery.workingBytes;
             delivery.hasMemory = true;
+            releaseSpare();
         } else if (!waiting) {
             releaseSpare();
             delivery.hasMemory = effects.reserveMemory(delivery.workingBytes);

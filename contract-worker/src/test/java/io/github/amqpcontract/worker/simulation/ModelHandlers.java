@@ -78,7 +78,13 @@ final class ModelHandlers {
         if (scenario.timeouts()) {
             worker.tell((engine, now) -> engine.limitHandler(task, TIMEOUT, RETRY, now));
         }
-        simulation.scheduler.eventually("finishes", task.message(), () -> finish(task));
+        // Left to the schedule alone, a handler would hardly ever outlast a reconnect or a timeout.
+        if (simulation.hasFaults() && simulation.jitter.nextInt(5) == 0) {
+            long end = simulation.scheduler.now() + simulation.jitter.nextLong(2 * TIMEOUT.toNanos());
+            simulation.scheduler.at(end, "finishes", task.message(), () -> finish(task));
+        } else {
+            simulation.scheduler.eventually("finishes", task.message(), () -> finish(task));
+        }
     }
 
     private void checkOrder(Handout handout) {
