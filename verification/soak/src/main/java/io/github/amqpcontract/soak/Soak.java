@@ -9,9 +9,11 @@ import io.github.amqpcontract.soak.jobs.JobScenario;
 import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -53,8 +55,13 @@ public final class Soak implements Callable<Integer> {
     @Nullable
     Integer rate;
 
-    @Option(names = "--faults", paramLabel = "KIND", split = ",", description = "Only these kinds. Default: all.")
-    List<String> only = new ArrayList<>();
+    @Option(
+            names = "--faults",
+            paramLabel = "KIND[=N]",
+            split = ",",
+            mapFallbackValue = Option.NULL_VALUE,
+            description = "Only these kinds, each N times in a round if N is given. Default: all.")
+    Map<String, @Nullable Integer> only = new HashMap<>();
 
     @Option(
             names = "--plant",
@@ -80,6 +87,7 @@ public final class Soak implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
+        require(only.values().stream().allMatch(times -> times == null || times > 0), "--faults takes N from 1.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
         require(outbox || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
@@ -133,9 +141,10 @@ public final class Soak implements Callable<Integer> {
 
     private List<FaultKind> chosen(List<FaultKind> all) {
         List<String> names = all.stream().map(FaultKind::name).toList();
-        require(names.containsAll(only), "--faults takes some of " + names + ".");
+        require(names.containsAll(only.keySet()), "--faults takes some of " + names + ".");
         return all.stream()
-                .filter(kind -> only.isEmpty() || only.contains(kind.name()))
+                .filter(kind -> only.isEmpty() || only.containsKey(kind.name()))
+                .map(kind -> kind.weighted(Objects.requireNonNullElse(only.get(kind.name()), kind.weight())))
                 .toList();
     }
 

@@ -26,4 +26,8 @@ public record FaultKind(String name, int weight, boolean explainsRepeats, Action
     public static FaultKind graceful(String name, int weight, Action action) {
         return new FaultKind(name, weight, false, action);
     }
+
+    public FaultKind weighted(int times) {
+        return new FaultKind(name, times, explainsRepeats, action);
+    }
 }
