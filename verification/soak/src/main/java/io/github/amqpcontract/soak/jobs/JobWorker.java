@@ -15,6 +15,7 @@ import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.OptionalLong;
 
 /** A process that consumes all of the contract's queues. Each such process reads the whole stream for itself. */
@@ -24,6 +25,9 @@ final class JobWorker {
 
     /** With slow handlers, most of the prefetch is then still waiting after 21 handovers. */
     private static final int ORDERED_CONCURRENCY = 2;
+
+    /** Twice what slow handlers need for a whole prefetch. A drain waits it out while messages are postponed. */
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(10);
 
     private JobWorker() {}
 
@@ -35,6 +39,7 @@ final class JobWorker {
             Worker.Builder builder = Worker.builder(JobContract.CONTRACT)
                     .uris(runtime.uris())
                     .heartbeat(JobContract.HEARTBEAT)
+                    .drainTimeout(DRAIN_TIMEOUT)
                     .defaultOptions(options -> options.prefetch(PREFETCH))
                     .handle(WITH_BACKOFF, handlers.unordered(), options -> options.concurrency(CONCURRENCY))
                     .handle(WITH_REQUEUE, handlers.unordered(), options -> options.concurrency(CONCURRENCY))
