@@ -40,6 +40,7 @@ final class ChannelState<M> {
     int renewing;
     int heldByOutage;
     String outage = "";
+    long subscribedAt;
     long lastActivity;
     long lastTag;
 

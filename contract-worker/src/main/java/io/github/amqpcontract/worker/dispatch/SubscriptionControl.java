@@ -133,7 +133,7 @@ final class SubscriptionControl<M> {
             if (wanted) {
                 open.window.keepConsuming(now);
             } else if (cutOff
-                    ? !open.window.prepareToHandBack() && open.renewing == 0
+                    ? !open.window.prepareToHandBack() && open.renewing == 0 && hasSeenFirstMessages(open, now)
                     : !open.window.stopConsuming(now) && hasFinished(open, now)) {
                 close(open);
             }
@@ -144,10 +144,15 @@ final class SubscriptionControl<M> {
         if (policy.mayCancel()) {
             return open.held.isEmpty();
         }
-        // The first messages may be on their way, and may be ones that keep coming back.
-        return (open.lastTag > 0 || timer.hasReached(EngineTimer.after(open.lastActivity, FIRST_DELIVERY), now))
-                && open.running + open.settling == 0
-                && open.held.stream().noneMatch(this::keepsComingBack);
+        return open.running + open.settling == 0
+                && open.held.stream().noneMatch(this::keepsComingBack)
+                && hasSeenFirstMessages(open, now);
+    }
+
+    /** A close would overtake them, and they may be ones that keep coming back. A cancel waits for them by itself. */
+    private boolean hasSeenFirstMessages(ChannelState<M> open, long now) {
+        return !open.window.isConsuming()
+                || timer.hasReached(EngineTimer.after(open.subscribedAt, FIRST_DELIVERY), now);
     }
 
     /** Closes the channel, whatever is under way on it. */
@@ -193,6 +198,7 @@ final class SubscriptionControl<M> {
     void subscribed(ChannelState<M> open, long now) {
         open.awaitsAnswer = false;
         open.window.subscribed();
+        open.subscribedAt = now;
         open.lastActivity = now;
         soundAt = Math.min(soundAt, EngineTimer.after(now, SOUND));
         if (open.window.isNarrow() && open.lastTag == 0) {

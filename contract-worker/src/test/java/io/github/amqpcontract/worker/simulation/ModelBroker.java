@@ -159,6 +159,10 @@ final class ModelBroker {
 
         void close() {
             if (!closed) {
+                healthyWentBackAlone |= holdsOneOfTheReturned()
+                        && Stream.concat(unsettled.values().stream(), fromQueue.stream())
+                                .noneMatch(handout ->
+                                        handout.entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER);
                 closed = true;
                 subscribers.removeIf(subscriber -> subscriber.channel == this);
                 outstanding -= unsettled.size();
@@ -182,6 +186,8 @@ final class ModelBroker {
 
     /** Whether a cancel has ever returned a message that was on its way. */
     boolean overtook;
+
+    private boolean healthyWentBackAlone;
 
     /** Whether a worker has logged that messages near the limit. */
     boolean warnedOfLimit;
@@ -245,11 +251,11 @@ final class ModelBroker {
             ready.put(isQuorum() ? returnedPlaces++ : entry.place, entry);
             return;
         }
-        // The corners of docs/ordering.md: no drain would wait for it, or a standby took it beside a message that
+        // The corners of docs/ordering.md: no drain would wait for it, or it had to be taken beside a message that
         // kills.
         boolean corner = scenario.policy().keyed()
                 && ((warnedOfLimit && message.cutOffs >= Scenario.LIMIT / 2)
-                        || (scenario.hasKiller() && scenario.workers() > 1));
+                        || (scenario.hasKiller() && (scenario.workers() > 1 || healthyWentBackAlone)));
         Violation.unless(
                 corner || message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER,
                 "a healthy message reached the delivery limit",
