@@ -5,17 +5,20 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.codec.Codec;
 import io.github.amqpcontract.codec.Codecs;
+import io.github.amqpcontract.codec.PlainFormats;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record, or a sealed interface of records, as the shape of a message: its JSON, typed headers and constraints.
+ * The shape of a message. Most are JSON, with the fields, typed headers and constraints of a class; {@link #bytes()},
+ * {@link #text()} and {@link #from} give other formats.
  *
  * <p>Immutable and thread-safe. The type is examined on first use. If it cannot be a schema, every call gives an Err
  * that says why, and so does the check of a contract that uses it.
@@ -25,23 +28,47 @@ import org.jspecify.annotations.Nullable;
 public final class Schema<T> {
     private final Class<T> type;
     private final List<Module> modules;
+    private final @Nullable Format<T> format;
+    private final @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser;
 
     /** Set without a lock: a codec's fields are final, and a race at worst looks it up twice. */
     private @Nullable Codec<T> codec;
 
-    private Schema(Class<T> type, List<Module> modules) {
+    private Schema(
+            Class<T> type,
+            List<Module> modules,
+            @Nullable Format<T> format,
+            @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
+        this.format = format;
+        this.chooser = chooser;
         this.type = type;
         this.modules = modules;
     }
 
     /** The schema of this type, with no Jackson modules of your own. */
     public static <T> Schema<T> of(Class<T> type) {
-        return new Schema<>(type, List.of());
+        return new Schema<>(type, List.of(), null, null);
+    }
+
+    /** A body of any bytes, sent as {@code application/octet-stream}. */
+    public static Schema<byte[]> bytes() {
+        return from(PlainFormats.BYTES);
+    }
+
+    /** A body of text, sent as {@code text/plain} in UTF-8. It is read in the charset that its content type names. */
+    public static Schema<String> text() {
+        return from(PlainFormats.TEXT);
+    }
+
+    /** The schema of a format other than JSON. It has no typed headers, and {@link #modules} has no effect on it. */
+    @SuppressWarnings("NullAway") // a null type is reported by the check
+    public static <T> Schema<T> from(Format<T> format) {
+        return format == null ? of(null) : new Schema<>(format.type(), List.of(), format, null);
     }
 
     /** Adds your own Jackson modules. A later module's serializers win over an earlier one's. Nulls are skipped. */
     public Schema<T> modules(Module... modules) {
-        if (modules == null || modules.length == 0) {
+        if (modules == null || modules.length == 0 || format != null) {
             return this;
         }
         return new Schema<>(
@@ -49,7 +76,19 @@ public final class Schema<T> {
                 Stream.concat(this.modules.stream(), Arrays.stream(modules))
                         .filter(Objects::nonNull)
                         .distinct()
-                        .toList());
+                        .toList(),
+                null,
+                chooser);
+    }
+
+    /** The same schema, but each message is decoded by the schema that this function chooses for it. */
+    Schema<T> decodedBy(Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
+        return new Schema<>(type, modules, format, chooser);
+    }
+
+    /** Its format; empty if it is the JSON of {@link #type()}. */
+    public Optional<Format<T>> format() {
+        return Optional.ofNullable(format);
     }
 
     /** The payload's class. */
@@ -81,7 +120,11 @@ public final class Schema<T> {
      */
     @CheckReturnValue
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
-        return codec().decode(message, limits);
+        if (chooser == null || message == null) {
+            return codec().decode(message, limits);
+        }
+        return chooser.apply(message)
+                .flatMap(chosen -> chosen.decode(message, limits).<T>map(payload -> payload));
     }
 
     /** Validates a payload and writes its body and typed headers. The result has no destination and no id yet. */
@@ -93,6 +136,11 @@ public final class Schema<T> {
     /** Why the type cannot be a schema. */
     List<String> problems() {
         return codec().problems();
+    }
+
+    /** What may go wrong with a type that can be a schema. */
+    List<String> warnings() {
+        return codec().warnings();
     }
 
     /** The {@link MessageId} component as text. */
@@ -118,7 +166,7 @@ public final class Schema<T> {
     private Codec<T> codec() {
         Codec<T> known = codec;
         if (known == null) {
-            known = Codecs.json(type, modules);
+            known = format == null ? Codecs.json(type, modules) : format.codec();
             codec = known;
         }
         return known;
@@ -126,7 +174,10 @@ public final class Schema<T> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Schema<?> that && Objects.equals(type, that.type) && modules.equals(that.modules);
+        return other instanceof Schema<?> that
+                && Objects.equals(type, that.type)
+                && modules.equals(that.modules)
+                && Objects.equals(format, that.format);
     }
 
     @Override

@@ -15,6 +15,11 @@ public interface Codec<T> {
     /** Why the type cannot be a schema; empty if it can. */
     List<String> problems();
 
+    /** What may go wrong with a type that has no problems. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
     Result<Encoded, ValidationError> encode(@Nullable Object payload, Limits limits);
 
     /** Throws only an {@link OutOfMemoryError}, which is our shortage and never the message's fault. */

@@ -1,9 +1,12 @@
 package io.github.amqpcontract.codec;
 
 import com.fasterxml.jackson.databind.Module;
+import io.github.amqpcontract.Format;
+import io.github.amqpcontract.wire.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the codec of a schema, and shares it between equal schemas. Thread-safe. */
@@ -35,6 +38,23 @@ public final class Codecs {
             }
         }
         return (Codec<T>) codec;
+    }
+
+    public static <T> Codec<T> format(
+            Class<T> type,
+            String contentType,
+            Format.Encoder<T> encoder,
+            Format.Decoder<T> decoder,
+            Map<String, Function<? super T, String>> keyParts) {
+        if (type == null || contentType == null || encoder == null || decoder == null) {
+            return new UnusableCodec<>(
+                    List.of("its Format was given null. Pass a class, a content type, an encoder and a decoder."));
+        }
+        if (contentType.isBlank() || !Text.isShort(contentType)) {
+            return new UnusableCodec<>(
+                    List.of("its Format's content type is blank or longer than 255 bytes. Change it."));
+        }
+        return new FormatCodec<>(type, contentType, encoder, decoder, keyParts);
     }
 
     private static <T> Codec<T> examine(Class<T> type, List<Module> modules) {

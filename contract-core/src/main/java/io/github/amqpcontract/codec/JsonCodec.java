@@ -12,9 +12,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
-import io.github.amqpcontract.wire.Sendable;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,10 +81,10 @@ final class JsonCodec<T> implements Codec<T> {
     @Override
     public Result<Encoded, ValidationError> encode(@Nullable Object payload, Limits limits) {
         try {
-            requireUsable(limits);
+            MessageLimits.requireUsable(limits);
             Object valid = checked(payload, limits);
             Map<String, Object> headers = roles.headers(valid);
-            requireHeadersFit(headers, limits);
+            MessageLimits.requireHeadersFit(headers, limits);
             MessageBodies.Bounded body = new MessageBodies.Bounded(limits.maxBodyBytes());
             try (JsonGenerator json = JsonMappers.factory(limits).createGenerator(body)) {
                 json.setCodec(mapper);
@@ -110,11 +108,7 @@ final class JsonCodec<T> implements Codec<T> {
     @Override
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         try {
-            requireUsable(limits);
-            if (message == null) {
-                throw new InvalidPayloadException("", "the message is null");
-            }
-            requireHeadersFit(message.headers(), limits);
+            MessageLimits.requireReadable(message, limits);
             return Result.ok(checked(parse(message, limits), limits));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.reading(e));
@@ -162,27 +156,5 @@ final class JsonCodec<T> implements Codec<T> {
             PayloadValidator.check(shape, payload, limits.maxNesting());
         }
         return payload;
-    }
-
-    private static void requireUsable(Limits limits) throws InvalidPayloadException {
-        String problem = Sendable.limitsProblem(limits).orElse(null);
-        if (problem != null) {
-            throw new InvalidPayloadException("", problem);
-        }
-    }
-
-    private static void requireHeadersFit(Map<String, ? extends @Nullable Object> headers, Limits limits)
-            throws InvalidPayloadException {
-        int bytes = Sendable.headerBytes(headers);
-        if (bytes > limits.maxHeaderBytes()) {
-            // What retries and the broker added must not push a message over the limit that it was sent under.
-            Map<String, @Nullable Object> own = new HashMap<>(headers);
-            own.keySet().removeIf(name -> name != null && ComponentRoles.isReserved(name));
-            bytes = Sendable.headerBytes(own);
-        }
-        if (bytes > limits.maxHeaderBytes()) {
-            throw new InvalidPayloadException(
-                    "headers", Sendable.overLimit(bytes, limits.maxHeaderBytes(), "maxHeaderBytes"));
-        }
     }
 }

@@ -37,6 +37,14 @@ final class JsonIssues {
         return ValidationError.of(issues(thrown, false));
     }
 
+    /** For what a format's own function threw. */
+    static ValidationError ofFormat(Throwable thrown, String what) {
+        rethrowOutOfMemory(thrown);
+        return thrown instanceof InvalidPayloadException invalid
+                ? ValidationError.of(invalid.issues)
+                : ValidationError.of("", what + ": " + describe(thrown));
+    }
+
     /** Reflection, Jackson and the validator each wrap what the user's code throws, errors included. */
     static void rethrowOutOfMemory(Throwable thrown) {
         causes(thrown).forEach(cause -> {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
-import io.github.amqpcontract.wire.Sendable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -46,12 +45,20 @@ public final class MessageBodies {
         return bytes.toByteArray();
     }
 
+    /** The message with its body inflated. */
+    static Encoded inflated(Encoded message, Limits limits) throws InvalidPayloadException {
+        return isPlain(message)
+                ? message
+                : message.toBuilder()
+                        .body(inflate(message, limits.maxBodyBytes()))
+                        .contentEncoding(null)
+                        .build();
+    }
+
     /** The body inflated, as text with no byte-order mark. */
     static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
         int limit = limits.maxBodyBytes();
-        if (message.bodySize() > limit) {
-            throw new InvalidPayloadException("body", Sendable.overLimit(message.bodySize(), limit, "maxBodyBytes"));
-        }
+
         ByteBuffer bytes = ByteBuffer.wrap(isPlain(message) ? message.body() : inflate(message, limit));
         Charset charset = charset(message.contentType().orElse(""));
         if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes.array())) {

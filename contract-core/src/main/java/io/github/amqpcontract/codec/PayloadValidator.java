@@ -74,8 +74,12 @@ final class PayloadValidator {
     }
 
     void wrongClass(Class<?> type, Object value) throws InvalidPayloadException {
-        report("must be a " + type.getTypeName() + ", but is a "
-                + value.getClass().getTypeName());
+        report(wrongClassMessage(type, value));
+    }
+
+    static String wrongClassMessage(Class<?> type, Object value) {
+        return "must be a " + type.getTypeName() + ", but is a "
+                + value.getClass().getTypeName();
     }
 
     void report(String message) throws InvalidPayloadException {
