@@ -14,8 +14,10 @@ public final class Report {
     private final long removed;
     private final List<Group> groups;
     private final List<Group> failures;
+    private final Selection selection;
 
-    Report(long total, long removed, List<Group> groups, List<Group> failures) {
+    Report(long total, long removed, List<Group> groups, List<Group> failures, Selection selection) {
+        this.selection = selection;
         this.total = total;
         this.removed = removed;
         this.groups = groups;
@@ -50,6 +52,15 @@ public final class Report {
         return failures;
     }
 
+    /**
+     * The very letters that this operation selected and left in the queue, and none that arrived since. Give it to the
+     * next operation on the queue, to purge or replay just what a listing showed. Any other operation in between
+     * leaves it selecting nothing.
+     */
+    public Selection selection() {
+        return selection;
+    }
+
     @Override
     public String toString() {
         return "Report[" + total + " letters, " + selected() + " selected, " + removed + " removed]";
@@ -57,11 +68,11 @@ public final class Report {
 
     /** Letters that failed alike. Its texts come from messages: escape them before you print them. */
     public static final class Group {
-        private final Tally.Key key;
+        private final LetterCounts.Key key;
         private final long count;
         private final @Nullable Instant oldest;
 
-        Group(Tally.Key key, long count, @Nullable Instant oldest) {
+        Group(LetterCounts.Key key, long count, @Nullable Instant oldest) {
             this.key = key;
             this.count = count;
             this.oldest = oldest;

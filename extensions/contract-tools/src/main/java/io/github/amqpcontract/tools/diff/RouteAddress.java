@@ -1,0 +1,20 @@
+package io.github.amqpcontract.tools.diff;
+
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+
+/** All that the broker knows a route by. */
+record RouteAddress(String exchange, String pattern) {
+    static RouteAddress of(RouteEntry route) {
+        return new RouteAddress(route.exchange(), route.pattern());
+    }
+
+    /** Whether messages go straight to a queue, through the default exchange. */
+    boolean isQueue() {
+        return exchange.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        return isQueue() ? "queue \"" + pattern + "\"" : "\"" + pattern + "\" on exchange \"" + exchange + "\"";
+    }
+}
