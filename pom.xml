@@ -57,7 +57,9 @@
     <module>verification/soak</module>
     <module>verification/interop</module>
     <module>verification/benchmarks</module>
+    <module>verification/architecture</module>
     <module>verification/packaging</module>
+    <module>verification/matrix</module>
   </modules>
 
   <properties>

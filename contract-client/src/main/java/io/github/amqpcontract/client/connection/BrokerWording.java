@@ -31,8 +31,14 @@ public final class BrokerWording {
         return TOPIC.matcher(refusal.getReplyText()).lookingAt();
     }
 
+    /** Whether the broker refused a body as too large, and that was one of another size than this. */
+    public static boolean isAboutAnotherBody(String refusal, int bodySize) {
+        return refusal.contains("message size ") && !refusal.contains("message size " + bodySize + " ");
+    }
+
+    /** The OAuth plugin has no other error to report, and its name comes earlier in the text than "expired" does. */
     static boolean isExpiredToken(AMQP.Channel.Close refusal) {
         return refusal.getReplyCode() == AMQP.ACCESS_REFUSED
-                && refusal.getReplyText().contains("token has expired");
+                && refusal.getReplyText().contains(", backend rabbit_auth_backend_oauth2");
     }
 }

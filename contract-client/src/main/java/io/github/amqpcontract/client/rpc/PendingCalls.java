@@ -17,12 +17,13 @@ import io.github.amqpcontract.client.connection.Threads;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that await a reply. Whoever removes one from the map ends it: its reply, its timer, or a failure. */
@@ -36,16 +37,34 @@ public final class PendingCalls implements ReplyListener {
         final Consumer<Either<PublishOutcome, Encoded>> done;
         volatile @Nullable Future<?> timer;
 
+        /** Until the broker has confirmed the request, the publisher says what became of it. */
+        volatile boolean confirmed;
+
         Call(Consumer<Either<PublishOutcome, Encoded>> done) {
             this.done = done;
         }
     }
 
-    private final ConfirmedPublisher publisher;
+    /** Publishes a request on the channel where {@code replies} listens, unless it is no longer wanted by then. */
+    interface RequestSender {
+        void send(
+                Encoded request,
+                Deadline deadline,
+                ReplyListener replies,
+                BooleanSupplier wanted,
+                Consumer<PublishOutcome> done);
+    }
+
+    private final RequestSender sender;
     private final Map<String, Call> waiting = new ConcurrentHashMap<>();
 
-    public PendingCalls(ConfirmedPublisher publisher) {
-        this.publisher = publisher;
+    PendingCalls(RequestSender sender) {
+        this.sender = sender;
+    }
+
+    public static PendingCalls through(ConfirmedPublisher publisher) {
+        return new PendingCalls((request, deadline, replies, wanted, done) -> publisher.publishFromCaller(
+                new PendingPublish(request, deadline, done).repliesTo(replies).onlyWhile(wanted)));
     }
 
     /** {@code done} gets the reply or why there is none, once, from any thread. It must not block or throw. */
@@ -60,12 +79,13 @@ public final class PendingCalls implements ReplyListener {
                 .replyTo(DIRECT_REPLY_TO)
                 .expiration(left.compareTo(LONGEST_EXPIRATION) < 0 ? left : null)
                 .build();
-        PendingPublish pending = new PendingPublish(addressed, deadline, outcome -> {
-            if (!outcome.isConfirmed()) {
+        sender.send(addressed, deadline, this, () -> waiting.containsKey(id), outcome -> {
+            if (outcome.isConfirmed()) {
+                call.confirmed = true;
+            } else {
                 end(id, Either.left(outcome));
             }
         });
-        publisher.publishFromCaller(pending.repliesTo(this).onlyWhile(() -> waiting.containsKey(id)));
     }
 
     @Override
@@ -79,19 +99,25 @@ public final class PendingCalls implements ReplyListener {
                 }
             }
         });
-        // The reply address dies with the channel.
-        channel.addShutdownListener(signal -> endAll(new PublishOutcome(
-                Kind.CONNECTION_LOST,
-                "the connection ended before its reply: " + FailureCauses.describe(signal),
-                true)));
+        // The reply address dies with the channel. A request that is still unsent goes out on the next one.
+        channel.addShutdownListener(signal -> endAll(
+                call -> call.confirmed,
+                new PublishOutcome(
+                        Kind.CONNECTION_LOST,
+                        "the connection ended before its reply: " + FailureCauses.describe(signal),
+                        true)));
     }
 
     public void cancelAll() {
-        endAll(new PublishOutcome(Kind.CLOSED, "the client closed before its reply", true));
+        endAll(call -> true, new PublishOutcome(Kind.CLOSED, "the client closed before its reply", true));
     }
 
-    private void endAll(PublishOutcome outcome) {
-        List.copyOf(waiting.keySet()).forEach(id -> end(id, Either.left(outcome)));
+    private void endAll(Predicate<Call> affected, PublishOutcome outcome) {
+        waiting.forEach((id, call) -> {
+            if (affected.test(call)) {
+                end(id, Either.left(outcome));
+            }
+        });
     }
 
     private void end(String id, Either<PublishOutcome, Encoded> answer) {

@@ -3,11 +3,13 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
-import io.github.amqpcontract.jdbc.once.Ledger;
-import io.github.amqpcontract.jdbc.once.Once;
-import io.github.amqpcontract.jdbc.sql.Chore;
-import io.github.amqpcontract.jdbc.sql.Sql;
-import io.github.amqpcontract.jdbc.sql.Texts;
+import io.github.amqpcontract.jdbc.handling.GivenNames;
+import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
+import io.github.amqpcontract.jdbc.handling.InboxRecord;
+import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
@@ -15,12 +17,11 @@ import io.github.amqpcontract.worker.HandlerError;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,7 +34,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^}]*}");
     private static final int PRUNED_AT_ONCE = 500;
 
     /** What bytes that are not UTF-8 are read as. Two different ids could become the same text. */
@@ -61,7 +61,8 @@ public final class Inbox {
 
     /**
      * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
-     * and routing key, so it changes when they do, and all readers of a stream share it.
+     * and routing key, and of its pattern if that key has placeholders. So it changes when they do, and all readers of a
+     * stream share it. Sources that are given one name share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
         return new Inbox(dataSource, retention, Objects.toString(name, ""));
@@ -106,19 +107,20 @@ public final class Inbox {
             // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
             return delivery -> Handler.postpone(mistake.get(), null);
         }
-        Chore pruning = new Chore(retention);
+        TaskSchedule pruning = new TaskSchedule(retention);
+        Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
         return delivery -> {
             String key = keyOf.apply(delivery);
             Optional<String> problem = key != null && key.indexOf(UNDECODABLE) >= 0
                     ? Optional.of("is not UTF-8 text")
-                    : Texts.keyProblem(key);
+                    : StoredText.keyProblem(key);
             if (key == null || problem.isPresent()) {
                 return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " "
                         + problem.orElse("") + ". Publish it with an id, or give once() a key function that fits it");
             }
-            Entry entry = new Entry(
-                    name == null ? nameOf(delivery.source()) : Texts.escape(name), Texts.escape(key), retention);
-            Result<Void, HandlerError> outcome = Once.handle(dataSource, entry, delivery, handler);
+            var record = new InboxRecord(
+                    names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), retention);
+            Result<Void, HandlerError> outcome = HandlerTransaction.handle(dataSource, record, delivery, handler);
             if (outcome.isOk() && pruning.take()) {
                 pruneInPassing(pruning);
             }
@@ -129,36 +131,37 @@ public final class Inbox {
     private Optional<String> mistake() {
         if (retention == null
                 || retention.compareTo(Duration.ofMillis(1)) < 0
-                || retention.compareTo(Sql.LONGEST) > 0) {
+                || retention.compareTo(SqlSession.LONGEST) > 0) {
             return Optional.of("the inbox's retention is " + retention + ". It must be from 1 ms to 100 years");
         }
         return name == null
                 ? Optional.empty()
-                : Texts.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
+                : StoredText.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
     }
 
-    /** Stored, so it may never change. Two events on one queue can carry the same id, as one order's often do. */
-    private static String nameOf(Source<?> source) {
-        Stream<String> route = Stream.of(
-                source.queue().name(),
-                source.route().exchange().name(),
-                PLACEHOLDER.matcher(source.route().routingKey()).replaceAll("*"));
-        Stream<String> matchedHeaders = source.bindings().stream()
-                .flatMap(binding -> binding.arguments().entrySet().stream())
-                .map(argument -> argument.getKey() + "=" + argument.getValue())
-                .sorted();
-        return Stream.concat(route, matchedHeaders)
-                .map(part -> Texts.escape(part).replace("|", "\\|"))
-                .collect(Collectors.joining("|"));
+    private SourceName nameOf(Source<?> source) {
+        SourceName byDefault = SourceName.of(source);
+        if (name == null) {
+            return byDefault;
+        }
+        GivenNames.use(dataSource, name, byDefault.own())
+                .ifPresent(first -> LOG.warn(
+                        "The sources {} and {} share the sourceName \"{}\". Once one of them has handled an id, the other"
+                                + " acks a message with that id and does not handle it. Unless that is intended, give"
+                                + " each source a name of its own",
+                        StoredText.line(first),
+                        StoredText.line(byDefault.own()),
+                        StoredText.line(name)));
+        return SourceName.given(name);
     }
 
-    private void pruneInPassing(Chore pruning) {
+    private void pruneInPassing(TaskSchedule pruning) {
         try {
             if (pruneSome() == PRUNED_AT_ONCE) {
                 pruning.unfinished();
             }
         } catch (SQLException | RuntimeException failure) {
-            LOG.warn("Cannot prune the inbox, and will try again later: {}", Texts.line(failure));
+            LOG.warn("Cannot prune the inbox, and will try again later: {}", StoredText.line(failure));
         }
     }
 
@@ -171,31 +174,5 @@ public final class Inbox {
             sql.updateEach("DELETE FROM amqp_inbox WHERE source = ? AND message_id = ?", expired);
             return expired.size();
         });
-    }
-
-    private record Entry(String source, String id, Duration retention) implements Ledger {
-        private static final String UNHANDLED = " WHERE source = ? AND message_id = ? AND NOT handled";
-
-        /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
-        @Override
-        public boolean open(Sql sql) throws SQLException {
-            return sql.insertIfAbsent(
-                            "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + Sql.FROM_NOW
-                                    + ")",
-                            source,
-                            id,
-                            retention)
-                    || sql.update(
-                                    "UPDATE amqp_inbox SET expires_at = " + Sql.FROM_NOW + UNHANDLED,
-                                    retention,
-                                    source,
-                                    id)
-                            == 1;
-        }
-
-        @Override
-        public boolean complete(Sql sql) throws SQLException {
-            return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, source, id) == 1;
-        }
     }
 }

@@ -3,11 +3,12 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.jdbc.outbox.Pump;
-import io.github.amqpcontract.jdbc.outbox.Settings;
-import io.github.amqpcontract.jdbc.sql.Sql;
+import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
+import io.github.amqpcontract.jdbc.outbox.DispatcherSettings;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,35 +26,32 @@ public final class OutboxDispatcher implements AutoCloseable {
     /** What closing allows for the last two transactions. */
     private static final Duration LAST_WRITES = Duration.ofSeconds(5);
 
-    private final Client client;
-    private final Pump pump;
+    private final DispatchLoop loop;
     private final Thread thread;
     private final Duration closeTimeout;
     private volatile boolean closing;
 
-    private OutboxDispatcher(DataSource dataSource, Client client, Settings settings) {
-        this.client = client;
-        this.pump = new Pump(dataSource, client, settings);
+    private OutboxDispatcher(DataSource dataSource, Client client, DispatcherSettings settings) {
+        this.loop = new DispatchLoop(dataSource, client, settings);
         this.closeTimeout = settings.closeTimeout();
-        this.thread = new Thread(pump, "amqp-outbox-dispatcher");
+        this.thread = new Thread(loop, "amqp-outbox-dispatcher");
         thread.setDaemon(false);
     }
 
     /** Looks for rows now, not at the next poll. Call it after a commit, where that delay matters. */
     public void wake() {
-        pump.wake();
+        loop.wake();
     }
 
-    /** {@code RECOVERING} while the database fails it, and otherwise its client's state, until it closes. */
+    /**
+     * {@code RECOVERING} while the database fails it, while the database or an interceptor has kept it waiting for 5 s, or
+     * while the broker has taken none of its rows for 5 s. Otherwise it is its client's state, until it closes.
+     */
     public Health health() {
         if (!thread.isAlive()) {
             return Health.of(Health.State.CLOSED, null);
         }
-        return closing
-                ? Health.of(Health.State.DRAINING, null)
-                : pump.trouble()
-                        .map(cause -> Health.of(Health.State.RECOVERING, cause))
-                        .orElseGet(client::health);
+        return closing ? Health.of(Health.State.DRAINING, null) : loop.health();
     }
 
     /**
@@ -63,7 +61,7 @@ public final class OutboxDispatcher implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        pump.stop();
+        loop.stop();
         try {
             thread.join(closeTimeout.plus(LAST_WRITES).toMillis());
         } catch (InterruptedException interrupted) {
@@ -154,13 +152,14 @@ public final class OutboxDispatcher implements AutoCloseable {
             check(problems, "backoff.initial", initialDelay, INSTANT, DAY);
             check(problems, "backoff.max", maxDelay, Objects.requireNonNullElse(initialDelay, INSTANT), DAY);
             check(problems, "parkAfter", parkAfter, 1, Integer.MAX_VALUE);
-            check(problems, "keepSent", keepSent, Duration.ZERO, Sql.LONGEST);
+            check(problems, "keepSent", keepSent, Duration.ZERO, SqlSession.LONGEST);
             check(problems, "closeTimeout", closeTimeout, Duration.ZERO, DAY);
             if (!problems.isEmpty()) {
                 return Result.err(ContractError.of(problems));
             }
-            var settings = new Settings(
-                    batchSize, pollInterval, lease, initialDelay, maxDelay, parkAfter, keepSent, closeTimeout);
+            Retry backoff = Retry.ttlBackoff().initialDelay(initialDelay).maxDelay(maxDelay);
+            var settings =
+                    new DispatcherSettings(batchSize, pollInterval, lease, backoff, parkAfter, keepSent, closeTimeout);
             return Transaction.<Integer, ContractError>attempt(dataSource, JdbcSchema::require)
                     .map(version -> {
                         OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, settings);

@@ -12,7 +12,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param connectionName What the broker's management pages call the connections. Defaults to spring.application.name.
  * @param connectTimeout How long start-up keeps trying to reach the broker.
  * @param publishTimeout How long a publish may take.
- * @param topology Whether to declare the contract's exchanges and queues, verify that they exist, or do neither.
+ * @param topology Whether to declare the contract's exchanges and queues, declare only the exchanges that the
+ *     client publishes to, verify that they exist, or do nothing.
  */
 @ConfigurationProperties("amqp-contract")
 record ContractProperties(
@@ -20,22 +21,32 @@ record ContractProperties(
         @DefaultValue("30s") Duration connectTimeout,
         @DefaultValue("30s") Duration publishTimeout,
         @DefaultValue("declare") Topology topology,
+        @DefaultValue Client client,
         @DefaultValue Worker worker,
         @DefaultValue Outbox outbox) {
 
     enum Topology {
         DECLARE,
+        DECLARE_EXCHANGES,
         VERIFY,
         NONE;
 
         TopologyMode mode() {
             return switch (this) {
                 case DECLARE -> TopologyMode.DECLARE;
+                case DECLARE_EXCHANGES -> TopologyMode.DECLARE_EXCHANGES;
                 case VERIFY -> TopologyMode.VERIFY;
                 case NONE -> TopologyMode.NONE;
             };
         }
     }
+
+    /**
+     * The client's settings.
+     *
+     * @param enabled Whether to provide a Client bean. A service that only consumes needs none.
+     */
+    record Client(@DefaultValue("true") boolean enabled) {}
 
     /**
      * The worker's settings.

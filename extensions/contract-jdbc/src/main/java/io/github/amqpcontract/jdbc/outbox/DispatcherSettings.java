@@ -1,0 +1,22 @@
+package io.github.amqpcontract.jdbc.outbox;
+
+import io.github.amqpcontract.Retry;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A dispatcher's options, already checked. Its builder says what they mean. */
+public record DispatcherSettings(
+        int batchSize,
+        Duration pollInterval,
+        Duration lease,
+        Retry backoff,
+        int parkAfter,
+        Duration keepSent,
+        Duration closeTimeout) {
+
+    /** The wait after this many failures in a row. Chance takes off up to half, so that rows that failed together part. */
+    Duration delayAfter(int failures) {
+        long full = backoff.delayAfter(failures).toMillis();
+        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(full / 2, full + 1));
+    }
+}
