@@ -54,6 +54,8 @@
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
     <module>extensions/contract-cli</module>
+    <module>extensions/contract-protobuf</module>
+    <module>examples/protobuf</module>
     <module>verification/soak</module>
     <module>verification/interop</module>
     <module>verification/benchmarks</module>

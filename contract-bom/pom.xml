@@ -63,6 +63,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-protobuf</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-cli</artifactId>
         <version>0.1.0</version>
       </dependency>

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * ones as parts of the contract. Immutable.
  */
 public final class Binding implements Part {
-    private record Spec(Exchange exchange, Part destination, String key, Map<String, Object> arguments) {}
+    private record Spec(
+            Exchange exchange, Part destination, @Nullable String key, Map<String, Object> arguments) {}
 
     private final Spec spec;
 
@@ -30,10 +31,10 @@ public final class Binding implements Part {
         return link(from, Exchange.orMissing(to), key);
     }
 
-    private static Binding link(Exchange exchange, Part destination, String key) {
+    private static Binding link(Exchange exchange, Part destination, @Nullable String key) {
         Exchange from = Exchange.orMissing(exchange);
-        return new Binding(new Spec(
-                from, destination, ExchangeTypes.routesByKey(from) ? Objects.toString(key, "") : "", Map.of()));
+        boolean keyed = ExchangeTypes.routesByKey(from) || ExchangeTypes.isPlugin(from);
+        return new Binding(new Spec(from, destination, keyed ? key : "", Map.of()));
     }
 
     /** Passes an argument. On a headers exchange: a header to match, or {@code x-match}. */
@@ -61,11 +62,15 @@ public final class Binding implements Part {
     }
 
     public String key() {
-        return spec.key;
+        return Objects.toString(spec.key, "");
     }
 
     public Map<String, Object> arguments() {
         return spec.arguments;
+    }
+
+    boolean hasNullKey() {
+        return spec.key == null;
     }
 
     @Override
@@ -80,6 +85,6 @@ public final class Binding implements Part {
 
     @Override
     public String toString() {
-        return "binding from " + spec.exchange + " to " + spec.destination + " on \"" + spec.key + "\"";
+        return "binding from " + spec.exchange + " to " + spec.destination + " on \"" + key() + "\"";
     }
 }

@@ -32,22 +32,43 @@ public final class Command<T> implements Route<T>, Source<T> {
 
     /** A command, and the binding of its queue. The key may have placeholders, as an {@link Event}'s may. */
     public static <T> Command<T> of(Exchange exchange, String routingKey, Queue queue, Class<T> type) {
+        return of(exchange, routingKey, queue, Schema.of(type));
+    }
+
+    /** As {@link #of(Exchange, String, Queue, Class)}, for a lenient schema or another format. */
+    public static <T> Command<T> of(Exchange exchange, String routingKey, Queue queue, Schema<T> schema) {
         return new Command<>(
                 new Spec<>(
                         Exchange.orMissing(exchange),
                         KeyTemplate.parse(routingKey),
                         Queue.orMissing(queue),
-                        Schema.of(type),
+                        Schema.orMissing(schema),
                         null),
                 Descriptions.NONE);
     }
 
     /** A command that goes straight to its queue, through the default exchange. It declares no exchange and no binding. */
     public static <T> Command<T> of(Queue queue, Class<T> type) {
+        return of(queue, Schema.of(type));
+    }
+
+    /** As {@link #of(Queue, Class)}, for a lenient schema or another format. */
+    public static <T> Command<T> of(Queue queue, Schema<T> schema) {
         Queue given = Queue.orMissing(queue);
         return new Command<>(
-                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(given.name()), given, Schema.of(type), null),
+                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(given.name()), given, Schema.orMissing(schema), null),
                 Descriptions.NONE);
+    }
+
+    /** A command as a sender declares it who knows its exchange and key, but not its queue. It can only be published. */
+    public static <T> ExternalCommand<T> external(Exchange exchange, String routingKey, Class<T> type) {
+        return external(exchange, routingKey, Schema.of(type));
+    }
+
+    /** As {@link #external(Exchange, String, Class)}, for a lenient schema or another format. */
+    public static <T> ExternalCommand<T> external(Exchange exchange, String routingKey, Schema<T> schema) {
+        return ExternalCommand.of(
+                Exchange.orMissing(exchange), KeyTemplate.parse(routingKey), Schema.orMissing(schema));
     }
 
     /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
@@ -127,6 +148,10 @@ public final class Command<T> implements Route<T>, Source<T> {
     @Override
     public Outgoing<T> message(T payload) {
         return Outgoing.of(this, spec.key, payload);
+    }
+
+    KeyTemplate key() {
+        return spec.key;
     }
 
     /** The same command as its handler's side declares it. */

@@ -27,8 +27,18 @@ public final class Event<T> implements Route<T> {
      * {@code *}.
      */
     public static <T> Event<T> of(Exchange exchange, String routingKey, Class<T> type) {
+        return of(exchange, routingKey, Schema.of(type));
+    }
+
+    /** As {@link #of(Exchange, String, Class)}, for a lenient schema or another format. */
+    public static <T> Event<T> of(Exchange exchange, String routingKey, Schema<T> schema) {
         return new Event<>(
-                new Spec<>(Exchange.orMissing(exchange), KeyTemplate.parse(routingKey), Schema.of(type), false, false),
+                new Spec<>(
+                        Exchange.orMissing(exchange),
+                        KeyTemplate.parse(routingKey),
+                        Schema.orMissing(schema),
+                        false,
+                        false),
                 Descriptions.NONE);
     }
 
@@ -66,7 +76,10 @@ public final class Event<T> implements Route<T> {
         return consumedBy(queue, bindingPattern());
     }
 
-    /** Subscribes a queue by a narrower or wider pattern; on a direct exchange, by one exact key. */
+    /**
+     * Subscribes a queue by a narrower or wider pattern; on a direct exchange, by one exact key. If this event's type is
+     * sealed, the pattern may match other events whose types are its cases, and each is decoded by its own schema.
+     */
     public Subscription<T> consumedBy(Queue queue, String pattern) {
         return Subscription.of(this, queue, pattern);
     }
@@ -113,6 +126,10 @@ public final class Event<T> implements Route<T> {
     @Override
     public Outgoing<T> message(T payload) {
         return Outgoing.of(this, spec.key, payload);
+    }
+
+    KeyTemplate key() {
+        return spec.key;
     }
 
     @Override

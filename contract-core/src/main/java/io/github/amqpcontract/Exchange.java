@@ -49,6 +49,14 @@ public final class Exchange implements Part {
         return of(name, ExchangeTypes.HEADERS);
     }
 
+    /**
+     * An exchange of a type that a plugin adds, such as {@code x-consistent-hash}. A binding's key is passed on as it is,
+     * and the check assumes that any message may take any binding.
+     */
+    public static Exchange ofType(String name, String type) {
+        return of(name, Objects.toString(type, ""));
+    }
+
     private static Exchange of(@Nullable String name, String type) {
         return new Exchange(new Spec(Objects.toString(name, ""), type, true, false, false, Map.of(), null));
     }
@@ -98,7 +106,10 @@ public final class Exchange implements Part {
         return spec.name;
     }
 
-    /** {@code topic}, {@code direct}, {@code fanout} or {@code headers}; {@code default} for the default exchange. */
+    /**
+     * {@code topic}, {@code direct}, {@code fanout}, {@code headers} or a plugin's type. It is {@code default} for the
+     * default exchange, and {@code unknown} for one that only a queue's raw argument names.
+     */
     public String type() {
         return spec.type;
     }

@@ -36,4 +36,18 @@ final class PackageAccess implements PartInternals {
     public List<Map.Entry<String, Schema<?>>> codedErrors(Rpc<?, ?, ?> rpc) {
         return rpc.codedErrors();
     }
+
+    @Override
+    public List<String> warnings(Schema<?> schema) {
+        return schema.warnings();
+    }
+
+    @Override
+    public boolean hasNullKey(Part part) {
+        return (part instanceof Event<?> event && event.key().wasNull())
+                || (part instanceof Command<?> command && command.key().wasNull())
+                || (part instanceof ExternalCommand<?> external
+                        && external.key().wasNull())
+                || (part instanceof Binding binding && binding.hasNullKey());
+    }
 }

@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.time.Duration;
@@ -23,7 +24,9 @@ public final class Queue implements Part {
 
     /** Where failed messages go: to an exchange (ours if {@code ownQueue}), nowhere on purpose, or undecided. */
     private record Failures(
-            @Nullable Exchange exchange, @Nullable String key, boolean ownQueue, boolean drop) {}
+            @Nullable Exchange exchange, @Nullable String key, boolean ownQueue, boolean drop) {
+        static final Failures UNDECIDED = new Failures(null, null, false, false);
+    }
 
     private final Shape shape;
     private final Map<String, Object> arguments;
@@ -54,10 +57,7 @@ public final class Queue implements Part {
 
     private static Queue of(@Nullable String name, String type) {
         return new Queue(
-                new Shape(Objects.toString(name, ""), type, true, false),
-                Map.of(),
-                Retry.none(),
-                new Failures(null, null, false, false));
+                new Shape(Objects.toString(name, ""), type, true, false), Map.of(), Retry.none(), Failures.UNDECIDED);
     }
 
     static Queue orMissing(@Nullable Queue queue) {
@@ -195,16 +195,31 @@ public final class Queue implements Part {
         return retry;
     }
 
-    /** The exchange that takes its failed messages, whether yours or the one of {@link #deadLetterQueue()}. */
+    /**
+     * The exchange that takes its failed messages: yours, the one of {@link #deadLetterQueue()}, or the one that a raw
+     * {@code x-dead-letter-exchange} argument names.
+     */
     public Optional<Exchange> deadLetterExchange() {
-        return failures.ownQueue
-                ? Optional.of(Exchange.fanout(name() + ".dlx").durable(isDurable()))
-                : Optional.ofNullable(failures.exchange);
+        if (failures.ownQueue) {
+            return Optional.of(Exchange.fanout(name() + ".dlx").durable(isDurable()));
+        }
+        return Optional.ofNullable(failures.exchange)
+                .or(() -> rawDeadLetter(Arguments.DEAD_LETTER_EXCHANGE)
+                        .map(name -> Exchange.ofType(name, ExchangeTypes.UNKNOWN)));
     }
 
     /** The key of its dead letters, unless they keep their own. */
     public Optional<String> deadLetterKey() {
-        return Optional.ofNullable(failures.key);
+        return Optional.ofNullable(failures.key).or(() -> rawDeadLetter(Arguments.DEAD_LETTER_KEY));
+    }
+
+    /** A raw argument counts only where no method has said what becomes of failed messages. */
+    private Optional<String> rawDeadLetter(String argument) {
+        return failures.equals(Failures.UNDECIDED)
+                        && arguments.containsKey(Arguments.DEAD_LETTER_EXCHANGE)
+                        && arguments.get(argument) instanceof String text
+                ? Optional.of(text)
+                : Optional.empty();
     }
 
     public boolean dropsPoison() {

@@ -88,6 +88,10 @@ public final class Retry {
         return Duration.ofMillis(spec.max);
     }
 
+    public double multiplier() {
+        return spec.multiplier;
+    }
+
     public boolean hasJitter() {
         return spec.jitter;
     }

@@ -3,7 +3,7 @@ package io.github.amqpcontract;
 import java.util.Optional;
 
 /**
- * What can be published: an {@link Event} or a {@link Command}. Not for implementing.
+ * What can be published: an {@link Event}, a {@link Command} or an {@link ExternalCommand}. Not for implementing.
  *
  * @param <T> the payload
  */

@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param <E> the declared errors: a record or a sealed interface of records, or {@code Void} for none
  */
 public final class Rpc<Q, R, E> implements Part {
+    /**
+     * Marks the text of a declared error, for people to read: {@code @Header(Rpc.ERROR_MESSAGE) String message}. It
+     * travels beside the error's data, where the TypeScript library has its message.
+     */
+    public static final String ERROR_MESSAGE = "x-amqp-contract-error-message";
+
     private final Command<Q> requests;
     private final Schema<R> reply;
     private final List<Schema<? extends E>> errors;
@@ -37,13 +43,31 @@ public final class Rpc<Q, R, E> implements Part {
 
     /** An RPC whose errors are one record, or the records of a sealed interface. */
     public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Class<Q> request, Class<R> reply, Class<E> errors) {
+        return of(queue, Schema.of(request), Schema.of(reply), Schema.of(errors));
+    }
+
+    /** As {@link #of(Queue, Class, Class)}, for lenient schemas or other formats. */
+    public static <Q, R> Rpc<Q, R, Void> of(Queue queue, Schema<Q> request, Schema<R> reply) {
+        return of(queue, request, reply, Void.class);
+    }
+
+    /** As {@link #of(Queue, Class, Class, Class)}, for a request and a reply that are lenient or of other formats. */
+    public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Schema<Q> request, Schema<R> reply, Class<E> errors) {
+        return of(queue, request, reply, Schema.of(errors));
+    }
+
+    /** As {@link #of(Queue, Class, Class, Class)}, with a schema for the errors too. One of another format is one error. */
+    public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Schema<Q> request, Schema<R> reply, Schema<E> errors) {
+        Schema<E> all = Schema.orMissing(errors);
         return new Rpc<>(
                 Command.of(queue, request),
-                Schema.of(reply),
-                Rpc.<E>cases(errors)
-                        .distinct()
-                        .<Schema<? extends E>>map(Schema::of)
-                        .toList());
+                Schema.orMissing(reply),
+                all.format().isPresent()
+                        ? List.of(all)
+                        : Rpc.<E>cases(all.type())
+                                .distinct()
+                                .<Schema<? extends E>>map(all::forCase)
+                                .toList());
     }
 
     private static <E> Stream<Class<? extends E>> cases(Class<? extends E> type) {

@@ -86,6 +86,16 @@ public final class Schema<T> {
         return new Schema<>(type, modules, format, chooser);
     }
 
+    /** A schema with the same options for one case of this sealed type. */
+    <U> Schema<U> forCase(Class<U> member) {
+        return new Schema<>(member, modules, null, null);
+    }
+
+    @SuppressWarnings("NullAway") // a null type is reported by the check
+    static <T> Schema<T> orMissing(@Nullable Schema<T> schema) {
+        return schema == null ? of(null) : schema;
+    }
+
     /** Its format; empty if it is the JSON of {@link #type()}. */
     public Optional<Format<T>> format() {
         return Optional.ofNullable(format);

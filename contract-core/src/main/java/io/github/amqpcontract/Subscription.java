@@ -17,7 +17,7 @@ public final class Subscription<T> implements Source<T> {
     private record Spec<T>(
             Event<T> event,
             Queue queue,
-            String pattern,
+            @Nullable String pattern,
             Map<String, Object> match,
             @Nullable Exchange bridge) {}
 
@@ -31,8 +31,7 @@ public final class Subscription<T> implements Source<T> {
 
     static <T> Subscription<T> of(Event<T> event, @Nullable Queue queue, @Nullable String pattern) {
         return new Subscription<>(
-                new Spec<>(event, Queue.orMissing(queue), Objects.toString(pattern, ""), Map.of(), null),
-                Descriptions.NONE);
+                new Spec<>(event, Queue.orMissing(queue), pattern, Map.of(), null), Descriptions.NONE);
     }
 
     /** On a headers exchange: receives only messages that have all of these header values. */
@@ -89,6 +88,7 @@ public final class Subscription<T> implements Source<T> {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // the check warns of a null pattern
     public List<Binding> bindings() {
         Exchange origin = spec.event.exchange();
         if (spec.bridge == null) {

@@ -3,6 +3,7 @@ package io.github.amqpcontract;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.check.CheckedContract;
 import io.github.amqpcontract.check.ContractParts;
+import io.github.amqpcontract.routing.SealedCases;
 import io.github.amqpcontract.wire.BrokerQueues;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +32,7 @@ public final class Topology {
                         Stream.of(BrokerQueues.declared(queue, typeScript)),
                         BrokerQueues.waitQueues(queue, queue.waitDelays(), typeScript)))
                 .toList();
-        this.bindings = Stream.concat(
-                        parts.bindings().stream(),
-                        typeScript
-                                ? Stream.empty()
-                                : parts.queues().stream().flatMap(checked.router()::bindingsForCopies))
+        this.bindings = Stream.concat(parts.bindings().stream(), checked.bindingsForCopies())
                 .distinct()
                 .toList();
         this.routes = parts.routes();
@@ -81,7 +78,7 @@ public final class Topology {
         return Optional.ofNullable(checked.parts().fieldName(part));
     }
 
-    /** The declarations that can lose messages, or that a newer RabbitMQ refuses. */
+    /** The declarations that can lose or misread messages, or that a newer RabbitMQ refuses. */
     public List<Problem> warnings() {
         return checked.warnings();
     }
@@ -89,7 +86,7 @@ public final class Topology {
     /** The queues in which this queue's dead letters end. */
     public List<Queue> deadLetterQueues(Queue queue) {
         Queue given = queue == null ? null : givenQueues.get(queue.name());
-        return given == null ? List.of() : checked.router().deadLetterQueues(given);
+        return given == null ? List.of() : checked.deadLetterQueues(given);
     }
 
     /**
@@ -98,5 +95,23 @@ public final class Topology {
      */
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
         return message == null ? Optional.empty() : checked.matcher().sourceOf(queue, message);
+    }
+
+    /** The other routes that a subscription of a sealed type receives, because their types are cases of its own. */
+    public List<Route<?>> casesOf(Source<?> source) {
+        return checked.cases(source).map(SealedCases::routes).orElse(List.of());
+    }
+
+    /**
+     * The schema that decodes a source's messages. That is its own, unless it {@linkplain #casesOf receives cases} of its
+     * type: each message is then decoded by the schema of the route whose key it carries.
+     */
+    @SuppressWarnings("unchecked") // a case's type is a subtype of the source's
+    public <T> Schema<T> schemaOf(Source<T> source) {
+        Schema<T> own = Schema.orMissing(source == null ? null : source.schema());
+        return checked.cases(source)
+                .map(cases ->
+                        own.decodedBy(message -> cases.schemaOf(message).map(chosen -> (Schema<? extends T>) chosen)))
+                .orElse(own);
     }
 }

@@ -96,7 +96,7 @@ class ContractCheckTest {
             },
             {"overlaps", Contract.of(PLACED.consumedBy(QUEUE), PLACED.consumedBy(QUEUE, "order.eu.*"))},
             {"anything", Contract.of(Command.of(TOPIC, "k", QUEUE, Shapeless.class))},
-            {"is null", Contract.of(Command.of(null, null, null, null))},
+            {"is null", Contract.of(Command.of(null, null, null, (Class<Order>) null))},
             {"is null", on(QUEUE).and(null)},
             {"from a stream", Contract.of(Rpc.of(Queue.stream("s").dropPoison(), Order.class, Refund.class))},
         });

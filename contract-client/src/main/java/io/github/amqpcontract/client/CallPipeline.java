@@ -81,13 +81,13 @@ record CallPipeline(
         if (code == null) {
             return trusted(rpc, "reply", rpc.reply().decode(reply, defaults.limits()));
         }
+        Schema<?> schema = rpc.errors().get(code);
         Replies.ErrorReply error;
         try {
-            error = Replies.readError(reply);
+            error = Replies.readError(reply, schema);
         } catch (IOException malformed) {
             return failure(rpc, "the server's error " + code + " is not JSON");
         }
-        Schema<?> schema = rpc.errors().get(code);
         if (schema == null) {
             String what = code.equals(Names.SERVER_FAILURE) ? "failed" : "sent the undeclared error " + code;
             return failure(rpc, "the server " + what + ": " + error.message());

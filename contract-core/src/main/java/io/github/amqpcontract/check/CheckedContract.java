@@ -1,17 +1,55 @@
 package io.github.amqpcontract.check;
 
+import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.routing.Router;
+import io.github.amqpcontract.routing.SealedCases;
 import io.github.amqpcontract.routing.SourceMatcher;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A contract that has no mistakes, with what the check worked out about it. */
-public record CheckedContract(ContractParts parts, Router router, SourceMatcher matcher, boolean typeScript) {
+/** A contract that has no mistakes, with what the check worked out about it. Immutable. */
+public final class CheckedContract {
+    private final ContractParts parts;
+    private final PartInternals internals;
+    private final boolean typeScript;
+    private final SourceMatcher matcher;
+    private final Router router;
+    private final DeadLetterRules deadLetters;
+    private final Map<Source<?>, SealedCases> cases = new HashMap<>();
+
+    /** The mistakes that show only by following a raw {@code alternate-exchange} argument. */
+    private final List<Problem> tolerated;
+
+    private CheckedContract(
+            ContractParts parts,
+            PartInternals internals,
+            boolean typeScript,
+            SourceMatcher matcher,
+            Router router,
+            List<Problem> tolerated) {
+        this.parts = parts;
+        this.internals = internals;
+        this.typeScript = typeScript;
+        this.matcher = matcher;
+        this.router = router;
+        this.tolerated = tolerated;
+        this.deadLetters = new DeadLetterRules(parts, router);
+        matcher.routesBySource(router)
+                .forEach((source, routes) ->
+                        SealedCases.of(source, routes).ifPresent(found -> cases.put(source, found)));
+    }
+
     /** Collects the parts and runs every rule. An Err lists all the mistakes. */
     public static Result<CheckedContract, ContractError> of(
             Consumer<ContractParts> declarations, boolean typeScript, PartInternals internals) {
@@ -19,19 +57,63 @@ public record CheckedContract(ContractParts parts, Router router, SourceMatcher 
                 .flatMap(parts -> {
                     declarations.accept(parts);
                     parts.complete();
-                    Router router = new Router(parts.routes(), parts.bindings());
-                    SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings());
                     List<Problem> problems = new ArrayList<>(parts.problems());
                     problems.addAll(DeclarationRules.problems(parts, internals));
-                    problems.addAll(RoutingRules.problems(parts, router, matcher));
+                    SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings());
+                    Router router = router(parts, true);
+                    List<Problem> misrouted = RoutingRules.problems(parts, router, matcher);
+                    // Services run on contracts that pass only while such arguments are ignored, and must go on
+                    // starting.
+                    if (!misrouted.isEmpty()
+                            && !RoutingRules.problems(parts, router(parts, false), matcher)
+                                    .isEmpty()) {
+                        problems.addAll(misrouted);
+                    }
                     return problems.isEmpty()
-                            ? Result.ok(new CheckedContract(parts, router, matcher, typeScript))
+                            ? Result.ok(new CheckedContract(parts, internals, typeScript, matcher, router, misrouted))
                             : Result.err(ContractError.of(problems));
                 });
     }
 
+    private static Router router(ContractParts parts, boolean followsRawAlternates) {
+        return new Router(parts.exchanges(), parts.queues(), parts.bindings(), parts.routes(), followsRawAlternates);
+    }
+
+    public ContractParts parts() {
+        return parts;
+    }
+
+    public boolean typeScript() {
+        return typeScript;
+    }
+
+    public SourceMatcher matcher() {
+        return matcher;
+    }
+
+    public Optional<SealedCases> cases(Source<?> source) {
+        return Optional.ofNullable(cases.get(source));
+    }
+
+    public List<Queue> deadLetterQueues(Queue queue) {
+        return deadLetters.holdsFailures(queue) ? router.deadLetterQueues(queue) : List.of();
+    }
+
+    /** See {@link Router#bindingsForCopies}. The TypeScript library declares none. */
+    public Stream<Binding> bindingsForCopies() {
+        return typeScript
+                ? Stream.empty()
+                : parts.queues().stream().filter(deadLetters::holdsFailures).flatMap(router::bindingsForCopies);
+    }
+
     public List<Problem> warnings() {
-        return Stream.concat(LossWarnings.of(parts, router, typeScript), VersionWarnings.of(parts))
+        return Stream.of(
+                        tolerated.stream(),
+                        LossWarnings.of(parts, router, typeScript),
+                        deadLetters.warnings(typeScript),
+                        MessageWarnings.of(parts, internals),
+                        VersionWarnings.of(parts))
+                .flatMap(Function.identity())
                 .toList();
     }
 }

@@ -5,6 +5,7 @@ import io.github.amqpcontract.Command;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.ExternalCommand;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
@@ -81,7 +82,9 @@ public final class ContractParts {
             exchange.alternate().ifPresent(alternate -> imply(alternate, label));
         } else if (part instanceof Queue queue) {
             requireOneDeclaration(queue, label);
-            queue.deadLetterExchange().ifPresent(exchange -> imply(exchange, label));
+            queue.deadLetterExchange()
+                    .filter(exchange -> !ExchangeTypes.isUnknown(exchange))
+                    .ifPresent(exchange -> imply(exchange, label));
             internals.ownDeadLetterBinding(queue).ifPresent(binding -> imply(binding, label));
         } else if (part instanceof Binding binding) {
             imply(binding.exchange(), label);
@@ -89,6 +92,9 @@ public final class ContractParts {
             binding.toExchange().ifPresent(exchange -> imply(exchange, label));
         } else if (part instanceof Event<?> event) {
             imply(event.exchange(), label);
+        } else if (part instanceof ExternalCommand<?> command) {
+            imply(command.exchange(), label);
+            command.bridge().ifPresent(binding -> imply(binding, label));
         } else if (part instanceof Subscription<?> || part instanceof Command<?>) {
             Source<?> source = (Source<?>) part;
             imply(source.route(), label);

@@ -56,6 +56,13 @@ final class DeclarationRules {
         if (!exchange.type().equals(BUILT_IN_EXCHANGES.get(exchange.name()))) {
             name(exchange, exchange.name(), problems);
         }
+        if (exchange.type().isBlank()
+                || !Text.isShort(exchange.type())
+                || ExchangeTypes.isDefault(exchange)
+                || ExchangeTypes.isUnknown(exchange)) {
+            problems.add(
+                    exchange + " has the type \"" + exchange.type() + "\". Give the one that its plugin documents.");
+        }
         arguments(exchange, exchange.arguments(), problems);
         return problems;
     }
@@ -91,7 +98,7 @@ final class DeclarationRules {
             boolean wildcard = word.equals("*") || word.equals("#");
             if (word.contains("{") || word.contains("}")) {
                 problems.add(key + "has a placeholder, which only a route's key can have. Use * or a value.");
-            } else if (!ExchangeTypes.isTopic(binding.exchange()) && wildcard) {
+            } else if (binding.exchange().type().equals(ExchangeTypes.DIRECT) && wildcard) {
                 problems.add(key + "has a wildcard, but direct " + binding.exchange()
                         + " matches keys exactly. Bind one exact key, or use a topic exchange.");
             } else if (ExchangeTypes.isTopic(binding.exchange())
@@ -102,7 +109,7 @@ final class DeclarationRules {
         }
         boolean headers = ExchangeTypes.isHeaders(binding.exchange());
         Object match = binding.arguments().get("x-match");
-        if (match != null && !headers) {
+        if (match != null && !headers && !ExchangeTypes.isPlugin(binding.exchange())) {
             problems.add("it matches headers, but " + binding.exchange() + " does not. Use Exchange.headers().");
         } else if (match != null && !match.toString().matches("(all|any)(-with-x)?")) {
             problems.add("x-match is \"" + match + "\". Use all, any, all-with-x or any-with-x.");

@@ -31,7 +31,8 @@ final class LossWarnings {
         if (route instanceof Event<?> event
                 && !event.hasExternalConsumers()
                 && !router.covers(event.exchange(), Router.shape(event))) {
-            return List.of("only some keys of " + event + " reach a queue. Publishing another fails as UNROUTABLE.");
+            return List.of("only some keys of " + event + " reach a queue. Publishing another fails as UNROUTABLE. "
+                    + RoutingRules.boundKeys(event.exchange(), router));
         }
         return List.of();
     }

@@ -2,6 +2,7 @@ package io.github.amqpcontract.check;
 
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Rpc;
@@ -29,4 +30,10 @@ public interface PartInternals {
 
     /** Each declared error with its code, including those whose codes clash. */
     List<Map.Entry<String, Schema<?>>> codedErrors(Rpc<?, ?, ?> rpc);
+
+    /** What may go wrong with a type that can be a schema. */
+    List<String> warnings(Schema<?> schema);
+
+    /** Whether a route or a binding was given null for its key. */
+    boolean hasNullKey(Part part);
 }

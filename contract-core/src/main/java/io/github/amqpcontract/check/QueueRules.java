@@ -21,6 +21,7 @@ import static io.github.amqpcontract.wire.Arguments.SINGLE_ACTIVE_CONSUMER;
 
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
 import java.util.ArrayList;
@@ -99,7 +100,9 @@ final class QueueRules {
                         ? oneOf(value, DROP_HEAD, REJECT_PUBLISH)
                         : oneOf(value, DROP_HEAD, REJECT_PUBLISH, "reject-publish-dlx");
             case DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY ->
-                queue.deadLetterExchange().isPresent()
+                queue.deadLetterExchange()
+                                .filter(exchange -> !ExchangeTypes.isUnknown(exchange))
+                                .isPresent()
                         ? Optional.of("left out, since deadLetter() or deadLetterQueue() sets it")
                         : text(value, ".*", "text");
             default -> Optional.empty();

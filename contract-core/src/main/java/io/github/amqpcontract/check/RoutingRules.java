@@ -8,14 +8,16 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.routing.Router;
+import io.github.amqpcontract.routing.SealedCases;
 import io.github.amqpcontract.routing.SourceMatcher;
-import io.github.amqpcontract.routing.Topics;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 
 /** The mistakes that show only when messages are followed from part to part. */
 final class RoutingRules {
+    private static final int KEYS_SHOWN = 10;
+
     private final ContractParts parts;
     private final Router router;
     private final SourceMatcher matcher;
@@ -44,7 +48,7 @@ final class RoutingRules {
         return Stream.of(
                         parts.findings(parts.routes(), rules::reachesAQueue),
                         parts.findings(parts.sources(), rules::source),
-                        parts.findings(parts.queues(), rules::deadLettersAreRouted),
+                        new DeadLetterRules(parts, router).problems(),
                         parts.findings(parts.rpcs(), rules::isAloneOnItsQueue))
                 .flatMap(Function.identity())
                 .toList();
@@ -56,10 +60,23 @@ final class RoutingRules {
                 && !event.allowsUnrouted()
                 && !ExchangeTypes.isMissing(event.exchange())
                 && router.arrivals(event.exchange(), Router.shape(event)).isEmpty()) {
-            return List.of(event + " reaches no queue. Subscribe one with consumedBy(), or say externalConsumers() if"
+            return List.of(event + " reaches no queue. " + boundKeys(event.exchange(), router)
+                    + " Subscribe a queue with consumedBy(), or say externalConsumers() if"
                     + " its subscribers are declared elsewhere.");
         }
         return List.of();
+    }
+
+    /** A sentence that shows what an unrouted key would have had to match. */
+    static String boundKeys(Exchange exchange, Router router) {
+        List<String> keys = router.boundKeys(exchange);
+        if (keys.isEmpty()) {
+            return "Nothing is bound to its exchange.";
+        }
+        return keys.stream()
+                        .limit(KEYS_SHOWN)
+                        .collect(Collectors.joining("\", \"", "Its exchange is bound on \"", "\""))
+                + (keys.size() > KEYS_SHOWN ? " and " + (keys.size() - KEYS_SHOWN) + " more." : ".");
     }
 
     private Collection<String> source(Source<?> source) {
@@ -88,40 +105,45 @@ final class RoutingRules {
             problems.add("overlaps " + parts.label(earlier) + " on " + queue
                     + ": one message could belong to both. Narrow a pattern, or give each its own queue.");
         }
-        for (Route<?> route : received.getOrDefault(source, Set.of())) {
-            if (route.schema().type() != source.schema().type()) {
+        Set<Route<?>> routes = received.getOrDefault(source, Set.of());
+        for (Route<?> route : routes) {
+            if (!reads(source, route)) {
                 problems.add("would also receive " + parts.label(route) + ", whose payload is " + typeName(route)
                         + " and not " + typeName(source.route()) + ". Narrow the pattern, or change one of the keys.");
             }
+        }
+        SealedCases.of(source, routes).ifPresent(cases -> problems.addAll(confusable(cases)));
+        return problems;
+    }
+
+    private static boolean reads(Source<?> source, Route<?> route) {
+        Schema<?> reader = source.schema();
+        Schema<?> writer = route.schema();
+        return (reader.type() == writer.type() && reader.format().equals(writer.format()))
+                || reader.equals(Schema.bytes())
+                || SealedCases.isCase(route, source);
+    }
+
+    private List<String> confusable(SealedCases cases) {
+        List<String> problems = new ArrayList<>();
+        Set<Route<?>> reported = new HashSet<>();
+        for (Route<?> route : cases.routes()) {
+            reported.add(route);
+            cases.confusableWith(route).stream()
+                    .filter(other -> !reported.contains(other))
+                    .forEach(other -> problems.add("cannot tell " + parts.label(route) + " from " + parts.label(other)
+                            + ", since one key could belong to both. Give each a key of its own."));
         }
         return problems;
     }
 
     private static String typeName(Route<?> route) {
         Class<?> type = route.schema().type();
-        return type == null ? "null" : type.getSimpleName();
-    }
-
-    private Collection<String> deadLettersAreRouted(Queue queue) {
-        Exchange exchange = queue.deadLetterExchange().orElse(null);
-        if (exchange == null || ExchangeTypes.isMissing(exchange)) {
-            return List.of();
-        }
-        List<Queue> targets = router.deadLetterQueues(queue);
-        if (targets.contains(queue)) {
-            return List.of(exchange + " routes the dead letters of " + queue
-                    + " back to it, for ever. Use another exchange or key.");
-        }
-        List<String> unrouted = router.deadLetterShapes(queue).stream()
-                .filter(shape -> !router.covers(exchange, shape))
-                .map(shape -> "\"" + Topics.show(shape) + "\"")
-                .toList();
-        if (unrouted.isEmpty() && !targets.isEmpty()) {
-            return List.of();
-        }
-        return List.of("dead-letter " + exchange + " would not route the dead letters of " + queue
-                + (unrouted.isEmpty() ? "" : " with key " + String.join(" or ", unrouted))
-                + ". Add a Binding from it to a queue, or use deadLetterQueue().");
+        return (type == null ? "null" : type.getSimpleName())
+                + route.schema()
+                        .format()
+                        .map(format -> " as " + format.contentType())
+                        .orElse("");
     }
 
     private Collection<String> isAloneOnItsQueue(Rpc<?, ?, ?> rpc) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A routing key whose words may be {@code {placeholders}} for components of the payload. */
-public record KeyTemplate(String text, List<Word> words) {
+public record KeyTemplate(String text, List<Word> words, boolean wasNull) {
     public record Word(String text, boolean placeholder) {}
 
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^{}]+}");
@@ -25,11 +25,12 @@ public record KeyTemplate(String text, List<Word> words) {
                         .map(word -> PLACEHOLDER.matcher(word).matches()
                                 ? new Word(word.substring(1, word.length() - 1), true)
                                 : new Word(word, false))
-                        .toList());
+                        .toList(),
+                key == null);
     }
 
     public static KeyTemplate literal(String key) {
-        return new KeyTemplate(key, List.of(new Word(key, false)));
+        return new KeyTemplate(key, List.of(new Word(key, false)), false);
     }
 
     private boolean hasPlaceholders() {

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.routing;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,10 @@ final class PatternIndex<V> {
         }
         node.ending.add(values.size());
         values.add(value);
+    }
+
+    List<V> values() {
+        return Collections.unmodifiableList(values);
     }
 
     /** The values whose pattern has a key in common with this pattern or shape, in the order they were added. */

@@ -5,6 +5,7 @@ import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
+import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,13 +14,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Follows keys through a contract's bindings and alternate exchanges, as the broker would. Thread-safe. */
 public final class Router {
-    /** Keys of this shape reach the queue; {@code filtered} if that also depends on their headers. */
+    /** Keys of this shape reach the queue; {@code filtered} if that also depends on their headers or on a plugin. */
     public record Arrival(Queue queue, List<String> shape, boolean filtered) {}
 
     /** An arrival, with the routes that it holds for. They have one exchange and one shape of key. */
@@ -33,8 +35,20 @@ public final class Router {
     private final Map<Queue, List<Binding>> bindingsByQueue = new HashMap<>();
     private final Map<Queue, List<Inflow>> inflows = new HashMap<>();
     private final Map<Origin, List<Arrival>> followed = new ConcurrentHashMap<>();
+    private final Map<String, Exchange> exchanges = new HashMap<>();
+    private final Map<String, Queue> queues = new HashMap<>();
+    private final boolean followsRawAlternates;
 
-    public Router(List<Route<?>> routes, List<Binding> bindings) {
+    /** @param followsRawAlternates whether an {@code alternate-exchange} argument counts as {@link Exchange#alternate} */
+    public Router(
+            List<Exchange> exchanges,
+            List<Queue> queues,
+            List<Binding> bindings,
+            List<Route<?>> routes,
+            boolean followsRawAlternates) {
+        this.followsRawAlternates = followsRawAlternates;
+        exchanges.forEach(exchange -> this.exchanges.putIfAbsent(exchange.name(), exchange));
+        queues.forEach(queue -> this.queues.putIfAbsent(queue.name(), queue));
         for (Binding binding : bindings) {
             bindingsByExchange
                     .computeIfAbsent(binding.exchange().name(), unused -> new PatternIndex<>())
@@ -106,20 +120,50 @@ public final class Router {
         if (!seen.add(new Visit(exchange.name(), shape, filtered))) {
             return;
         }
+        if (exchange.name().isEmpty()) {
+            Optional.ofNullable(queues.get(String.join(".", shape)))
+                    .ifPresent(queue -> found.add(new Arrival(queue, shape, filtered)));
+            return;
+        }
         boolean allMatched = false;
         PatternIndex<Binding> bindings = bindingsByExchange.get(exchange.name());
         for (Binding binding : bindings == null ? List.<Binding>of() : bindings.overlapping(shape)) {
-            boolean byHeaders =
-                    ExchangeTypes.isHeaders(exchange) && !binding.arguments().isEmpty();
+            boolean conditional = ExchangeTypes.isPlugin(exchange)
+                    || (ExchangeTypes.isHeaders(exchange)
+                            && !binding.arguments().isEmpty());
             for (List<String> passed : through(binding, shape)) {
-                allMatched |= passed.equals(shape) && !byHeaders;
-                binding.toQueue().ifPresent(queue -> found.add(new Arrival(queue, passed, filtered || byHeaders)));
-                binding.toExchange().ifPresent(next -> follow(next, passed, filtered || byHeaders, seen, found));
+                allMatched |= passed.equals(shape) && !conditional;
+                binding.toQueue().ifPresent(queue -> found.add(new Arrival(queue, passed, filtered || conditional)));
+                binding.toExchange().ifPresent(next -> follow(next, passed, filtered || conditional, seen, found));
             }
         }
         if (!allMatched) {
-            exchange.alternate().ifPresent(alternate -> follow(alternate, shape, filtered, seen, found));
+            alternate(exchange).ifPresent(alternate -> follow(alternate, shape, filtered, seen, found));
         }
+    }
+
+    private Optional<Exchange> alternate(Exchange exchange) {
+        return followsRawAlternates && exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String name
+                ? exchange.alternate()
+                        .filter(given -> given.name().equals(name))
+                        .or(() -> Optional.ofNullable(exchanges.get(name)))
+                : exchange.alternate();
+    }
+
+    /** The keys and patterns that are bound to an exchange. */
+    public List<String> boundKeys(Exchange exchange) {
+        PatternIndex<Binding> bindings = bindingsByExchange.get(exchange.name());
+        return bindings == null
+                ? List.of()
+                : bindings.values().stream().map(Binding::key).distinct().toList();
+    }
+
+    /** A queue's dead-letter exchange. One that a raw argument names is given as the contract declares it, if it does. */
+    public Optional<Exchange> deadLetterExchange(Queue queue) {
+        return queue.deadLetterExchange()
+                .map(exchange -> ExchangeTypes.isUnknown(exchange)
+                        ? exchanges.getOrDefault(exchange.name(), exchange)
+                        : exchange);
     }
 
     /** The keys under which a queue's dead letters are published. */
@@ -140,7 +184,7 @@ public final class Router {
     public List<Queue> deadLetterQueues(Queue queue) {
         List<List<String>> known = deadLetterShapes(queue);
         List<List<String>> shapes = known.isEmpty() ? List.of(List.of(Topics.ANY)) : known;
-        return queue.deadLetterExchange().stream()
+        return deadLetterExchange(queue).stream()
                 .flatMap(exchange -> shapes.stream().flatMap(shape -> arrivals(exchange, shape).stream()))
                 .map(Arrival::queue)
                 .distinct()
@@ -152,7 +196,7 @@ public final class Router {
      * These bindings give that key a way to the dead-letter queues.
      */
     public Stream<Binding> bindingsForCopies(Queue queue) {
-        return queue.deadLetterExchange().stream()
+        return deadLetterExchange(queue).stream()
                 .filter(exchange -> queue.deadLetterKey().isEmpty() && !queue.isStream())
                 .filter(exchange -> !covers(exchange, Topics.words(queue.name())))
                 .filter(ExchangeTypes::routesByKey)

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.wire;
 
 import io.github.amqpcontract.Exchange;
+import java.util.Set;
 
 /** The values of {@link Exchange#type()}, and what each means for routing. */
 public final class ExchangeTypes {
@@ -14,6 +15,11 @@ public final class ExchangeTypes {
 
     /** Stands in for a null, for the check to report. */
     public static final String MISSING = "missing";
+
+    /** An exchange that a raw argument names. The contract may declare it elsewhere, or not at all. */
+    public static final String UNKNOWN = "unknown";
+
+    private static final Set<String> OURS = Set.of(TOPIC, DIRECT, FANOUT, HEADERS, DEFAULT, MISSING, UNKNOWN);
 
     private ExchangeTypes() {}
 
@@ -35,5 +41,14 @@ public final class ExchangeTypes {
 
     public static boolean routesByKey(Exchange exchange) {
         return isTopic(exchange) || exchange.type().equals(DIRECT);
+    }
+
+    public static boolean isUnknown(Exchange exchange) {
+        return exchange.type().equals(UNKNOWN);
+    }
+
+    /** Whether a plugin routes for it, in a way that we cannot follow. */
+    public static boolean isPlugin(Exchange exchange) {
+        return !OURS.contains(exchange.type());
     }
 }

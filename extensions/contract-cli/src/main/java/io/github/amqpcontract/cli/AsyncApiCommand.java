@@ -2,6 +2,8 @@ package io.github.amqpcontract.cli;
 
 import io.github.amqpcontract.tools.AsyncApi;
 import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,6 +33,15 @@ final class AsyncApiCommand implements Callable<Integer> {
     @Option(names = "--api-version", paramLabel = "TEXT", description = "The version of your API. Default: 1.0.0.")
     private @Nullable String version;
 
+    @Option(names = "--description", paramLabel = "TEXT", description = "What the API is for, in Markdown.")
+    private @Nullable String description;
+
+    @Option(
+            names = "--server",
+            paramLabel = "NAME=URI",
+            description = "A broker, such as production=amqps://broker.example.com/shop; may be repeated.")
+    private Map<String, String> servers = new TreeMap<>();
+
     AsyncApiCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -40,7 +51,13 @@ final class AsyncApiCommand implements Callable<Integer> {
         if (json && yaml) {
             throw terminal.misuse("Give --json or --yaml, not both.");
         }
-        AsyncApi api = AsyncApi.of(classPath.load(name, terminal)).title(title).version(version);
+        AsyncApi api = AsyncApi.of(classPath.load(name, terminal))
+                .title(title)
+                .version(version)
+                .description(description);
+        for (Map.Entry<String, String> server : servers.entrySet()) {
+            api = api.server(server.getKey(), server.getValue());
+        }
         terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), CommandExit.FINDING));
         return CommandExit.FINE;
     }

@@ -17,6 +17,7 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.wire.BodyInflation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
@@ -55,16 +56,19 @@ final class LetterPrinter implements AutoCloseable {
                 .put("time", letter.time().map(Instant::toString).orElse(null))
                 .put("exchange", letter.exchange().orElse(null))
                 .put("routingKey", letter.routingKey())
-                .put("correlationId", letter.raw().correlationId().orElse(null));
+                .put("correlationId", letter.raw().correlationId().orElse(null))
+                .put("contentType", letter.raw().contentType().orElse(null));
         fields.set("headers", JSON.valueToTree(letter.raw().headers()));
-        Optional<String> text = text(letter.raw());
+        Optional<byte[]> body = inflated(letter.raw());
+        // Short protobuf bodies often happen to be valid UTF-8.
+        Optional<String> text = body.filter(
+                        unused -> !letter.raw().contentType().orElse("").contains("protobuf"))
+                .flatMap(LetterPrinter::text);
         if (text.isEmpty()) {
-            fields.put(
-                    "bodyBase64",
-                    Base64.getEncoder().encodeToString(letter.raw().body()));
+            fields.put("bodyBase64", Base64.getEncoder().encodeToString(body.orElseGet(letter.raw()::body)));
         } else if (json) {
             parse(text.get())
-                    .ifPresentOrElse(body -> fields.set("body", body), () -> fields.put("bodyText", text.get()));
+                    .ifPresentOrElse(tree -> fields.set("body", tree), () -> fields.put("bodyText", text.get()));
         } else {
             fields.put("body", text.get());
         }
@@ -85,19 +89,22 @@ final class LetterPrinter implements AutoCloseable {
     }
 
     /**
-     * The body, if it is UTF-8 once inflated and no larger than a worker would inflate by default. No schema is asked,
-     * since breaking its schema may be why the letter is dead.
+     * Empty if the body is broken, or larger than a worker would inflate by default. No schema is asked, since breaking
+     * its schema may be why the letter is dead.
      */
-    private static Optional<String> text(Encoded message) {
+    private static Optional<byte[]> inflated(Encoded message) {
         try {
-            Optional<byte[]> body =
-                    BodyInflation.inflate(message, Limits.defaults().maxBodyBytes());
-            if (body.isEmpty()) {
-                return Optional.empty();
-            }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body.get())).toString();
-            return Optional.of(text.replaceFirst("^\ufeff", ""));
-        } catch (IOException notText) {
+            return BodyInflation.inflate(message, Limits.defaults().maxBodyBytes());
+        } catch (IOException broken) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> text(byte[] body) {
+        try {
+            return Optional.of(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString().replaceFirst("^\ufeff", ""));
+        } catch (CharacterCodingException notText) {
             return Optional.empty();
         }
     }

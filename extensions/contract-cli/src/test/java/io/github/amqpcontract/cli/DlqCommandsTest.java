@@ -102,6 +102,16 @@ class DlqCommandsTest {
     }
 
     @Test
+    void showPrintsProtobufAsBase64EvenWhereItIsValidText() throws IOException {
+        broker.publish(letter("proto").contentType("application/x-protobuf").body(new byte[] {10, 1, 'a'}).build());
+
+        JsonNode shown = dlq("show", "--json").json().get(0);
+
+        assertThat(shown.get("contentType").asText()).isEqualTo("application/x-protobuf");
+        assertThat(shown.get("bodyBase64").asText()).isEqualTo("CgFh");
+    }
+
+    @Test
     void messageTextSendsNoControlCodeToTheTerminal() throws IOException {
         String text = "\u001b]0;title\u0007\u009b2J\r\n\u202e\u007f";
         broker.publish(letter(text)

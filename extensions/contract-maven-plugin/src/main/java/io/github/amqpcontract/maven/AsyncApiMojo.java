@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -35,9 +36,20 @@ public final class AsyncApiMojo extends ContractMojo {
     @Parameter(property = "contract.apiVersion", defaultValue = "${project.version}")
     private @Nullable String apiVersion;
 
+    /** What the API is for, in Markdown. */
+    @Parameter(property = "contract.description")
+    private @Nullable String description;
+
+    /** The brokers: an element for each, whose name is the server's and whose text is its AMQP URI. */
+    @Parameter
+    private Map<String, String> servers = Map.of();
+
     @Override
     void run(Contract contract) throws MojoFailureException, MojoExecutionException, IOException {
-        AsyncApi api = AsyncApi.of(contract).title(title).version(apiVersion);
+        AsyncApi api = AsyncApi.of(contract).title(title).version(apiVersion).description(description);
+        for (Map.Entry<String, String> server : servers.entrySet()) {
+            api = api.server(server.getKey(), server.getValue());
+        }
         String text = checked(output.getName().matches("(?i).*\\.ya?ml") ? api.yaml() : api.json());
         Path file = output.toPath().toAbsolutePath();
         Files.createDirectories(Objects.requireNonNull(file.getParent()));

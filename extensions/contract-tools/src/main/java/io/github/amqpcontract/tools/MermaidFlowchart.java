@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools;
 
 import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
@@ -9,6 +10,7 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.PrintableText;
+import io.github.amqpcontract.wire.Arguments;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,7 +59,9 @@ final class MermaidFlowchart {
         }
         topology.routes().forEach(this::route);
         for (Exchange exchange : topology.exchanges()) {
-            exchange.alternate().ifPresent(alternate -> edge(id(exchange), "-.->", "unrouted", id(alternate)));
+            if (exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String alternate) {
+                edge(id(exchange), "-.->", "unrouted", exchangeNamed(alternate));
+            }
         }
         topology.bindings().forEach(this::binding);
         queues.forEach(this::failures);
@@ -79,7 +83,7 @@ final class MermaidFlowchart {
                 return;
             }
         }
-        lines.add(id + "([" + label(type, route instanceof Source<?> ? "command" : "event") + "])");
+        lines.add(id + "([" + label(type, route instanceof Event<?> ? "event" : "command") + "])");
         if (route instanceof Source<?> command && route.exchange().name().isEmpty()) {
             edge(id, "-->", "", id(command.queue()));
         } else {
@@ -111,7 +115,7 @@ final class MermaidFlowchart {
                         "-.->",
                         "dead letters"
                                 + queue.deadLetterKey().map(key -> " as " + key).orElse(""),
-                        id(exchange)));
+                        exchangeNamed(exchange.name())));
         if (queue.dropsPoison()) {
             String dropped = id("dropped", queue.name());
             lines.add(dropped + "[" + label("dropped") + "]:::dead");
@@ -134,6 +138,16 @@ final class MermaidFlowchart {
 
     private void edge(String from, String arrow, String text, String to) {
         lines.add(from + " " + arrow + (text.isBlank() ? "" : "|" + label(text) + "|") + " " + to);
+    }
+
+    /** A raw argument may name an exchange that the contract does not declare, which then gets a node here. */
+    private String exchangeNamed(String name) {
+        boolean drawn = ids.containsKey("exchange " + name);
+        String id = id("exchange", name);
+        if (!drawn) {
+            lines.add(id + "{{" + (name.isEmpty() ? label("default exchange") : label(name, "exchange")) + "}}");
+        }
+        return id;
     }
 
     private String id(Exchange exchange) {

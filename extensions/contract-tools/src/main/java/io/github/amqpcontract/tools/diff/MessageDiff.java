@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -17,7 +18,7 @@ final class MessageDiff {
     /** The message's name in findings, and who reads it where. */
     record Subject(String name, String readers, List<String> queues) {}
 
-    private enum Victims {
+    enum Victims {
         OLD,
         NEW,
         BOTH;
@@ -45,10 +46,14 @@ final class MessageDiff {
     static List<Finding> between(
             ExportedDocument old, String was, ExportedDocument current, String now, Subject subject) {
         MessageDiff diff = new MessageDiff(subject);
-        diff.compare(
-                "",
-                new ResolvedSchema(old, old.message(was).path("payload")),
-                new ResolvedSchema(current, current.message(now).path("payload")));
+        ResolvedSchema before = new ResolvedSchema(old, old.message(was).path("payload"));
+        ResolvedSchema after = new ResolvedSchema(current, current.message(now).path("payload"));
+        if (!old.contentType(was).equals(current.contentType(now))) {
+            String description = "changed from " + old.contentType(was) + " to " + current.contentType(now);
+            diff.breaks(Victims.BOTH, "format-changed", "", description);
+            return diff.findings;
+        }
+        diff.compare("", before, after);
         diff.headers(
                 new ResolvedSchema(old, old.message(was).path("headers")),
                 new ResolvedSchema(current, current.message(now).path("headers")));
@@ -70,6 +75,12 @@ final class MessageDiff {
     }
 
     private void compare(String path, ResolvedSchema before, ResolvedSchema after) {
+        if (before.first("schemaFormat").isTextual()
+                || after.first("schemaFormat").isTextual()) {
+            otherLanguage(path, before, after);
+            return;
+        }
+        units(path, before, after);
         if (!before.cases().isEmpty() && !after.cases().isEmpty()) {
             cases(path, before.cases(), after.cases());
         } else if (!isComparable(path, before, after)) {
@@ -88,6 +99,31 @@ final class MessageDiff {
             elements(path + "[]", before, after, "items");
             elements(path + "[]", before, after, "additionalProperties");
             keys(path, before, after);
+        }
+    }
+
+    /** A schema that is not JSON Schema. Of those, only the protobuf that contract-protobuf writes can be compared. */
+    private void otherLanguage(String path, ResolvedSchema before, ResolvedSchema after) {
+        Optional<ProtoFile> was = ProtoFile.parse(before.first("schema").asText());
+        Optional<ProtoFile> now = ProtoFile.parse(after.first("schema").asText());
+        if (was.isPresent() && now.isPresent()) {
+            ProtoDiff.between(was.get(), now.get(), this::report);
+        } else if (!before.first("schema").equals(after.first("schema"))) {
+            report(
+                    false,
+                    Victims.BOTH,
+                    "schema-changed",
+                    path,
+                    "has another schema, in a language that diff cannot compare");
+        }
+    }
+
+    /** The unit of a time that is written as a number. Documents of earlier releases name none. */
+    private void units(String path, ResolvedSchema before, ResolvedSchema after) {
+        String was = before.first("x-unit").asText();
+        String now = after.first("x-unit").asText();
+        if (!was.isEmpty() && !now.isEmpty() && !was.equals(now)) {
+            breaks(Victims.BOTH, "retyped", path, "changed from " + was + " to " + now);
         }
     }
 

@@ -2,17 +2,22 @@ package io.github.amqpcontract.tools.document;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.ExternalCommand;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,7 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Builds the AsyncAPI document: a channel for each route and consumed queue, and an operation for each use of one. */
 public final class AsyncApiExporter {
@@ -41,15 +48,15 @@ public final class AsyncApiExporter {
         this.topology = topology;
     }
 
-    public static ObjectNode document(Topology topology, String title, String version) {
+    public static ObjectNode document(Topology topology, DocumentInfo info) {
         AsyncApiExporter exporter = new AsyncApiExporter(topology);
         List<RouteEntry> routes = new ArrayList<>();
         for (Route<?> route : exporter.sortedRoutes()) {
             routes.add(exporter.export(route));
         }
         ObjectNode document = JsonNodeFactory.instance.objectNode().put("asyncapi", "3.1.0");
-        document.putObject("info").put("title", title).put("version", version);
-        document.put("defaultContentType", "application/json");
+        info.writeTo(document);
+        document.put("defaultContentType", ExportedDocument.DEFAULT_CONTENT_TYPE);
         document.set("channels", exporter.channels);
         document.set("operations", exporter.operations);
         document.set("components", exporter.messages.components());
@@ -58,12 +65,14 @@ public final class AsyncApiExporter {
     }
 
     private List<Route<?>> sortedRoutes() {
-        return topology.routes().stream()
-                .sorted(Comparator.<Route<?>, String>comparing(this::name)
-                        .thenComparing(route -> route.exchange().name())
-                        .thenComparing(Route::routingKey)
-                        .thenComparing(route -> route.schema().type().getName()))
-                .toList();
+        return topology.routes().stream().sorted(routeOrder()).toList();
+    }
+
+    private Comparator<Route<?>> routeOrder() {
+        return Comparator.<Route<?>, String>comparing(this::name)
+                .thenComparing(route -> route.exchange().name())
+                .thenComparing(Route::routingKey)
+                .thenComparing(route -> route.schema().type().getName());
     }
 
     private RouteEntry export(Route<?> route) {
@@ -82,13 +91,16 @@ public final class AsyncApiExporter {
             String queue = queueChannel(source.queue());
             String name = fieldName(source).orElse(source.queue().name());
             ObjectNode receive = operation("receive", name, queue, message, source.summary(), source.description());
+            topology.casesOf(source).stream()
+                    .sorted(routeOrder())
+                    .forEach(member -> link(receive, queue, List.of(messages.add(member.schema()))));
             binding(receive).put("ack", true);
             uses.add(receive);
         }
         rpc.ifPresent(unused -> messages.correlate(message));
         return new RouteEntry(
                 name(route),
-                rpc.isPresent() ? "rpc" : route instanceof Command<?> ? "command" : "event",
+                rpc.isPresent() ? "rpc" : route instanceof Event<?> ? "event" : "command",
                 target(route).name(),
                 rpc.isPresent()
                         ? route.routingKey()
@@ -96,7 +108,9 @@ public final class AsyncApiExporter {
                 channels.get(channel).path("parameters").findValuesAsText("location"),
                 message,
                 rpc.map(found -> replies(found, uses)).orElse(Map.of()),
-                sources.stream()
+                Stream.concat(
+                                sources.stream(),
+                                subscriptions(source -> topology.casesOf(source).contains(route)).stream())
                         .map(source -> new Receiver(
                                 source.queue().name(),
                                 source.bindings().stream()
@@ -108,16 +122,23 @@ public final class AsyncApiExporter {
     private List<Source<?>> sources(Route<?> route) {
         return route instanceof Command<?> command
                 ? List.of(command)
-                : topology.sources().stream()
-                        .filter(source -> source.route().equals(route))
-                        .sorted(Comparator.<Source<?>, String>comparing(
-                                        source -> source.queue().name())
-                                .thenComparing(source -> source.bindings().toString()))
-                        .toList();
+                : subscriptions(source -> source.route().equals(route));
+    }
+
+    private List<Source<?>> subscriptions(Predicate<Source<?>> wanted) {
+        return topology.sources().stream()
+                .filter(wanted)
+                .sorted(Comparator.<Source<?>, String>comparing(
+                                source -> source.queue().name())
+                        .thenComparing(source -> source.bindings().toString()))
+                .toList();
     }
 
     /** A sender's bridge changes the way to a command's exchange, and not the command. */
     private static Exchange target(Route<?> route) {
+        if (route instanceof ExternalCommand<?> external) {
+            return external.bridge().flatMap(Binding::toExchange).orElse(route.exchange());
+        }
         return route instanceof Command<?> command && !command.bindings().isEmpty()
                 ? command.bindings().get(command.bindings().size() - 1).exchange()
                 : route.exchange();
@@ -126,12 +147,11 @@ public final class AsyncApiExporter {
     private String routeChannel(Route<?> route) {
         String id = channelIds.next(name(route));
         ObjectNode channel = channels.putObject(id);
-        JsonSchemas schemas = new JsonSchemas(route.schema());
         ObjectNode parameters = channel.objectNode();
         UniqueIds parameterIds = new UniqueIds();
         String address = PLACEHOLDER.matcher(route.routingKey()).replaceAll(placeholder -> {
             String parameter = parameterIds.next(placeholder.group(1));
-            parameters.set(parameter, schemas.parameter(placeholder.group(1)));
+            parameters.set(parameter, parameter(route.schema(), placeholder.group(1)));
             return "{" + parameter + "}";
         });
         // AsyncAPI reads these two as a URL's query and fragment. With parameters there must be an address.
@@ -146,10 +166,19 @@ public final class AsyncApiExporter {
                 .put("is", "routingKey")
                 .putObject("exchange")
                 .put("name", exchange.name())
-                .put("type", exchange.type())
+                // The binding knows only the built-in types.
+                .put(ExchangeTypes.isPlugin(exchange) ? "x-type" : "type", exchange.type())
                 .put("durable", exchange.isDurable())
                 .put("autoDelete", exchange.isAutoDelete());
         return id;
+    }
+
+    private static ObjectNode parameter(Schema<?> schema, String component) {
+        return schema.format().isEmpty()
+                ? new JsonSchemas(schema).parameter(component)
+                : JsonNodeFactory.instance
+                        .objectNode()
+                        .put("description", "The message's " + component + ", as one word.");
     }
 
     private String queueChannel(Queue queue) {
@@ -158,6 +187,7 @@ public final class AsyncApiExporter {
             ObjectNode channel = channels.putObject(id);
             // A name that AsyncAPI would read as having parameters, a query or a fragment is in the binding alone.
             channel.put("address", name.matches("[^{}?#]*") ? name : null);
+            FailurePolicy.describe(queue, channel);
             binding(channel)
                     .put("is", "queue")
                     .putObject("queue")
@@ -210,9 +240,10 @@ public final class AsyncApiExporter {
                     .withObjectProperty("messages")
                     .putObject(message)
                     .put("$ref", "#/components/messages/" + message);
-            user.withArrayProperty("messages")
-                    .addObject()
-                    .put("$ref", "#/channels/" + channel + "/messages/" + message);
+            ObjectNode reference = user.objectNode().put("$ref", "#/channels/" + channel + "/messages/" + message);
+            if (JsonNodes.values(user.path("messages")).noneMatch(reference::equals)) {
+                user.withArrayProperty("messages").add(reference);
+            }
         }
     }
 
@@ -221,7 +252,7 @@ public final class AsyncApiExporter {
     }
 
     private String name(Route<?> route) {
-        return fieldName(route).orElse(route.schema().type().getSimpleName());
+        return fieldName(route).orElse(MessageComponents.name(route.schema()));
     }
 
     private Optional<String> fieldName(Part part) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.Result;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -15,9 +16,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** An exported document, read back. Every reference in it leads somewhere. */
+/** An exported document, read back. Every reference to a part of it leads somewhere. */
 public record ExportedDocument(JsonNode root, Manifest manifest) {
     public static final int MAX_BYTES = 32 << 20;
+
+    static final String DEFAULT_CONTENT_TYPE = "application/json";
 
     /** An Err continues a sentence that starts with the document's name. */
     public static Result<ExportedDocument, String> read(byte[] bytes) {
@@ -76,8 +79,9 @@ public record ExportedDocument(JsonNode root, Manifest manifest) {
                 .flatMap(route -> Stream.concat(Stream.of(route.message()), route.replies().values().stream()))
                 .map(message -> "#/components/messages/" + message + "/payload");
         return Stream.concat(payloads, references(root.path("components")))
-                .filter(reference ->
-                        !reference.startsWith("#/") || !at(reference).isObject())
+                // A user's own format may refer to a schema outside the document.
+                .filter(reference -> reference.startsWith("#")
+                        && !(reference.startsWith("#/") && at(reference).isObject()))
                 .findFirst();
     }
 
@@ -88,10 +92,14 @@ public record ExportedDocument(JsonNode root, Manifest manifest) {
     }
 
     public JsonNode at(String reference) {
-        return root.at(reference.substring(1));
+        return reference.startsWith("#/") ? root.at(reference.substring(1)) : MissingNode.getInstance();
     }
 
     public JsonNode message(String name) {
         return root.path("components").path("messages").path(name);
+    }
+
+    public String contentType(String message) {
+        return message(message).path("contentType").asText(DEFAULT_CONTENT_TYPE);
     }
 }

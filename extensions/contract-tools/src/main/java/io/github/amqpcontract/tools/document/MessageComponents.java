@@ -1,11 +1,15 @@
 package io.github.amqpcontract.tools.document;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.Format;
+import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.wire.Names;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The document's {@code components}: each message and its schema, once. */
@@ -36,6 +40,10 @@ final class MessageComponents {
                     .put("const", code);
             headers.withArrayProperty("required").add(Names.ERROR_CODE);
 
+            if (!isJson(error)) {
+                return id;
+            }
+            moveMessageOutOf(headers);
             ObjectNode envelope = message.objectNode().put("type", "object");
             envelope.putObject("properties").putObject("message").put("type", "string");
             envelope.withObjectProperty("properties").set("data", message.get("payload"));
@@ -53,15 +61,65 @@ final class MessageComponents {
                 .put("location", "$message.header#/correlation_id");
     }
 
+    /** An error's own message travels in the body, beside its data. */
+    private static void moveMessageOutOf(ObjectNode headers) {
+        headers.withObjectProperty("properties").remove(Rpc.ERROR_MESSAGE);
+        List<JsonNode> required = JsonNodes.values(headers.path("required"))
+                .filter(name -> !name.asText().equals(Rpc.ERROR_MESSAGE))
+                .toList();
+        headers.putArray("required").addAll(required);
+    }
+
+    private static boolean isJson(Schema<?> schema) {
+        return schema.format()
+                .map(format -> format.contentType().equals(ExportedDocument.DEFAULT_CONTENT_TYPE))
+                .orElse(true);
+    }
+
+    /** What a schema's payload is called in the document. */
+    static String name(Schema<?> schema) {
+        return schema.type() == byte[].class ? "Bytes" : schema.type().getSimpleName();
+    }
+
     private String define(Schema<?> schema) {
-        String id = ids.next(schema.type().getSimpleName());
+        String id = ids.next(name(schema));
         String home = "#/components/schemas/" + id;
-        JsonSchemas schemas = new JsonSchemas(schema);
-        ObjectNode message = message(id).put("name", schema.type().getSimpleName());
-        schemas.headers().ifPresent(headers -> message.set("headers", headers));
+        ObjectNode message = message(id).put("name", name(schema));
+        JsonNode payload;
+        if (schema.format().isPresent()) {
+            message.put("contentType", schema.format().get().contentType());
+            payload = describe(schema.format().get(), home);
+        } else {
+            JsonSchemas schemas = new JsonSchemas(schema);
+            schemas.headers().ifPresent(headers -> message.set("headers", headers));
+            payload = schemas.payload(home);
+        }
         message.putObject("payload").put("$ref", home);
-        components.withObjectProperty("schemas").set(id, schemas.payload(home));
+        components.withObjectProperty("schemas").set(id, payload);
         return id;
+    }
+
+    /** JSON Schema stands as it is, and any other language in AsyncAPI's wrapper. With no schema, anything is allowed. */
+    private static JsonNode describe(Format<?> format, String home) {
+        ObjectNode wrapper = JsonNodeFactory.instance.objectNode();
+        if (format.schema().isEmpty()) {
+            return wrapper;
+        }
+        JsonNode schema = format.schema().get();
+        String language = format.schemaFormat().orElseThrow();
+        if (language.startsWith("application/schema+json") && schema.isObject()) {
+            relocate(schema, home);
+            return schema;
+        }
+        return wrapper.put("schemaFormat", language).set("schema", schema);
+    }
+
+    /** Makes a schema's references to its own parts hold where it stands in the document. */
+    private static void relocate(JsonNode node, String home) {
+        if (node instanceof ObjectNode object && object.path("$ref").asText().startsWith("#")) {
+            object.put("$ref", home + object.get("$ref").asText().substring(1));
+        }
+        node.forEach(child -> relocate(child, home));
     }
 
     private ObjectNode message(String id) {

@@ -1,0 +1,113 @@
+package io.github.amqpcontract;
+
+import com.fasterxml.jackson.databind.Module;
+import io.github.amqpcontract.routing.KeyTemplate;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command whose queue is declared elsewhere, made by {@link Command#external}. It declares its exchange and no queue.
+ * Publishing it fails as {@code UNROUTABLE} until its handler's side has bound one. Immutable.
+ *
+ * @param <T> the payload
+ */
+public final class ExternalCommand<T> implements Route<T> {
+    private record Spec<T>(
+            Exchange target,
+            KeyTemplate key,
+            Schema<T> schema,
+            @Nullable Exchange bridge) {}
+
+    private final Spec<T> spec;
+    private final Descriptions notes;
+
+    private ExternalCommand(Spec<T> spec, Descriptions notes) {
+        this.spec = spec;
+        this.notes = notes;
+    }
+
+    static <T> ExternalCommand<T> of(Exchange target, KeyTemplate key, Schema<T> schema) {
+        return new ExternalCommand<>(new Spec<>(target, key, schema, null), Descriptions.NONE);
+    }
+
+    /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
+    public ExternalCommand<T> via(Exchange bridge) {
+        return new ExternalCommand<>(new Spec<>(spec.target, spec.key, spec.schema, Exchange.orMissing(bridge)), notes);
+    }
+
+    /** Adds your own Jackson modules to the payload's JSON. */
+    public ExternalCommand<T> modules(Module... modules) {
+        return new ExternalCommand<>(
+                new Spec<>(spec.target, spec.key, spec.schema.modules(modules), spec.bridge), notes);
+    }
+
+    /** One line for generated documents. */
+    public ExternalCommand<T> summary(String summary) {
+        return new ExternalCommand<>(spec, notes.summary(summary));
+    }
+
+    /** A longer text for generated documents. */
+    public ExternalCommand<T> description(String description) {
+        return new ExternalCommand<>(spec, notes.description(description));
+    }
+
+    /** The binding from the exchange given to {@link #via} to the command's own. */
+    public Optional<Binding> bridge() {
+        return Optional.ofNullable(spec.bridge).map(bridge -> Binding.between(bridge, spec.target, spec.key.pattern()));
+    }
+
+    @Override
+    public Exchange exchange() {
+        return spec.bridge == null ? spec.target : spec.bridge;
+    }
+
+    @Override
+    public String routingKey() {
+        return spec.key.text();
+    }
+
+    @Override
+    public Schema<T> schema() {
+        return spec.schema;
+    }
+
+    @Override
+    public boolean allowsUnrouted() {
+        return false;
+    }
+
+    @Override
+    public Optional<String> summary() {
+        return Optional.ofNullable(notes.summary());
+    }
+
+    @Override
+    public Optional<String> description() {
+        return Optional.ofNullable(notes.description());
+    }
+
+    @Override
+    public Outgoing<T> message(T payload) {
+        return Outgoing.of(this, spec.key, payload);
+    }
+
+    KeyTemplate key() {
+        return spec.key;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ExternalCommand<?> that && spec.equals(that.spec);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(routingKey(), exchange());
+    }
+
+    @Override
+    public String toString() {
+        return "command \"" + routingKey() + "\" on " + exchange();
+    }
+}

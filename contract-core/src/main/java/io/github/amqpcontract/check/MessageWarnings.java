@@ -1,0 +1,45 @@
+package io.github.amqpcontract.check;
+
+import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Part;
+import io.github.amqpcontract.Rpc;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The keys and payload types that are allowed, but are probably not what was meant. */
+final class MessageWarnings {
+    private final PartInternals internals;
+
+    private MessageWarnings(PartInternals internals) {
+        this.internals = internals;
+    }
+
+    static Stream<Problem> of(ContractParts parts, PartInternals internals) {
+        MessageWarnings warnings = new MessageWarnings(internals);
+        return Stream.of(
+                        parts.findings(parts.routes(), warnings::nullKey),
+                        parts.findings(parts.bindings(), warnings::nullKey),
+                        parts.findings(parts.routes(), route -> internals.warnings(route.schema())),
+                        parts.findings(parts.rpcs(), warnings::replies))
+                .flatMap(Function.identity());
+    }
+
+    private Collection<String> nullKey(Part part) {
+        return internals.hasNullKey(part)
+                ? List.of(part + " was given null for its key, and uses the empty key. Give it one, or write \"\".")
+                : List.of();
+    }
+
+    private Collection<String> replies(Rpc<?, ?, ?> rpc) {
+        List<String> warnings = new ArrayList<>();
+        internals.warnings(rpc.reply()).forEach(warning -> warnings.add("its reply: " + warning));
+        rpc.errors()
+                .forEach((code, schema) -> internals
+                        .warnings(schema)
+                        .forEach(warning -> warnings.add("its error " + code + ": " + warning)));
+        return warnings;
+    }
+}
