@@ -24,7 +24,7 @@ public final class Rpc<Q, R, E> implements Part {
      * Marks the text of a declared error, for people to read: {@code @Header(Rpc.ERROR_MESSAGE) String message}. It
      * travels beside the error's data, where the TypeScript library has its message.
      */
-    public static final String ERROR_MESSAGE = "x-amqp-contract-error-message";
+    public static final String ERROR_MESSAGE = "amqp-contract-error-message";
 
     private final Command<Q> requests;
     private final Schema<R> reply;

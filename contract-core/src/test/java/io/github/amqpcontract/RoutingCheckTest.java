@@ -1,9 +1,10 @@
 package io.github.amqpcontract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the check makes of raw arguments, missing keys, plugins' exchanges and queues that are declared elsewhere. */
 class RoutingCheckTest {
@@ -22,7 +23,9 @@ class RoutingCheckTest {
     }
 
     private static String warnings(Contract contract) {
-        return contract.check().getOrThrow().warnings().stream().map(Object::toString).collect(Collectors.joining("\n"));
+        return contract.check().getOrThrow().warnings().stream()
+                .map(Object::toString)
+                .collect(Collectors.joining("\n"));
     }
 
     @Test
@@ -40,13 +43,17 @@ class RoutingCheckTest {
     @Test
     void followsARawDeadLetterExchange() {
         Queue raw = Queue.quorum("q").argument("x-dead-letter-exchange", "dlx");
-        Queue direct = Queue.quorum("q").argument("x-dead-letter-exchange", "").argument("x-dead-letter-routing-key", "dead");
+        Queue direct =
+                Queue.quorum("q").argument("x-dead-letter-exchange", "").argument("x-dead-letter-routing-key", "dead");
 
-        Topology topology = Contract.of(PLACED.consumedBy(raw), Binding.of(DLX, DEAD, "#")).check().getOrThrow();
+        Topology topology = Contract.of(PLACED.consumedBy(raw), Binding.of(DLX, DEAD, "#"))
+                .check()
+                .getOrThrow();
 
         assertThat(topology.deadLetterQueues(raw)).containsExactly(DEAD);
         assertThat(topology.warnings()).isEmpty();
-        assertThat(problems(PLACED.consumedBy(raw), Binding.of(DLX, DEAD, "refund.#"))).contains("would not route");
+        assertThat(problems(PLACED.consumedBy(raw), Binding.of(DLX, DEAD, "refund.#")))
+                .contains("would not route");
         assertThat(problems(PLACED.consumedBy(direct), DEAD)).isEmpty();
         assertThat(problems(PLACED.consumedBy(direct))).contains("would not route");
         assertThat(warnings(Contract.of(PLACED.consumedBy(raw)))).contains("is not in the contract");
@@ -71,7 +78,8 @@ class RoutingCheckTest {
                         Command.external(ORDERS, null, Order.class),
                         Binding.of(ORDERS, DEAD, null))
                 .forEach(part -> assertThat(warnings(Contract.of(part))).contains("null for its key"));
-        assertThat(warnings(Contract.of(Command.of(ORDERS, "", QUEUE, Order.class)))).isEmpty();
+        assertThat(warnings(Contract.of(Command.of(ORDERS, "", QUEUE, Order.class))))
+                .isEmpty();
     }
 
     @Test
@@ -94,7 +102,8 @@ class RoutingCheckTest {
 
     @Test
     void anExternalCommandDeclaresItsWayAndNoQueue() {
-        Topology topology = Contract.of(Command.external(ORDERS, "ship.{id}", Order.class).via(Exchange.topic("sales")))
+        Topology topology = Contract.of(
+                        Command.external(ORDERS, "ship.{id}", Order.class).via(Exchange.topic("sales")))
                 .check()
                 .getOrThrow();
 
@@ -107,7 +116,12 @@ class RoutingCheckTest {
     void aPluginsExchangeKeepsItsBindingKeysAndNeedsAType() {
         Event<Order> hashed = Event.of(Exchange.ofType("spread", "x-consistent-hash"), "{id}", Order.class);
 
-        assertThat(Contract.of(hashed.consumedBy(QUEUE, "10")).check().getOrThrow().bindings()).extracting(Binding::key).contains("10");
+        assertThat(Contract.of(hashed.consumedBy(QUEUE, "10"))
+                        .check()
+                        .getOrThrow()
+                        .bindings())
+                .extracting(Binding::key)
+                .contains("10");
         assertThat(problems(Exchange.ofType("x", null))).contains("has the type");
         assertThat(Exchange.ofType("orders", "topic")).isEqualTo(ORDERS);
     }

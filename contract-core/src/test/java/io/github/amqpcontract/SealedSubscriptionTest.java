@@ -1,7 +1,8 @@
 package io.github.amqpcontract;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 /** One subscription whose type is the sealed interface of several events. */
 class SealedSubscriptionTest {
@@ -40,7 +41,8 @@ class SealedSubscriptionTest {
         assertThat(decode(encode(PLACED, new Placed("A", "eu"))).getOrThrow()).isEqualTo(new Placed("A", "eu"));
         assertThat(decode(encode(SHIPPED, new Shipped("A"))).getOrThrow()).isEqualTo(new Shipped("A"));
         assertThat(decode(encode(CANCELLED, new Cancelled("A"))).getOrThrow()).isEqualTo(new Cancelled("A"));
-        assertThat(decode(encode(EVERYTHING.route(), new Cancelled("A"))).getOrThrow()).isEqualTo(new Cancelled("A"));
+        assertThat(decode(encode(EVERYTHING.route(), new Cancelled("A"))).getOrThrow())
+                .isEqualTo(new Cancelled("A"));
     }
 
     @Test
@@ -55,16 +57,22 @@ class SealedSubscriptionTest {
 
     @Test
     void aKeyOfNoEventIsRefusedByName() {
-        Encoded foreign = encode(SHIPPED, new Shipped("A")).toBuilder().to("orders", "order.lost").build();
+        Encoded foreign = encode(SHIPPED, new Shipped("A")).toBuilder()
+                .to("orders", "order.lost")
+                .build();
 
         assertThat(decode(foreign).toString()).contains("Err", "order.lost", "belongs to no event");
     }
 
     @Test
     void theCheckRefusesAnotherTypeAndKeysThatCouldBeConfused() {
-        assertThat(CONTRACT.and(Contract.of(Event.of(ORDERS, "order.refunded", Refund.class))).check().toString())
+        assertThat(CONTRACT.and(Contract.of(Event.of(ORDERS, "order.refunded", Refund.class)))
+                        .check()
+                        .toString())
                 .contains("would also receive");
-        assertThat(CONTRACT.and(Contract.of(Event.of(ORDERS, "order.{id}", Shipped.class))).check().toString())
+        assertThat(CONTRACT.and(Contract.of(Event.of(ORDERS, "order.{id}", Shipped.class)))
+                        .check()
+                        .toString())
                 .contains("cannot tell", "order.cancelled");
     }
 

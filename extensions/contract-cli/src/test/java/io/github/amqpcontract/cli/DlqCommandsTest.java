@@ -103,7 +103,10 @@ class DlqCommandsTest {
 
     @Test
     void showPrintsProtobufAsBase64EvenWhereItIsValidText() throws IOException {
-        broker.publish(letter("proto").contentType("application/x-protobuf").body(new byte[] {10, 1, 'a'}).build());
+        broker.publish(letter("proto")
+                .contentType("application/x-protobuf")
+                .body(new byte[] {10, 1, 'a'})
+                .build());
 
         JsonNode shown = dlq("show", "--json").json().get(0);
 

@@ -31,11 +31,19 @@ class OfficialParserTest {
         Files.writeString(
                 HOME.resolve("awkward.yaml"),
                 AsyncApi.of(AwkwardContract.contract()).yaml().getOrThrow());
-        Files.writeString(HOME.resolve("features.json"), DocumentFeaturesTest.api().json().getOrThrow());
+        Files.writeString(
+                HOME.resolve("features.json"), DocumentFeaturesTest.api().json().getOrThrow());
         Files.writeString(HOME.resolve("broken.json"), shop.replace("\"routingKey\"", "\"route\""));
 
-        List<String> verdicts =
-                run("node", "parse.js", "shop.json", "shop.yaml", "everything.json", "awkward.yaml", "features.json", "broken.json");
+        List<String> verdicts = run(
+                "node",
+                "parse.js",
+                "shop.json",
+                "shop.yaml",
+                "everything.json",
+                "awkward.yaml",
+                "features.json",
+                "broken.json");
 
         assertThat(verdicts)
                 .startsWith(
@@ -43,7 +51,7 @@ class OfficialParserTest {
                         "shop.yaml: 3.1.0, 6 operations",
                         "everything.json: 3.1.0, 6 operations",
                         "awkward.yaml: 3.1.0, 15 operations",
-"features.json: 3.1.0, 7 operations")
+                        "features.json: 3.1.0, 7 operations")
                 .endsWith("broken.json: refused");
     }
 
