@@ -23,6 +23,7 @@ class ModuleDependenciesTest {
             Map.entry("otel", Set.of("core", "client", "worker")),
             Map.entry("jdbc", Set.of("core", "client", "worker")),
             Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc")),
+            Map.entry("protobuf", Set.of("core")),
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),
             Map.entry("dlq", Set.of("core", "client")),
