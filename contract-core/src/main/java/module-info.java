@@ -13,6 +13,12 @@ module io.github.amqpcontract {
     requires org.hibernate.validator;
 
     exports io.github.amqpcontract;
+    exports io.github.amqpcontract.codec to
+            io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.codec.model to
+            io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.codec.reflect to
+            io.github.amqpcontract.tools;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
             io.github.amqpcontract.dlq,

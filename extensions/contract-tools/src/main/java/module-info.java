@@ -4,9 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.github.amqpcontract.tools {
     requires transitive io.github.amqpcontract;
-    requires com.fasterxml.classmate;
     requires com.fasterxml.jackson.dataformat.yaml;
-    requires com.github.victools.jsonschema.generator;
     requires org.hibernate.validator;
     requires org.yaml.snakeyaml;
 

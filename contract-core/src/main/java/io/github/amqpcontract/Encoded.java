@@ -52,6 +52,11 @@ public final class Encoded {
         return fields.body.clone();
     }
 
+    /** The body itself, for the codec, which never changes it. */
+    byte[] sharedBody() {
+        return fields.body;
+    }
+
     public int bodySize() {
         return fields.body.length;
     }
@@ -151,6 +156,11 @@ public final class Encoded {
         /** Takes a copy of the bytes. */
         public Builder body(byte[] body) {
             return set(next -> next.body = body == null ? new byte[0] : body.clone());
+        }
+
+        /** Takes a body that nothing else refers to. */
+        Builder sharedBody(byte[] body) {
+            return set(next -> next.body = body);
         }
 
         public Builder header(String name, @Nullable Object value) {

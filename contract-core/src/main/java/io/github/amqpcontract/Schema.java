@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.codec.Codec;
 import io.github.amqpcontract.codec.Codecs;
 import io.github.amqpcontract.codec.PlainFormats;
+import io.github.amqpcontract.codec.SchemaInternals;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.Arrays;
 import java.util.List;
@@ -26,8 +27,28 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the payload
  */
 public final class Schema<T> {
+    static {
+        SchemaInternals.install(new SchemaInternals.Access() {
+            @Override
+            public Codec<?> codec(Schema<?> schema) {
+                return schema.codec();
+            }
+
+            @Override
+            public byte[] body(Encoded message) {
+                return message.sharedBody();
+            }
+
+            @Override
+            public Encoded.Builder body(Encoded.Builder message, byte[] body) {
+                return message.sharedBody(body);
+            }
+        });
+    }
+
     private final Class<T> type;
     private final List<Module> modules;
+    private final boolean lenient;
     private final @Nullable Format<T> format;
     private final @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser;
 
@@ -37,17 +58,19 @@ public final class Schema<T> {
     private Schema(
             Class<T> type,
             List<Module> modules,
+            boolean lenient,
             @Nullable Format<T> format,
             @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
         this.format = format;
         this.chooser = chooser;
         this.type = type;
         this.modules = modules;
+        this.lenient = lenient;
     }
 
     /** The schema of this type, with no Jackson modules of your own. */
     public static <T> Schema<T> of(Class<T> type) {
-        return new Schema<>(type, List.of(), null, null);
+        return new Schema<>(type, List.of(), false, null, null);
     }
 
     /** A body of any bytes, sent as {@code application/octet-stream}. */
@@ -63,7 +86,7 @@ public final class Schema<T> {
     /** The schema of a format other than JSON. It has no typed headers, and {@link #modules} has no effect on it. */
     @SuppressWarnings("NullAway") // a null type is reported by the check
     public static <T> Schema<T> from(Format<T> format) {
-        return format == null ? of(null) : new Schema<>(format.type(), List.of(), format, null);
+        return format == null ? of(null) : new Schema<>(format.type(), List.of(), false, format, null);
     }
 
     /** Adds your own Jackson modules. A later module's serializers win over an earlier one's. Nulls are skipped. */
@@ -77,18 +100,28 @@ public final class Schema<T> {
                         .filter(Objects::nonNull)
                         .distinct()
                         .toList(),
+                lenient,
                 null,
                 chooser);
     }
 
+    /**
+     * Also reads what other producers write with another JSON type: {@code "5"} and {@code "true"} in the body and in
+     * headers, null or nothing for an empty list, set or map, and Jackson's numeric forms of times. What is written does
+     * not change.
+     */
+    public Schema<T> lenient() {
+        return lenient || format != null ? this : new Schema<>(type, modules, true, null, chooser);
+    }
+
     /** The same schema, but each message is decoded by the schema that this function chooses for it. */
     Schema<T> decodedBy(Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
-        return new Schema<>(type, modules, format, chooser);
+        return new Schema<>(type, modules, lenient, format, chooser);
     }
 
     /** A schema with the same options for one case of this sealed type. */
     <U> Schema<U> forCase(Class<U> member) {
-        return new Schema<>(member, modules, null, null);
+        return new Schema<>(member, modules, lenient, null, null);
     }
 
     @SuppressWarnings("NullAway") // a null type is reported by the check
@@ -176,7 +209,7 @@ public final class Schema<T> {
     private Codec<T> codec() {
         Codec<T> known = codec;
         if (known == null) {
-            known = format == null ? Codecs.json(type, modules) : format.codec();
+            known = format == null ? Codecs.json(type, modules, lenient) : format.codec();
             codec = known;
         }
         return known;
@@ -187,6 +220,7 @@ public final class Schema<T> {
         return other instanceof Schema<?> that
                 && Objects.equals(type, that.type)
                 && modules.equals(that.modules)
+                && lenient == that.lenient
                 && Objects.equals(format, that.format);
     }
 

@@ -61,9 +61,19 @@ class SchemaFormatsTest {
     }
 
     @Test
-    void aFormatOfYourOwnReadsWritesAndFillsKeys() {
+    void aFormatOfYourOwnReadsWhatItWrites() {
+        Schema<LocalDate> days = Schema.from(Format.of(
+                LocalDate.class,
+                "text/x-day",
+                (day, limits) -> day.toString().getBytes(UTF_8),
+                (message, limits) -> LocalDate.parse(new String(message.body(), UTF_8))));
+        assertThat(days.decode(days.encode(LocalDate.EPOCH, LIMITS).getOrThrow()))
+                .isEqualTo(Result.ok(LocalDate.EPOCH));
+    }
+
+    @Test
+    void aFormatOfYourOwnSaysWhyItRefusesAndFillsKeys() {
         LocalDate day = LocalDate.of(2030, 1, 31);
-        assertThat(DAYS.decode(DAYS.encode(day, LIMITS).getOrThrow())).isEqualTo(Result.ok(day));
         assertThat(issue(DAYS.decode(message("soon").build())))
                 .startsWith("the body is not valid text/x-day: Text 'soon'");
         assertThat(issue(DAYS.validate("text"))).contains("but is a java.lang.String");

@@ -9,6 +9,7 @@ import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
+import java.io.Serializable;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SchemaProblemsTest {
     record Point(int x, int y) {}
 
-    record Untyped(Map<String, Object> extra) {}
+    record Untyped(Map<String, Serializable> extra) {}
 
     record Open(Runnable task) {}
 
@@ -106,12 +107,11 @@ class SchemaProblemsTest {
 
     static Stream<Arguments> unfit() {
         return Stream.of(
-                arguments(Object.class, "Object: Object cannot be rebuilt"),
                 arguments(void.class, "void: void cannot be rebuilt"),
-                arguments(Untyped.class, "Untyped.extra: Object cannot be rebuilt"),
+                arguments(Untyped.class, "Untyped.extra: Serializable cannot be rebuilt"),
                 arguments(Open.class, "Open.task: Runnable cannot be rebuilt"),
                 arguments(Clocked.class, "Clocked.clock: Clock cannot be rebuilt"),
-                arguments(Generic.class, "Generic.value: Object cannot be rebuilt"),
+                arguments(Generic.class, "Generic.value: its type variable is unbound"),
                 arguments(Plain.class, "Plain.opaque: Opaque cannot be rebuilt"),
                 arguments(Keyed.class, "Keyed.names: Point cannot be a key"),
                 arguments(Doubly.class, "Doubly.note: an Optional inside an Optional"),

@@ -114,7 +114,7 @@ class SchemaStrictnessTest {
             {'lines':{}}                     | lines: must be an array
             {'lines':[null]}                 | lines[0]: is required
             {'lines':[{'sku':'a'}]}          | lines[0].quantity: is required
-            {'lines':[{'quantity':null}]}    | lines[0].quantity: is required
+            {'lines':[{'sku':'a','quantity':null}]}    | lines[0].quantity: is required
             {'byId':{'1':{'quantity':1}}}    | byId[1].sku: is required
             {'byId':{'x':{}}}                | byId: has a key that is not a valid Integer
             {'text':'a','text':'b'}          | Duplicate field
@@ -143,7 +143,7 @@ class SchemaStrictnessTest {
 
     @Test
     void saysWhyANumberThatLooksRightIsNot() {
-        assertThat(issue(read(Line.class, "{'quantity':2.0}"))).endsWith("no decimal point or exponent");
+        assertThat(issue(read(Line.class, "{'quantity':2.5}"))).endsWith("a whole number that fits an int");
         assertThat(issue(read(Line.class, "{'quantity':'2'}"))).endsWith("not text");
     }
 

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

@@ -5,6 +5,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.codec.model.TypeModel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,11 @@ public interface Codec<T> {
 
     /** Throws only an {@link OutOfMemoryError}, which is our shortage and never the message's fault. */
     Result<T, ValidationError> decode(Encoded message, Limits limits);
+
+    /** Empty unless it is a usable JSON codec. */
+    default Optional<TypeModel> model() {
+        return Optional.empty();
+    }
 
     default ObjectMapper mapper() {
         return new ObjectMapper();

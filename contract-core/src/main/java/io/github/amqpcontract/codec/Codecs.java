@@ -2,6 +2,8 @@ package io.github.amqpcontract.codec;
 
 import com.fasterxml.jackson.databind.Module;
 import io.github.amqpcontract.Format;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.reflect.LibraryVersions;
 import io.github.amqpcontract.wire.Text;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +16,11 @@ public final class Codecs {
     /** A program that makes new modules again and again must not fill the heap with codecs. */
     private static final int MAX_SHARED_PER_TYPE = 16;
 
-    private static final ClassValue<Map<List<Module>, Codec<?>>> SHARED = new ClassValue<>() {
+    private record Options(List<Module> modules, boolean lenient) {}
+
+    private static final ClassValue<Map<Options, Codec<?>>> SHARED = new ClassValue<>() {
         @Override
-        protected Map<List<Module>, Codec<?>> computeValue(Class<?> type) {
+        protected Map<Options, Codec<?>> computeValue(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -24,17 +28,18 @@ public final class Codecs {
     private Codecs() {}
 
     @SuppressWarnings("unchecked") // the codecs of a class are all for that class
-    public static <T> Codec<T> json(@Nullable Class<T> type, List<Module> modules) {
+    public static <T> Codec<T> json(@Nullable Class<T> type, List<Module> modules, boolean lenient) {
         if (type == null) {
             return new UnusableCodec<>(List.of("the payload type is null. Pass a record's class."));
         }
-        Map<List<Module>, Codec<?>> shared = SHARED.get(type);
-        Codec<?> codec = shared.get(modules);
+        Map<Options, Codec<?>> shared = SHARED.get(type);
+        Options options = new Options(modules, lenient);
+        Codec<?> codec = shared.get(options);
         if (codec == null) {
             // Outside any lock: examining a type runs the static initializers of the user's classes.
-            codec = examine(type, modules);
+            codec = examine(type, modules, lenient);
             if (shared.size() < MAX_SHARED_PER_TYPE) {
-                shared.put(modules, codec);
+                shared.put(options, codec);
             }
         }
         return (Codec<T>) codec;
@@ -57,17 +62,17 @@ public final class Codecs {
         return new FormatCodec<>(type, contentType, encoder, decoder, keyParts);
     }
 
-    private static <T> Codec<T> examine(Class<T> type, List<Module> modules) {
+    private static <T> Codec<T> examine(Class<T> type, List<Module> modules, boolean lenient) {
         List<String> unsupported = LibraryVersions.problems();
         if (!unsupported.isEmpty()) {
             return new UnusableCodec<>(unsupported);
         }
         String cannot = type.getSimpleName() + " cannot be examined: ";
         try {
-            return JsonCodec.of(type, modules);
+            return JsonCodec.of(type, modules, lenient);
         } catch (RuntimeException | ExceptionInInitializerError | StackOverflowError e) {
-            JsonIssues.rethrowOutOfMemory(e);
-            return new UnusableCodec<>(List.of(cannot + JsonIssues.describe(e)));
+            IssueText.rethrowOutOfMemory(e);
+            return new UnusableCodec<>(List.of(cannot + IssueText.describe(e)));
         } catch (LinkageError e) {
             return new UnusableCodec<>(List.of(cannot + e + ". " + LibraryVersions.linkageAdvice()));
         }

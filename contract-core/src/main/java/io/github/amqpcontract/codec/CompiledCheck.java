@@ -7,12 +7,18 @@ import static java.lang.invoke.MethodHandles.guardWithTest;
 import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodType.methodType;
 
+import io.github.amqpcontract.codec.constraint.DeclaredConstraints;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.ValueLimits;
+import io.github.amqpcontract.codec.model.ValueShape;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -50,38 +56,55 @@ final class CompiledCheck {
 
     private MethodHandle of(ValueShape shape, int level) throws ReflectiveOperationException {
         if (shape instanceof ValueShape.Leaf leaf) {
-            return handle(leaf::accepts);
+            Class<?> type = leaf.type();
+            return leaf.unitByMagnitude()
+                    ? NO
+                    : handle(value -> type.isInstance(value) && ValueLimits.problem(value) == null);
         }
         if (shape instanceof ValueShape.Maybe maybe) {
-            return around("isEmptyOr", of(maybe.content(), level));
+            return around("isEmptyOr", of(maybe.content().shape(), level));
         }
         if (level == MAX_LEVELS) {
             return NO;
         }
         if (shape instanceof ValueShape.Many many) {
-            MethodHandle element = orNull(many.nullable(), of(many.element(), level + 1));
-            return both(handle(many.type()::isInstance), around("each", element));
+            MethodHandle element =
+                    orNull(many.element().nullable(), of(many.element().shape(), level + 1));
+            boolean canCrowd = Set.class.isAssignableFrom(many.type())
+                    && ValueLimits.canCrowd(many.element().type().getRawClass());
+            MethodHandle fits = canCrowd
+                    ? handle(value -> value instanceof Set<?> set && set.size() <= ValueLimits.MAX_EQUAL_HASHES)
+                    : YES;
+            return both(handle(many.type()::isInstance), both(fits, around("each", element)));
         }
         if (shape instanceof ValueShape.Union union) {
             MethodHandle any = NO;
-            for (ValueShape member : union.cases().values()) {
+            for (ValueShape.Case each : union.cases().values()) {
+                ValueShape member = each.content().shape();
                 any = member instanceof ObjectShape ? guardWithTest(of(member, level), YES, any) : any;
             }
             return any;
         }
-        return shape instanceof ObjectShape struct && !struct.needsValidator ? struct(struct, level) : NO;
+        if (!(shape instanceof ObjectShape object)) {
+            return NO;
+        }
+        DeclaredConstraints constraints = object.constraints();
+        return constraints == null
+                ? handle(object.rawClass()::isInstance)
+                : constraints.needValidator() ? NO : struct(object, level);
     }
 
     private MethodHandle struct(ObjectShape struct, int level) throws ReflectiveOperationException {
-        Class<?> type = struct.type;
+        Class<?> type = struct.rawClass();
         MethodHandle all = YES;
-        for (ObjectProperty property : struct.properties) {
+        for (ObjectProperty property : struct.properties()) {
             if (!(property.accessor() instanceof Method accessor) || ++properties > MAX_PROPERTIES) {
                 return NO;
             }
             MethodHandle get = LOOKUP.unreflect(accessor).asType(methodType(Object.class, Object.class));
-            MethodHandle valid = both(handle(property.surelyValid()), of(property.shape(), level + 1));
-            all = both(filterReturnValue(get, orNull(property.nullable(), valid)), all);
+            MethodHandle valid =
+                    both(handle(property.surelyValid()), of(property.value().shape(), level + 1));
+            all = both(filterReturnValue(get, orNull(property.value().nullable(), valid)), all);
         }
         return both(handle(value -> value.getClass() == type), all);
     }

@@ -4,12 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
-import io.github.amqpcontract.Header;
-import io.github.amqpcontract.MessageId;
 import io.github.amqpcontract.ValidationError.Issue;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.json.JsonIssues;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TypeModel;
+import io.github.amqpcontract.codec.model.ValueShape;
+import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.Year;
@@ -47,18 +52,17 @@ final class ComponentRoles {
 
     private final Class<?> type;
     private final Map<Class<?>, Case> cases = new LinkedHashMap<>();
-    private final Map<Class<?>, Map<String, String>> headerOfComponent = new HashMap<>();
+
     private final Set<String> headerNames;
 
-    ComponentRoles(Class<?> type, ValueShape root, ObjectMapper mapper, Consumer<String> problems) {
-        this.type = type;
-        Map<Class<?>, ValueShape> shapes = root instanceof ValueShape.Union union ? union.cases() : Map.of(type, root);
+    ComponentRoles(TypeModel model, ObjectMapper mapper, Consumer<String> problems) {
+        this.type = model.root().type().getRawClass();
         Set<String> names = new LinkedHashSet<>();
-        shapes.forEach((member, shape) -> {
-            Case found = shape instanceof ObjectShape struct
+        model.alternatives().forEach(member -> {
+            Case found = member.shape() instanceof ObjectShape struct && struct.constraints() != null
                     ? examine(struct, mapper, problems)
                     : new Case(Map.of(), Map.of(), null);
-            cases.put(member, found);
+            cases.put(member.type().getRawClass(), found);
             names.addAll(found.headers().keySet());
         });
         headerNames = Collections.unmodifiableSet(names);
@@ -68,24 +72,24 @@ final class ComponentRoles {
         Map<String, ScalarComponent> scalars = new HashMap<>();
         Map<String, ScalarComponent> headers = new LinkedHashMap<>();
         ScalarComponent id = null;
-        for (ObjectProperty property : struct.properties) {
+        for (ObjectProperty property : struct.properties()) {
             ScalarComponent scalar = new ScalarComponent(property, mapper);
             scalars.put(property.name(), scalar);
-            RecordComponent component = JavaTypes.named(struct.type, property.name());
-            String where = struct.type.getSimpleName() + "." + property.name() + ": ";
-            Header header = component == null ? null : component.getAnnotation(Header.class);
-            if (header != null) {
-                String problem = headers.put(header.value(), scalar) == null
-                        ? headerProblem(header.value(), scalar)
-                        : "another component is the header " + JsonIssues.quote(header.value()) + " too. Rename one.";
+            JavaProperty declared = property.declared();
+            String where = struct.rawClass().getSimpleName() + "." + property.name() + ": ";
+            if (declared != null) {
+                scalars.putIfAbsent(declared.name(), scalar);
+            }
+            if (declared != null && property.role() == ObjectProperty.Role.HEADER) {
+                String header = property.wireName();
+                String problem = headers.put(header, scalar) == null
+                        ? headerProblem(header, scalar, declared)
+                        : "another component is the header " + IssueText.quote(header) + " too. Rename one.";
                 if (problem != null) {
                     problems.accept(where + problem);
                 }
-                headerOfComponent
-                        .computeIfAbsent(struct.type, owner -> new HashMap<>())
-                        .put(property.name(), header.value());
             }
-            if (component != null && component.isAnnotationPresent(MessageId.class)) {
+            if (declared != null && declared.isMessageId()) {
                 if (id != null) {
                     problems.accept(where + id.property.name() + " is the @MessageId already. Keep one.");
                 } else if (!ID_TYPES.contains(scalar.written)) {
@@ -97,21 +101,22 @@ final class ComponentRoles {
         return new Case(scalars, headers, id);
     }
 
-    private static @Nullable String headerProblem(String name, ScalarComponent scalar) {
+    private static @Nullable String headerProblem(String name, ScalarComponent scalar, JavaProperty declared) {
         if (name.isBlank() || !Text.isShort(name)) {
             return "a header's name must not be blank or take more than 255 bytes.";
         }
         if (isReserved(name)) {
-            return "the header " + JsonIssues.quote(name) + " is reserved for the broker and retries. Rename it.";
+            return "the header " + IssueText.quote(name) + " is reserved for the broker and retries. Rename it.";
         }
-        if (scalar.property.accessor().isAnnotationPresent(JsonSerialize.class)
-                || scalar.property.accessor().isAnnotationPresent(JsonDeserialize.class)) {
+        if (declared.annotation(JsonSerialize.class) != null || declared.annotation(JsonDeserialize.class) != null) {
             return "@JsonSerialize and @JsonDeserialize have no effect on a @Header. Put them on its type.";
         }
+        ValueShape own = scalar.property.value().shape();
         ValueShape shape =
-                scalar.property.shape() instanceof ValueShape.Maybe maybe ? maybe.content() : scalar.property.shape();
+                own instanceof ValueShape.Maybe maybe ? maybe.content().shape() : own;
         Class<?> written = scalar.written;
-        boolean wrapper = shape instanceof ObjectShape struct && struct.type != written;
+        boolean wrapper =
+                shape instanceof ObjectShape struct && (struct.rawClass() != written || struct.constraints() == null);
         boolean container = Iterable.class.isAssignableFrom(written)
                 || Map.class.isAssignableFrom(written)
                 || JsonNode.class.isAssignableFrom(written);
@@ -185,25 +190,21 @@ final class ComponentRoles {
         return headers;
     }
 
-    /** The headers of the message being read. */
-    record Received(ComponentRoles roles, Map<String, @Nullable Object> headers) {
-        /** The component's value, or null after adding an issue. */
-        @Nullable
-        Object header(Class<?> owner, String component, List<Issue> issues) {
-            String name =
-                    Objects.requireNonNull(roles.headerOfComponent.get(owner)).get(component);
-            ScalarComponent scalar = Objects.requireNonNull(
-                    Objects.requireNonNull(roles.cases.get(owner)).headers().get(name));
-            try {
-                return scalar.read(headers.get(name));
-            } catch (IOException | RuntimeException e) {
-                JsonIssues.rethrowOutOfMemory(e);
-                String message = e instanceof InvalidPayloadException refusal
-                        ? refusal.issues.get(0).message()
-                        : JsonIssues.explain(e);
-                issues.add(Issue.of(scalar.property.path(), message));
-                return null;
-            }
+    /** The value of a header's component; null if it is absent, or after adding an issue. */
+    @Nullable
+    Object readHeader(
+            Class<?> owner, JavaProperty component, Map<String, @Nullable Object> headers, List<Issue> issues) {
+        ScalarComponent scalar = Objects.requireNonNull(
+                Objects.requireNonNull(cases.get(owner)).scalars().get(component.name()));
+        try {
+            return scalar.read(headers.get(scalar.property.wireName()));
+        } catch (IOException | RuntimeException e) {
+            IssueText.rethrowOutOfMemory(e);
+            String message = e instanceof InvalidPayloadException invalid
+                    ? invalid.issues.get(0).message()
+                    : JsonIssues.explain(e);
+            issues.add(Issue.of(scalar.property.path(), message));
+            return null;
         }
     }
 }

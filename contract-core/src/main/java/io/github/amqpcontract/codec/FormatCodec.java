@@ -5,6 +5,9 @@ import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.json.JsonIssues;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,9 +35,7 @@ record FormatCodec<T>(
             if (!type.isInstance(payload)) {
                 throw new InvalidPayloadException(
                         "",
-                        payload == null
-                                ? "the payload is null"
-                                : "the payload " + PayloadValidator.wrongClassMessage(type, payload));
+                        payload == null ? "the payload is null" : "the payload " + IssueText.wrongClass(type, payload));
             }
             byte[] body = encoder.encode(type.cast(payload), limits);
             MessageLimits.requireBodyFits(body.length, limits);

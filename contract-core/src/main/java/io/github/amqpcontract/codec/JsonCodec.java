@@ -12,44 +12,71 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.json.IncomingMessage;
+import io.github.amqpcontract.codec.json.JsonIssues;
+import io.github.amqpcontract.codec.json.JsonMappers;
+import io.github.amqpcontract.codec.model.TypeModel;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes and decodes one type. Immutable, and shared by equal schemas. */
 final class JsonCodec<T> implements Codec<T> {
     private final ObjectMapper mapper;
-    private final ValueShape shape;
+    private final TypeModel model;
     private final CompiledCheck compiledCheck;
     private final ComponentRoles roles;
     private final ObjectReader reader;
     private final ObjectWriter writer;
+    private final List<String> problems;
+    private final List<String> warnings;
 
-    private JsonCodec(ObjectMapper mapper, Class<T> type, ValueShape shape, ComponentRoles roles) {
+    private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles) {
         this.mapper = mapper;
-        this.shape = shape;
-        this.compiledCheck = new CompiledCheck(shape);
+        this.model = model;
+        this.compiledCheck = new CompiledCheck(model.root().shape());
         this.roles = roles;
-        this.reader = mapper.readerFor(type);
-        this.writer = mapper.writerFor(type);
+        this.reader = mapper.readerFor(model.root().type());
+        this.writer = mapper.writerFor(model.root().type());
+        // It calls only write and read, which have all that they need by now.
+        RoundTripCheck roundTrip = new RoundTripCheck(this, model, mapper);
+        this.problems = List.copyOf(roundTrip.problems());
+        this.warnings = Stream.concat(model.warnings().stream(), roundTrip.warnings().stream())
+                .toList();
     }
 
-    static <T> Codec<T> of(Class<T> type, List<Module> modules) {
-        ObjectMapper mapper = JsonMappers.mapper(modules);
-        TypeExaminer examiner = new TypeExaminer(mapper);
-        ValueShape shape = examiner.root(type);
-        ComponentRoles roles = new ComponentRoles(type, shape, mapper, examiner::problem);
-        return examiner.problems().isEmpty()
-                ? new JsonCodec<>(mapper, type, shape, roles)
-                : new UnusableCodec<>(examiner.problems());
+    static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient) {
+        ObjectMapper mapper = JsonMappers.mapper(modules, lenient);
+        TypeModel model = TypeModel.of(type, mapper);
+        List<String> problems = new ArrayList<>(model.problems());
+        ComponentRoles roles = new ComponentRoles(model, mapper, problems::add);
+        if (!problems.isEmpty()) {
+            return new UnusableCodec<>(problems);
+        }
+        Codec<T> codec = new JsonCodec<>(mapper, model, roles);
+        return codec.problems().isEmpty() ? codec : new UnusableCodec<>(codec.problems());
+    }
+
+    @Override
+    public Optional<TypeModel> model() {
+        return Optional.of(model);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return warnings;
     }
 
     @Override
     public List<String> problems() {
-        return List.of();
+        return problems;
     }
 
     @Override
@@ -82,44 +109,60 @@ final class JsonCodec<T> implements Codec<T> {
     public Result<Encoded, ValidationError> encode(@Nullable Object payload, Limits limits) {
         try {
             MessageLimits.requireUsable(limits);
-            Object valid = checked(payload, limits);
-            Map<String, Object> headers = roles.headers(valid);
-            MessageLimits.requireHeadersFit(headers, limits);
-            MessageBodies.Bounded body = new MessageBodies.Bounded(limits.maxBodyBytes());
-            try (JsonGenerator json = JsonMappers.factory(limits).createGenerator(body)) {
-                json.setCodec(mapper);
-                try {
-                    writer.writeValue(json, valid);
-                } catch (IOException e) {
-                    requireNesting(json.getOutputContext(), limits);
-                    throw e;
-                }
-            }
-            return Result.ok(Encoded.builder("", "")
-                    .body(body.bytes())
-                    .headers(headers)
-                    .contentType("application/json")
-                    .build());
+            return Result.ok(write(checked(payload, limits, true), writer, limits));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.writing(e));
         }
     }
 
     @Override
+    @SuppressWarnings("unchecked") // the reader is one of T
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         try {
             MessageLimits.requireReadable(message, limits);
-            return Result.ok(checked(parse(message, limits), limits));
+            return Result.ok((T) checked(read(message, reader, limits), limits, false));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.reading(e));
         }
     }
 
-    private @Nullable T parse(Encoded message, Limits limits) throws IOException {
-        try (JsonParser json = JsonMappers.factory(limits).createParser(MessageBodies.text(message, limits))) {
+    /** Writes a value without validating it. */
+    Encoded write(Object value, ObjectWriter writer, Limits limits) throws IOException {
+        Map<String, Object> headers = roles.headers(value);
+        MessageLimits.requireHeadersFit(headers, limits);
+        MessageBodies.Bounded body = new MessageBodies.Bounded(limits.maxBodyBytes());
+        try (JsonGenerator json = JsonMappers.factory(limits).createGenerator(body)) {
             json.setCodec(mapper);
             try {
-                return parse(json, message);
+                writer.writeValue(json, value);
+            } catch (IOException e) {
+                requireNesting(json.getOutputContext(), limits);
+                throw e;
+            }
+        }
+        return SchemaInternals.withBody(Encoded.builder("", ""), body.bytes())
+                .headers(headers)
+                .contentType("application/json")
+                .build();
+    }
+
+    /** Reads a value without validating it. */
+    @Nullable
+    Object read(Encoded message, ObjectReader reader, Limits limits) throws IOException {
+        ReceivedMessage received =
+                new ReceivedMessage(message, roles, JsonMappers.factory(limits), MessageBodies.text(message, limits));
+        try (JsonParser json = received.parser()) {
+            json.setCodec(mapper);
+            try {
+                if (json.nextToken() == null) {
+                    throw new InvalidPayloadException("", "the body is empty");
+                }
+                Object value =
+                        reader.withAttribute(IncomingMessage.class, received).readValue(json);
+                if (json.nextToken() != null) {
+                    throw new InvalidPayloadException("", "the body is not valid JSON: more follows its first value");
+                }
+                return value;
             } catch (IOException e) {
                 requireNesting(json.getParsingContext(), limits);
                 throw e;
@@ -129,31 +172,16 @@ final class JsonCodec<T> implements Codec<T> {
 
     private static void requireNesting(JsonStreamContext reached, Limits limits) throws InvalidPayloadException {
         if (reached.getNestingDepth() > limits.maxNesting()) {
-            throw new InvalidPayloadException("", PayloadValidator.tooDeep(limits.maxNesting()));
+            throw new InvalidPayloadException("", IssueText.tooDeep(limits.maxNesting()));
         }
     }
 
-    private @Nullable T parse(JsonParser json, Encoded message) throws IOException {
-        if (json.nextToken() == null) {
-            throw new InvalidPayloadException("", "the body is empty");
-        }
-        ObjectReader source = roles.headerNames().isEmpty()
-                ? reader
-                : reader.withAttribute(
-                        ComponentRoles.Received.class, new ComponentRoles.Received(roles, message.headers()));
-        T payload = source.readValue(json);
-        if (json.nextToken() != null) {
-            throw new InvalidPayloadException("", "the body is not valid JSON: more follows its first value");
-        }
-        return payload;
-    }
-
-    private <V> V checked(@Nullable V payload, Limits limits) throws InvalidPayloadException {
+    private Object checked(@Nullable Object payload, Limits limits, boolean writing) throws InvalidPayloadException {
         if (payload == null) {
             throw new InvalidPayloadException("", "the payload is null");
         }
         if (!compiledCheck.passes(payload, limits.maxNesting())) {
-            PayloadValidator.check(shape, payload, limits.maxNesting());
+            PayloadValidator.check(model.root().shape(), payload, limits.maxNesting(), writing);
         }
         return payload;
     }

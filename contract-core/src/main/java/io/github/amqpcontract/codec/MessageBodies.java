@@ -4,23 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
-import java.io.ByteArrayInputStream;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.wire.BodyInflation;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.DeflaterOutputStream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.util.zip.InflaterInputStream;
 
 /** A body's bytes: compression, size and charset. */
 public final class MessageBodies {
@@ -32,7 +30,7 @@ public final class MessageBodies {
     private MessageBodies() {}
 
     public static boolean isPlain(Encoded message) {
-        return PLAIN.contains(encoding(message));
+        return PLAIN.contains(BodyInflation.encoding(message));
     }
 
     public static byte[] compress(byte[] body, boolean gzip) {
@@ -49,23 +47,22 @@ public final class MessageBodies {
     static Encoded inflated(Encoded message, Limits limits) throws InvalidPayloadException {
         return isPlain(message)
                 ? message
-                : message.toBuilder()
-                        .body(inflate(message, limits.maxBodyBytes()))
+                : SchemaInternals.withBody(message.toBuilder(), inflate(message, limits.maxBodyBytes()))
                         .contentEncoding(null)
                         .build();
     }
 
-    /** The body inflated, as text with no byte-order mark. */
-    static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
+    /** The body inflated, with its charset. */
+    static BodyText text(Encoded message, Limits limits) throws InvalidPayloadException {
         int limit = limits.maxBodyBytes();
 
-        ByteBuffer bytes = ByteBuffer.wrap(isPlain(message) ? message.body() : inflate(message, limit));
+        byte[] bytes = isPlain(message) ? SchemaInternals.body(message) : inflate(message, limit);
         Charset charset = charset(message.contentType().orElse(""));
-        if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes.array())) {
+        if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes)) {
             throw new InvalidPayloadException(
                     "contentType", "names the charset " + charset + ", but the body reads as UTF-8");
         }
-        return new BodyReader(bytes, charset);
+        return new BodyText(bytes, charset);
     }
 
     private static boolean isMultibyteUtf8(byte[] bytes) {
@@ -90,34 +87,25 @@ public final class MessageBodies {
             return named.find() ? Charset.forName(named.group(1)) : UTF_8;
         } catch (IllegalArgumentException e) {
             throw new InvalidPayloadException(
-                    "contentType", "names the unknown charset " + JsonIssues.quote(named.group(1)));
+                    "contentType", "names the unknown charset " + IssueText.quote(named.group(1)));
         }
-    }
-
-    private static String encoding(Encoded message) {
-        return message.contentEncoding().orElse("").strip().toLowerCase(Locale.ROOT);
     }
 
     private static byte[] inflate(Encoded message, int limit) throws InvalidPayloadException {
-        String encoding = encoding(message);
-        boolean gzip = encoding.equals("gzip");
-        if (!gzip && !encoding.equals("deflate")) {
+        if (!BodyInflation.isCompressed(message)) {
             throw new InvalidPayloadException(
                     "contentEncoding",
-                    JsonIssues.quote(message.contentEncoding().orElse("")) + " is unknown; use gzip, deflate or none");
+                    IssueText.quote(message.contentEncoding().orElse("")) + " is unknown; use gzip, deflate or none");
         }
-        InputStream packed = new ByteArrayInputStream(message.body());
-        byte[] body;
-        try (InputStream in = gzip ? new GZIPInputStream(packed) : new InflaterInputStream(packed)) {
-            body = in.readNBytes((int) Math.min(limit + 1L, Integer.MAX_VALUE));
+        Optional<byte[]> body;
+        try {
+            body = BodyInflation.inflate(message, limit);
         } catch (IOException e) {
-            throw new InvalidPayloadException("", "the body is not valid " + encoding + ": " + JsonIssues.describe(e));
-        }
-        if (body.length > limit) {
             throw new InvalidPayloadException(
-                    "body", "inflates to over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
+                    "", "the body is not valid " + BodyInflation.encoding(message) + ": " + IssueText.describe(e));
         }
-        return body;
+        return body.orElseThrow(() -> new InvalidPayloadException(
+                "body", "inflates to over the limit of " + limit + " bytes (Limits.maxBodyBytes)"));
     }
 
     /** Collects a body, and stops its writer at the limit. */

@@ -2,6 +2,7 @@ package io.github.amqpcontract.codec;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.HashMap;
 import java.util.Map;

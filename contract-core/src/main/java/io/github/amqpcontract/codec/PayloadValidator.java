@@ -1,17 +1,42 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.ValidationError.Issue;
+import io.github.amqpcontract.codec.constraint.DeclaredConstraints;
+import io.github.amqpcontract.codec.constraint.HibernateValidation.Violation;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TimeUnits;
+import io.github.amqpcontract.codec.model.TypeUse;
+import io.github.amqpcontract.codec.model.ValueLimits;
+import io.github.amqpcontract.codec.model.ValueShape;
+import io.github.amqpcontract.codec.reflect.JavaTypes;
+import java.lang.reflect.Array;
+import java.time.Instant;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over one payload: where it is, and what it has found. A path becomes text only for an issue. */
 final class PayloadValidator {
-    static final String REQUIRED = "is required";
     static final int MAX_ISSUES = 100;
 
+    private static final int MAX_KEY = StreamReadConstraints.DEFAULT_MAX_NAME_LEN;
+
     private final int maxNesting;
+    private final boolean writing;
     private final List<Issue> issues = new ArrayList<>(0);
     private int depth;
 
@@ -20,21 +45,194 @@ final class PayloadValidator {
 
     private int[] indexes = new int[4];
 
-    private PayloadValidator(int maxNesting) {
+    private PayloadValidator(int maxNesting, boolean writing) {
         this.maxNesting = maxNesting;
+        this.writing = writing;
     }
 
-    static void check(ValueShape shape, Object payload, int maxNesting) throws InvalidPayloadException {
-        PayloadValidator validator = new PayloadValidator(maxNesting);
-        shape.check(payload, validator);
+    static void check(ValueShape shape, Object payload, int maxNesting, boolean writing)
+            throws InvalidPayloadException {
+        PayloadValidator validator = new PayloadValidator(maxNesting, writing);
+        validator.check(shape, payload);
         if (!validator.issues.isEmpty()) {
             throw new InvalidPayloadException(validator.issues);
         }
     }
 
-    void enter() throws InvalidPayloadException {
+    private void visit(TypeUse use, @Nullable Object value) throws InvalidPayloadException {
+        if (value != null) {
+            check(use.shape(), value);
+        } else if (!use.nullable()) {
+            report(
+                    use.shape() instanceof ValueShape.Maybe
+                            ? "must not be null; use an empty Optional"
+                            : IssueText.REQUIRED);
+        }
+    }
+
+    private void check(ValueShape shape, Object value) throws InvalidPayloadException {
+        if (shape instanceof ValueShape.Leaf leaf) {
+            leaf(leaf, value);
+        } else if (shape instanceof ObjectShape object) {
+            object(object, value);
+        } else if (shape instanceof ValueShape.Maybe maybe) {
+            if (value instanceof Optional<?> optional && optional.isPresent()) {
+                check(maybe.content().shape(), optional.get());
+            } else if (value instanceof OptionalDouble optional && optional.isPresent()) {
+                check(maybe.content().shape(), optional.getAsDouble());
+            }
+        } else if (shape instanceof ValueShape.Many many) {
+            many(many, value);
+        } else if (shape instanceof ValueShape.Table table) {
+            table(table, value);
+        } else if (shape instanceof ValueShape.Union union) {
+            union(union, value);
+        } else if (shape instanceof ValueShape.FreeForm free && expect(free.type(), value)) {
+            freeForm(value);
+        }
+    }
+
+    private void leaf(ValueShape.Leaf leaf, Object value) throws InvalidPayloadException {
+        if (!expect(leaf.type(), value)) {
+            return;
+        }
+        report(ValueLimits.problem(value));
+        if (writing && leaf.unitByMagnitude()) {
+            Instant time = Instant.from((TemporalAccessor) value);
+            if (!TimeUnits.isPlausibleSecond(time.getEpochSecond())
+                    || (time.toEpochMilli() != 0 && TimeUnits.isPlausibleSecond(time.toEpochMilli()))) {
+                report(
+                        "would be written in milliseconds, but not read as such. Add without = READ_DATE_TIMESTAMPS_AS_NANOSECONDS to its @JsonFormat");
+            }
+        }
+    }
+
+    private void many(ValueShape.Many many, Object value) throws InvalidPayloadException {
+        if (!expect(many.type(), value)) {
+            return;
+        }
+        if (writing
+                && value instanceof Set<?> set
+                && ValueLimits.canCrowd(many.element().type().getRawClass())
+                && ValueLimits.isCrowded(set)) {
+            report(ValueLimits.CROWDED);
+        }
+        enter();
+        if (many.type().isArray()) {
+            for (int i = 0, length = Array.getLength(value); i < length; i++) {
+                atIndex(i);
+                visit(many.element(), value instanceof Object[] items ? items[i] : Array.get(value, i));
+            }
+        } else {
+            int index = 0;
+            for (Object item : (Iterable<?>) value) {
+                atIndex(index++);
+                visit(many.element(), item);
+            }
+        }
+        depth--;
+    }
+
+    private void table(ValueShape.Table table, Object value) throws InvalidPayloadException {
+        if (!expect(Map.class, value)) {
+            return;
+        }
+        enter();
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+            if (atKey(entry.getKey())) {
+                check(table.key().shape(), entry.getKey());
+            }
+            visit(table.content(), entry.getValue());
+        }
+        depth--;
+    }
+
+    private void union(ValueShape.Union union, Object value) throws InvalidPayloadException {
+        ValueShape.Case member =
+                union.cases().get(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+        if (member != null) {
+            check(member.content().shape(), value);
+        } else if (!union.open() || !union.type().isInstance(value)) {
+            report("must be a case of " + union.type().getTypeName() + ", but is a "
+                    + value.getClass().getTypeName());
+        }
+    }
+
+    /** Only what JSON has a type for comes back as it was. */
+    private void freeForm(@Nullable Object value) throws InvalidPayloadException {
+        if (value instanceof Map<?, ?> || value instanceof ObjectNode) {
+            enter();
+            for (Map.Entry<?, ?> entry :
+                    value instanceof ObjectNode tree ? tree.properties() : ((Map<?, ?>) value).entrySet()) {
+                if (atKey(entry.getKey())) {
+                    report(entry.getKey() instanceof String key ? ValueLimits.problem(key) : "the key must be text");
+                }
+                freeForm(entry.getValue());
+            }
+            depth--;
+        } else if (value instanceof Collection<?> || value instanceof ArrayNode) {
+            enter();
+            int index = 0;
+            for (Object item : (Iterable<?>) value) {
+                atIndex(index++);
+                freeForm(item);
+            }
+            depth--;
+        } else if (value instanceof JsonNode tree) {
+            freeForm(tree.isNumber() ? tree.numberValue() : tree.textValue());
+        } else if (value instanceof String
+                || (value != null
+                        && JavaTypes.isJdk(value.getClass())
+                        && (value instanceof Number || value instanceof Boolean))) {
+            report(ValueLimits.problem(value));
+        } else if (value != null) {
+            report("must be text, a number, a boolean, null, a list or a map, but is a "
+                    + value.getClass().getTypeName());
+        }
+    }
+
+    private void object(ObjectShape shape, Object value) throws InvalidPayloadException {
+        DeclaredConstraints constraints = shape.constraints();
+        if (constraints == null) {
+            expect(shape.rawClass(), value);
+            return;
+        }
+        if (value.getClass() != shape.rawClass()) {
+            report(IssueText.wrongClass(shape.rawClass(), value));
+            return;
+        }
+        List<Violation> violations = constraints.needValidator() ? constraints.violations(value) : null;
+        if (!shape.isFlat()) {
+            enter();
+        }
+        for (ObjectProperty property : shape.properties()) {
+            if (!shape.isFlat()) {
+                steps[depth - 1] = property;
+            }
+            Object content = property.get(value);
+            if (violations == null && content != null && !property.surelyValid().test(content)) {
+                violations = constraints.violations(value);
+            }
+            for (Violation violation : violations == null ? List.<Violation>of() : violations) {
+                if (property.isCalled(violation.property())) {
+                    report(violation.below(), violation.message());
+                }
+            }
+            visit(property.value(), content);
+        }
+        if (!shape.isFlat()) {
+            depth--;
+        }
+        for (Violation violation : violations == null ? List.<Violation>of() : violations) {
+            if (shape.properties().stream().noneMatch(property -> property.isCalled(violation.property()))) {
+                report(IssueText.join(violation.property(), violation.below()), violation.message());
+            }
+        }
+    }
+
+    private void enter() throws InvalidPayloadException {
         if (depth == maxNesting) {
-            throw new InvalidPayloadException("", tooDeep(maxNesting) + ", or contains itself");
+            throw new InvalidPayloadException("", IssueText.tooDeep(maxNesting) + ", or contains itself");
         }
         if (depth == steps.length) {
             steps = Arrays.copyOf(steps, depth * 2);
@@ -43,50 +241,37 @@ final class PayloadValidator {
         depth++;
     }
 
-    void leave() {
-        depth--;
+    /** Whether JSON can have this key; reports it if not. */
+    private boolean atKey(@Nullable Object key) throws InvalidPayloadException {
+        steps[depth - 1] = key == null ? "null" : key;
+        boolean tooLong = key instanceof String text && text.length() > MAX_KEY;
+        report(
+                key == null
+                        ? "the key must not be null"
+                        : tooLong ? "the key must have at most " + MAX_KEY + " characters" : null);
+        return key != null && !tooLong;
     }
 
-    void at(@Nullable Object propertyOrKey) {
-        steps[depth - 1] = propertyOrKey == null ? "null" : propertyOrKey;
-    }
-
-    void atIndex(int index) {
+    private void atIndex(int index) {
         steps[depth - 1] = null;
         indexes[depth - 1] = index;
     }
 
-    void visit(ValueShape shape, @Nullable Object value, boolean nullable) throws InvalidPayloadException {
-        if (value != null) {
-            shape.check(value, this);
-        } else if (!nullable) {
-            report(shape instanceof ValueShape.Maybe ? "must not be null; use an empty Optional" : REQUIRED);
-        }
-    }
-
     /** Whether the value is of the type; reports it if not. */
-    boolean expect(Class<?> type, Object value) throws InvalidPayloadException {
-        if (type.isInstance(value)) {
-            return true;
+    private boolean expect(Class<?> type, Object value) throws InvalidPayloadException {
+        if (!type.isInstance(value)) {
+            report(IssueText.wrongClass(type, value));
         }
-        wrongClass(type, value);
-        return false;
+        return type.isInstance(value);
     }
 
-    void wrongClass(Class<?> type, Object value) throws InvalidPayloadException {
-        report(wrongClassMessage(type, value));
+    private void report(@Nullable String message) throws InvalidPayloadException {
+        if (message != null) {
+            report("", message);
+        }
     }
 
-    static String wrongClassMessage(Class<?> type, Object value) {
-        return "must be a " + type.getTypeName() + ", but is a "
-                + value.getClass().getTypeName();
-    }
-
-    void report(String message) throws InvalidPayloadException {
-        report("", message);
-    }
-
-    void report(String below, String message) throws InvalidPayloadException {
+    private void report(String below, String message) throws InvalidPayloadException {
         if (issues.size() == MAX_ISSUES) {
             issues.add(Issue.of("", "there are more issues than these " + MAX_ISSUES));
             throw new InvalidPayloadException(issues);
@@ -95,23 +280,11 @@ final class PayloadValidator {
         for (int i = 0; i < depth; i++) {
             Object step = steps[i];
             if (step instanceof ObjectProperty property) {
-                path = join(path, property.path());
+                path = IssueText.join(path, property.path());
             } else {
-                path += step == null ? "[" + indexes[i] + "]" : key(step);
+                path += step == null ? "[" + indexes[i] + "]" : IssueText.key(step);
             }
         }
-        issues.add(Issue.of(join(path, below), message));
-    }
-
-    static String key(@Nullable Object key) {
-        return "[" + JsonIssues.shorten(String.valueOf(key), 60) + "]";
-    }
-
-    static String join(String path, String step) {
-        return path.isEmpty() || step.isEmpty() || step.startsWith("[") ? path + step : path + "." + step;
-    }
-
-    static String tooDeep(int maxNesting) {
-        return "the payload is nested deeper than the limit of " + maxNesting + " levels (Limits.maxNesting)";
+        issues.add(Issue.of(IssueText.join(path, below), message));
     }
 }

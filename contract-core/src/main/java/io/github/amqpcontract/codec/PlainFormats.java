@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.wire.Sendable;
 import java.io.IOException;
 import java.io.Reader;
@@ -44,7 +45,7 @@ public final class PlainFormats {
 
     private static String read(Encoded message, Limits limits) throws IOException {
         StringWriter text = new StringWriter(message.bodySize());
-        try (Reader body = MessageBodies.text(message, limits)) {
+        try (Reader body = MessageBodies.text(message, limits).reader()) {
             body.transferTo(text);
         }
         return text.toString();

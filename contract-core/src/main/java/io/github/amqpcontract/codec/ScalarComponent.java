@@ -9,15 +9,19 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.json.JsonIssues;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ValueLimits;
+import io.github.amqpcontract.codec.model.ValueShape;
+import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Base64;
 import java.util.Date;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,14 +52,15 @@ final class ScalarComponent {
 
     ScalarComponent(ObjectProperty property, ObjectMapper shared) {
         this.property = property;
-        JavaType type = property.type();
+        JavaType type = property.value().type();
         JavaType inner = type.hasRawClass(Optional.class) ? type.containedTypeOrUnknown(0) : type;
-        content = boxed(inner.getRawClass());
+        content = JavaTypes.content(inner.getRawClass());
         AnnotatedMember value = JavaTypes.isJdk(content) || content.isEnum()
                 ? null
                 : shared.getSerializationConfig().introspect(inner).findJsonValueAccessor();
-        written = value == null ? content : boxed(value.getRawType());
-        JsonFormat format = property.accessor().getAnnotation(JsonFormat.class);
+        written = value == null ? content : JavaTypes.content(value.getRawType());
+        JsonFormat format =
+                property.declared() == null ? null : property.declared().annotation(JsonFormat.class);
         mapper = format == null ? shared : shared.copy();
         if (format != null) {
             mapper.configOverride(content).setFormat(JsonFormat.Value.from(format));
@@ -63,21 +68,8 @@ final class ScalarComponent {
         reader = mapper.readerFor(type);
     }
 
-    private static Class<?> boxed(Class<?> type) {
-        if (type == OptionalInt.class) {
-            return Integer.class;
-        }
-        if (type == OptionalLong.class) {
-            return Long.class;
-        }
-        if (type == OptionalDouble.class) {
-            return Double.class;
-        }
-        return JavaTypes.boxed(type);
-    }
-
     boolean mayBeAbsent() {
-        return property.nullable() || property.shape() instanceof ValueShape.Maybe;
+        return property.value().mayBeAbsent();
     }
 
     /** The value as AMQP carries it; null if it is absent. */
@@ -117,18 +109,19 @@ final class ScalarComponent {
     @Nullable
     Object read(@Nullable Object header) throws IOException {
         if (header == null) {
-            if (!mayBeAbsent()) {
-                throw new InvalidPayloadException("", PayloadValidator.REQUIRED);
+            if (!mayBeAbsent()
+                    && (property.declared() == null || !property.declared().hasDefault())) {
+                throw new InvalidPayloadException("", IssueText.REQUIRED);
             }
-            return property.shape() instanceof ValueShape.Maybe
+            return property.value().shape() instanceof ValueShape.Maybe
                     ? reader.readValue(JsonNodeFactory.instance.nullNode())
                     : null;
         }
         if (header.getClass() == content && (NATIVE.contains(content) || content == BigDecimal.class)) {
-            if (property.type().hasRawClass(Optional.class)) {
+            if (property.value().type().hasRawClass(Optional.class)) {
                 return Optional.of(header);
             }
-            if (!(property.shape() instanceof ValueShape.Maybe)) {
+            if (!(property.value().shape() instanceof ValueShape.Maybe)) {
                 return header;
             }
         }
@@ -149,6 +142,9 @@ final class ScalarComponent {
         if (header instanceof Double || header instanceof Float) {
             double number = ((Number) header).doubleValue();
             boolean whole = number == Math.rint(number) && Math.abs(number) <= MAX_EXACT;
+            if (!whole && (written == Long.class || written == BigInteger.class)) {
+                throw new InvalidPayloadException("", JsonIssues.expected(written));
+            }
             return whole ? nodes.numberNode((long) number) : number(header.toString());
         }
         if (header instanceof Number number) {
@@ -177,6 +173,6 @@ final class ScalarComponent {
         } catch (NumberFormatException e) {
             throw new InvalidPayloadException("", JsonIssues.expected(written));
         }
-        throw new InvalidPayloadException("", ValueShape.Leaf.HUGE);
+        throw new InvalidPayloadException("", ValueLimits.HUGE);
     }
 }

@@ -2,6 +2,10 @@ package io.github.amqpcontract.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.json.JsonMappers;
+import io.github.amqpcontract.codec.model.TypeModel;
+import io.github.amqpcontract.codec.model.ValueShape;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
@@ -27,7 +31,9 @@ class CompiledCheckTest {
             List<@Nullable String> tags,
             Optional<Basket> inner) {}
 
-    private final ValueShape shape = new TypeExaminer(JsonMappers.mapper(List.of())).root(Basket.class);
+    private final ValueShape shape = TypeModel.of(Basket.class, JsonMappers.mapper(List.of(), false))
+            .root()
+            .shape();
     private final CompiledCheck shortcut = new CompiledCheck(shape);
     private final Random random = new Random(1);
 
@@ -58,7 +64,7 @@ class CompiledCheckTest {
 
     private boolean walks(Basket basket, int maxNesting) {
         try {
-            PayloadValidator.check(shape, basket, maxNesting);
+            PayloadValidator.check(shape, basket, maxNesting, true);
             return true;
         } catch (InvalidPayloadException refusal) {
             return false;

@@ -53,11 +53,7 @@ class PublishedMessagesTest {
     void theSchemaRequiresWhatOurReaderRequires(@ForAll("types") Class<?> type, @ForAll long seed) throws IOException {
         Encoded message = publishable(type, new Samples(seed));
         ObjectNode body = (ObjectNode) JSON.readTree(message.body());
-        if (Schema.of(type).decode(message).isErr()) {
-            // Annotated has an id that is written as text and read as a number.
-            assertThat(type).isEqualTo(Everything.Annotated.class);
-            return;
-        }
+        assertThat(Schema.of(type).decode(message).isOk()).isTrue();
         for (var field : body.properties()) {
             JsonNode without = body.deepCopy().without(field.getKey());
             boolean read = Schema.of(type)

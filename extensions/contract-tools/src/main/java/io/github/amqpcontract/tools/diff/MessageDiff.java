@@ -2,6 +2,7 @@ package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.amqpcontract.tools.document.ExportedDocument;
+import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -211,7 +212,7 @@ final class MessageDiff {
             }
             if (required && !after.requires(name)) {
                 breaks(Victims.OLD, "field-made-optional", prefix + name, "is no longer required");
-            } else if (!required && after.requires(name)) {
+            } else if (!required && after.requires(name) && !wasNeverListed(before, after)) {
                 breaks(Victims.NEW, "field-made-required", prefix + name, "is now required");
             }
             compare(prefix + name, old, current);
@@ -219,6 +220,13 @@ final class MessageDiff {
         now.keySet().stream()
                 .filter(name -> !was.containsKey(name) && after.requires(name))
                 .forEach(name -> breaks(Victims.NEW, "field-added", prefix + name, "is added as required"));
+    }
+
+    /** Whether the old document is from a release that left out the required fields of a class with a builder. */
+    private static boolean wasNeverListed(ResolvedSchema before, ResolvedSchema after) {
+        return after.first(JsonSchemas.BUILDER).asBoolean()
+                && before.first(JsonSchemas.BUILDER).isMissingNode()
+                && before.first("title").equals(after.first("title"));
     }
 
     private void elements(String path, ResolvedSchema before, ResolvedSchema after, String keyword) {

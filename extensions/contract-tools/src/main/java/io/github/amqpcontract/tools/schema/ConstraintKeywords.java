@@ -2,15 +2,15 @@ package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import jakarta.validation.Validation;
-import jakarta.validation.Validator;
 import jakarta.validation.groups.Default;
-import jakarta.validation.metadata.BeanDescriptor;
 import jakarta.validation.metadata.ConstraintDescriptor;
 import jakarta.validation.metadata.ElementDescriptor;
+import java.lang.annotation.Annotation;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -18,9 +18,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.hibernate.validator.HibernateValidator;
 import org.hibernate.validator.constraints.ConstraintComposition;
-import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +32,6 @@ final class ConstraintKeywords {
 
     private static final Set<String> NOT_OF_THE_RULE = Set.of("message", "groups", "payload");
 
-    private static final Validator VALIDATOR = Validation.byProvider(HibernateValidator.class)
-            .configure()
-            .ignoreXmlConfiguration()
-            .messageInterpolator(new ParameterMessageInterpolator())
-            .buildValidatorFactory()
-            .getValidator();
-
     private final ObjectNode schema;
     private final String type;
 
@@ -49,23 +40,18 @@ final class ConstraintKeywords {
         this.type = schema.path("type").asText();
     }
 
-    static @Nullable ElementDescriptor of(Class<?> owner, String property) {
-        return VALIDATOR.getConstraintsForClass(owner).getConstraintsForProperty(property);
-    }
-
-    static void apply(@Nullable ElementDescriptor element, ObjectNode schema) {
-        if (element != null) {
-            checked(element.getConstraintDescriptors()).forEach(new ConstraintKeywords(schema)::add);
-        }
+    static void apply(List<ElementDescriptor> elements, ObjectNode schema) {
+        // A Kotlin compiler may put one constraint on both a field and its parameter.
+        Set<Annotation> applied = new HashSet<>();
+        elements.stream()
+                .flatMap(element -> checked(element.getConstraintDescriptors()))
+                .filter(constraint -> applied.add(constraint.getAnnotation()))
+                .forEach(new ConstraintKeywords(schema)::add);
     }
 
     /** Lists the rules about a whole object: on its class, or on a method that is not one of its members. */
-    static void applyToWhole(Class<?> owner, Set<String> members, ObjectNode schema) {
-        BeanDescriptor bean = VALIDATOR.getConstraintsForClass(owner);
-        Stream.<ElementDescriptor>concat(
-                        Stream.of(bean),
-                        bean.getConstrainedProperties().stream()
-                                .filter(property -> !members.contains(property.getPropertyName())))
+    static void applyToWhole(List<ElementDescriptor> elements, ObjectNode schema) {
+        elements.stream()
                 .flatMap(element -> checked(element.getConstraintDescriptors()))
                 .map(ConstraintKeywords::spell)
                 .sorted()

@@ -1,16 +1,20 @@
 package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.codec.SchemaInternals;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TypeModel;
+import io.github.amqpcontract.codec.model.TypeUse;
+import io.github.amqpcontract.codec.model.ValueShape;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The JSON Schemas of one message type. For one thread. */
+/** The JSON Schemas of one message type, written from the model that the codec reads and writes by. For one thread. */
 public final class JsonSchemas {
     /** On each alternative of a union: the name that it has on the wire. */
     public static final String CASE = "x-case";
@@ -18,87 +22,77 @@ public final class JsonSchemas {
     /** The constraints that JSON Schema has no keyword for. */
     public static final String CONSTRAINTS = "x-constraints";
 
+    /** On a time that is written as numbers: their unit. */
+    public static final String UNIT = "x-unit";
+
+    /** On an object that a builder makes. Documents without this keyword did not list such an object's required fields. */
+    public static final String BUILDER = "x-builder";
+
     /** The pattern of {@code @NotBlank}. Java and JavaScript disagree on what else is white space. */
     public static final String NOT_BLANK = "[^\\t\\n\\r ]";
 
-    private final WrittenTypes mapping;
-    private final JavaType type;
+    private final Schema<?> schema;
+    private final TypeModel model;
 
+    /** The schema must be JSON, and belong to a contract that passed its check. */
     public JsonSchemas(Schema<?> schema) {
-        this.mapping = new WrittenTypes(schema.mapper());
-        this.type = mapping.mapper().constructType(schema.type());
+        this.schema = schema;
+        this.model = SchemaInternals.model(schema).orElseThrow();
     }
 
     /** The body's schema, for a document in which it will stand at this reference. */
     public ObjectNode payload(String home) {
-        ObjectNode schema = new ObjectDefinitions(mapping).generate(type);
-        // A definition may be in the tree twice, so the references are rewritten in a copy.
-        ObjectNode copy = schema.deepCopy();
-        relocate(copy, home);
-        return copy;
-    }
-
-    private static void relocate(JsonNode node, String home) {
-        if (node instanceof ObjectNode object && object.path("$ref").isTextual()) {
-            object.put("$ref", home + object.get("$ref").asText().substring(1));
-        }
-        node.forEach(child -> relocate(child, home));
+        return new ObjectDefinitions(schema, model.root(), home).payload();
     }
 
     /** The typed headers, if there are any. */
     public Optional<ObjectNode> headers() {
-        List<WrittenTypes.Case> cases = mapping.cases(type);
-        List<ObjectNode> each = records().map(this::headers).toList();
-        if (each.stream().distinct().count() <= 1) {
-            return each.stream().findFirst().filter(schema -> schema.has("properties"));
+        List<ObjectNode> each =
+                model.alternatives().stream().map(JsonSchemas::headers).toList();
+        if (!(model.root().shape() instanceof ValueShape.Union union)
+                || each.stream().distinct().count() <= 1) {
+            return each.stream().findFirst().filter(headers -> headers.has("properties"));
         }
-        ObjectNode schema = ScalarSchemas.typed("object");
-        for (WrittenTypes.Case member : cases) {
-            schema.withArray("anyOf").add(each.get(member.position()).put(CASE, member.label()));
+        ObjectNode headers = ValueSchemas.typed("object");
+        int position = 0;
+        for (ValueShape.Case member : union.cases().values()) {
+            headers.withArray("anyOf").add(each.get(position).put(CASE, ValueSchemas.label(member, position++)));
         }
-        return Optional.of(schema);
+        return Optional.of(headers);
     }
 
-    private ObjectNode headers(JavaType owner) {
-        ObjectNode schema = ScalarSchemas.typed("object");
-        for (WrittenMember header : mapping.headers(owner)) {
-            schema.withObjectProperty("properties")
-                    .set(header.name(), ValueSchemas.inHeaders(mapping).of(header));
-            if (header.required()) {
-                schema.withArrayProperty("required").add(header.name());
+    private static ObjectNode headers(TypeUse message) {
+        ObjectNode headers = ValueSchemas.typed("object");
+        if (message.shape() instanceof ObjectShape owner) {
+            for (ObjectProperty header : owner.headers()) {
+                headers.withObjectProperty("properties")
+                        .set(header.wireName(), ValueSchemas.inHeaders().of(owner, header));
+                if (header.required()) {
+                    headers.withArrayProperty("required").add(header.wireName());
+                }
             }
         }
-        return schema;
+        return headers;
     }
 
     /** The AsyncAPI parameter for the component that fills a word of the routing key. */
     public ObjectNode parameter(String component) {
         ObjectNode parameter = JsonNodeFactory.instance.objectNode();
-        records().findFirst().ifPresent(owner -> {
-            describe(mapping.body(owner), component, "payload", parameter);
-            describe(mapping.headers(owner), component, "header", parameter);
-        });
+        if (!model.alternatives().isEmpty() && model.alternatives().get(0).shape() instanceof ObjectShape owner) {
+            Stream.concat(owner.body().stream(), owner.headers().stream())
+                    .filter(property -> property.isCalled(component))
+                    .forEach(property -> describe(owner, property, parameter));
+        }
         return parameter;
     }
 
-    private void describe(List<WrittenMember> members, String component, String part, ObjectNode parameter) {
-        for (WrittenMember member : members) {
-            if (member.javaName().equals(component)) {
-                ObjectNode value = ValueSchemas.inHeaders(mapping).of(member);
-                parameter.put(
-                        "description",
-                        value.path("description").asText("The message's " + member.name() + ", as one word."));
-                value.path("enum")
-                        .forEach(constant -> parameter.withArray("enum").add(constant.asText()));
-                parameter.put(
-                        "location",
-                        "$message." + part + "#" + JsonPointer.empty().appendProperty(member.name()));
-            }
-        }
-    }
-
-    private Stream<JavaType> records() {
-        List<WrittenTypes.Case> cases = mapping.cases(type);
-        return cases.isEmpty() ? Stream.of(type) : cases.stream().map(WrittenTypes.Case::type);
+    private static void describe(ObjectShape owner, ObjectProperty property, ObjectNode parameter) {
+        ObjectNode value = ValueSchemas.inHeaders().of(owner, property);
+        parameter.put(
+                "description",
+                value.path("description").asText("The message's " + property.wireName() + ", as one word."));
+        value.path("enum").forEach(constant -> parameter.withArray("enum").add(constant.asText()));
+        String part = property.role() == ObjectProperty.Role.HEADER ? "header" : "payload";
+        parameter.put("location", "$message." + part + "#" + JsonPointer.empty().appendProperty(property.wireName()));
     }
 }

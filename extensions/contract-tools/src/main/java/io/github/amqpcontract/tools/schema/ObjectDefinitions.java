@@ -1,153 +1,147 @@
 package io.github.amqpcontract.tools.schema;
 
-import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.victools.jsonschema.generator.CustomDefinition;
-import com.github.victools.jsonschema.generator.CustomPropertyDefinition;
-import com.github.victools.jsonschema.generator.MemberScope;
-import com.github.victools.jsonschema.generator.Option;
-import com.github.victools.jsonschema.generator.OptionPreset;
-import com.github.victools.jsonschema.generator.SchemaGenerationContext;
-import com.github.victools.jsonschema.generator.SchemaGenerator;
-import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
-import com.github.victools.jsonschema.generator.SchemaGeneratorConfigPart;
-import com.github.victools.jsonschema.generator.SchemaVersion;
-import com.github.victools.jsonschema.generator.TypeScope;
-import java.lang.reflect.Type;
-import java.util.Comparator;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.codec.SchemaInternals;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TypeUse;
+import io.github.amqpcontract.codec.model.ValueShape;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 
-/**
- * Runs victools' generator, which defines objects and shares or inlines their definitions. Its own idea of a class's
- * members and their types is replaced by the mapper's. Used once.
- */
+/** Defines the objects of one payload. One that is used once stands where it is used, and the rest are referred to. Used once. */
 final class ObjectDefinitions {
-    /** Every member is offered, and those that the mapper does not write are then ignored. */
-    private static final OptionPreset OPTIONS = new OptionPreset(
-            Option.PUBLIC_NONSTATIC_FIELDS,
-            Option.NONPUBLIC_NONSTATIC_FIELDS_WITH_GETTERS,
-            Option.NONPUBLIC_NONSTATIC_FIELDS_WITHOUT_GETTERS,
-            Option.GETTER_METHODS,
-            Option.NONSTATIC_NONVOID_NONGETTER_METHODS,
-            Option.FIELDS_DERIVED_FROM_ARGUMENTFREE_METHODS,
-            Option.PLAIN_DEFINITION_KEYS,
-            Option.ALLOF_CLEANUP_AT_THE_END);
+    private final Schema<?> schema;
+    private final TypeUse root;
+    private final String home;
+    private final Map<JavaType, Integer> uses = new HashMap<>();
+    private final Map<JavaType, String> keys = new HashMap<>();
+    private final Map<String, JsonNode> definitions = new TreeMap<>();
 
-    /** Stands for the payload, which need not be an object. */
-    private interface Payload {}
-
-    private final WrittenTypes mapping;
-    private final Map<ResolvedType, JavaType> objects = new HashMap<>();
-
-    ObjectDefinitions(WrittenTypes mapping) {
-        this.mapping = mapping;
+    ObjectDefinitions(Schema<?> schema, TypeUse root, String home) {
+        this.schema = schema;
+        this.root = root;
+        this.home = home;
     }
 
-    ObjectNode generate(JavaType payload) {
-        var config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7, OPTIONS);
-        configure(config.forFields());
-        configure(config.forMethods());
-        config.forTypesInGeneral()
-                .withCustomDefinitionProvider((type, context) -> type.getErasedType() == Payload.class
-                        ? new CustomDefinition(values(context).of(TypeUse.of(payload)), true)
-                        : null)
-                .withPropertySorter(Comparator.comparingInt(this::position))
-                .withTypeAttributeOverride(this::complete);
-        return new SchemaGenerator(config.build()).generateSchema(Payload.class);
-    }
-
-    private <S extends MemberScope<?, ?>> void configure(SchemaGeneratorConfigPart<S> members) {
-        members.withIgnoreCheck(scope -> member(scope).isEmpty())
-                .withPropertyNameOverrideResolver(
-                        scope -> member(scope).map(WrittenMember::name).orElse(null))
-                .withRequiredCheck(
-                        scope -> member(scope).filter(WrittenMember::required).isPresent())
-                .withCustomDefinitionProvider((scope, context) -> new CustomPropertyDefinition(
-                        values(context).of(member(scope).orElseThrow())));
-    }
-
-    private ValueSchemas values(SchemaGenerationContext context) {
-        return ValueSchemas.inBody(mapping, type -> context.createDefinitionReference(resolve(type, context)));
-    }
-
-    private ResolvedType resolve(JavaType type, SchemaGenerationContext context) {
-        Type[] arguments = type.getBindings().getTypeParameters().stream()
-                .limit(type.getRawClass().getTypeParameters().length)
-                .map(argument -> resolve(argument, context))
-                .toArray(Type[]::new);
-        ResolvedType resolved = context.getTypeContext().resolve(type.getRawClass(), arguments);
-        objects.put(resolved, type);
-        return resolved;
-    }
-
-    private List<WrittenMember> siblings(MemberScope<?, ?> scope) {
-        JavaType owner = objects.get(scope.getDeclarationDetails().getSchemaTargetType());
-        return owner == null ? List.of() : mapping.body(owner);
-    }
-
-    private Optional<WrittenMember> member(MemberScope<?, ?> scope) {
-        return siblings(scope).stream()
-                .filter(member ->
-                        member.accessor().getMember().equals(scope.getRawMember()) && unwrapped(member) == null)
-                .findFirst();
-    }
-
-    private int position(MemberScope<?, ?> scope) {
-        return member(scope).map(siblings(scope)::indexOf).orElse(-1);
-    }
-
-    private void complete(ObjectNode schema, TypeScope scope, SchemaGenerationContext context) {
-        JavaType type = objects.get(scope.getType());
-        if (type == null) {
-            return;
+    ObjectNode payload() {
+        ValueSchemas.inBody(this::count).of(root, List.of());
+        ObjectNode payload =
+                JsonNodeFactory.instance.objectNode().put("$schema", "http://json-schema.org/draft-07/schema#");
+        ObjectNode content = ValueSchemas.inBody(this::use).of(root, List.of());
+        if (!definitions.isEmpty()) {
+            payload.putObject("definitions").setAll(definitions);
         }
-        Class<?> raw = type.getRawClass();
-        schema.put("title", raw.getSimpleName());
-        JsonClassDescription description = raw.getAnnotation(JsonClassDescription.class);
+        return payload.setAll(content);
+    }
+
+    private ObjectNode count(ObjectShape shape) {
+        if (uses.merge(shape.type(), 1, Integer::sum) == 1) {
+            fields(shape, this::count, new HashSet<>());
+        }
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    private ObjectNode use(ObjectShape shape) {
+        if (uses.getOrDefault(shape.type(), 1) == 1) {
+            return define(shape);
+        }
+        String key = keys.get(shape.type());
+        if (key == null) {
+            String name = shape.rawClass().getSimpleName().replaceAll("[^\\w]", "_");
+            key = name;
+            for (int n = 2; keys.containsValue(key); n++) {
+                key = name + "-" + n;
+            }
+            keys.put(shape.type(), key);
+            definitions.put(key, define(shape));
+        }
+        // Beside a reference, other keywords would be ignored.
+        ObjectNode reference = JsonNodeFactory.instance.objectNode();
+        reference.putArray("allOf").addObject().put("$ref", home + "/definitions/" + key);
+        return reference;
+    }
+
+    private ObjectNode define(ObjectShape shape) {
+        ObjectNode object = fields(shape, this::use, new HashSet<>())
+                .put("title", shape.rawClass().getSimpleName());
+        JsonClassDescription description = shape.rawClass().getAnnotation(JsonClassDescription.class);
         if (description != null) {
-            schema.put("description", description.value());
+            object.put("description", description.value());
         }
-        for (WrittenMember member : mapping.body(type)) {
-            JsonUnwrapped unwrapped = unwrapped(member);
-            if (unwrapped != null) {
-                JavaType inner = member.place().type();
-                ObjectNode fields = context.createDefinition(
-                        resolve(inner.isReferenceType() ? inner.getReferencedType() : inner, context));
-                hoist(fields, name -> unwrapped.prefix() + name + unwrapped.suffix(), member.required(), schema);
-            }
+        if (shape.hasBuilder()) {
+            object.put(JsonSchemas.BUILDER, true);
         }
-        ConstraintKeywords.applyToWhole(
-                raw,
-                Stream.concat(mapping.body(type).stream(), mapping.headers(type).stream())
-                        .map(WrittenMember::javaName)
-                        .collect(Collectors.toSet()),
-                schema);
+        ConstraintKeywords.applyToWhole(shape.constraintsOfWhole(), object);
+        return object;
     }
 
-    private static void hoist(ObjectNode inner, UnaryOperator<String> rename, boolean required, ObjectNode outer) {
-        for (var field : inner.path("properties").properties()) {
-            outer.withObjectProperty("properties").set(rename.apply(field.getKey()), field.getValue());
+    private ObjectNode fields(
+            ObjectShape shape, Function<ObjectShape, ObjectNode> objects, Set<ObjectShape> unwrapping) {
+        ObjectNode object = ValueSchemas.typed("object");
+        unwrapping.add(shape);
+        for (ObjectProperty property : shape.body()) {
+            JsonUnwrapped unwrapped = property.unwrapped();
+            ValueShape value = property.value().shape() instanceof ValueShape.Maybe maybe
+                    ? maybe.content().shape()
+                    : property.value().shape();
+            if (unwrapped == null) {
+                ObjectNode field = ValueSchemas.inBody(objects).of(shape, property);
+                defaultOf(shape, property, field).ifPresent(constant -> field.set("default", constant));
+                add(object, property.wireName(), field, property.required());
+            } else if (value instanceof ObjectShape inner && !unwrapping.contains(inner)) {
+                ObjectNode hoisted = fields(inner, objects, unwrapping);
+                Set<String> required = new HashSet<>();
+                hoisted.path("required").forEach(name -> required.add(name.asText()));
+                hoisted.path("properties")
+                        .properties()
+                        .forEach(field -> add(
+                                object,
+                                unwrapped.prefix() + field.getKey() + unwrapped.suffix(),
+                                field.getValue(),
+                                property.required() && required.contains(field.getKey())));
+            }
         }
+        unwrapping.remove(shape);
+        return object;
+    }
+
+    private static void add(ObjectNode object, String name, JsonNode field, boolean required) {
+        object.withObjectProperty("properties").set(name, field);
         if (required) {
-            for (JsonNode name : inner.path("required")) {
-                outer.withArrayProperty("required").add(rename.apply(name.asText()));
-            }
+            object.withArrayProperty("required").add(name);
         }
     }
 
-    private static @Nullable JsonUnwrapped unwrapped(WrittenMember member) {
-        JsonUnwrapped annotation = member.accessor().getAnnotation(JsonUnwrapped.class);
-        return annotation != null && annotation.enabled() ? annotation : null;
+    /** What {@code @JsonProperty} documents as the default, or else the constant that the class fills in. */
+    private Optional<JsonNode> defaultOf(ObjectShape owner, ObjectProperty property, ObjectNode field) {
+        JsonProperty annotation =
+                property.declared() == null ? null : property.declared().annotation(JsonProperty.class);
+        if (annotation == null || annotation.defaultValue().isEmpty()) {
+            return SchemaInternals.defaultOf(schema, owner, property);
+        }
+        Optional<JsonNode> text = Optional.of(TextNode.valueOf(annotation.defaultValue()));
+        try {
+            return field.findValuesAsText("type").indexOf("string") == 0
+                    ? text
+                    : Optional.of(schema.mapper().readTree(annotation.defaultValue()));
+        } catch (JsonProcessingException notJson) {
+            return text;
+        }
     }
 }

@@ -3,205 +3,189 @@ package io.github.amqpcontract.tools.schema;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.annotation.JsonSerialize;
-import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
-import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TypeUse;
+import io.github.amqpcontract.codec.model.ValueShape;
+import io.github.amqpcontract.codec.model.WireForm;
+import jakarta.validation.metadata.ContainerDescriptor;
+import jakarta.validation.metadata.ElementDescriptor;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
-/** The schema of the value at a place, down to the next object. Objects are the generator's to define. */
+/** The schema of one value, down to the next object. Objects are for {@link ObjectDefinitions} to define. */
 final class ValueSchemas {
-    private final WrittenTypes mapping;
-    private final SerializerProvider provider;
-    private final Function<JavaType, ObjectNode> objects;
+    /** AMQP has no exact number of any size, so these travel as text. */
+    private static final Map<Class<?>, String> HEADER_FORMATS =
+            Map.of(BigDecimal.class, "decimal", BigInteger.class, "integer", byte[].class, "binary");
+
+    private final Function<ObjectShape, ObjectNode> objects;
     private final boolean inHeader;
     private final Set<JavaType> unwrapping = new HashSet<>();
 
-    private ValueSchemas(WrittenTypes mapping, Function<JavaType, ObjectNode> objects, boolean inHeader) {
-        this.mapping = mapping;
-        this.provider = mapping.mapper().getSerializerProviderInstance();
+    private ValueSchemas(Function<ObjectShape, ObjectNode> objects, boolean inHeader) {
         this.objects = objects;
         this.inHeader = inHeader;
     }
 
-    static ValueSchemas inBody(WrittenTypes mapping, Function<JavaType, ObjectNode> objects) {
-        return new ValueSchemas(mapping, objects, false);
+    static ValueSchemas inBody(Function<ObjectShape, ObjectNode> objects) {
+        return new ValueSchemas(objects, false);
     }
 
-    static ValueSchemas inHeaders(WrittenTypes mapping) {
-        return new ValueSchemas(mapping, type -> anything(), true);
+    static ValueSchemas inHeaders() {
+        return new ValueSchemas(shape -> anything(), true);
     }
 
-    ObjectNode of(WrittenMember member) {
-        ObjectNode value = of(member.place());
-        ObjectNode schema = member.writesNull() && !inHeader ? orNull(value) : value;
-        String description = mapping.mapper()
-                .getSerializationConfig()
-                .getAnnotationIntrospector()
-                .findPropertyDescription(member.accessor());
-        return description == null ? schema : schema.put("description", description);
+    ObjectNode of(ObjectShape owner, ObjectProperty property) {
+        ObjectNode value = of(property.value(), owner.constraintsOf(property.name()));
+        ObjectNode schema = property.writesNull() && !inHeader ? orNull(value) : value;
+        return property.description() == null ? schema : schema.put("description", property.description());
     }
 
-    ObjectNode of(TypeUse place) {
-        ObjectNode schema = unconstrained(place);
-        ConstraintKeywords.apply(place.rules(), schema);
+    ObjectNode of(TypeUse use, List<ElementDescriptor> constraints) {
+        ObjectNode schema = unconstrained(use, constraints);
+        ConstraintKeywords.apply(constraints, schema);
         return schema;
     }
 
-    private ObjectNode unconstrained(TypeUse place) {
-        if (place.property() instanceof BeanPropertyWriter writer) {
-            if (writer.getAnnotation(JsonTypeInfo.class) != null) {
-                return anything();
-            }
-            JsonSerialize own = writer.getAnnotation(JsonSerialize.class);
-            if (own != null) {
-                return writer.hasSerializer() && own.using() != JsonSerializer.None.class
-                        ? ScalarSchemas.declared(place.type(), writer.getSerializer(), provider)
-                        : anything();
-            }
+    private ObjectNode unconstrained(TypeUse use, List<ElementDescriptor> constraints) {
+        WireForm form = use.form();
+        if (form != null) {
+            String asText = inHeader && !form.type().isEmpty()
+                    ? HEADER_FORMATS.get(use.type().getRawClass())
+                    : null;
+            return asText == null ? scalar(form) : typed("string").put("format", asText);
         }
-        TypeSerializer tagger = mapping.tagger(place.type());
-        return tagger == null ? untagged(place) : union(place.type(), tagger);
+        if (use.shape() instanceof ValueShape.Maybe maybe) {
+            return of(maybe.content(), ofArgument(constraints, 0));
+        }
+        if (use.shape() instanceof ValueShape.Many many) {
+            return typed("array").set("items", element(many.element(), ofArgument(constraints, 0)));
+        }
+        if (use.shape() instanceof ValueShape.Table table) {
+            ObjectNode names = of(table.key(), ofArgument(constraints, 0));
+            ObjectNode map = typed("object");
+            if (names.size() > 1) {
+                map.set("propertyNames", names);
+            }
+            return map.set("additionalProperties", element(table.content(), ofArgument(constraints, 1)));
+        }
+        if (use.shape() instanceof ValueShape.Union union) {
+            return union(union);
+        }
+        return use.shape() instanceof ObjectShape object ? object(object) : anything();
     }
 
-    private ObjectNode untagged(TypeUse place) {
-        JavaType type = place.type();
-        Class<?> raw = type.getRawClass();
-        JsonSerializer<Object> serializer = mapping.serializer(type, place.property());
-        if (!ScalarSchemas.isJacksons(serializer.getClass())) {
-            return ScalarSchemas.declared(type, serializer, provider);
+    private static ObjectNode scalar(WireForm form) {
+        ObjectNode schema = form.type().isEmpty() ? anything() : typed(form.type());
+        if (!form.format().isEmpty()) {
+            schema.put("format", form.format());
         }
-        if (raw == Optional.class) {
-            return of(place.argument(0, type.containedTypeOrUnknown(0)));
+        if (!form.unit().isEmpty()) {
+            schema.put(JsonSchemas.UNIT, form.unit());
         }
-        if (raw.isEnum()) {
-            return choice(Stream.of(raw.getEnumConstants()).map(constant -> mapping.write(constant, serializer)));
+        if (!form.constants().isEmpty()) {
+            form.constants().forEach(constant -> schema.withArray("enum").add(constant.<JsonNode>deepCopy()));
         }
-        if (serializer instanceof BeanSerializer) {
-            // An abstract type without a tag has a deserializer of the user's, and cases of any form.
-            return type.isAbstract() ? anything() : allOf(objects.apply(type));
-        }
-        Optional<TypeUse> wrapped = mapping.wrapped(type);
-        if (wrapped.isPresent()) {
-            return unwrap(type, wrapped.get());
-        }
-        if (type.isMapLikeType()) {
-            return map(place);
-        }
-        if (type.isContainerType() && raw != byte[].class && raw != char[].class) {
-            return ScalarSchemas.typed("array").set("items", element(place.argument(0, type.getContentType())));
-        }
-        if (inHeader && (raw == BigDecimal.class || raw == BigInteger.class || raw == byte[].class)) {
-            return ScalarSchemas.typed("string")
-                    .put("format", raw == byte[].class ? "binary" : raw == BigDecimal.class ? "decimal" : "integer");
-        }
-        return ScalarSchemas.standard(place, serializer, provider);
+        return schema;
     }
 
-    private ObjectNode unwrap(JavaType wrapper, TypeUse content) {
-        if (!unwrapping.add(wrapper)) {
+    private ObjectNode object(ObjectShape shape) {
+        ObjectShape.Wrapped wrapped = shape.wrapped();
+        if (wrapped == null) {
+            return objects.apply(shape);
+        }
+        if (!unwrapping.add(shape.type())) {
             return anything();
         }
-        ObjectNode schema = of(content);
-        unwrapping.remove(wrapper);
+        ObjectNode schema = of(wrapped.value(), shape.constraintsOf(wrapped.name()));
+        unwrapping.remove(shape.type());
         return schema;
     }
 
-    private ObjectNode map(TypeUse place) {
-        TypeUse key = place.argument(0, place.type().getKeyType());
-        Class<?> raw = key.type().getRawClass();
-        ObjectNode names =
-                raw.isEnum() ? choice(Stream.of(raw.getEnumConstants()).map(this::keyOf)) : ScalarSchemas.key(raw);
-        ConstraintKeywords.apply(key.rules(), names);
-        ObjectNode schema = ScalarSchemas.typed("object");
-        if (names.size() > 1) {
-            schema.set("propertyNames", names);
-        }
-        return schema.set(
-                "additionalProperties", element(place.argument(1, place.type().getContentType())));
+    private static List<ElementDescriptor> ofArgument(List<ElementDescriptor> containers, int index) {
+        return containers.stream()
+                .filter(ContainerDescriptor.class::isInstance)
+                .flatMap(container -> ((ContainerDescriptor) container).getConstrainedContainerElementTypes().stream())
+                .filter(element -> Objects.equals(element.getTypeArgumentIndex(), index))
+                .<ElementDescriptor>map(element -> element)
+                .toList();
     }
 
-    private JsonNode keyOf(Object constant) {
-        return JsonNodeFactory.instance.textNode(
-                mapping.mapper().valueToTree(Map.of(constant, 0)).fieldNames().next());
+    private ObjectNode element(TypeUse use, List<ElementDescriptor> constraints) {
+        ObjectNode schema = of(use, constraints);
+        return use.mayBeAbsent() && !(use.shape() instanceof ValueShape.FreeForm) ? orNull(schema) : schema;
     }
 
-    private ObjectNode element(TypeUse place) {
-        return place.mayBeAbsent() ? orNull(of(place)) : of(place);
-    }
-
-    private ObjectNode union(JavaType type, TypeSerializer tagger) {
-        List<WrittenTypes.Case> cases = mapping.cases(type);
+    private ObjectNode union(ValueShape.Union union) {
         ObjectNode schema = anything();
-        for (WrittenTypes.Case member : cases) {
+        int position = 0;
+        for (ValueShape.Case member : union.cases().values()) {
             String tag = member.tag();
-            ObjectNode content = untagged(TypeUse.of(member.type()));
+            ObjectNode content = unconstrained(member.content(), List.of());
             schema.withArray(tag == null ? "anyOf" : "oneOf")
-                    .add((tag == null ? content : tagged(member, tag, content, tagger))
-                            .put(JsonSchemas.CASE, member.label()));
+                    .add((tag == null ? content : tagged(union, member.content(), tag, content))
+                            .put(JsonSchemas.CASE, label(member, position++)));
         }
         return schema;
     }
 
-    private ObjectNode tagged(WrittenTypes.Case member, String tag, ObjectNode content, TypeSerializer tagger) {
-        ObjectNode name = ScalarSchemas.typed("string").put("const", tag);
-        JsonTypeInfo.As inclusion = tagger.getTypeInclusion();
-        if (inclusion == JsonTypeInfo.As.WRAPPER_OBJECT) {
-            return holding(tag, content);
+    static String label(ValueShape.Case member, int position) {
+        return member.tag() == null ? "#" + (position + 1) : member.tag();
+    }
+
+    private static ObjectNode tagged(ValueShape.Union union, TypeUse member, String tag, ObjectNode content) {
+        ObjectNode name = typed("string").put("const", tag);
+        if (union.inclusion() == JsonTypeInfo.As.WRAPPER_OBJECT) {
+            return require(typed("object"), tag, content);
         }
-        if (inclusion == JsonTypeInfo.As.WRAPPER_ARRAY
-                || !(mapping.serializer(member.type(), null) instanceof BeanSerializer)) {
-            ObjectNode pair = ScalarSchemas.typed("array");
+        boolean isObject =
+                member.form() == null && member.shape() instanceof ObjectShape object && object.wrapped() == null;
+        if (union.inclusion() == JsonTypeInfo.As.WRAPPER_ARRAY || !isObject) {
+            ObjectNode pair = typed("array");
             pair.putArray("items").add(name).add(content);
             return pair;
         }
-        content.withArray("allOf").add(holding(tagger.getPropertyName(), name));
-        return content;
-    }
-
-    private static ObjectNode holding(String field, ObjectNode value) {
-        ObjectNode object = ScalarSchemas.typed("object");
-        object.putObject("properties").set(field, value);
-        object.putArray("required").add(field);
-        return object;
-    }
-
-    private static ObjectNode choice(Stream<JsonNode> constants) {
-        List<JsonNode> values = constants.distinct().toList();
-        ObjectNode schema = values.stream().allMatch(JsonNode::isTextual)
-                ? ScalarSchemas.typed("string")
-                : values.stream().allMatch(JsonNode::isIntegralNumber) ? ScalarSchemas.typed("integer") : anything();
-        if (!values.isEmpty()) {
-            schema.putArray("enum").addAll(values);
+        String field = Objects.requireNonNull(union.tagField());
+        if (content.has("allOf")) {
+            content.withArray("allOf").add(require(typed("object"), field, name));
+            return content;
         }
-        return schema;
+        // A case may have the field as a property of its own.
+        return require(
+                content,
+                field,
+                content.path("properties").path(field) instanceof ObjectNode own ? own.setAll(name) : name);
     }
 
-    /** The generator fills a reference in later, so it stays a node of its own until then. */
-    private static ObjectNode allOf(ObjectNode reference) {
-        ObjectNode schema = anything();
-        schema.putArray("allOf").add(reference);
-        return schema;
+    private static ObjectNode require(ObjectNode object, String field, ObjectNode value) {
+        object.withObjectProperty("properties").set(field, value);
+        ArrayNode required = object.withArrayProperty("required");
+        if (StreamSupport.stream(required.spliterator(), false)
+                .noneMatch(name -> name.asText().equals(field))) {
+            required.add(field);
+        }
+        return object;
     }
 
     private static ObjectNode orNull(ObjectNode value) {
         ObjectNode schema = anything();
-        ArrayNode either = schema.putArray("anyOf");
-        either.add(value).add(ScalarSchemas.typed("null"));
+        schema.putArray("anyOf").add(value).add(typed("null"));
         return schema;
+    }
+
+    static ObjectNode typed(String type) {
+        return anything().put("type", type);
     }
 
     private static ObjectNode anything() {

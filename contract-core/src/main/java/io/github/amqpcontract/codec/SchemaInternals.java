@@ -1,0 +1,57 @@
+package io.github.amqpcontract.codec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
+import io.github.amqpcontract.codec.model.TypeModel;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** What the codec and the tools need of {@code Schema} and {@code Encoded} beyond their public API. */
+public final class SchemaInternals {
+    /** Implemented in the root package, and installed before the first schema exists. */
+    public interface Access {
+        Codec<?> codec(Schema<?> schema);
+
+        byte[] body(Encoded message);
+
+        Encoded.Builder body(Encoded.Builder message, byte[] body);
+    }
+
+    private static final AtomicReference<Access> ACCESS = new AtomicReference<>();
+
+    private SchemaInternals() {}
+
+    public static void install(Access access) {
+        ACCESS.compareAndSet(null, access);
+    }
+
+    /** The model that the schema itself reads and writes by; empty if it is not JSON, or has problems. */
+    public static Optional<TypeModel> model(Schema<?> schema) {
+        return access().codec(schema).model();
+    }
+
+    /** The constant that a class gives a property which a message lacks, as JSON; empty if there is none. */
+    public static Optional<JsonNode> defaultOf(Schema<?> schema, ObjectShape owner, ObjectProperty property) {
+        return property.declared() == null || !property.declared().hasDefault()
+                ? Optional.empty()
+                : DefaultValues.constant(schema.mapper(), owner, property.declared());
+    }
+
+    /** The body itself, not a copy. It must not be changed. */
+    static byte[] body(Encoded message) {
+        return access().body(message);
+    }
+
+    /** Sets a body that nothing else refers to, without copying it. */
+    static Encoded.Builder withBody(Encoded.Builder message, byte[] body) {
+        return access().body(message, body);
+    }
+
+    private static Access access() {
+        return Objects.requireNonNull(ACCESS.get());
+    }
+}

@@ -1,0 +1,114 @@
+package io.github.amqpcontract.codec.json;
+
+import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import io.github.amqpcontract.codec.reflect.JavaProperty;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that one kind of object takes, under every name that means them. Immutable. */
+final class FieldTable {
+    /** What happens at the end of an object that lacks the field. */
+    enum WhenMissing {
+        NOTHING,
+        REFUSE,
+        /** The class may fill it in, so validation decides. It is named if the object fails anyway. */
+        LEAVE_TO_CLASS,
+        /** It is read as null, which its reader makes an empty value. */
+        READ_NULL,
+        /** It is never taken from the body. */
+        READ_HEADER
+    }
+
+    /**
+     * One field.
+     *
+     * @param name the name that Jackson reads it under
+     * @param exactNames that name, its aliases, and the name that it is written under
+     * @param path its name in an issue
+     */
+    record Entry(
+            int index,
+            String name,
+            List<String> exactNames,
+            String path,
+            WhenMissing whenMissing,
+            boolean refusesNull,
+            @Nullable SettableBeanProperty property,
+            @Nullable JavaProperty declared) {}
+
+    final Class<?> owner;
+    final List<Entry> entries;
+
+    /** How many entries need something done when they are missing. */
+    final int watched;
+
+    private final Map<String, Entry> exact = new HashMap<>();
+    private final Map<String, List<Entry>> byFoldedName = new HashMap<>();
+    private final Set<String> otherNames;
+
+    /**
+     * @param otherNames names that belong to the object though nothing reads them, and so stand for no other field
+     * @param respelled the entries that may be spelled in other ways
+     */
+    FieldTable(Class<?> owner, List<Entry> entries, Set<String> otherNames, Predicate<Entry> respelled) {
+        this.owner = owner;
+        this.entries = List.copyOf(entries);
+        this.otherNames = otherNames;
+        this.watched = (int) entries.stream()
+                .filter(entry -> entry.whenMissing() != WhenMissing.NOTHING)
+                .count();
+        entries.forEach(entry -> exact.put(entry.name(), entry));
+        for (Entry entry : entries) {
+            entry.exactNames().forEach(name -> exact.putIfAbsent(name, entry));
+            if (respelled.test(entry) && entry.whenMissing() != WhenMissing.READ_HEADER) {
+                entry.exactNames().stream()
+                        .map(FieldTable::fold)
+                        .distinct()
+                        .forEach(folded -> byFoldedName
+                                .computeIfAbsent(folded, unused -> new ArrayList<>())
+                                .add(entry));
+            }
+        }
+    }
+
+    /** The table of a union, whose only field names its case. */
+    static FieldTable ofTag(Class<?> union, String tag) {
+        return new FieldTable(
+                union,
+                List.of(new Entry(0, tag, List.of(tag), tag, WhenMissing.NOTHING, false, null, null)),
+                Set.of(),
+                entry -> true);
+    }
+
+    @Nullable
+    Entry exact(String name) {
+        return exact.get(name);
+    }
+
+    /** The entries of which this name, which is not exact, is another spelling. */
+    List<Entry> respelled(String name) {
+        return byFoldedName.isEmpty() || otherNames.contains(name)
+                ? List.of()
+                : byFoldedName.getOrDefault(fold(name), List.of());
+    }
+
+    /** Drops letter case, and separators between words. One in front stays, since {@code _id} is not {@code id}. */
+    private static String fold(String name) {
+        StringBuilder folded = new StringBuilder(name.length());
+        boolean inWords = false;
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            boolean separator = next == '_' || next == '-';
+            if (!separator || !inWords) {
+                folded.append(Character.toLowerCase(next));
+            }
+            inWords |= !separator;
+        }
+        return folded.toString();
+    }
+}

@@ -1,0 +1,196 @@
+package io.github.amqpcontract.codec.model;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonArrayFormatVisitor;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonBooleanFormatVisitor;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonIntegerFormatVisitor;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonNumberFormatVisitor;
+import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonStringFormatVisitor;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import io.github.amqpcontract.codec.reflect.JavaTypes;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.Date;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a serializer writes for a value with no parts. For one thread. */
+final class WireForms {
+    /** By the simple name of a class of the JDK. An empty format is none. Any other class is its own format. */
+    private static final Map<String, String> FORMATS = Map.ofEntries(
+            Map.entry("String", ""),
+            Map.entry("char[]", ""),
+            Map.entry("Boolean", ""),
+            Map.entry("BigInteger", ""),
+            Map.entry("BigDecimal", ""),
+            Map.entry("Character", "char"),
+            Map.entry("byte[]", "byte"),
+            Map.entry("Byte", "int8"),
+            Map.entry("Short", "int16"),
+            Map.entry("Integer", "int32"),
+            Map.entry("OptionalInt", "int32"),
+            Map.entry("Long", "int64"),
+            Map.entry("OptionalLong", "int64"),
+            Map.entry("OptionalDouble", "double"),
+            Map.entry("URI", "iri-reference"),
+            Map.entry("Instant", "date-time"),
+            Map.entry("OffsetDateTime", "date-time"),
+            Map.entry("ZonedDateTime", "date-time"),
+            Map.entry("Date", "date-time"),
+            Map.entry("LocalDate", "date"),
+            // JSON Schema's own "duration" has no fractions of a second and no sign.
+            Map.entry("Duration", "iso-duration"));
+
+    private final JacksonMappings mappings;
+
+    WireForms(JacksonMappings mappings) {
+        this.mappings = mappings;
+    }
+
+    /** The form that a property's own annotations give it; null if they leave that to its type. */
+    @Nullable
+    WireForm ofProperty(JavaType type, @Nullable BeanProperty property) {
+        if (!(property instanceof BeanPropertyWriter writer)) {
+            return null;
+        }
+        JsonSerialize own = writer.getAnnotation(JsonSerialize.class);
+        if (writer.getAnnotation(JsonTypeInfo.class) != null) {
+            return WireForm.ANYTHING;
+        }
+        if (own == null) {
+            return null;
+        }
+        return writer.hasSerializer() && own.using() != JsonSerializer.None.class
+                ? new WireForm(declaredType(type, writer.getSerializer()), "", "", List.of())
+                : WireForm.ANYTHING;
+    }
+
+    /** The form of a type, leaving aside any tag; null if it is written as an object, an array, a map or its content. */
+    @Nullable
+    WireForm ofType(JavaType type, @Nullable BeanProperty property) {
+        Class<?> raw = type.getRawClass();
+        JsonSerializer<?> serializer = mappings.serializer(type, property);
+        if (serializer == null) {
+            return WireForm.ANYTHING;
+        }
+        if (!JavaTypes.isJacksons(serializer.getClass())) {
+            return new WireForm(declaredType(type, serializer), "", "", List.of());
+        }
+        if (raw.isEnum()) {
+            return choice(Stream.of(raw.getEnumConstants()).map(constant -> mappings.write(constant, type, property)));
+        }
+        if (serializer instanceof BeanSerializer) {
+            // An abstract type without a tag has a deserializer of the user's, and cases of any form.
+            return type.isAbstract() ? WireForm.ANYTHING : null;
+        }
+        boolean text = raw == byte[].class || raw == char[].class;
+        if (raw == Optional.class || (type.isContainerType() && !text) || mappings.jsonValue(type) != null) {
+            return null;
+        }
+        String jsonType = text ? "string" : declaredType(type, serializer);
+        boolean time = TemporalAccessor.class.isAssignableFrom(raw)
+                || TemporalAmount.class.isAssignableFrom(raw)
+                || Date.class.isAssignableFrom(raw);
+        if (time && !jsonType.equals("string")) {
+            // Jackson calls a timestamp an integer or an array, and then may write it with a fraction.
+            return new WireForm("", "timestamp", TimeUnits.written(mappings, type, property), List.of());
+        }
+        JsonFormat own = property == null ? null : property.getAnnotation(JsonFormat.class);
+        String format = time && own != null && !own.pattern().isEmpty() ? "pattern " + own.pattern() : format(raw);
+        return new WireForm(jsonType, jsonType.isEmpty() ? "" : format, "", List.of());
+    }
+
+    WireForm ofKey(JavaType type) {
+        Class<?> raw = type.getRawClass();
+        return raw.isEnum()
+                ? choice(Stream.of(raw.getEnumConstants()).map(constant -> TextNode.valueOf(mappings.key(constant))))
+                : new WireForm("string", format(raw), "", List.of());
+    }
+
+    private static WireForm choice(Stream<JsonNode> constants) {
+        List<JsonNode> values = constants.distinct().toList();
+        String type = values.stream().allMatch(JsonNode::isTextual)
+                ? "string"
+                : values.stream().allMatch(JsonNode::isIntegralNumber) ? "integer" : "";
+        return new WireForm(type, "", "", values);
+    }
+
+    private static String format(Class<?> type) {
+        Class<?> boxed = JavaTypes.boxed(type);
+        String name = boxed.getSimpleName();
+        return boxed.getPackageName().startsWith("java.")
+                ? FORMATS.getOrDefault(
+                        name, name.replaceAll("(?<=[a-z])(?=[A-Z])", "-").toLowerCase(Locale.ROOT))
+                : "";
+    }
+
+    /** The JSON type that a serializer says it writes. One that only inherits its answer allows anything. */
+    private String declaredType(JavaType type, JsonSerializer<?> serializer) {
+        TypeVisitor visitor = new TypeVisitor(mappings.provider());
+        try {
+            Class<?> answerer = serializer
+                    .getClass()
+                    .getMethod("acceptJsonFormatVisitor", JsonFormatVisitorWrapper.class, JavaType.class)
+                    .getDeclaringClass();
+            if (JavaTypes.isJacksons(serializer.getClass()) || !JavaTypes.isJacksons(answerer)) {
+                serializer.acceptJsonFormatVisitor(visitor, type);
+            }
+            return visitor.type;
+        } catch (JsonMappingException | NoSuchMethodException | RuntimeException noAnswer) {
+            return "";
+        }
+    }
+
+    private static final class TypeVisitor extends JsonFormatVisitorWrapper.Base {
+        String type = "";
+
+        TypeVisitor(SerializerProvider provider) {
+            super(provider);
+        }
+
+        @Override
+        public @Nullable JsonStringFormatVisitor expectStringFormat(JavaType unused) {
+            type = "string";
+            return null;
+        }
+
+        @Override
+        public @Nullable JsonIntegerFormatVisitor expectIntegerFormat(JavaType unused) {
+            type = "integer";
+            return null;
+        }
+
+        @Override
+        public @Nullable JsonNumberFormatVisitor expectNumberFormat(JavaType unused) {
+            type = "number";
+            return null;
+        }
+
+        @Override
+        public @Nullable JsonBooleanFormatVisitor expectBooleanFormat(JavaType unused) {
+            type = "boolean";
+            return null;
+        }
+
+        @Override
+        public @Nullable JsonArrayFormatVisitor expectArrayFormat(JavaType unused) {
+            type = "array";
+            return null;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.github.amqpcontract;
+
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS;
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.WRITE_DATE_TIMESTAMPS_AS_NANOSECONDS;
+import static com.fasterxml.jackson.annotation.JsonFormat.Shape.NUMBER;
+import static com.fasterxml.jackson.annotation.JsonFormat.Shape.NUMBER_INT;
+import static io.github.amqpcontract.SchemaCalls.issue;
+import static io.github.amqpcontract.SchemaCalls.message;
+import static io.github.amqpcontract.SchemaCalls.read;
+import static io.github.amqpcontract.SchemaCalls.roundTrip;
+import static io.github.amqpcontract.SchemaCalls.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A time is never read in the wrong unit. */
+class SchemaTimesTest {
+    private static final Instant AT = Instant.parse("2026-03-04T09:40:01.123Z");
+    private static final Instant WHOLE = Instant.parse("2026-03-04T09:40:01Z");
+
+    record Plain(Instant at) {}
+
+    record Patterned(
+            @JsonFormat(pattern = "uuuu-MM-dd HH:mm:ss", timezone = "UTC")
+            Instant at) {}
+
+    record Seconds(@JsonFormat(shape = NUMBER) Instant at) {}
+
+    record Millis(@JsonFormat(shape = NUMBER_INT) Instant at) {}
+
+    record SaidMillis(
+            @JsonFormat(shape = NUMBER_INT, without = READ_DATE_TIMESTAMPS_AS_NANOSECONDS)
+            Instant at) {}
+
+    record Others(
+            @JsonFormat(shape = NUMBER, without = WRITE_DATE_TIMESTAMPS_AS_NANOSECONDS)
+            Duration took,
+
+            @JsonFormat(shape = NUMBER, without = WRITE_DATE_TIMESTAMPS_AS_NANOSECONDS)
+            LocalDateTime local,
+
+            @JsonFormat(shape = NUMBER_INT) LocalDate day,
+            @JsonFormat(shape = NUMBER_INT) @Header("at") Instant at) {}
+
+    record Compact(@JsonFormat(pattern = "uuuuMMdd") LocalDate day) {}
+
+    record Jacksons(Instant at, LocalDate day, LocalDateTime local, Duration took) {}
+
+    record Offset(OffsetDateTime at) {}
+
+    @Test
+    void readsAnOffsetWithOrWithoutItsColon() {
+        for (String time : List.of(
+                "2026-03-04T10:40:01.123+0100", "2026-03-04 10:40:01.123+01", "2026-03-04T08:10:01.1230000-0130")) {
+            assertThat(read(Plain.class, "{'at':'" + time + "'}")).isEqualTo(Result.ok(new Plain(AT)));
+        }
+        assertThat(read(Offset.class, "{'at':'2026-03-04T10:40:01+0100'}")
+                        .getOrThrow()
+                        .at())
+                .hasToString("2026-03-04T10:40:01+01:00");
+    }
+
+    @Test
+    void millisecondsAreReadAsSuchOrRefusedByName() {
+        for (String millis : List.of("1772617201123", "'1772617201123'")) {
+            assertThat(read(Millis.class, "{'at':" + millis + "}")).isEqualTo(Result.ok(new Millis(AT)));
+            assertThat(issue(read(Seconds.class, "{'at':" + millis + "}")))
+                    .contains("seconds since 1970", "milliseconds");
+        }
+        assertThat(issue(read(Patterned.class, "{'at':1772617201123}"))).contains("milliseconds");
+        assertThat(issue(read(Seconds.class, "{'at':1.772617201123E12}"))).contains("milliseconds");
+        assertThat(issue(read(Millis.class, "{'at':1772617201123456}"))).contains("outside the years");
+        assertThat(issue(read(Compact.class, "{'day':20260304}"))).contains("days since 1970");
+    }
+
+    @Test
+    void wholeSecondsAreReadWhereAFormatAllowsNumbers() {
+        assertThat(read(Patterned.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
+        assertThat(read(Seconds.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
+        assertThat(read(Millis.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
+    }
+
+    @Test
+    void whatIsWrittenAsNumbersComesBack() {
+        assertThat(roundTrip(Millis.class, new Millis(AT))).isEqualTo("{'at':1772617201123}");
+        assertThat(roundTrip(Seconds.class, new Seconds(AT))).isEqualTo("{'at':1772617201.123000000}");
+        assertThat(roundTrip(Seconds.class, new Seconds(Instant.parse("+20000-01-01T00:00:00Z"))))
+                .contains(".000000000");
+        assertThat(roundTrip(
+                        Others.class,
+                        new Others(
+                                Duration.ofMillis(1500),
+                                LocalDateTime.ofInstant(AT, ZoneOffset.UTC),
+                                LocalDate.of(1970, 1, 3),
+                                AT)))
+                .isEqualTo("{'took':1500,'local':[2026,3,4,9,40,1,123],'day':2}");
+    }
+
+    @Test
+    void millisecondsThatLookLikeSecondsAreWrittenOnlyWhereTheUnitIsSaid() {
+        Instant early = Instant.ofEpochMilli(1_772_617_201);
+        assertThat(issue(write(Millis.class, new Millis(early)))).contains("READ_DATE_TIMESTAMPS_AS_NANOSECONDS");
+        assertThat(roundTrip(SaidMillis.class, new SaidMillis(early))).isEqualTo("{'at':1772617201}");
+    }
+
+    @Test
+    void aLenientSchemaReadsJacksonsNumbersButNoBareWholeOne() {
+        Schema<Jacksons> lenient = Schema.of(Jacksons.class).lenient();
+        String body = "{'at':1772617201.123,'day':[2026,3,4],'local':[2026,3,4,9,40],'took':1.5}";
+        assertThat(lenient.decode(message(body).build()))
+                .isEqualTo(Result.ok(new Jacksons(
+                        AT, LocalDate.of(2026, 3, 4), LocalDateTime.of(2026, 3, 4, 9, 40), Duration.ofMillis(1500))));
+        assertThat(issue(read(Jacksons.class, body))).startsWith("at: must be ISO-8601 text");
+        Schema<Plain> plain = Schema.of(Plain.class).lenient();
+        assertThat(issue(plain.decode(message("{'at':1772617201}").build()))).contains("seconds or milliseconds");
+        assertThat(issue(plain.decode(message("{'at':1772617201123.0}").build())))
+                .contains("milliseconds");
+        assertThat(issue(plain.decode(message("{'at':'2026-03-04T09:40:01'}").build())))
+                .contains("with an offset");
+    }
+}
