@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import io.github.amqpcontract.codec.json.MessageParser;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -151,14 +152,14 @@ final class JsonCodec<T> implements Codec<T> {
     Object read(Encoded message, ObjectReader reader, Limits limits) throws IOException {
         ReceivedMessage received =
                 new ReceivedMessage(message, roles, JsonMappers.factory(limits), MessageBodies.text(message, limits));
-        try (JsonParser json = received.parser()) {
+        try (JsonParser json = new MessageParser(received.parser(), received)) {
             json.setCodec(mapper);
             try {
                 if (json.nextToken() == null) {
                     throw new InvalidPayloadException("", "the body is empty");
                 }
                 Object value =
-                        reader.withAttribute(IncomingMessage.class, received).readValue(json);
+                        reader.readValue(json);
                 if (json.nextToken() != null) {
                     throw new InvalidPayloadException("", "the body is not valid JSON: more follows its first value");
                 }

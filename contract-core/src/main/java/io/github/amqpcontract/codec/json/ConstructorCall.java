@@ -1,5 +1,7 @@
 package io.github.amqpcontract.codec.json;
 
+import io.github.amqpcontract.ValidationError.Issue;
+import java.util.List;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -23,7 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an object once its fields are read: with Kotlin's and Lombok's defaults, and with zero for what is ignored. */
+/** Makes an object once its fields are read: with its headers, with Kotlin's and Lombok's defaults, and with zero for what is ignored. */
 final class ConstructorCall extends ValueInstantiator.Delegating {
     private static final long serialVersionUID = 1;
 
@@ -37,6 +39,9 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
 
     /** For each parameter, its property if that has a default. */
     private final transient @Nullable JavaProperty[] defaults;
+
+/** For each parameter, its property if that is a header. */
+private final transient @Nullable JavaProperty[] headers;
 
     ConstructorCall(ValueInstantiator jacksons, DeserializationConfig config, BeanDescription bean) {
         super(jacksons);
@@ -56,6 +61,7 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
         BitSet ignoredParameters = new BitSet();
         BitSet mayBeMissing = new BitSet();
         defaults = new JavaProperty[parameters.length];
+headers = new JavaProperty[parameters.length];
         for (int i = 0; i < parameters.length; i++) {
             JavaProperty declared = JavaClass.propertyOf(parameters[i].getMember());
             defaults[i] = declared != null && declared.hasDefault() ? declared : null;
@@ -63,7 +69,8 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
                     i,
                     owner.isDeclarative()
                             && (parameters[i].isIgnorable() || ignoredNames.contains(parameters[i].getName())));
-            mayBeMissing.set(i, defaults[i] != null || (declared != null && declared.header() != null));
+            headers[i] = declared != null && declared.header() != null ? declared : null;
+mayBeMissing.set(i, defaults[i] != null || headers[i] != null);
         }
         ignored = ignoredParameters.stream().toArray();
         optional = mayBeMissing.stream().toArray();
@@ -80,12 +87,24 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
             DeserializationContext context, SettableBeanProperty[] parameters, PropertyValueBuffer values)
             throws IOException {
         BitSet defaulted = withDefaults == null ? null : new BitSet();
-        for (int index : optional) {
-            if (!values.hasParameter(parameters[index])) {
-                leaveOut(parameters[index], index, values, defaulted, context);
-            }
-        }
-        for (int index : ignored) {
+        List<Issue> issues = optional.length == 0 ? List.of() : new ArrayList<>(0);
+for (int index : optional) {
+if (values.hasParameter(parameters[index])) {
+continue;
+}
+JavaProperty header = headers[index];
+IncomingMessage message = MessageParser.messageOf(context);
+Object value = header == null || message == null ? null : message.header(getValueClass(), header, issues);
+if (value != null || (header != null && header.nullness().nullable())) {
+values.assignParameter(parameters[index], value);
+} else {
+leaveOut(parameters[index], index, values, defaulted, context);
+}
+}
+if (!issues.isEmpty()) {
+throw new InvalidPayloadException(issues);
+}
+for (int index : ignored) {
             leaveOut(parameters[index], index, values, defaulted, context);
         }
         Object[] arguments = values.getParameters(parameters);

@@ -41,7 +41,10 @@ final class FieldFilter extends JsonParserDelegate {
     /** The filter of the object around this one, which is bypassed so that a token passes one filter at any depth. */
     private final @Nullable FieldFilter outer;
 
-    private int watchedSeen;
+    /** Gives the next token. The current one is read from the parser beneath it, which saves a call for each value. */
+private JsonParser source;
+
+private int watchedSeen;
     private int depth;
     private boolean ended;
 
@@ -55,7 +58,8 @@ final class FieldFilter extends JsonParserDelegate {
 
     private FieldFilter(
             JsonParser json, @Nullable FieldFilter outer, FieldTable table, DeserializationContext context) {
-        super(json);
+        super(json instanceof MessageParser message ? message.body() : json);
+this.source = json;
         this.outer = outer;
         this.table = table;
         this.context = context;
@@ -66,7 +70,7 @@ final class FieldFilter extends JsonParserDelegate {
     static FieldFilter over(JsonParser json, FieldTable table, DeserializationContext context) throws IOException {
         JsonToken token = json.currentToken();
         FieldFilter filter = json instanceof FieldFilter around && around.depth > 0 && token != JsonToken.END_OBJECT
-                ? new FieldFilter(around.delegate, around, table, context)
+                ? new FieldFilter(around.source, around, table, context)
                 : new FieldFilter(json, null, table, context);
         if (token != JsonToken.START_OBJECT) {
             filter.betweenFields(token);
@@ -83,7 +87,7 @@ final class FieldFilter extends JsonParserDelegate {
 
     @Override
     public @Nullable JsonToken nextToken() throws IOException {
-        JsonToken token = delegate.nextToken();
+        JsonToken token = source.nextToken();
         if (token == null) {
             return null;
         }
@@ -95,16 +99,16 @@ final class FieldFilter extends JsonParserDelegate {
                 throw refusalAfterNull(current);
             }
         }
-        if (token.isStructStart()) {
-            depth++;
-        } else if (token.isStructEnd()) {
+        if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
+depth++;
+} else if (token == JsonToken.END_OBJECT || token == JsonToken.END_ARRAY) {
             depth--;
         }
         return token;
     }
 
     private JsonToken betweenFields(JsonToken first) throws IOException {
-        for (JsonToken token = first; token == JsonToken.FIELD_NAME; token = delegate.nextToken()) {
+        for (JsonToken token = first; token == JsonToken.FIELD_NAME; token = source.nextToken()) {
             if (passes(delegate.currentName())) {
                 return token;
             }
@@ -116,14 +120,14 @@ final class FieldFilter extends JsonParserDelegate {
 
     /** Whether Jackson gets this field now. If not, its value has been taken from the parser. */
     private boolean passes(String name) throws IOException {
-        Entry entry = table.exact(name);
-        if (entry != null && entry.whenMissing() == WhenMissing.READ_HEADER) {
-            delegate.nextToken();
-            delegate.skipChildren();
+        Entry entry = table.exact(name, current == null ? 0 : current.index() + 1);
+        if (entry != null && entry.whenMissing().isHeader()) {
+            source.nextToken();
+            source.skipChildren();
             return false;
         }
         if (entry != null) {
-            take(entry, EXACT, entry.exactNames().size() == 1 ? null : entry.name());
+            take(entry, EXACT, entry.hasOtherNames() ? entry.name() : null);
             return true;
         }
         current = null;
@@ -133,22 +137,22 @@ final class FieldFilter extends JsonParserDelegate {
             return true;
         }
         entry = candidates.get(0);
-        if (candidates.size() == 1
-                && context.getAttribute(IncomingMessage.class) instanceof IncomingMessage message
+        IncomingMessage message = MessageParser.messageOf(context);
+if (candidates.size() == 1 && message != null
                 && entry.exactNames().stream().noneMatch(message::mayHaveField)) {
             takeRespelled(entry, name);
             return true;
         }
-        delegate.nextToken();
+        source.nextToken();
         if (held == null) {
             held = new ArrayList<>();
         }
-        held.add(new Held(name, candidates, context.bufferAsCopyOfValue(delegate)));
+        held.add(new Held(name, candidates, context.bufferAsCopyOfValue(source)));
         return false;
     }
 
     private void take(Entry entry, byte how, @Nullable String as) {
-        if (seen[entry.index()] == 0 && entry.whenMissing() != WhenMissing.NOTHING) {
+        if (seen[entry.index()] == 0 && entry.whenMissing().isWatched()) {
             watchedSeen++;
         }
         seen[entry.index()] = how;
@@ -179,11 +183,11 @@ final class FieldFilter extends JsonParserDelegate {
     /** Reads the rest of the object first, so as to name all that it lacks. */
     private InvalidPayloadException refusalAfterNull(Entry entry) throws IOException {
         seen[entry.index()] = NULL;
-        while (delegate.nextToken() == JsonToken.FIELD_NAME) {
+        while (source.nextToken() == JsonToken.FIELD_NAME) {
             Entry exact = table.exact(delegate.currentName());
             List<Entry> meant = exact == null ? table.respelled(delegate.currentName()) : List.of(exact);
-            boolean isNull = delegate.nextToken() == JsonToken.VALUE_NULL;
-            delegate.skipChildren();
+            boolean isNull = source.nextToken() == JsonToken.VALUE_NULL;
+            source.skipChildren();
             meant.stream()
                     .filter(other -> seen[other.index()] == 0)
                     .forEach(other -> seen[other.index()] = isNull && refusesNull(other) ? NULL : EXACT);
@@ -210,7 +214,7 @@ final class FieldFilter extends JsonParserDelegate {
             refused |= state == NULL || (state == 0 && entry.whenMissing() == WhenMissing.REFUSE);
             if (state == 0 && entry.whenMissing() == WhenMissing.READ_NULL) {
                 rest.writeNullField(entry.name());
-            } else if (entry.whenMissing() == WhenMissing.READ_HEADER) {
+            } else if (entry.whenMissing().isHeader()) {
                 addHeader(entry, rest, issues);
             }
         }
@@ -220,8 +224,9 @@ final class FieldFilter extends JsonParserDelegate {
         }
         rest.writeEndObject();
         delegate = rest.asParser(delegate);
-        delegate.nextToken();
-        return delegate.nextToken();
+source = delegate;
+        source.nextToken();
+        return source.nextToken();
     }
 
     private void handOver(Held field, TokenBuffer rest) throws IOException {
@@ -251,7 +256,8 @@ final class FieldFilter extends JsonParserDelegate {
 
     private void addHeader(Entry entry, TokenBuffer rest, List<Issue> issues) throws IOException {
         JavaProperty declared = entry.declared();
-        if (declared != null && context.getAttribute(IncomingMessage.class) instanceof IncomingMessage message) {
+        IncomingMessage message = MessageParser.messageOf(context);
+if (declared != null && message != null) {
             Object value = message.header(table.owner, declared, issues);
             if (value != null || declared.mayBeAbsent()) {
                 rest.writeFieldName(entry.name());
@@ -276,7 +282,7 @@ final class FieldFilter extends JsonParserDelegate {
     }
 
     @Override
-    public String currentName() throws IOException {
+public String currentName() throws IOException {
         return renamed != null && depth == 0 ? renamed : delegate.currentName();
     }
 
@@ -301,7 +307,7 @@ final class FieldFilter extends JsonParserDelegate {
     @Override
     public JsonParser skipChildren() throws IOException {
         if (depth > 0 && currentToken().isStructStart()) {
-            delegate.skipChildren();
+            source.skipChildren();
             depth--;
         }
         return this;

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that one kind of object takes, under every name that means them. Immutable. */
+/** The fields that one kind of object takes, under every name that means them. Thread-safe. */
 final class FieldTable {
     /** What happens at the end of an object that lacks the field. */
     enum WhenMissing {
@@ -21,7 +21,17 @@ final class FieldTable {
         /** It is read as null, which its reader makes an empty value. */
         READ_NULL,
         /** It is never taken from the body. */
-        READ_HEADER
+READ_HEADER,
+/** The same, but {@link ConstructorCall} can read the header, which is quicker. */
+HEADER_FOR_CONSTRUCTOR;
+
+boolean isHeader() {
+return this == READ_HEADER || this == HEADER_FOR_CONSTRUCTOR;
+}
+
+boolean isWatched() {
+return this != NOTHING && this != HEADER_FOR_CONSTRUCTOR;
+}
     }
 
     /**
@@ -39,7 +49,11 @@ final class FieldTable {
             WhenMissing whenMissing,
             boolean refusesNull,
             @Nullable SettableBeanProperty property,
-            @Nullable JavaProperty declared) {}
+            @Nullable JavaProperty declared) {
+boolean hasOtherNames() {
+return exactNames.size() > 1;
+}
+}
 
     final Class<?> owner;
     final List<Entry> entries;
@@ -50,6 +64,10 @@ final class FieldTable {
     private final Map<String, Entry> exact = new HashMap<>();
     private final Map<String, List<Entry>> byFoldedName = new HashMap<>();
     private final Set<String> otherNames;
+private final Entry[] inOrder;
+
+/** Written without a lock: whatever a thread sees at an index is an exact name of that entry. */
+private final String[] recentNames;
 
     /**
      * @param otherNames names that belong to the object though nothing reads them, and so stand for no other field
@@ -59,13 +77,15 @@ final class FieldTable {
         this.owner = owner;
         this.entries = List.copyOf(entries);
         this.otherNames = otherNames;
+this.inOrder = entries.toArray(Entry[]::new);
+this.recentNames = new String[entries.size()];
         this.watched = (int) entries.stream()
-                .filter(entry -> entry.whenMissing() != WhenMissing.NOTHING)
+                .filter(entry -> entry.whenMissing().isWatched())
                 .count();
         entries.forEach(entry -> exact.put(entry.name(), entry));
         for (Entry entry : entries) {
             entry.exactNames().forEach(name -> exact.putIfAbsent(name, entry));
-            if (respelled.test(entry) && entry.whenMissing() != WhenMissing.READ_HEADER) {
+            if (respelled.test(entry) && !entry.whenMissing().isHeader()) {
                 entry.exactNames().stream()
                         .map(FieldTable::fold)
                         .distinct()
@@ -85,8 +105,23 @@ final class FieldTable {
                 entry -> true);
     }
 
-    @Nullable
-    Entry exact(String name) {
+    /**
+     * As {@link #exact(String)}, but quick if the fields come in their usual order. The parser gives the same instance of a
+     * name each time, so that instance is remembered.
+     */
+@SuppressWarnings("ReferenceEquality")
+@Nullable Entry exact(String name, int expected) {
+if (expected < recentNames.length && recentNames[expected] == name) {
+return inOrder[expected];
+}
+Entry entry = exact.get(name);
+if (entry != null) {
+recentNames[entry.index()] = name;
+}
+return entry;
+}
+
+@Nullable Entry exact(String name) {
         return exact.get(name);
     }
 

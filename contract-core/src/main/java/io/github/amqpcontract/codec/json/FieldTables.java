@@ -88,7 +88,7 @@ final class FieldTables {
                             property.findAliases(config).stream().map(PropertyName::getSimpleName))
                     .distinct()
                     .toList();
-            WhenMissing whenMissing = declared == null ? WhenMissing.NOTHING : whenMissing(property, declared, field);
+            WhenMissing whenMissing = declared == null ? WhenMissing.NOTHING : whenMissing(property, declared, field, reader.getValueInstantiator() instanceof ConstructorCall);
             boolean refusesNull = declared != null
                     && !declared.mayBeAbsent()
                     && (declared.type().isPrimitive() || owner().isDeclarative());
@@ -132,10 +132,10 @@ final class FieldTables {
     }
 
     private WhenMissing whenMissing(
-            SettableBeanProperty property, JavaProperty declared, Optional<WrittenField> written) {
+            SettableBeanProperty property, JavaProperty declared, Optional<WrittenField> written, boolean ourCall) {
         boolean parameter = property.getMember() instanceof AnnotatedParameter;
         if (declared.header() != null) {
-            return WhenMissing.READ_HEADER;
+            return parameter && ourCall ? WhenMissing.HEADER_FOR_CONSTRUCTOR : WhenMissing.READ_HEADER;
         }
         if ((declared.hasDefault() && (!parameter || owner().constructor() != null || owner().isKotlin()))
                 || declared.nullness().nullable()) {

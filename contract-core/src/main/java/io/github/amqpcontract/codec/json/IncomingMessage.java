@@ -5,7 +5,7 @@ import io.github.amqpcontract.codec.reflect.JavaProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What reading an object may ask about the message as a whole. It is an attribute of Jackson's context. */
+/** What reading an object may ask about the message as a whole.  */
 public interface IncomingMessage {
     /** The value of a {@code @Header} property; null if it is absent, or after adding an issue. */
     @Nullable

@@ -49,13 +49,14 @@ public final class JsonMappers {
                 : build(modules, lenient);
     }
 
-    public static JsonFactory factory(Limits limits) {
-        return BY_NESTING.computeIfAbsent(limits.maxNesting(), JsonMappers::newFactory);
+    /** Its parsers leave duplicate fields to a {@link MessageParser}. */
+public static JsonFactory factory(Limits limits) {
+        return BY_NESTING.computeIfAbsent(limits.maxNesting(), nesting -> newFactory(nesting, false));
     }
 
-    private static JsonFactory newFactory(int nesting) {
+    private static JsonFactory newFactory(int nesting, boolean findsDuplicates) {
         return new JsonFactoryBuilder()
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .configure(StreamReadFeature.STRICT_DUPLICATE_DETECTION, findsDuplicates)
                 // A map's keys are field names too, and interning ever new ones makes decoding three times as slow.
                 .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -71,7 +72,7 @@ public final class JsonMappers {
     private static ObjectMapper build(List<Module> modules, boolean lenient) {
         AtomicReference<ObjectMapper> built = new AtomicReference<>();
         Supplier<ObjectMapper> self = () -> Objects.requireNonNull(built.get());
-        ObjectMapper mapper = JsonMapper.builder(newFactory(Limits.defaults().maxNesting()))
+        ObjectMapper mapper = JsonMapper.builder(newFactory(Limits.defaults().maxNesting(), true))
                 .annotationIntrospector(new JsonConventions(
                         type -> !modules.isEmpty() && new JacksonMappings(self.get()).hasSerializerFromModule(type)))
                 .defaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_ABSENT, Include.ALWAYS))

@@ -135,7 +135,11 @@ final class TimeReader extends DelegatingDeserializer {
                 return super.deserialize(json, context);
             }
         }
-        if (isAmbiguous(text)) {
+        Instant utc = type == Instant.class ? UtcTimes.parse(text) : null;
+if (utc != null) {
+return utc;
+}
+if (isAmbiguous(text)) {
             throw refusal();
         }
         String spelled = respelled(text);

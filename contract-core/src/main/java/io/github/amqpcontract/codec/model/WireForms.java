@@ -94,7 +94,8 @@ final class WireForms {
         if (raw.isEnum()) {
             return choice(Stream.of(raw.getEnumConstants()).map(constant -> mappings.write(constant, type, property)));
         }
-        if (serializer instanceof BeanSerializer) {
+        boolean noFields = serializer instanceof ToEmptyObjectSerializer && !JavaTypes.isJdk(raw) && type.isConcrete();
+if (serializer instanceof BeanSerializer || noFields) {
             // An abstract type without a tag has a deserializer of the user's, and cases of any form.
             return type.isAbstract() ? WireForm.ANYTHING : null;
         }

@@ -122,8 +122,32 @@ class AsyncApiTest {
                 .isEqualTo(json("{}"));
     }
 
-    @Test
-    void twoTypesOfOneNameStayApart() {
+    sealed interface Tender {
+final class Cash implements Tender {}
+}
+
+@Test
+void aCaseWithNoFieldsIsAnObject() {
+assertThat(export(Contract.of(event(Tender.class))).at("/components/schemas/Tender/oneOf/0/type").asText()).isEqualTo("object");
+}
+
+@Test
+void aConstantDefaultIsShownAndAnotherIsNot() {
+JsonNode fields = export(Contract.of(event(Defaulted.class))).at("/components/schemas/Defaulted/properties");
+
+assertThat(fields.at("/quantity/default")).isEqualTo(json("3"));
+assertThat(fields.at("/floor/default")).isEqualTo(json("7"));
+assertThat(fields.at("/id").has("default")).isFalse();
+}
+
+static final class Defaulted {
+public int quantity = 3;
+public String id = UUID.randomUUID().toString();
+@JsonProperty(defaultValue = "7") public Optional<Integer> floor;
+}
+
+@Test
+void twoTypesOfOneNameStayApart() {
         record Ship(int other) {}
 
         JsonNode schemas =
