@@ -87,8 +87,8 @@ final class Registrations {
         }
     }
 
-    HandlerPipeline forReading(Source<?> source, Handler<?> handler) {
-        return pipeline(source, new Entry(source, last(handler), false, Map.of()));
+    HandlerPipeline forReading(Topology topology, Source<?> source, Handler<?> handler) {
+        return pipeline(topology, source, new Entry(source, last(handler), false, Map.of()));
     }
 
     /** One plan for each queue that has handlers. They are fit for use only if nothing was added to {@code found}. */
@@ -164,7 +164,7 @@ final class Registrations {
         for (Source<?> source : sources) {
             for (Entry entry : entriesOf(source)) {
                 options.add(label(topology, source), entry.options);
-                pipelines.add(pipeline(source, entry));
+                pipelines.add(pipeline(topology, source, entry));
             }
         }
         options.fillIn(defaults);
@@ -172,11 +172,12 @@ final class Registrations {
     }
 
     @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
-    private HandlerPipeline pipeline(Source<?> source, Entry entry) {
+    private HandlerPipeline pipeline(Topology topology, Source<?> source, Entry entry) {
         Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
         options.putAll(entry.options);
         return new HandlerPipeline(
                 source,
+                topology.schemaOf(source),
                 wrappings.stream()
                         .filter(wrapping -> wrapping.source == null || wrapping.source.equals(entry.source))
                         .map(Wrapping::middleware)

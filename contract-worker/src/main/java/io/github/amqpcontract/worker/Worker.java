@@ -201,7 +201,8 @@ public interface Worker extends AutoCloseable {
                         found.given("read", handler);
                         return found.list();
                     })
-                    .flatMap(setup -> new StreamWindowReader(setup, registrations.forReading(source, handler))
+                    .flatMap(setup -> new StreamWindowReader(
+                                    setup, registrations.forReading(setup.topology(), source, handler))
                             .read(from.argument(), until.argument()));
         }
     }

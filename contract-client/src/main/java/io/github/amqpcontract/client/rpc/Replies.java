@@ -28,7 +28,7 @@ public final class Replies {
 
     private Replies() {}
 
-    /** @param fallback the message, unless the error has one of its own */
+    /** The reply for an encoded error. Its message is {@code fallback}, unless the error has one of its own. */
     public static Encoded error(String code, String fallback, Encoded data) {
         if (!data.contentType().orElse(JSON_TYPE).equals(JSON_TYPE)) {
             return data.toBuilder().header(Names.ERROR_CODE, code).build();
@@ -58,7 +58,7 @@ public final class Replies {
         return History.text(reply, Names.ERROR_CODE);
     }
 
-    /** @param schema the declared error's, or null if the code is not declared */
+    /** Takes an error reply apart. The schema is the declared error's, or null if the code is not declared. */
     public static ErrorReply readError(Encoded reply, @Nullable Schema<?> schema) throws IOException {
         if (schema != null
                 && schema.format()

@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker.handle;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One source's decoding, middleware and handler. None of its methods throws over what those do.
  *
+ * @param schema decodes its messages, as {@code Topology.schemaOf} gives it
  * @param replies whether the source is an RPC's
  */
 public record HandlerPipeline(
         Source<?> source,
+        Schema<?> schema,
         List<Middleware<Object>> middleware,
         LastStep last,
         boolean replies,
@@ -44,7 +47,7 @@ public record HandlerPipeline(
             return refuse(FailureKind.INVALID, unanswerable, null);
         }
         try {
-            Result<?, ValidationError> decoded = source.schema().decode(message, limits);
+            Result<?, ValidationError> decoded = schema.decode(message, limits);
             if (decoded instanceof Result.Err<?, ValidationError> invalid) {
                 return refuse(FailureKind.INVALID, invalid.error().toString(), null);
             }

@@ -223,7 +223,9 @@ class ReplayTest {
         broker.publish(BillingLetters.PLACED, new BillingLetters.Order("last"));
         await().atMost(ofSeconds(30)).until(() -> read.contains("last"));
         assertThat(read).containsExactly("bad", "last");
-        assertThat(broker.takeAll(DLQ)).hasSize(2);
+        assertThat(broker.takeAll(DLQ))
+                .extracting(left -> left.headers().get("x-failed-offset"))
+                .containsExactly(0L, null);
     }
 
     @ParameterizedTest

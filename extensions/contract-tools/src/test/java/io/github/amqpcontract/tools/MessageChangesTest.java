@@ -2,6 +2,7 @@ package io.github.amqpcontract.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.github.amqpcontract.Contract;
@@ -253,6 +254,20 @@ class MessageChangesTest {
         for (Contract contract : List.of(ShopContract.CONTRACT, Everything.contract(), AwkwardContract.contract())) {
             assertThat(Diffs.between(contract, contract)).isEmpty();
         }
+    }
+
+    @Test
+    void anotherUnitForANumericTimeBreaksBothSides() {
+        record Seconds(
+                @JsonFormat(shape = JsonFormat.Shape.NUMBER) Instant at) {}
+        record Millis(
+                @JsonFormat(shape = JsonFormat.Shape.NUMBER_INT)
+                Instant at) {}
+
+        assertThat(diff(Seconds.class, Millis.class))
+                .filteredOn(change -> change.description().equals("changed from seconds to milliseconds"))
+                .extracting(Diffs::brief)
+                .containsExactly("retyped Millis at: old consumers, new consumers");
     }
 
     private static List<String> changes(Class<?> before, Class<?> after) {

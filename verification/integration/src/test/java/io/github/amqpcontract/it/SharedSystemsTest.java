@@ -115,4 +115,26 @@ class SharedSystemsTest {
         assertThat(Client.builder(contract).uri(broker.uri()).connect().toString())
                 .contains("Defect", "x-not-installed");
     }
+
+    @Test
+    void eachEventReachesASealedSubscriptionAsItsCaseEvenOnARetry(TestBroker broker) {
+        Event<Placed> placed = Event.of(ORDERS, "order.placed", Placed.class);
+        Event<Shipped> shipped = Event.of(ORDERS, "order.shipped", Shipped.class);
+        Subscription<OrderEvent> audit =
+                Event.of(ORDERS, "order.any", OrderEvent.class).consumedBy(QUEUE, "order.#");
+        List<OrderEvent> seen = new CopyOnWriteArrayList<>();
+        broker.start(Worker.builder(Contract.of(placed, shipped, audit))
+                .handle(
+                        audit,
+                        delivery -> seen.add(delivery.payload()) && delivery.attempt() == 1
+                                ? Handler.retry("once")
+                                : Result.ok()));
+
+        broker.publish(placed, new Placed("A"));
+        broker.publish(shipped, new Shipped("A"));
+
+        broker.awaitIdle(audit);
+        assertThat(seen)
+                .containsExactlyInAnyOrder(new Placed("A"), new Placed("A"), new Shipped("A"), new Shipped("A"));
+    }
 }
