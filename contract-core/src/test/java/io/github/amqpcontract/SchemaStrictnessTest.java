@@ -1,7 +1,5 @@
 package io.github.amqpcontract;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import static io.github.amqpcontract.SchemaCalls.issue;
 import static io.github.amqpcontract.SchemaCalls.issues;
 import static io.github.amqpcontract.SchemaCalls.read;
@@ -22,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,18 +135,23 @@ class SchemaStrictnessTest {
     }
 
     @Test
-void findsADuplicateFieldInObjectsOfAnySizeEvenIfTheyAreSkipped() {
-for (int size : List.of(1, 23, 24, 25, 1000)) {
-String fields = IntStream.range(0, size).mapToObj(i -> "'f" + i + "':{'f0':1}").collect(Collectors.joining(","));
-assertThat(read(Any.class, "{'x':[{" + fields + "},{" + fields + "}],'f0':1}").isOk()).isTrue();
-for (int again : List.of(0, size - 1)) {
-assertThat(issue(read(Any.class, "{'x':[{" + fields + ",'f" + again + "':1}]}"))).contains("Duplicate field \"f" + again + "\"");
-}
-}
-}
+    void findsADuplicateFieldInObjectsOfAnySizeEvenIfTheyAreSkipped() {
+        for (int size : List.of(1, 23, 24, 25, 1000)) {
+            String fields = IntStream.range(0, size)
+                    .mapToObj(i -> "'f" + i + "':{'f0':1}")
+                    .collect(Collectors.joining(","));
+            assertThat(read(Any.class, "{'x':[{" + fields + "},{" + fields + "}],'f0':1}")
+                            .isOk())
+                    .isTrue();
+            for (int again : List.of(0, size - 1)) {
+                assertThat(issue(read(Any.class, "{'x':[{" + fields + ",'f" + again + "':1}]}")))
+                        .contains("Duplicate field \"f" + again + "\"");
+            }
+        }
+    }
 
-@Test
-void readsATimeHoweverItsProducerSpellsIt() {
+    @Test
+    void readsATimeHoweverItsProducerSpellsIt() {
         for (String time :
                 List.of("2030-01-31 09:30:00Z", "2030-01-31 10:30:00+01:00", "2030-01-31T09:30:00.000+0000")) {
             assertThat(read(Any.class, "{'at':'" + time + "'}").getOrThrow().at())

@@ -1,6 +1,5 @@
 package io.github.amqpcontract.codec;
 
-import io.github.amqpcontract.codec.json.MessageParser;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -15,9 +14,9 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
-import io.github.amqpcontract.codec.json.IncomingMessage;
 import io.github.amqpcontract.codec.json.JsonIssues;
 import io.github.amqpcontract.codec.json.JsonMappers;
+import io.github.amqpcontract.codec.json.MessageParser;
 import io.github.amqpcontract.codec.model.TypeModel;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -158,8 +157,7 @@ final class JsonCodec<T> implements Codec<T> {
                 if (json.nextToken() == null) {
                     throw new InvalidPayloadException("", "the body is empty");
                 }
-                Object value =
-                        reader.readValue(json);
+                Object value = reader.readValue(json);
                 if (json.nextToken() != null) {
                     throw new InvalidPayloadException("", "the body is not valid JSON: more follows its first value");
                 }

@@ -124,6 +124,7 @@ public final class DeclaredConstraints {
         if (Modifier.isStatic(method.getModifiers())
                 || method.getParameterCount() > 0
                 || method.isSynthetic()
+                || (JavaClass.of(type).isKotlin() && method.getName().matches("component\\d+"))
                 || (on(method).isEmpty() && !inside(method.getAnnotatedReturnType()))) {
             return;
         }

@@ -1,7 +1,5 @@
 package io.github.amqpcontract.codec.json;
 
-import io.github.amqpcontract.ValidationError.Issue;
-import java.util.List;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -11,6 +9,7 @@ import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.PropertyValueBuffer;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.introspect.AnnotatedWithParams;
+import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.reflect.JavaClass;
@@ -21,6 +20,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +40,8 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
     /** For each parameter, its property if that has a default. */
     private final transient @Nullable JavaProperty[] defaults;
 
-/** For each parameter, its property if that is a header. */
-private final transient @Nullable JavaProperty[] headers;
+    /** For each parameter, its property if that is a header. */
+    private final transient @Nullable JavaProperty[] headers;
 
     ConstructorCall(ValueInstantiator jacksons, DeserializationConfig config, BeanDescription bean) {
         super(jacksons);
@@ -61,7 +61,7 @@ private final transient @Nullable JavaProperty[] headers;
         BitSet ignoredParameters = new BitSet();
         BitSet mayBeMissing = new BitSet();
         defaults = new JavaProperty[parameters.length];
-headers = new JavaProperty[parameters.length];
+        headers = new JavaProperty[parameters.length];
         for (int i = 0; i < parameters.length; i++) {
             JavaProperty declared = JavaClass.propertyOf(parameters[i].getMember());
             defaults[i] = declared != null && declared.hasDefault() ? declared : null;
@@ -70,7 +70,7 @@ headers = new JavaProperty[parameters.length];
                     owner.isDeclarative()
                             && (parameters[i].isIgnorable() || ignoredNames.contains(parameters[i].getName())));
             headers[i] = declared != null && declared.header() != null ? declared : null;
-mayBeMissing.set(i, defaults[i] != null || headers[i] != null);
+            mayBeMissing.set(i, defaults[i] != null || headers[i] != null);
         }
         ignored = ignoredParameters.stream().toArray();
         optional = mayBeMissing.stream().toArray();
@@ -88,23 +88,23 @@ mayBeMissing.set(i, defaults[i] != null || headers[i] != null);
             throws IOException {
         BitSet defaulted = withDefaults == null ? null : new BitSet();
         List<Issue> issues = optional.length == 0 ? List.of() : new ArrayList<>(0);
-for (int index : optional) {
-if (values.hasParameter(parameters[index])) {
-continue;
-}
-JavaProperty header = headers[index];
-IncomingMessage message = MessageParser.messageOf(context);
-Object value = header == null || message == null ? null : message.header(getValueClass(), header, issues);
-if (value != null || (header != null && header.nullness().nullable())) {
-values.assignParameter(parameters[index], value);
-} else {
-leaveOut(parameters[index], index, values, defaulted, context);
-}
-}
-if (!issues.isEmpty()) {
-throw new InvalidPayloadException(issues);
-}
-for (int index : ignored) {
+        for (int index : optional) {
+            if (values.hasParameter(parameters[index])) {
+                continue;
+            }
+            JavaProperty header = headers[index];
+            IncomingMessage message = MessageParser.messageOf(context);
+            Object value = header == null || message == null ? null : message.header(getValueClass(), header, issues);
+            if (value != null || (header != null && header.nullness().nullable())) {
+                values.assignParameter(parameters[index], value);
+            } else {
+                leaveOut(parameters[index], index, values, defaulted, context);
+            }
+        }
+        if (!issues.isEmpty()) {
+            throw new InvalidPayloadException(issues);
+        }
+        for (int index : ignored) {
             leaveOut(parameters[index], index, values, defaulted, context);
         }
         Object[] arguments = values.getParameters(parameters);

@@ -42,9 +42,9 @@ final class FieldFilter extends JsonParserDelegate {
     private final @Nullable FieldFilter outer;
 
     /** Gives the next token. The current one is read from the parser beneath it, which saves a call for each value. */
-private JsonParser source;
+    private JsonParser source;
 
-private int watchedSeen;
+    private int watchedSeen;
     private int depth;
     private boolean ended;
 
@@ -59,7 +59,7 @@ private int watchedSeen;
     private FieldFilter(
             JsonParser json, @Nullable FieldFilter outer, FieldTable table, DeserializationContext context) {
         super(json instanceof MessageParser message ? message.body() : json);
-this.source = json;
+        this.source = json;
         this.outer = outer;
         this.table = table;
         this.context = context;
@@ -100,8 +100,8 @@ this.source = json;
             }
         }
         if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
-depth++;
-} else if (token == JsonToken.END_OBJECT || token == JsonToken.END_ARRAY) {
+            depth++;
+        } else if (token == JsonToken.END_OBJECT || token == JsonToken.END_ARRAY) {
             depth--;
         }
         return token;
@@ -138,7 +138,8 @@ depth++;
         }
         entry = candidates.get(0);
         IncomingMessage message = MessageParser.messageOf(context);
-if (candidates.size() == 1 && message != null
+        if (candidates.size() == 1
+                && message != null
                 && entry.exactNames().stream().noneMatch(message::mayHaveField)) {
             takeRespelled(entry, name);
             return true;
@@ -224,7 +225,7 @@ if (candidates.size() == 1 && message != null
         }
         rest.writeEndObject();
         delegate = rest.asParser(delegate);
-source = delegate;
+        source = delegate;
         source.nextToken();
         return source.nextToken();
     }
@@ -257,7 +258,7 @@ source = delegate;
     private void addHeader(Entry entry, TokenBuffer rest, List<Issue> issues) throws IOException {
         JavaProperty declared = entry.declared();
         IncomingMessage message = MessageParser.messageOf(context);
-if (declared != null && message != null) {
+        if (declared != null && message != null) {
             Object value = message.header(table.owner, declared, issues);
             if (value != null || declared.mayBeAbsent()) {
                 rest.writeFieldName(entry.name());
@@ -282,7 +283,7 @@ if (declared != null && message != null) {
     }
 
     @Override
-public String currentName() throws IOException {
+    public String currentName() throws IOException {
         return renamed != null && depth == 0 ? renamed : delegate.currentName();
     }
 

@@ -21,17 +21,17 @@ final class FieldTable {
         /** It is read as null, which its reader makes an empty value. */
         READ_NULL,
         /** It is never taken from the body. */
-READ_HEADER,
-/** The same, but {@link ConstructorCall} can read the header, which is quicker. */
-HEADER_FOR_CONSTRUCTOR;
+        READ_HEADER,
+        /** The same, but {@link ConstructorCall} can read the header, which is quicker. */
+        HEADER_FOR_CONSTRUCTOR;
 
-boolean isHeader() {
-return this == READ_HEADER || this == HEADER_FOR_CONSTRUCTOR;
-}
+        boolean isHeader() {
+            return this == READ_HEADER || this == HEADER_FOR_CONSTRUCTOR;
+        }
 
-boolean isWatched() {
-return this != NOTHING && this != HEADER_FOR_CONSTRUCTOR;
-}
+        boolean isWatched() {
+            return this != NOTHING && this != HEADER_FOR_CONSTRUCTOR;
+        }
     }
 
     /**
@@ -50,10 +50,10 @@ return this != NOTHING && this != HEADER_FOR_CONSTRUCTOR;
             boolean refusesNull,
             @Nullable SettableBeanProperty property,
             @Nullable JavaProperty declared) {
-boolean hasOtherNames() {
-return exactNames.size() > 1;
-}
-}
+        boolean hasOtherNames() {
+            return exactNames.size() > 1;
+        }
+    }
 
     final Class<?> owner;
     final List<Entry> entries;
@@ -64,10 +64,10 @@ return exactNames.size() > 1;
     private final Map<String, Entry> exact = new HashMap<>();
     private final Map<String, List<Entry>> byFoldedName = new HashMap<>();
     private final Set<String> otherNames;
-private final Entry[] inOrder;
+    private final Entry[] inOrder;
 
-/** Written without a lock: whatever a thread sees at an index is an exact name of that entry. */
-private final String[] recentNames;
+    /** Written without a lock: whatever a thread sees at an index is an exact name of that entry. */
+    private final String[] recentNames;
 
     /**
      * @param otherNames names that belong to the object though nothing reads them, and so stand for no other field
@@ -77,8 +77,8 @@ private final String[] recentNames;
         this.owner = owner;
         this.entries = List.copyOf(entries);
         this.otherNames = otherNames;
-this.inOrder = entries.toArray(Entry[]::new);
-this.recentNames = new String[entries.size()];
+        this.inOrder = entries.toArray(Entry[]::new);
+        this.recentNames = new String[entries.size()];
         this.watched = (int) entries.stream()
                 .filter(entry -> entry.whenMissing().isWatched())
                 .count();
@@ -109,19 +109,21 @@ this.recentNames = new String[entries.size()];
      * As {@link #exact(String)}, but quick if the fields come in their usual order. The parser gives the same instance of a
      * name each time, so that instance is remembered.
      */
-@SuppressWarnings("ReferenceEquality")
-@Nullable Entry exact(String name, int expected) {
-if (expected < recentNames.length && recentNames[expected] == name) {
-return inOrder[expected];
-}
-Entry entry = exact.get(name);
-if (entry != null) {
-recentNames[entry.index()] = name;
-}
-return entry;
-}
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Entry exact(String name, int expected) {
+        if (expected < recentNames.length && recentNames[expected] == name) {
+            return inOrder[expected];
+        }
+        Entry entry = exact.get(name);
+        if (entry != null) {
+            recentNames[entry.index()] = name;
+        }
+        return entry;
+    }
 
-@Nullable Entry exact(String name) {
+    @Nullable
+    Entry exact(String name) {
         return exact.get(name);
     }
 

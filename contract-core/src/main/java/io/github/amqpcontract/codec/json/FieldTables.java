@@ -88,7 +88,9 @@ final class FieldTables {
                             property.findAliases(config).stream().map(PropertyName::getSimpleName))
                     .distinct()
                     .toList();
-            WhenMissing whenMissing = declared == null ? WhenMissing.NOTHING : whenMissing(property, declared, field, reader.getValueInstantiator() instanceof ConstructorCall);
+            WhenMissing whenMissing = declared == null
+                    ? WhenMissing.NOTHING
+                    : whenMissing(property, declared, field, reader.getValueInstantiator() instanceof ConstructorCall);
             boolean refusesNull = declared != null
                     && !declared.mayBeAbsent()
                     && (declared.type().isPrimitive() || owner().isDeclarative());

@@ -50,7 +50,7 @@ public final class JsonMappers {
     }
 
     /** Its parsers leave duplicate fields to a {@link MessageParser}. */
-public static JsonFactory factory(Limits limits) {
+    public static JsonFactory factory(Limits limits) {
         return BY_NESTING.computeIfAbsent(limits.maxNesting(), nesting -> newFactory(nesting, false));
     }
 

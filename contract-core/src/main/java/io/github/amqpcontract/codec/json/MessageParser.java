@@ -1,18 +1,19 @@
 package io.github.amqpcontract.codec.json;
 
-import java.util.Arrays;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import io.github.amqpcontract.codec.issue.IssueText;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import io.github.amqpcontract.codec.issue.IssueText;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The parser of one message's body. It refuses a field that an object has twice, as Jackson can, but without making a set
  * for each object. For one thread.
@@ -76,7 +77,9 @@ public final class MessageParser extends JsonParserDelegate {
             if (many == null) {
                 many = new HashMap<>();
             }
-            return many.computeIfAbsent(level, unused -> new HashSet<>(Arrays.asList(names).subList(start, count))).add(name);
+            return many.computeIfAbsent(
+                            level, unused -> new HashSet<>(Arrays.asList(names).subList(start, count)))
+                    .add(name);
         }
         int hash = name.hashCode();
         for (int i = start; i < count; i++) {

@@ -111,10 +111,12 @@ final class NumberReader extends DelegatingDeserializer {
     @Override
     public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
         try {
-if (json.hasToken(JsonToken.VALUE_NUMBER_INT) && (type == int.class || type == long.class)) {
-return type == int.class ? (Object) json.getIntValue() : (Object) json.getLongValue();
-}
-Object value = type == BigDecimal.class && json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) ? json.getDecimalValue() : _delegatee.deserialize(type.isArray() ? new Elements(json) : respelled(json), context);
+            if (json.hasToken(JsonToken.VALUE_NUMBER_INT) && (type == int.class || type == long.class)) {
+                return type == int.class ? (Object) json.getIntValue() : (Object) json.getLongValue();
+            }
+            Object value = type == BigDecimal.class && json.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
+                    ? json.getDecimalValue()
+                    : _delegatee.deserialize(type.isArray() ? new Elements(json) : respelled(json), context);
             // Checked here as well as in validation, because a constructor may compute with it first.
             if (value instanceof BigDecimal decimal && ValueLimits.isHuge(decimal)) {
                 throw new InvalidPayloadException("", ValueLimits.HUGE);

@@ -136,10 +136,10 @@ final class TimeReader extends DelegatingDeserializer {
             }
         }
         Instant utc = type == Instant.class ? UtcTimes.parse(text) : null;
-if (utc != null) {
-return utc;
-}
-if (isAmbiguous(text)) {
+        if (utc != null) {
+            return utc;
+        }
+        if (isAmbiguous(text)) {
             throw refusal();
         }
         String spelled = respelled(text);

@@ -1,5 +1,11 @@
 package io.github.amqpcontract.codec.json;
 
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the form in which we write an {@code Instant}. The JDK's parser takes longer over one than all the rest of a small message. */
 final class UtcTimes {
     private static final String LAYOUT = "0000-00-00T00:00:00.000000000";
@@ -24,7 +30,15 @@ final class UtcTimes {
             nanos = nanos * 10 + (i < end ? text.charAt(i) - '0' : 0);
         }
         try {
-            return LocalDateTime.of(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8), pair(text, 11), pair(text, 14), pair(text, 17), nanos).toInstant(ZoneOffset.UTC);
+            return LocalDateTime.of(
+                            pair(text, 0) * 100 + pair(text, 2),
+                            pair(text, 5),
+                            pair(text, 8),
+                            pair(text, 11),
+                            pair(text, 14),
+                            pair(text, 17),
+                            nanos)
+                    .toInstant(ZoneOffset.UTC);
         } catch (DateTimeException unusual) {
             return null;
         }

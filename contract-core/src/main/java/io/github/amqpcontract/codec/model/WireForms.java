@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonStringFormatVisitor
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import com.fasterxml.jackson.databind.ser.std.ToEmptyObjectSerializer;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
@@ -95,7 +96,7 @@ final class WireForms {
             return choice(Stream.of(raw.getEnumConstants()).map(constant -> mappings.write(constant, type, property)));
         }
         boolean noFields = serializer instanceof ToEmptyObjectSerializer && !JavaTypes.isJdk(raw) && type.isConcrete();
-if (serializer instanceof BeanSerializer || noFields) {
+        if (serializer instanceof BeanSerializer || noFields) {
             // An abstract type without a tag has a deserializer of the user's, and cases of any form.
             return type.isAbstract() ? WireForm.ANYTHING : null;
         }

@@ -2,6 +2,7 @@ package io.github.amqpcontract.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -19,6 +20,8 @@ import jakarta.validation.constraints.Size;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class AsyncApiTest {
@@ -123,31 +126,36 @@ class AsyncApiTest {
     }
 
     sealed interface Tender {
-final class Cash implements Tender {}
-}
+        final class Cash implements Tender {}
+    }
 
-@Test
-void aCaseWithNoFieldsIsAnObject() {
-assertThat(export(Contract.of(event(Tender.class))).at("/components/schemas/Tender/oneOf/0/type").asText()).isEqualTo("object");
-}
+    @Test
+    void aCaseWithNoFieldsIsAnObject() {
+        assertThat(export(Contract.of(event(Tender.class)))
+                        .at("/components/schemas/Tender/oneOf/0/type")
+                        .asText())
+                .isEqualTo("object");
+    }
 
-@Test
-void aConstantDefaultIsShownAndAnotherIsNot() {
-JsonNode fields = export(Contract.of(event(Defaulted.class))).at("/components/schemas/Defaulted/properties");
+    @Test
+    void aConstantDefaultIsShownAndAnotherIsNot() {
+        JsonNode fields = export(Contract.of(event(Defaulted.class))).at("/components/schemas/Defaulted/properties");
 
-assertThat(fields.at("/quantity/default")).isEqualTo(json("3"));
-assertThat(fields.at("/floor/default")).isEqualTo(json("7"));
-assertThat(fields.at("/id").has("default")).isFalse();
-}
+        assertThat(fields.at("/quantity/default")).isEqualTo(json("3"));
+        assertThat(fields.at("/floor/default")).isEqualTo(json("7"));
+        assertThat(fields.at("/id").has("default")).isFalse();
+    }
 
-static final class Defaulted {
-public int quantity = 3;
-public String id = UUID.randomUUID().toString();
-@JsonProperty(defaultValue = "7") public Optional<Integer> floor;
-}
+    static final class Defaulted {
+        public int quantity = 3;
+        public String id = UUID.randomUUID().toString();
 
-@Test
-void twoTypesOfOneNameStayApart() {
+        @JsonProperty(defaultValue = "7")
+        public Optional<Integer> floor;
+    }
+
+    @Test
+    void twoTypesOfOneNameStayApart() {
         record Ship(int other) {}
 
         JsonNode schemas =
