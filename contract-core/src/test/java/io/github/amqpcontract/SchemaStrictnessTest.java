@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,7 +116,7 @@ class SchemaStrictnessTest {
             {'lines':{}}                     | lines: must be an array
             {'lines':[null]}                 | lines[0]: is required
             {'lines':[{'sku':'a'}]}          | lines[0].quantity: is required
-            {'lines':[{'quantity':null}]}    | lines[0].quantity: is required
+            {'lines':[{'sku':'a','quantity':null}]}    | lines[0].quantity: is required
             {'byId':{'1':{'quantity':1}}}    | byId[1].sku: is required
             {'byId':{'x':{}}}                | byId: has a key that is not a valid Integer
             {'text':'a','text':'b'}          | Duplicate field
@@ -133,6 +135,22 @@ class SchemaStrictnessTest {
     }
 
     @Test
+    void findsADuplicateFieldInObjectsOfAnySizeEvenIfTheyAreSkipped() {
+        for (int size : List.of(1, 23, 24, 25, 1000)) {
+            String fields = IntStream.range(0, size)
+                    .mapToObj(i -> "'f" + i + "':{'f0':1}")
+                    .collect(Collectors.joining(","));
+            assertThat(read(Any.class, "{'x':[{" + fields + "},{" + fields + "}],'f0':1}")
+                            .isOk())
+                    .isTrue();
+            for (int again : List.of(0, size - 1)) {
+                assertThat(issue(read(Any.class, "{'x':[{" + fields + ",'f" + again + "':1}]}")))
+                        .contains("Duplicate field \"f" + again + "\"");
+            }
+        }
+    }
+
+    @Test
     void readsATimeHoweverItsProducerSpellsIt() {
         for (String time :
                 List.of("2030-01-31 09:30:00Z", "2030-01-31 10:30:00+01:00", "2030-01-31T09:30:00.000+0000")) {
@@ -143,7 +161,7 @@ class SchemaStrictnessTest {
 
     @Test
     void saysWhyANumberThatLooksRightIsNot() {
-        assertThat(issue(read(Line.class, "{'quantity':2.0}"))).endsWith("no decimal point or exponent");
+        assertThat(issue(read(Line.class, "{'quantity':2.5}"))).endsWith("a whole number that fits an int");
         assertThat(issue(read(Line.class, "{'quantity':'2'}"))).endsWith("not text");
     }
 
