@@ -265,5 +265,102 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- The Kotlin compiler runs first, and reads the Java sources too. -->
+    <profile>
+      <id>kotlin.version</id>
+      <activation>
+        <property>
+          <name>kotlin.version</name>
+        </property>
+      </activation>
+      <properties>
+        <!-- A daemon would outlive the matrix. -->
+        <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.github.amqpcontract</groupId>
+          <artifactId>contract-tools</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib</artifactId>
+          <version>${kotlin.version}</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin.version}</version>
+            <configuration>
+              <jvmTarget>17</jvmTarget>
+              <sourceDirs>
+                <sourceDir>src/main/kotlin</sourceDir>
+                <sourceDir>src/main/java</sourceDir>
+              </sourceDirs>
+              <args>
+                <!-- Without this, older compilers drop the constraint in List<@NotBlank String>. -->
+                <arg>-Xemit-jvm-type-annotations</arg>
+              </args>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-sources</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Lombok is on the test class path and not on the run-time one. -->
+    <profile>
+      <id>lombok.version</id>
+      <activation>
+        <property>
+          <name>lombok.version</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.compiler.proc>full</maven.compiler.proc>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.github.amqpcontract</groupId>
+          <artifactId>contract-tools</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.projectlombok</groupId>
+          <artifactId>lombok</artifactId>
+          <version>${lombok.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test</id>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>test</includeScope>
+                  <outputFile>target/test.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -18,6 +18,10 @@ final class MatrixRows {
     static final MatrixRow OLDEST_BOOT = boot("boot-3.5", "3.5.16");
     static final MatrixRow NEWEST_BOOT = boot("boot-4.2", "4.2.0");
 
+    static final MatrixRow OLDEST_KOTLIN = payloads("kotlin-1.9", "kotlin", "1.9.25", "parcels.KotlinServiceKt");
+    static final MatrixRow NEWEST_KOTLIN = payloads("kotlin-2.4", "kotlin", "2.4.21", "parcels.KotlinServiceKt");
+    static final MatrixRow LOMBOK = payloads("lombok", "lombok", "1.18.48", "parcels.LombokService");
+
     static final List<MatrixRow> ALL = List.of(
             OLDEST,
             NEWEST,
@@ -32,6 +36,9 @@ final class MatrixRows {
             gradle("gradle-boot", "boot", "parcels.BootService")
                     .with(RowRun.BOOT_OPTION + "3.5.16")
                     .resolving("boot=3.5"),
+            OLDEST_KOTLIN,
+            NEWEST_KOTLIN,
+            LOMBOK,
             plain("unsupported-amqp-client")
                     .with("-Dmanaged.amqp-client=5.14.2")
                     .resolving("amqp-client=5.14")
@@ -60,6 +67,13 @@ final class MatrixRows {
         return row(name, MAVEN, List.of("shared", "boot"), List.of("-jar", "target/service.jar"))
                 .with(RowRun.BOOT_OPTION + version)
                 .resolving("boot=" + version);
+    }
+
+    /** The plain service, after checks of the message types that a compiler other than plain javac has made. */
+    private static MatrixRow payloads(String name, String compiler, String version, String main) {
+        return row(name, MAVEN, List.of("shared", "plain", "payloads", compiler), onClassPath(main))
+                .with("-D" + compiler + ".version=" + version)
+                .resolving(compiler + "=" + version);
     }
 
     private static MatrixRow gradle(String name, String service, String main) {

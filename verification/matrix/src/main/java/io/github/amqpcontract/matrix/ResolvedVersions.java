@@ -13,7 +13,9 @@ record ResolvedVersions(List<String> versions) {
             Map.entry("validator", "hibernate-validator"),
             Map.entry("slf4j", "slf4j-api"),
             Map.entry("vavr", "vavr"),
-            Map.entry("junit", "junit-jupiter-api"));
+            Map.entry("junit", "junit-jupiter-api"),
+            Map.entry("kotlin", "kotlin-stdlib"),
+            Map.entry("lombok", "lombok"));
 
     static ResolvedVersions of(String classPath) {
         return new ResolvedVersions(LIBRARY_JARS.stream()

@@ -61,6 +61,9 @@ final class RowRun {
         }
         Path tests = project.file("target/test.classpath");
         resolved = ResolvedVersions.of(libraries(project) + (Files.exists(tests) ? Files.readString(tests) : ""));
+        if (!row.sources().contains("kotlin") && libraries(project).contains("kotlin-")) {
+            return Optional.of("A service with no Kotlin has gained a Kotlin library.");
+        }
         return row.versions().stream()
                 .filter(wanted -> !resolved.has(wanted))
                 .map(wanted -> "The build did not resolve " + wanted + ".")

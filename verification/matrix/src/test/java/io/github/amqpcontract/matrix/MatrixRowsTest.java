@@ -10,13 +10,24 @@ import org.junit.jupiter.api.Test;
 
 class MatrixRowsTest {
     private static final Map<String, String> NAMES_IN_THE_MANUAL = Map.of(
-            "amqp-client", "amqp-client",
-            "jackson", "Jackson",
-            "validator", "Hibernate Validator",
-            "slf4j", "SLF4J",
-            "vavr", "Vavr",
-            "junit", "JUnit Jupiter",
-            "boot", "Spring Boot");
+            "amqp-client",
+            "amqp-client",
+            "jackson",
+            "Jackson",
+            "validator",
+            "Hibernate Validator",
+            "slf4j",
+            "SLF4J",
+            "vavr",
+            "Vavr",
+            "junit",
+            "JUnit Jupiter",
+            "boot",
+            "Spring Boot",
+            "kotlin",
+            "Kotlin",
+            "lombok",
+            "Lombok");
 
     @Test
     void theManualGivesTheRangesThatTheRowsTry() throws Exception {
@@ -26,8 +37,18 @@ class MatrixRowsTest {
                 .contains("| %s | %s | %s |"
                         .formatted(
                                 name,
-                                minorVersion(library, MatrixRows.OLDEST, MatrixRows.OLDEST_BOOT),
-                                minorVersion(library, MatrixRows.NEWEST, MatrixRows.NEWEST_BOOT))));
+                                minorVersion(
+                                        library,
+                                        MatrixRows.OLDEST,
+                                        MatrixRows.OLDEST_BOOT,
+                                        MatrixRows.OLDEST_KOTLIN,
+                                        MatrixRows.LOMBOK),
+                                minorVersion(
+                                        library,
+                                        MatrixRows.NEWEST,
+                                        MatrixRows.NEWEST_BOOT,
+                                        MatrixRows.NEWEST_KOTLIN,
+                                        MatrixRows.LOMBOK))));
     }
 
     @Test
