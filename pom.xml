@@ -50,6 +50,7 @@
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
     <module>examples/spring-boot</module>
+    <module>examples/kotlin</module>
     <module>extensions/contract-tools</module>
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
