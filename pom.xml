@@ -47,6 +47,7 @@
     <module>extensions/contract-otel</module>
     <module>verification/databases</module>
     <module>extensions/contract-jdbc</module>
+    <module>extensions/contract-micrometer</module>
     <module>extensions/contract-spring-boot-starter</module>
     <module>examples</module>
     <module>examples/spring-boot</module>

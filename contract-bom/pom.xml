@@ -48,6 +48,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-micrometer</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-spring-boot-starter</artifactId>
         <version>0.1.0</version>
       </dependency>

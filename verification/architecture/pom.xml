@@ -52,6 +52,12 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-micrometer</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-protobuf</artifactId>
       <version>0.1.0</version>
       <scope>test</scope>

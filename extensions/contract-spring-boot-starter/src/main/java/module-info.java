@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.github.amqpcontract.spring {
     requires transitive io.github.amqpcontract.worker;
+    requires io.github.amqpcontract.micrometer;
     requires org.slf4j;
     requires spring.beans;
     requires spring.boot;
@@ -11,6 +12,8 @@ module io.github.amqpcontract.spring {
     requires spring.context;
     requires spring.core;
     requires static io.github.amqpcontract.jdbc;
+    requires static micrometer.core;
+    requires static micrometer.observation;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
     requires static spring.boot.sql;

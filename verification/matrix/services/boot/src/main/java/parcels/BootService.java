@@ -31,6 +31,7 @@ public class BootService {
                     .getBean(ParcelScenario.class)
                     .run(application.getBean(Client.class), application.getBean(Worker.class));
             checkHealth("OUT_OF_SERVICE");
+            application.getBean(MeterChecks.class).run();
         }
     }
 

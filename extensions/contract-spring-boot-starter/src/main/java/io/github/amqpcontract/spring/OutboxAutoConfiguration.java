@@ -41,8 +41,9 @@ public final class OutboxAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    Outbox amqpContractOutbox() {
-        return Outbox.of(dataSource);
+    Outbox amqpContractOutbox(ObjectProvider<OutboxTraceHeaders> tracing) {
+        OutboxTraceHeaders headers = tracing.getIfAvailable();
+        return headers == null ? Outbox.of(dataSource) : Outbox.of(dataSource).headers(headers.supplier());
     }
 
     @Bean

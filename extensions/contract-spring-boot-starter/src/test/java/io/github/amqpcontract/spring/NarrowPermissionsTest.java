@@ -16,7 +16,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 class NarrowPermissionsTest {
     record OrderPublisher(Client client) {}
 
-    private static ApplicationContextRunner restricted(ApplicationContextRunner application, TestBroker broker) {
+    static ApplicationContextRunner restricted(ApplicationContextRunner application, TestBroker broker) {
         broker.declare(StoreContract.CONTRACT);
         URI uri = URI.create(broker.uri());
         String name = uri.getPath().substring(1);
