@@ -21,7 +21,7 @@ class ContractCheckTest {
 
     public record Refund(String id) {}
 
-    public record Shapeless(Object anything) {}
+    public record Shapeless(Runnable anything) {}
 
     private static final Exchange TOPIC = Exchange.topic("orders");
     private static final Exchange DLX = Exchange.topic("dlx");

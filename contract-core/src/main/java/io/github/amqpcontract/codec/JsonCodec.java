@@ -149,8 +149,8 @@ final class JsonCodec<T> implements Codec<T> {
     /** Reads a value without validating it. */
     @Nullable
     Object read(Encoded message, ObjectReader reader, Limits limits) throws IOException {
-        ReceivedMessage received =
-                new ReceivedMessage(message, roles, JsonMappers.factory(limits), MessageBodies.text(message, limits));
+        MessageBeingRead received =
+                new MessageBeingRead(message, roles, JsonMappers.factory(limits), MessageBodies.text(message, limits));
         try (JsonParser json = new MessageParser(received.parser(), received)) {
             json.setCodec(mapper);
             try {

@@ -44,7 +44,7 @@ class ContractCommandsTest {
                     public static final Command<Ship> SHIP = Command.of(ORDERS, "ship", WORK, Ship.class);
                 }
                 public static class Broken {
-                    record Ship(Object id) {}
+                    record Ship(Runnable id) {}
                     public static final Command<Ship> SHIP = Command.of(ORDERS, "ship", Queue.quorum("a\\u001b[2J"), Ship.class);
                 }
             }

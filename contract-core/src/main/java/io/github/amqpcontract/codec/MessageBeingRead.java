@@ -12,14 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One message while it is being decoded. For one thread. */
-final class ReceivedMessage implements IncomingMessage {
+final class MessageBeingRead implements IncomingMessage {
     private final Encoded message;
     private final ComponentRoles roles;
     private final JsonFactory factory;
     private final BodyText body;
     private @Nullable FieldNameIndex names;
 
-    ReceivedMessage(Encoded message, ComponentRoles roles, JsonFactory factory, BodyText body) {
+    MessageBeingRead(Encoded message, ComponentRoles roles, JsonFactory factory, BodyText body) {
         this.message = message;
         this.roles = roles;
         this.factory = factory;
