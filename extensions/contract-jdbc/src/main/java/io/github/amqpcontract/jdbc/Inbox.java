@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.handling.InboxRecord;
@@ -40,23 +41,30 @@ public final class Inbox {
     private static final char UNDECODABLE = 0xFFFD;
 
     private final DataSource dataSource;
+    private final TransactionRunner transactions;
     private final Duration retention;
     private final @Nullable String name;
 
-    private Inbox(DataSource dataSource, Duration retention, @Nullable String name) {
+    private Inbox(DataSource dataSource, TransactionRunner transactions, Duration retention, @Nullable String name) {
         this.dataSource = dataSource;
+        this.transactions = transactions;
         this.retention = retention;
         this.name = name;
     }
 
     /** The inbox in this database, whose tables {@link JdbcSchema} makes. Each running handler holds a connection. */
     public static Inbox of(DataSource dataSource) {
-        return new Inbox(dataSource, Duration.ofDays(7), null);
+        return new Inbox(dataSource, new DataSourceTransactions(dataSource), Duration.ofDays(7), null);
+    }
+
+    /** Has this runner begin and end each handler's transaction, which must be on the inbox's database. */
+    public Inbox transactions(TransactionRunner transactions) {
+        return new Inbox(dataSource, transactions, retention, name);
     }
 
     /** How long an id is remembered, from 1 ms to 100 years; default 7 days. A repeat after that may run again. */
     public Inbox retention(Duration retention) {
-        return new Inbox(dataSource, retention, name);
+        return new Inbox(dataSource, transactions, retention, name);
     }
 
     /**
@@ -65,7 +73,7 @@ public final class Inbox {
      * stream share it. Sources that are given one name share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
-        return new Inbox(dataSource, retention, Objects.toString(name, ""));
+        return new Inbox(dataSource, transactions, retention, Objects.toString(name, ""));
     }
 
     /** A handler that runs this one once for each message id. A message that has no id is rejected. */
@@ -120,7 +128,7 @@ public final class Inbox {
             }
             var record = new InboxRecord(
                     names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), retention);
-            Result<Void, HandlerError> outcome = HandlerTransaction.handle(dataSource, record, delivery, handler);
+            Result<Void, HandlerError> outcome = HandlerTransaction.handle(transactions, record, delivery, handler);
             if (outcome.isOk() && pruning.take()) {
                 pruneInPassing(pruning);
             }

@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.handling.HandledRecord;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
@@ -21,19 +22,26 @@ import org.jspecify.annotations.Nullable;
 /** Keeps how far each named reader has got in a stream, in the same transaction as its handler's writes. Immutable. */
 public final class OffsetStore {
     private final DataSource dataSource;
+    private final TransactionRunner transactions;
 
-    private OffsetStore(DataSource dataSource) {
+    private OffsetStore(DataSource dataSource, TransactionRunner transactions) {
         this.dataSource = dataSource;
+        this.transactions = transactions;
     }
 
     /** The offsets in this database, whose tables {@link JdbcSchema} makes. */
     public static OffsetStore of(DataSource dataSource) {
-        return new OffsetStore(dataSource);
+        return new OffsetStore(dataSource, new DataSourceTransactions(dataSource));
+    }
+
+    /** Has this runner begin and end each handler's transaction, which must be on the store's database. */
+    public OffsetStore transactions(TransactionRunner transactions) {
+        return new OffsetStore(dataSource, transactions);
     }
 
     /** The reader of this source's stream that has this name, of 1 to 255 characters. Make one for each worker. */
     public Reader reader(String name, Source<?> source) {
-        return new Reader(dataSource, name, source);
+        return new Reader(dataSource, transactions, name, source);
     }
 
     /**
@@ -45,6 +53,7 @@ public final class OffsetStore {
         private static final String OURS = " WHERE reader = ? AND stream = ?";
 
         private final DataSource dataSource;
+        private final TransactionRunner transactions;
         private final String name;
         private final String stream;
         private final @Nullable String mistake;
@@ -59,7 +68,8 @@ public final class OffsetStore {
         /** The offset that the last handler's transaction covered, which needs no saving. */
         private volatile long committed = NONE;
 
-        private Reader(DataSource dataSource, String name, Source<?> source) {
+        private Reader(DataSource dataSource, TransactionRunner transactions, String name, Source<?> source) {
+            this.transactions = transactions;
             this.dataSource = dataSource;
             this.name = StoredText.escape(Objects.toString(name, ""));
             boolean onStream =
@@ -82,7 +92,7 @@ public final class OffsetStore {
                 }
                 long offset = delivery.offset().orElseThrow();
                 Result<Void, HandlerError> outcome =
-                        HandlerTransaction.handle(dataSource, new Step(offset), delivery, handler);
+                        HandlerTransaction.handle(transactions, new Step(offset), delivery, handler);
                 committed = outcome.isOk() ? offset : NONE;
                 return outcome;
             };
