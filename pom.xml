@@ -49,6 +49,8 @@
     <module>extensions/contract-jdbc</module>
     <module>extensions/contract-micrometer</module>
     <module>extensions/contract-spring-boot-starter</module>
+    <module>extensions/contract-spring-boot-test</module>
+    <module>verification/spring</module>
     <module>examples</module>
     <module>examples/spring-boot</module>
     <module>examples/kotlin</module>

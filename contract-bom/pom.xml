@@ -68,6 +68,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-spring-boot-test</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-protobuf</artifactId>
         <version>0.1.0</version>
       </dependency>

@@ -111,7 +111,22 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-jdbc</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-rabbit</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-testcontainers</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-rabbitmq</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -133,6 +148,10 @@
           <execution>
             <id>default-compile</id>
             <configuration>
+              <!-- Testcontainers splits a package over two jars, so it cannot be on the module path. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=io.github.amqpcontract.spring=ALL-UNNAMED</arg>
+              </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>org.springframework.boot</groupId>

@@ -76,6 +76,18 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-spring-boot-test</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-maven-plugin</artifactId>
       <version>0.1.0</version>
       <scope>test</scope>

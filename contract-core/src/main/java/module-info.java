@@ -19,6 +19,8 @@ module io.github.amqpcontract {
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.codec.reflect to
             io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.routing to
+            io.github.amqpcontract.client;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
             io.github.amqpcontract.dlq,

@@ -19,6 +19,9 @@ module io.github.amqpcontract.spring {
     requires static spring.boot.sql;
     requires static spring.jdbc;
     requires static spring.tx;
+    requires static spring.amqp;
+    requires static spring.rabbit;
+    requires static spring.boot.jdbc;
 
     exports io.github.amqpcontract.spring;
 

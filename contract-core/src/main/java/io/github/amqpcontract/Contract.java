@@ -14,12 +14,14 @@ public final class Contract {
     private final String name;
     private final Consumer<ContractParts> parts;
     private final boolean typeScript;
+    private final boolean springAmqp;
     private final Lazy<Result<Topology, ContractError>> checked = Lazy.of(this::runChecks);
 
-    private Contract(String name, Consumer<ContractParts> parts, boolean typeScript) {
+    private Contract(String name, Consumer<ContractParts> parts, boolean typeScript, boolean springAmqp) {
         this.name = name;
         this.parts = parts;
         this.typeScript = typeScript;
+        this.springAmqp = springAmqp;
     }
 
     /**
@@ -27,19 +29,21 @@ public final class Contract {
      * class too. The fields' names label errors and generated documents.
      */
     public static Contract of(Class<?> holder) {
-        return new Contract(holder == null ? "Contract" : holder.getSimpleName(), all -> all.addFields(holder), false);
+        return new Contract(
+                holder == null ? "Contract" : holder.getSimpleName(), all -> all.addFields(holder), false, false);
     }
 
     /** These parts, and the exchanges, queues and bindings that follow from them. */
     public static Contract of(Part... parts) {
         List<Part> given = parts == null ? Collections.singletonList(null) : Arrays.asList(parts.clone());
-        return new Contract("Contract", all -> given.forEach(all::addUnnamed), false);
+        return new Contract("Contract", all -> given.forEach(all::addUnnamed), false, false);
     }
 
-    /** The parts of both. It is compatible with TypeScript if either is. */
+    /** The parts of both. It is compatible with TypeScript, or with Spring AMQP, if either is. */
     public Contract and(Contract other) {
-        Contract second = other == null ? new Contract(name, all -> all.addUnnamed(null), false) : other;
-        return new Contract(name, parts.andThen(second.parts), typeScript || second.typeScript);
+        Contract second = other == null ? new Contract(name, all -> all.addUnnamed(null), false, false) : other;
+        return new Contract(
+                name, parts.andThen(second.parts), typeScript || second.typeScript, springAmqp || second.springAmqp);
     }
 
     /**
@@ -47,7 +51,16 @@ public final class Contract {
      * at-least-once dead-lettering on the broker, our delivery limits, and wait queues that cannot lose a retry.
      */
     public Contract compatibleWithTypeScript() {
-        return new Contract(name, parts, true);
+        return new Contract(name, parts, true, springAmqp);
+    }
+
+    /**
+     * Exchanges messages with services that use Spring AMQP's JSON converter. Every schema is read as
+     * {@link Schema#lenient()}, JSON messages name their class in {@code __TypeId__}, and the reply to a failed RPC makes a
+     * {@code RabbitTemplate} throw. It changes no declaration.
+     */
+    public Contract compatibleWithSpringAmqp() {
+        return new Contract(name, parts, typeScript, true);
     }
 
     /** The simple name of its class, or {@code Contract}. */
@@ -62,7 +75,7 @@ public final class Contract {
     }
 
     private Result<Topology, ContractError> runChecks() {
-        return CheckedContract.of(parts, typeScript, new PackageAccess()).map(Topology::new);
+        return CheckedContract.of(parts, typeScript, new PackageAccess()).map(parts -> new Topology(parts, springAmqp));
     }
 
     @Override

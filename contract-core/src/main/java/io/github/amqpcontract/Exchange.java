@@ -20,6 +20,7 @@ public final class Exchange implements Part {
             boolean durable,
             boolean autoDelete,
             boolean internal,
+            boolean existing,
             Map<String, Object> arguments,
             @Nullable Exchange alternate) {}
 
@@ -58,7 +59,7 @@ public final class Exchange implements Part {
     }
 
     private static Exchange of(@Nullable String name, String type) {
-        return new Exchange(new Spec(Objects.toString(name, ""), type, true, false, false, Map.of(), null));
+        return new Exchange(new Spec(Objects.toString(name, ""), type, true, false, false, false, Map.of(), null));
     }
 
     static Exchange orMissing(@Nullable Exchange exchange) {
@@ -67,17 +68,25 @@ public final class Exchange implements Part {
 
     /** Whether it survives a broker restart. Default true. */
     public Exchange durable(boolean durable) {
-        return flags(durable, spec.autoDelete, spec.internal);
+        return flags(durable, spec.autoDelete, spec.internal, spec.existing);
     }
 
     /** The broker deletes it when its last binding goes. */
     public Exchange autoDelete() {
-        return flags(spec.durable, true, spec.internal);
+        return flags(spec.durable, true, spec.internal, spec.existing);
     }
 
     /** Only other exchanges may route to it. */
     public Exchange internal() {
-        return flags(spec.durable, spec.autoDelete, true);
+        return flags(spec.durable, spec.autoDelete, true, spec.existing);
+    }
+
+    /**
+     * Someone else declares this exchange. We check that it is there and never declare it, so what is given here only
+     * describes it. The contract's bindings to it are still ours to declare.
+     */
+    public Exchange existing() {
+        return flags(spec.durable, spec.autoDelete, spec.internal, true);
     }
 
     /** Passes any argument to the broker. */
@@ -91,14 +100,21 @@ public final class Exchange implements Part {
         return with(Arguments.with(spec.arguments, Arguments.ALTERNATE_EXCHANGE, target.name()), target);
     }
 
-    private Exchange flags(boolean durable, boolean autoDelete, boolean internal) {
-        return new Exchange(
-                new Spec(spec.name, spec.type, durable, autoDelete, internal, spec.arguments, spec.alternate));
+    private Exchange flags(boolean durable, boolean autoDelete, boolean internal, boolean existing) {
+        return new Exchange(new Spec(
+                spec.name, spec.type, durable, autoDelete, internal, existing, spec.arguments, spec.alternate));
     }
 
     private Exchange with(Map<String, Object> arguments, @Nullable Exchange alternate) {
-        return new Exchange(
-                new Spec(spec.name, spec.type, spec.durable, spec.autoDelete, spec.internal, arguments, alternate));
+        return new Exchange(new Spec(
+                spec.name,
+                spec.type,
+                spec.durable,
+                spec.autoDelete,
+                spec.internal,
+                spec.existing,
+                arguments,
+                alternate));
     }
 
     /** The name; empty for the default exchange, which RPC requests use. */
@@ -124,6 +140,11 @@ public final class Exchange implements Part {
 
     public boolean isInternal() {
         return spec.internal;
+    }
+
+    /** Whether it says {@link #existing()}. */
+    public boolean isExisting() {
+        return spec.existing;
     }
 
     public Map<String, Object> arguments() {

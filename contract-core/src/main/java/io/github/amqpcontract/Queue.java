@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Queue implements Part {
     private static final Queue MISSING = of("", QueueTypes.MISSING);
 
-    private record Shape(String name, String type, boolean durable, boolean autoDelete) {}
+    private record Shape(String name, String type, boolean durable, boolean autoDelete, boolean existing) {}
 
     /** Where failed messages go: to an exchange (ours if {@code ownQueue}), nowhere on purpose, or undecided. */
     private record Failures(
@@ -57,7 +57,10 @@ public final class Queue implements Part {
 
     private static Queue of(@Nullable String name, String type) {
         return new Queue(
-                new Shape(Objects.toString(name, ""), type, true, false), Map.of(), Retry.none(), Failures.UNDECIDED);
+                new Shape(Objects.toString(name, ""), type, true, false, false),
+                Map.of(),
+                Retry.none(),
+                Failures.UNDECIDED);
     }
 
     static Queue orMissing(@Nullable Queue queue) {
@@ -66,12 +69,21 @@ public final class Queue implements Part {
 
     /** Whether it survives a broker restart. Default true; only a classic queue can say false. */
     public Queue durable(boolean durable) {
-        return new Queue(new Shape(name(), type(), durable, isAutoDelete()), arguments, retry, failures);
+        return new Queue(new Shape(name(), type(), durable, isAutoDelete(), isExisting()), arguments, retry, failures);
     }
 
     /** The broker deletes it, with its messages, when its last consumer goes. Classic queues only. */
     public Queue autoDelete() {
-        return new Queue(new Shape(name(), type(), isDurable(), true), arguments, retry, failures);
+        return new Queue(new Shape(name(), type(), isDurable(), true, isExisting()), arguments, retry, failures);
+    }
+
+    /**
+     * Someone else declares this queue. We check that it is there and never declare it, so its arguments on the broker
+     * may be anything, and those given here only describe it. Its bindings, wait queues and dead-letter queue are still
+     * ours to declare.
+     */
+    public Queue existing() {
+        return new Queue(new Shape(name(), type(), isDurable(), isAutoDelete(), true), arguments, retry, failures);
     }
 
     /** Passes any argument to the broker. */
@@ -184,6 +196,11 @@ public final class Queue implements Part {
 
     public boolean isAutoDelete() {
         return shape.autoDelete;
+    }
+
+    /** Whether it says {@link #existing()}. */
+    public boolean isExisting() {
+        return shape.existing;
     }
 
     /** The arguments given so far. The queues of a {@link Topology} have all that the broker is told. */

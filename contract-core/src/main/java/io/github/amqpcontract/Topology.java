@@ -10,10 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A contract that passed its check: its parts, and all that is declared on the broker for them. Immutable. */
 public final class Topology {
     private final CheckedContract checked;
+    private final boolean springAmqp;
     private final List<Exchange> exchanges;
     private final List<Queue> queues;
     private final List<Binding> bindings;
@@ -22,10 +24,11 @@ public final class Topology {
     private final List<Rpc<?, ?, ?>> rpcs;
     private final Map<String, Queue> givenQueues;
 
-    Topology(CheckedContract checked) {
+    Topology(CheckedContract checked, boolean springAmqp) {
         ContractParts parts = checked.parts();
         boolean typeScript = checked.typeScript();
         this.checked = checked;
+        this.springAmqp = springAmqp;
         this.exchanges = parts.exchanges();
         this.queues = parts.queues().stream()
                 .flatMap(queue -> Stream.concat(
@@ -44,6 +47,11 @@ public final class Topology {
     /** Whether its contract says {@link Contract#compatibleWithTypeScript()}. */
     public boolean isCompatibleWithTypeScript() {
         return checked.typeScript();
+    }
+
+    /** Whether its contract says {@link Contract#compatibleWithSpringAmqp()}. */
+    public boolean isCompatibleWithSpringAmqp() {
+        return springAmqp;
     }
 
     public List<Exchange> exchanges() {
@@ -108,10 +116,16 @@ public final class Topology {
      */
     @SuppressWarnings("unchecked") // a case's type is a subtype of the source's
     public <T> Schema<T> schemaOf(Source<T> source) {
-        Schema<T> own = Schema.orMissing(source == null ? null : source.schema());
+        Schema<T> own = readerOf(source == null ? null : source.schema());
         return checked.cases(source)
-                .map(cases ->
-                        own.decodedBy(message -> cases.schemaOf(message).map(chosen -> (Schema<? extends T>) chosen)))
+                .map(cases -> own.decodedBy(
+                        message -> cases.schemaOf(message).map(chosen -> (Schema<? extends T>) readerOf(chosen))))
                 .orElse(own);
+    }
+
+    /** The schema as this contract reads it: {@link Schema#lenient()} beside Spring AMQP, and otherwise as it is. */
+    public <T> Schema<T> readerOf(@Nullable Schema<T> schema) {
+        Schema<T> given = Schema.orMissing(schema);
+        return springAmqp ? given.lenient() : given;
     }
 }

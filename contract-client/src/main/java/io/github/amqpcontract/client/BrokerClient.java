@@ -70,7 +70,12 @@ final class BrokerClient implements Client {
         this.publishing = new PublishPipeline(
                 publisher, settings.defaults, settings.resending, settings.publishInterceptors, callbacks, awaited);
         this.calling = new CallPipeline(
-                PendingCalls.through(publisher), settings.defaults, settings.callInterceptors, callbacks, awaited);
+                setup.topology(),
+                PendingCalls.through(publisher),
+                settings.defaults,
+                settings.callInterceptors,
+                callbacks,
+                awaited);
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
         publisher.onHealthChange(reporter::changed);
         setup.onHealthChange(reporter::changed);

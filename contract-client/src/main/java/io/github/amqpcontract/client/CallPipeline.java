@@ -4,12 +4,14 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.rpc.PendingCalls;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.SpringAmqp;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,6 +26,7 @@ import java.util.function.Function;
  * @param awaited completes those of blocking calls
  */
 record CallPipeline(
+        Topology topology,
         PendingCalls calls,
         PublishDefaults defaults,
         InterceptorChain<Object, CallError<Object>> interceptors,
@@ -77,9 +80,12 @@ record CallPipeline(
     }
 
     private Result<Object, CallError<Object>> decode(Rpc<?, ?, ?> rpc, Encoded reply) {
+        if (SpringAmqp.isReturnedException(reply)) {
+            return failure(rpc, "the server failed: its Spring AMQP listener answered with an exception");
+        }
         String code = Replies.errorCode(reply).orElse(null);
         if (code == null) {
-            return trusted(rpc, "reply", rpc.reply().decode(reply, defaults.limits()));
+            return trusted(rpc, "reply", topology.readerOf(rpc.reply()).decode(reply, defaults.limits()));
         }
         Schema<?> schema = rpc.errors().get(code);
         Replies.ErrorReply error;
@@ -92,7 +98,7 @@ record CallPipeline(
             String what = code.equals(Names.SERVER_FAILURE) ? "failed" : "sent the undeclared error " + code;
             return failure(rpc, "the server " + what + ": " + error.message());
         }
-        return trusted(rpc, "error " + code, schema.decode(error.data(), defaults.limits()))
+        return trusted(rpc, "error " + code, topology.readerOf(schema).decode(error.data(), defaults.limits()))
                 .flatMap(declared -> Result.err(new CallError.Declared<>(declared)));
     }
 

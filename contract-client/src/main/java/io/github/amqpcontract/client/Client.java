@@ -222,7 +222,12 @@ public interface Client extends AutoCloseable {
 
         private BrokerClient.Settings settings(ServiceSetup setup) {
             return new BrokerClient.Settings(
-                    new PublishDefaults(template.build(), compression, compressAbove, setup.limits()),
+                    new PublishDefaults(
+                            template.build(),
+                            compression,
+                            compressAbove,
+                            setup.limits(),
+                            new SpringTypeIds(setup.topology())),
                     resending,
                     new InterceptorChain<>(publishInterceptors.stream()
                             .<InterceptorChain.Step<Confirmed, ValidationError>>map(step -> step::intercept)

@@ -9,24 +9,28 @@ import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a message the client's options wherever it has none of its own. {@code template} holds them as a message would.
  */
-record PublishDefaults(Encoded template, Compression compression, int compressAbove, Limits limits) {
+record PublishDefaults(
+        Encoded template, Compression compression, int compressAbove, Limits limits, SpringTypeIds typeIds) {
     Result<Encoded, ValidationError> encode(Outgoing<?> message) {
-        return filled(message.encode(limits), message.compression().isEmpty());
+        return filled(message.encode(limits), message);
     }
 
     Result<Encoded, ValidationError> complete(Encoded message) {
-        return filled(sendable(message), true);
+        return filled(sendable(message), null);
     }
 
-    private Result<Encoded, ValidationError> filled(Result<Encoded, ValidationError> checked, boolean mayCompress) {
+    private Result<Encoded, ValidationError> filled(
+            Result<Encoded, ValidationError> checked, @Nullable Outgoing<?> typed) {
         if (!(checked instanceof Result.Ok<Encoded, ValidationError> own)) {
             return checked;
         }
-        Encoded filled = fill(own.value(), mayCompress);
+        Encoded filled = fill(own.value(), typed == null || typed.compression().isEmpty());
+        filled = typed == null ? typeIds.add(filled, limits) : typeIds.add(filled, typed);
         return filled == own.value() ? checked : sendable(filled);
     }
 

@@ -129,7 +129,8 @@ public final class ContractParts {
     }
 
     private static String details(Queue queue) {
-        return queue.type() + (queue.isDurable() ? "" : ", transient") + (queue.isAutoDelete() ? ", auto-delete" : "")
+        return queue.type() + (queue.isExisting() ? ", existing" : "") + (queue.isDurable() ? "" : ", transient")
+                + (queue.isAutoDelete() ? ", auto-delete" : "")
                 + (queue.arguments().isEmpty() ? "" : ", " + queue.arguments()) + ", retry " + queue.retry()
                 + (queue.dropsPoison() ? ", drops poison" : "")
                 + queue.deadLetterExchange()
@@ -140,6 +141,7 @@ public final class ContractParts {
 
     private static String details(Exchange exchange) {
         return exchange.type()
+                + (exchange.isExisting() ? ", existing" : "")
                 + (exchange.isDurable() ? "" : ", transient")
                 + (exchange.isAutoDelete() ? ", auto-delete" : "")
                 + (exchange.isInternal() ? ", internal" : "")

@@ -36,7 +36,7 @@ final class DeadLetterRules {
             if (isElsewhere(queue)) {
                 return List.of("the dead letters of " + queue + " go to "
                         + queue.deadLetterExchange().orElseThrow()
-                        + ", which is not in the contract. They are lost unless it routes them to a queue.");
+                        + ", whose bindings are not in the contract. They are lost unless it routes them to a queue.");
             }
             if (!holdsFailures(queue)) {
                 return unrouted(queue);
@@ -57,7 +57,8 @@ final class DeadLetterRules {
     /** Whether a raw argument sends its dead letters where the check cannot follow. */
     private boolean isElsewhere(Queue queue) {
         return router.deadLetterExchange(queue)
-                .filter(ExchangeTypes::isUnknown)
+                .filter(exchange -> ExchangeTypes.isUnknown(exchange)
+                        || (exchange.isExisting() && router.boundKeys(exchange).isEmpty()))
                 .filter(exchange -> !exchange.name().isEmpty())
                 .isPresent();
     }

@@ -53,7 +53,9 @@ final class DeclarationRules {
 
     private static Collection<String> exchange(Exchange exchange) {
         Collection<String> problems = new ArrayList<>();
-        if (!exchange.type().equals(BUILT_IN_EXCHANGES.get(exchange.name()))) {
+        boolean brokersOwn = exchange.type().equals(BUILT_IN_EXCHANGES.get(exchange.name()))
+                || (exchange.isExisting() && exchange.name().startsWith("amq."));
+        if (!brokersOwn) {
             name(exchange, exchange.name(), problems);
         }
         if (exchange.type().isBlank()

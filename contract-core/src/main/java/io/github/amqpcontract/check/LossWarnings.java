@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The declarations that are allowed but can lose messages. */
@@ -63,6 +64,8 @@ final class LossWarnings {
             if (limited || arguments.containsKey(Arguments.MAX_AGE)) {
                 warnings.add("discards messages past its retention, read or not.");
             }
+        } else if (queue.isExisting()) {
+            brokersOwnDrops(queue).ifPresent(warnings::add);
         } else if (!arguments.containsKey(Arguments.DEAD_LETTER_EXCHANGE)) {
             if (evicts) {
                 warnings.add("has a TTL or a drop-head length limit and no dead letters, so it discards what they push"
@@ -79,5 +82,16 @@ final class LossWarnings {
                             + " full.");
         }
         return warnings.stream().map(warning -> queue + " " + warning).toList();
+    }
+
+    /** A raw argument says that the queue's owner has given it a dead-letter exchange. */
+    private static Optional<String> brokersOwnDrops(Queue queue) {
+        return queue.deadLetterExchange()
+                .filter(exchange -> !queue.arguments().containsKey(Arguments.DEAD_LETTER_EXCHANGE))
+                .map(exchange -> "is existing(), so only our workers dead-letter to " + exchange
+                        + ". Unless the queue has a dead-letter exchange on the broker, the broker drops a message that"
+                        + " expires, is pushed out by a length limit, is rejected by another kind of consumer"
+                        + (QueueTypes.isQuorum(queue) ? ", or reaches the delivery limit (20 on RabbitMQ 4)" : "")
+                        + ". A dead-letter-exchange policy on the queue prevents that.");
     }
 }

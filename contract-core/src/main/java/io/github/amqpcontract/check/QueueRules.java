@@ -101,7 +101,7 @@ final class QueueRules {
                         : oneOf(value, DROP_HEAD, REJECT_PUBLISH, "reject-publish-dlx");
             case DEAD_LETTER_EXCHANGE, DEAD_LETTER_KEY ->
                 queue.deadLetterExchange()
-                                .filter(exchange -> !ExchangeTypes.isUnknown(exchange))
+                                .filter(exchange -> !ExchangeTypes.isUnknown(exchange) && !queue.isExisting())
                                 .isPresent()
                         ? Optional.of("left out, since deadLetter() or deadLetterQueue() sets it")
                         : text(value, ".*", "text");

@@ -11,6 +11,7 @@ import io.github.amqpcontract.wire.History;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The routes that a subscription of a sealed type receives as cases of that type. Their bodies do not say which case
@@ -19,13 +20,13 @@ import java.util.Optional;
 public final class SealedCases {
     private final Route<?> own;
     private final List<Route<?>> cases;
-    private final PatternIndex<Route<?>> byKey = new PatternIndex<>();
+    private final RouteFinder finder;
 
     private SealedCases(Route<?> own, List<Route<?>> cases) {
         this.own = own;
         this.cases = cases;
-        cases.forEach(route -> byKey.add(pattern(route), route));
-        byKey.add(pattern(own), own);
+        this.finder = new RouteFinder(
+                Stream.concat(cases.stream(), Stream.<Route<?>>of(own)).toList());
     }
 
     /** Empty unless some of the routes that the source receives are cases of its type. */
@@ -52,8 +53,7 @@ public final class SealedCases {
 
     /** The routes that a message with one of this route's keys could belong to as well, and that read it differently. */
     public List<Route<?>> confusableWith(Route<?> route) {
-        return byKey.overlapping(pattern(route)).stream()
-                .filter(other -> other.exchange().name().equals(route.exchange().name()))
+        return finder.overlapping(route)
                 .filter(other -> !other.schema().equals(route.schema()))
                 .toList();
     }
@@ -61,14 +61,9 @@ public final class SealedCases {
     /** The schema of the route that a message was first published on. */
     public Result<Schema<?>, ValidationError> schemaOf(Encoded message) {
         String key = History.firstKey(message);
-        List<String> words = Topics.words(key);
+
         Optional<String> exchange = History.firstExchange(message);
-        List<Schema<?>> schemas = byKey.overlapping(words).stream()
-                .filter(route -> Topics.matches(pattern(route), words))
-                .filter(route -> exchange.map(route.exchange().name()::equals).orElse(true))
-                .<Schema<?>>map(Route::schema)
-                .distinct()
-                .toList();
+        List<Schema<?>> schemas = finder.schemasFor(exchange, key);
         if (schemas.size() == 1) {
             return Result.ok(schemas.get(0));
         }
@@ -79,11 +74,5 @@ public final class SealedCases {
                         + (schemas.isEmpty() ? "no event" : "several events")
                         + " of the contract, so it does not say which "
                         + own.schema().type().getSimpleName() + " this is"));
-    }
-
-    private static List<String> pattern(Route<?> route) {
-        return Router.shape(route).stream()
-                .map(word -> word.equals(Topics.ANY) ? "*" : word)
-                .toList();
     }
 }

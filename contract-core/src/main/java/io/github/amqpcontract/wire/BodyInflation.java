@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -13,11 +15,16 @@ import java.util.zip.InflaterInputStream;
 public final class BodyInflation {
     private static final int BUFFER_BYTES = 8 << 10;
 
+    /** Spring AMQP's compressing post-processors keep the body's charset behind their own name. */
+    private static final Pattern WITH_CHARSET = Pattern.compile("(gzip|deflate)[:,] ?utf-8");
+
     private BodyInflation() {}
 
     /** The content encoding, in lower case and with no spaces around it. */
     public static String encoding(Encoded message) {
-        return message.contentEncoding().orElse("").strip().toLowerCase(Locale.ROOT);
+        String given = message.contentEncoding().orElse("").strip().toLowerCase(Locale.ROOT);
+        Matcher withCharset = given.length() > "identity".length() ? WITH_CHARSET.matcher(given) : null;
+        return withCharset != null && withCharset.matches() ? withCharset.group(1) : given;
     }
 
     /** Whether the content encoding is {@code gzip} or {@code deflate}. */

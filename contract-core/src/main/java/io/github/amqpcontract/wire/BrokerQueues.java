@@ -19,7 +19,7 @@ public final class BrokerQueues {
 
     public static Queue declared(Queue queue, boolean typeScript) {
         Queue declared = queue.argument(Arguments.QUEUE_TYPE, queue.type());
-        if (queue.isStream()) {
+        if (queue.isStream() || queue.isExisting()) {
             return declared;
         }
         if (queue.deadLetterExchange().isPresent()) {

@@ -3,7 +3,9 @@ package io.github.amqpcontract.testkit;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import java.util.ArrayList;
@@ -25,6 +27,15 @@ final class DeadLetterFinder {
     /** Only a contract says where a dead-letter exchange leads. */
     void learn(Topology topology) {
         topologies.add(topology);
+    }
+
+    /** The event's schema, as the first known contract that has it reads it. */
+    <T> Schema<T> readerOf(Event<T> event) {
+        return topologies.stream()
+                .filter(topology -> topology.routes().contains(event))
+                .findFirst()
+                .map(topology -> topology.readerOf(event.schema()))
+                .orElse(event.schema());
     }
 
     List<String> queuesOf(Source<?> source) {

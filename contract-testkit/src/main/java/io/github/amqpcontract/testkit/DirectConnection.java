@@ -79,6 +79,11 @@ final class DirectConnection implements AutoCloseable {
         return onQueue(queue, open -> open.messageCount(queue));
     }
 
+    boolean hasExchange(String name) {
+        return unlessMissing("look for exchange \"" + name + "\"", open -> open.exchangeDeclarePassive(name))
+                .isPresent();
+    }
+
     /** Removes up to this many ready messages, or gives empty if there is no such queue. */
     Optional<List<Encoded>> take(String queue, int most) {
         // On 3.10, a get from a quorum queue that is still being declared closes the connection. Counting does not.
@@ -122,7 +127,11 @@ final class DirectConnection implements AutoCloseable {
     }
 
     private <T> Optional<T> onQueue(String queue, Step<T> step) {
-        return call("read queue \"" + queue + "\"", open -> {
+        return unlessMissing("read queue \"" + queue + "\"", step);
+    }
+
+    private <T> Optional<T> unlessMissing(String action, Step<T> step) {
+        return call(action, open -> {
             try {
                 return Optional.of(step.run(open));
             } catch (IOException e) {

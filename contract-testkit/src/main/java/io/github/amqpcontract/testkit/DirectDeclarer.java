@@ -12,26 +12,35 @@ import java.io.IOException;
 final class DirectDeclarer {
     private DirectDeclarer() {}
 
+    /** Declares all but what is {@code existing()}. */
     static void declare(Channel channel, Topology topology) throws IOException {
         for (Exchange exchange : topology.exchanges()) {
-            declare(channel, exchange);
+            if (!exchange.isExisting()) {
+                declare(channel, exchange);
+            }
         }
-        String version =
-                String.valueOf(channel.getConnection().getServerProperties().get("version"));
         for (Queue queue : topology.queues()) {
-            channel.queueDeclare(
-                    queue.name(),
-                    queue.isDurable(),
-                    false,
-                    queue.isAutoDelete(),
-                    DeliveryLimits.safeArguments(queue, version));
+            if (!queue.isExisting()) {
+                declare(channel, queue);
+            }
         }
         for (Binding binding : topology.bindings()) {
             declare(channel, binding);
         }
     }
 
-    private static void declare(Channel channel, Exchange exchange) throws IOException {
+    static void declare(Channel channel, Queue queue) throws IOException {
+        String version =
+                String.valueOf(channel.getConnection().getServerProperties().get("version"));
+        channel.queueDeclare(
+                queue.name(),
+                queue.isDurable(),
+                false,
+                queue.isAutoDelete(),
+                DeliveryLimits.safeArguments(queue, version));
+    }
+
+    static void declare(Channel channel, Exchange exchange) throws IOException {
         channel.exchangeDeclare(
                 exchange.name(),
                 exchange.type(),

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
@@ -134,10 +135,30 @@ public final class TestBroker implements AutoCloseable {
         return worker;
     }
 
-    /** Declares a contract's exchanges, queues and bindings, as a client or worker would. */
+    /** Declares a contract's exchanges, queues and bindings, after {@link #declareExisting what it takes to exist}. */
     public void declare(Contract contract) {
         Topology topology = contract.check().getOrThrow();
+        declareExisting(contract);
         direct.run("declare " + contract, open -> DirectDeclarer.declare(open, topology));
+        deadLetters.learn(topology);
+    }
+
+    /**
+     * Plays the owner of the exchanges and queues that a contract calls {@code existing()}. Each that is missing is declared
+     * as the contract describes it.
+     */
+    public void declareExisting(Contract contract) {
+        Topology topology = contract.check().getOrThrow();
+        for (Exchange exchange : topology.exchanges()) {
+            if (exchange.isExisting() && !direct.hasExchange(exchange.name())) {
+                direct.run("declare " + exchange, open -> DirectDeclarer.declare(open, exchange));
+            }
+        }
+        for (Queue queue : topology.queues()) {
+            if (queue.isExisting() && direct.depth(queue.name()).isEmpty()) {
+                direct.run("declare " + queue, open -> DirectDeclarer.declare(open, queue));
+            }
+        }
         deadLetters.learn(topology);
     }
 
@@ -169,7 +190,7 @@ public final class TestBroker implements AutoCloseable {
                 waits,
                 queue,
                 event.toString(),
-                message -> event.schema().decode(message).getOrThrow());
+                message -> deadLetters.readerOf(event).decode(message).getOrThrow());
     }
 
     /** Waits for a dead letter from the source's queue, and removes it. */

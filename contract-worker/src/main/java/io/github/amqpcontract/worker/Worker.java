@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
@@ -40,6 +41,11 @@ public interface Worker extends AutoCloseable {
     /** Its state now. To hear of changes, use the builder's {@code onHealth}. */
     Health health();
 
+    /** How many handlers may run at once for this queue, or 0 if the worker does not consume it. */
+    default int concurrency(Queue queue) {
+        return 0;
+    }
+
     /** Stops taking messages, and returns once the broker knows. Those that it already holds are still finished. */
     void pause();
 
@@ -64,7 +70,7 @@ public interface Worker extends AutoCloseable {
     /** Builds a {@link Worker}. */
     final class Builder extends ServiceOptions<Builder> {
         private final OptionProblems problems = new OptionProblems();
-        private final Registrations registrations = new Registrations(problems);
+        private final HandlerRegistry handlers = new HandlerRegistry(problems);
         private final List<Consumer<Settlement>> listeners = new ArrayList<>();
         private Duration drainTimeout = Duration.ofSeconds(30);
         private @Nullable Executor executor;
@@ -82,7 +88,7 @@ public interface Worker extends AutoCloseable {
         /** Gives a subscription or a command its handler and options. */
         public <T> Builder handle(
                 Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
-            registrations.handle(source, handler, options);
+            handlers.handle(source, handler, options);
             return this;
         }
 
@@ -94,33 +100,42 @@ public interface Worker extends AutoCloseable {
         /** Gives an RPC its handler and options. */
         public <Q, R, E> Builder serve(
                 Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, UnaryOperator<ConsumeOptions<Q>> options) {
-            registrations.serve(rpc, handler, options);
+            handlers.serve(rpc, handler, options);
             return this;
         }
 
         /** Options for every source and RPC, wherever neither it nor another source on its queue gives its own. */
         public Builder defaultOptions(UnaryOperator<ConsumeOptions<Object>> options) {
-            registrations.defaults(options);
+            handlers.defaults(options);
+            return this;
+        }
+
+        /**
+         * Options for every source on the queue of this name, which win over their own. It is meant for settings that come
+         * from a deployment's configuration. A name that no source of the contract has is a mistake.
+         */
+        public Builder overrideOptions(String queue, UnaryOperator<ConsumeOptions<Object>> options) {
+            handlers.override(queue, options);
             return this;
         }
 
         /** Adds a middleware for every source and RPC. The first one added is the outermost. */
         public Builder use(Middleware<Object> middleware) {
-            registrations.use(null, middleware);
+            handlers.use(null, middleware);
             return this;
         }
 
         /** Adds a middleware for one source, or for an RPC's {@code requests()}, in the same order as the others. */
         public <T> Builder use(Source<T> source, Middleware<T> middleware) {
             if (problems.given("use", source)) {
-                registrations.use(source, middleware);
+                handlers.use(source, middleware);
             }
             return this;
         }
 
         /** Makes a throw or a Defect retryable if it is of this type, or is caused by one. */
         public Builder retryOn(Class<? extends Throwable> type) {
-            registrations.retryOn(type);
+            handlers.retryOn(type);
             return this;
         }
 
@@ -175,7 +190,7 @@ public interface Worker extends AutoCloseable {
             return checked(topology -> {
                         OptionProblems found = new OptionProblems();
                         found.addAll(problems.list());
-                        plans.addAll(registrations.plan(topology, partial, found));
+                        plans.addAll(handlers.plan(topology, partial, found));
                         return found.list();
                     })
                     .flatMap(setup -> BrokerWorker.start(
@@ -197,12 +212,12 @@ public interface Worker extends AutoCloseable {
             return checked(topology -> {
                         OptionProblems found = new OptionProblems();
                         found.addAll(problems.list());
-                        Registrations.checkReading(topology, source, from, until, found);
+                        HandlerRegistry.checkReading(topology, source, from, until, found);
                         found.given("read", handler);
                         return found.list();
                     })
                     .flatMap(setup -> new StreamWindowReader(
-                                    setup, registrations.forReading(setup.topology(), source, handler))
+                                    setup, handlers.forReading(setup.topology(), source, handler))
                             .read(from.argument(), until.argument()));
         }
     }

@@ -19,9 +19,13 @@ final class RefusalTexts {
             return part + " differs on the broker: " + difference.get().argument() + " is "
                     + difference.get().theirs() + " there, and "
                     + difference.get().ours()
-                    + " in the contract. Match it in the contract, or delete it on the broker once it is empty.";
+                    + " in the contract. Match it in the contract, say existing() if someone else declares it, or delete it on the broker once it is empty.";
         }
         String refused = part + ": " + refusal.getReplyText() + ".";
+        if ((part instanceof Queue theirs && theirs.isExisting())
+                || (part instanceof Exchange exchange && exchange.isExisting())) {
+            return refused + " The contract says existing(), so its owner must declare it first.";
+        }
         if (refusal.getReplyCode() == AMQP.ACCESS_REFUSED) {
             String needed = BrokerWording.isAboutRoutingKey(refusal)
                     ? "a topic permission for that key"

@@ -78,10 +78,18 @@ final class TopologyDeclarer {
 
     private void declareAll() throws IOException {
         for (Exchange exchange : plan.topology().exchanges()) {
-            attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
+            if (exchange.isExisting()) {
+                verify(exchange);
+            } else {
+                attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
+            }
         }
         for (Queue queue : plan.topology().queues()) {
-            declare(queue);
+            if (queue.isExisting()) {
+                verify(queue);
+            } else {
+                declare(queue);
+            }
         }
         // The ways to the dead-letter queues come first, so that no message arrives before they exist.
         Comparator<Binding> deadLettersFirst = Comparator.comparing(
@@ -121,6 +129,10 @@ final class TopologyDeclarer {
             if (!plan.published().contains(exchange.name())) {
                 continue;
             }
+            if (exchange.isExisting()) {
+                verify(exchange);
+                continue;
+            }
             AMQP.Channel.Close refusal = attempt(exchange, declaring(exchange)).orElse(null);
             if (refusal != null
                     && (refusal.getReplyCode() != AMQP.ACCESS_REFUSED
@@ -133,13 +145,21 @@ final class TopologyDeclarer {
 
     private void verifyAll() throws IOException {
         for (Exchange exchange : plan.topology().exchanges()) {
-            absence(exchange, channel -> channel.exchangeDeclarePassive(exchange.name()))
-                    .ifPresent(refusal -> refused(exchange, refusal));
+            verify(exchange);
         }
         for (Queue queue : plan.topology().queues()) {
-            absence(queue, channel -> channel.queueDeclarePassive(queue.name()))
-                    .ifPresent(refusal -> refused(queue, refusal));
+            verify(queue);
         }
+    }
+
+    private void verify(Exchange exchange) throws IOException {
+        absence(exchange, channel -> channel.exchangeDeclarePassive(exchange.name()))
+                .ifPresent(refusal -> refused(exchange, refusal));
+    }
+
+    private void verify(Queue queue) throws IOException {
+        absence(queue, channel -> channel.queueDeclarePassive(queue.name()))
+                .ifPresent(refusal -> refused(queue, refusal));
     }
 
     /** From RabbitMQ 4.2.6 even looking takes a permission. What this user may not see is not thereby missing. */

@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker.consume;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
@@ -51,6 +52,7 @@ public final class BrokerWorker implements Worker {
     private final ConfirmedPublisher publisher;
 
     private final List<QueueConsumer> queues;
+    private final List<QueuePlan> plans;
     private final HealthReporter reporter;
     private final Runnable onConnectionChange = this::connectionChanged;
     private final AtomicReference<@Nullable OpenConnection> lastConnection = new AtomicReference<>();
@@ -62,6 +64,7 @@ public final class BrokerWorker implements Worker {
 
     private BrokerWorker(WorkerSettings settings, List<QueuePlan> plans) {
         this.settings = settings;
+        this.plans = List.copyOf(plans);
         this.setup = settings.setup();
         this.threads = new HandlerThreads(settings.executor());
         this.publisher =
@@ -80,7 +83,7 @@ public final class BrokerWorker implements Worker {
     public static Result<Worker, ContractError> start(WorkerSettings settings, List<QueuePlan> plans) {
         BrokerWorker worker = new BrokerWorker(settings, plans);
         try {
-            worker.open(plans);
+            worker.open();
             return Result.ok(worker);
         } catch (IOException | OutOfMemoryError failure) {
             worker.phase = Health.State.CLOSED;
@@ -89,7 +92,7 @@ public final class BrokerWorker implements Worker {
         }
     }
 
-    private void open(List<QueuePlan> plans) throws IOException {
+    private void open() throws IOException {
         Deadline deadline = Deadline.in(setup.connectTimeout());
         setup.publishing().request(onConnectionChange);
         OpenConnection consuming = setup.consuming().acquire(onConnectionChange, deadline);
@@ -144,6 +147,14 @@ public final class BrokerWorker implements Worker {
         return health.counting(
                 publisher.unconfirmed(),
                 queues.stream().mapToInt(QueueConsumer::abandonedThreads).sum());
+    }
+
+    @Override
+    public int concurrency(Queue queue) {
+        return plans.stream()
+                .filter(plan -> queue != null && plan.queue().name().equals(queue.name()))
+                .mapToInt(plan -> plan.policy().concurrency())
+                .sum();
     }
 
     @Override

@@ -56,8 +56,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         this.log = new QueueLog(queue, plan.policy());
         this.store = MessageStore.of(queue, healthChanged);
         this.intake = new DeliveryIntake(plan, settings.setup().limits(), store, cursor);
-        this.republisher =
-                new Republisher(queue, shell, publisher, settings.setup().publishTimeout(), repair);
+        this.republisher = new Republisher(queue, shell, publisher, settings.setup(), repair);
         this.reporter = new SettlementReporter(queue, shell, settings, threads, log);
     }
 

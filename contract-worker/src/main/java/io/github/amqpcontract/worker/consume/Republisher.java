@@ -10,6 +10,7 @@ import io.github.amqpcontract.client.connection.Backoff;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.client.rpc.Replies;
+import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
@@ -35,16 +36,19 @@ final class Republisher {
     private final EngineShell shell;
     private final ConfirmedPublisher publisher;
     private final Duration timeout;
+    private final boolean springAmqp;
     private final RepairThrottle repair;
 
     /** Answers come on threads that all queues share, and what follows them may block or run users' code. */
     private final SerialExecutor answers;
 
-    Republisher(Queue queue, EngineShell shell, ConfirmedPublisher publisher, Duration timeout, RepairThrottle repair) {
+    Republisher(
+            Queue queue, EngineShell shell, ConfirmedPublisher publisher, ServiceSetup setup, RepairThrottle repair) {
         this.queue = queue;
         this.shell = shell;
         this.publisher = publisher;
-        this.timeout = timeout;
+        this.timeout = setup.publishTimeout();
+        this.springAmqp = setup.topology().isCompatibleWithSpringAmqp();
         this.repair = repair;
         this.answers = new SerialExecutor(Threads.BACKGROUND, shell::recoverFrom);
     }
@@ -96,7 +100,10 @@ final class Republisher {
             case CONFIRMED -> PublishResult.CONFIRMED;
             case NACKED -> PublishResult.QUEUE_FULL;
             case REFUSED ->
-                outcome.detail().contains("PRECONDITION_FAILED") ? PublishResult.IMPOSSIBLE : PublishResult.FAILED;
+                // An existing queue may have no dead-letter exchange, and the broker would then drop the message.
+                outcome.detail().contains("PRECONDITION_FAILED") && !queue.isExisting()
+                        ? PublishResult.IMPOSSIBLE
+                        : PublishResult.FAILED;
             default -> PublishResult.FAILED;
         };
         if (result == PublishResult.IMPOSSIBLE) {
@@ -125,7 +132,7 @@ final class Republisher {
     }
 
     private void reply(ReceivedMessage received, Encoded request, Encoded reply, Runnable done) {
-        publisher.publish(pending(RpcResponder.addressed(reply, request), outcome -> {
+        publisher.publish(pending(RpcResponder.addressed(reply, request, springAmqp), outcome -> {
                     if (!outcome.isConfirmed()) {
                         LOG.warn("The reply to {} may not have arrived: {}", received, outcome.detail());
                     }

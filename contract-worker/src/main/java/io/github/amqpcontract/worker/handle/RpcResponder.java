@@ -8,6 +8,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.wire.MessageCopy;
+import io.github.amqpcontract.wire.SpringAmqp;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.RpcHandler;
@@ -20,7 +21,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an RPC's handler, and turns what it returns into a reply. */
-public record RpcResponder<Q, R, E>(Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, WorkerValues values)
+public record RpcResponder<Q, R, E>(
+        Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, boolean springAmqp, WorkerValues values)
         implements HandlerPipeline.LastStep {
     /** What amqp-client leaves of bytes that are not UTF-8. */
     private static final char REPLACEMENT = '\uFFFD';
@@ -38,13 +40,19 @@ public record RpcResponder<Q, R, E>(Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handle
         }
         Result<Encoded, ValidationError> encoded = answer instanceof Result.Err<R, E> declared
                 ? encodeError(declared.error(), limits)
-                : rpc.reply().encode(answer.getOrThrow(), limits);
+                : encodeReply(answer.getOrThrow(), limits);
         return encoded.mapErr(invalid ->
                         values.error(FailureKind.INVALID, "the handler's reply is invalid: " + invalid, null))
                 .flatMap(valid -> {
                     reply.set(valid);
                     return Result.ok();
                 });
+    }
+
+    private Result<Encoded, ValidationError> encodeReply(R reply, Limits limits) {
+        return rpc.reply()
+                .encode(reply, limits)
+                .map(encoded -> springAmqp ? SpringAmqp.withTypeId(encoded, rpc.reply(), reply) : encoded);
     }
 
     private Result<Encoded, ValidationError> encodeError(E error, Limits limits) {
@@ -87,12 +95,14 @@ public record RpcResponder<Q, R, E>(Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handle
     }
 
     /** Not mandatory: for direct reply-to, brokers return replies that arrived and keep quiet about those that did not. */
-    public static Encoded addressed(Encoded reply, Encoded request) {
-        return reply.toBuilder()
-                .to("", request.replyTo().orElseThrow())
-                .correlationId(request.correlationId().orElse(null))
-                .messageId(UUID.randomUUID().toString())
-                .mandatory(false)
-                .build();
+    public static Encoded addressed(Encoded reply, Encoded request, boolean springAmqp) {
+        boolean mustFail = springAmqp && Replies.errorCode(reply).isPresent();
+        return (mustFail ? SpringAmqp.unconvertible(reply) : reply)
+                .toBuilder()
+                        .to("", request.replyTo().orElseThrow())
+                        .correlationId(request.correlationId().orElse(null))
+                        .messageId(UUID.randomUUID().toString())
+                        .mandatory(false)
+                        .build();
     }
 }

@@ -67,13 +67,17 @@ public final class AmqpContractAutoConfiguration {
     ManagedWorker amqpContractWorker(
             ObjectProvider<ContractHandler> handlers,
             ObjectProvider<Middleware<Object>> middleware,
-            ObjectProvider<WorkerCustomizer> customizers) {
-        return new ManagedWorker(builders.contract(), () -> {
-            Worker.Builder builder = builders.worker();
-            handlers.orderedStream().forEach(handler -> handler.addTo(builder));
-            middleware.orderedStream().forEach(builder::use);
-            customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-            return builder;
-        });
+            ObjectProvider<WorkerCustomizer> customizers,
+            ObjectProvider<WorkerStartListener> listeners) {
+        return new ManagedWorker(
+                builders.contract(),
+                () -> {
+                    Worker.Builder builder = builders.worker();
+                    handlers.orderedStream().forEach(handler -> handler.addTo(builder));
+                    middleware.orderedStream().forEach(builder::use);
+                    customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+                    return builder;
+                },
+                listeners);
     }
 }

@@ -1,12 +1,15 @@
 package io.github.amqpcontract.spring;
 
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.RpcHandler;
 import io.github.amqpcontract.worker.Worker;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A bean that joins a source or an RPC to its handler. The compiler checks that their types fit; any other mistake stops
@@ -14,8 +17,10 @@ import java.util.function.UnaryOperator;
  */
 public final class ContractHandler {
     private final UnaryOperator<Worker.Builder> registration;
+    private final List<Source<?>> holdingConnections;
 
-    private ContractHandler(UnaryOperator<Worker.Builder> registration) {
+    private ContractHandler(UnaryOperator<Worker.Builder> registration, List<Source<?>> holdingConnections) {
+        this.holdingConnections = holdingConnections;
         this.registration = registration;
     }
 
@@ -27,7 +32,9 @@ public final class ContractHandler {
     /** Gives a subscription or a command its handler and options. */
     public static <T> ContractHandler handle(
             Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
-        return new ContractHandler(worker -> worker.handle(source, handler, options));
+        return new ContractHandler(
+                worker -> worker.handle(source, handler, options),
+                source != null && handler instanceof ConnectionHoldingHandler<?> ? List.of(source) : List.of());
     }
 
     /** Gives an RPC its handler. */
@@ -38,7 +45,11 @@ public final class ContractHandler {
     /** Gives an RPC its handler and options. */
     public static <Q, R, E> ContractHandler serve(
             Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, UnaryOperator<ConsumeOptions<Q>> options) {
-        return new ContractHandler(worker -> worker.serve(rpc, handler, options));
+        return new ContractHandler(worker -> worker.serve(rpc, handler, options), List.of());
+    }
+
+    Stream<Queue> queuesHoldingConnections() {
+        return holdingConnections.stream().map(Source::queue);
     }
 
     Worker.Builder addTo(Worker.Builder worker) {

@@ -2,6 +2,7 @@ package io.github.amqpcontract.spring;
 
 import io.github.amqpcontract.client.TopologyMode;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -54,11 +55,14 @@ record ContractProperties(
      * @param enabled Whether to run the worker. By default it runs if there is a ContractHandler bean.
      * @param partial Whether the contract may have queues that this application does not consume.
      * @param drainTimeout How long shutdown waits for the messages that the worker holds.
+     * @param queues Settings for single queues, by name, which win over those in code. Write a name with dots or
+     *     underscores in brackets.
      */
     record Worker(
             @Nullable Boolean enabled,
             @DefaultValue("false") boolean partial,
-            @DefaultValue("30s") Duration drainTimeout) {}
+            @DefaultValue("30s") Duration drainTimeout,
+            @DefaultValue Map<String, QueueSettings> queues) {}
 
     /**
      * The outbox's settings.

@@ -2,6 +2,7 @@ package io.github.amqpcontract.spring;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
@@ -17,17 +18,20 @@ import java.util.function.Supplier;
 final class ManagedWorker extends LastToStart implements Worker {
     private final Topology topology;
     private final Supplier<Worker.Builder> builder;
+    private final Iterable<WorkerStartListener> listeners;
     private volatile Optional<Worker> current = Optional.empty();
 
-    ManagedWorker(Contract contract, Supplier<Worker.Builder> builder) {
+    ManagedWorker(Contract contract, Supplier<Worker.Builder> builder, Iterable<WorkerStartListener> listeners) {
         this.topology = StartupFailure.unless(contract.check(), "worker");
         this.builder = builder;
+        this.listeners = listeners;
     }
 
     @Override
     public synchronized void start() {
         if (!isRunning()) {
             current = Optional.of(StartupFailure.unless(builder.get().start(), "worker"));
+            listeners.forEach(listener -> listener.started(this));
         }
     }
 
@@ -49,6 +53,11 @@ final class ManagedWorker extends LastToStart implements Worker {
     @Override
     public Health health() {
         return current.map(Worker::health).orElseGet(() -> Health.of(Health.State.CLOSED, "not started"));
+    }
+
+    @Override
+    public int concurrency(Queue queue) {
+        return current.map(worker -> worker.concurrency(queue)).orElse(0);
     }
 
     @Override

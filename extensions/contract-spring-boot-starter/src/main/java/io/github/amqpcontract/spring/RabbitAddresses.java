@@ -67,7 +67,7 @@ final class RabbitAddresses {
         return nodes.get(0).tls();
     }
 
-    private static String bracketed(String host) {
+    static String bracketed(String host) {
         return host.matches("(?:\\p{XDigit}*:){2}[\\p{XDigit}:.]*") ? "[" + host + "]" : host;
     }
 

@@ -3,16 +3,23 @@ package io.github.amqpcontract.spring;
 import com.rabbitmq.client.impl.CredentialsProvider;
 import com.rabbitmq.client.impl.CredentialsRefreshService;
 import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.ServiceOptions;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /** Makes the client's and the worker's builders from the application's contract and properties. */
 final class ServiceBuilders {
@@ -44,11 +51,16 @@ final class ServiceBuilders {
     Worker.Builder worker() {
         Worker.Builder builder = configured(Worker.builder(contract()))
                 .drainTimeout(properties.worker().drainTimeout());
+        QueueSettings.requireAllUnderstood(context.getEnvironment());
+        properties.worker().queues().forEach((queue, settings) -> builder.overrideOptions(queue, settings::applyTo));
         return properties.worker().partial() ? builder.partial() : builder;
     }
 
     private <B extends ServiceOptions<B>> B configured(B builder) {
-        RabbitAddresses addresses = RabbitAddresses.of(rabbit);
+        declareSpringAmqpsBeans();
+        Optional<BootConnectionDetails> details = BootConnectionDetails.find(context);
+        RabbitAddresses addresses =
+                RabbitAddresses.of(details.map(found -> found.applyTo(rabbit)).orElse(rabbit));
         builder.uris(addresses.uris())
                 .connectionName(connectionName())
                 .connectTimeout(properties.connectTimeout())
@@ -69,14 +81,27 @@ final class ServiceBuilders {
                 .ifUnique(
                         service -> builder.connectionFactory(factory -> factory.setCredentialsRefreshService(service)));
         if (addresses.tls()) {
-            Supplier<SSLContext> tls =
-                    SslContexts.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context);
+            Supplier<SSLContext> tls = details.map(BootConnectionDetails::sslBundle)
+                    .<Supplier<SSLContext>>map(bundle -> bundle::createSslContext)
+                    .orElseGet(() ->
+                            SslContexts.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context));
             builder.connectionFactory(factory -> factory.useSslProtocol(tls.get()));
         } else if (rabbit.ssl().requested()) {
             LoggerFactory.getLogger(AmqpContractAutoConfiguration.class)
                     .warn("Connecting without TLS: amqp:// in spring.rabbitmq.addresses overrides spring.rabbitmq.ssl");
         }
         return builder;
+    }
+
+    /** Spring AMQP would declare its exchanges and queues only at its first connection, which may come after ours. */
+    private void declareSpringAmqpsBeans() {
+        boolean hasExisting = contract().check() instanceof Result.Ok<Topology, ContractError> checked
+                && (checked.value().queues().stream().anyMatch(Queue::isExisting)
+                        || checked.value().exchanges().stream().anyMatch(Exchange::isExisting));
+        if (hasExisting
+                && ClassUtils.isPresent("org.springframework.amqp.rabbit.core.RabbitAdmin", context.getClassLoader())) {
+            SpringAmqpDeclarations.declare(context);
+        }
     }
 
     private String connectionName() {

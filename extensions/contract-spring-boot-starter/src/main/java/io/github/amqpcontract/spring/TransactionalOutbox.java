@@ -33,16 +33,20 @@ public final class TransactionalOutbox {
 
     TransactionalOutbox(Outbox outbox, DataSource dataSource, Runnable wake) {
         this.outbox = outbox;
-        // Transaction managers look through this proxy too.
-        this.dataSource = dataSource instanceof TransactionAwareDataSourceProxy proxy
-                ? Objects.requireNonNull(proxy.getTargetDataSource())
-                : dataSource;
+        this.dataSource = managed(dataSource);
         this.waking = new TransactionSynchronization() {
             @Override
             public void afterCommit() {
                 wake.run();
             }
         };
+    }
+
+    /** The source under which transaction managers keep their connection: they look through this proxy. */
+    static DataSource managed(DataSource dataSource) {
+        return dataSource instanceof TransactionAwareDataSourceProxy proxy
+                ? Objects.requireNonNull(proxy.getTargetDataSource())
+                : dataSource;
     }
 
     /** Adds a payload under a new message id, in no particular order. */

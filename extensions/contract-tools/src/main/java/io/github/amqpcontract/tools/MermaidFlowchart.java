@@ -51,10 +51,13 @@ final class MermaidFlowchart {
                 .collect(Collectors.toSet());
 
         for (Exchange exchange : topology.exchanges()) {
-            lines.add(id(exchange) + "{{" + label(exchange.name(), exchange.type() + " exchange") + "}}");
+            lines.add(id(exchange) + "{{"
+                    + label(exchange.name(), (exchange.isExisting() ? "existing " : "") + exchange.type() + " exchange")
+                    + "}}");
         }
         for (Queue queue : queues) {
-            lines.add(id(queue) + "[(" + label(queue.name(), queue.type() + " queue") + ")]"
+            lines.add(id(queue) + "[("
+                    + label(queue.name(), (queue.isExisting() ? "existing " : "") + queue.type() + " queue") + ")]"
                     + (dead.contains(queue.name()) ? ":::dead" : ""));
         }
         topology.routes().forEach(this::route);

@@ -24,6 +24,7 @@ class ModuleDependenciesTest {
             Map.entry("jdbc", Set.of("core", "client", "worker")),
             Map.entry("micrometer", Set.of("core", "client", "worker", "jdbc")),
             Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc", "micrometer")),
+            Map.entry("spring-boot-test", Set.of("core", "client", "worker", "testkit", "spring-boot-starter")),
             Map.entry("protobuf", Set.of("core")),
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),

@@ -1,10 +1,12 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.document.Manifest.ExchangeEntry;
 import io.github.amqpcontract.tools.document.Manifest.QueueEntry;
+import io.github.amqpcontract.tools.document.Neighbours;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,10 +51,18 @@ final class BrokerDiff {
 
     private final List<Finding> findings = new ArrayList<>();
 
-    private BrokerDiff() {}
+    private final Neighbours before;
+    private final Neighbours after;
 
-    static List<Finding> between(Manifest old, Manifest current) {
-        BrokerDiff diff = new BrokerDiff();
+    private BrokerDiff(Neighbours before, Neighbours after) {
+        this.before = before;
+        this.after = after;
+    }
+
+    static List<Finding> between(ExportedDocument oldDocument, ExportedDocument currentDocument) {
+        Manifest old = oldDocument.manifest();
+        Manifest current = currentDocument.manifest();
+        BrokerDiff diff = new BrokerDiff(oldDocument.neighbours(), currentDocument.neighbours());
         for (ExchangeEntry was : old.exchanges()) {
             current.exchanges().stream()
                     .filter(now -> now.name().equals(was.name()))
@@ -68,6 +78,9 @@ final class BrokerDiff {
     }
 
     private void exchange(ExchangeEntry was, ExchangeEntry now) {
+        if (isLeftToItsOwner("exchange", was.name())) {
+            return;
+        }
         Declared exchange = new Declared("exchange", was.name());
         exchange.setting("type", was.type(), now.type());
         exchange.setting("durable", was.durable(), now.durable());
@@ -77,6 +90,9 @@ final class BrokerDiff {
     }
 
     private void queue(QueueEntry was, QueueEntry now) {
+        if (isLeftToItsOwner("queue", was.name())) {
+            return;
+        }
         Declared queue = new Declared("queue", was.name());
         queue.setting("durable", was.durable(), now.durable());
         queue.setting("auto-delete", was.autoDelete(), now.autoDelete());
@@ -102,6 +118,20 @@ final class BrokerDiff {
                         "is no longer declared, and stays on the broker until it is unbound",
                         List.of(),
                         List.of())));
+    }
+
+    /** What is never declared cannot be refused. Once it is declared again, the document cannot say what the broker has. */
+    private boolean isLeftToItsOwner(String kind, String name) {
+        if (before.isExisting(kind, name) && !after.isExisting(kind, name)) {
+            findings.add(new Finding(
+                    true,
+                    kind + "-changed",
+                    kind + " \"" + name + "\"",
+                    "is no longer existing(), and the broker refuses to declare it unless its arguments there are the contract's",
+                    DECLARERS,
+                    List.of()));
+        }
+        return before.isExisting(kind, name) || after.isExisting(kind, name);
     }
 
     private static String describe(BindingEntry binding) {

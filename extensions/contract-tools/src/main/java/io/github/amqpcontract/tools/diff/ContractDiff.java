@@ -38,7 +38,7 @@ public final class ContractDiff {
                             () -> diff.removed(was));
         }
         diff.findings.addAll(ReceiverDiff.between(old.manifest(), current.manifest(), successors));
-        diff.findings.addAll(BrokerDiff.between(old.manifest(), current.manifest()));
+        diff.findings.addAll(BrokerDiff.between(old, current));
         return diff.findings.stream()
                 .distinct()
                 .sorted(Comparator.comparing(finding -> !finding.breaking()))
@@ -85,6 +85,18 @@ public final class ContractDiff {
             String description = "fills its key from " + now.keyFrom() + " instead of " + was.keyFrom();
             findings.add(
                     new Finding(true, "route-moved", now.id(), description, List.of("old consumers"), queues(was)));
+        }
+        List<String> typeIds = current.neighbours().springTypeIds().getOrDefault(now.id(), List.of());
+        for (String typeId : old.neighbours().springTypeIds().getOrDefault(was.id(), List.of())) {
+            if (!typeIds.contains(typeId)) {
+                findings.add(new Finding(
+                        true,
+                        "type-id-changed",
+                        now.id(),
+                        "no longer names the class " + typeId + " in __TypeId__",
+                        List.of("Spring AMQP listeners"),
+                        queues(was)));
+            }
         }
         findings.addAll(messages(was, now));
     }

@@ -61,6 +61,10 @@ public final class AsyncApiExporter {
         document.set("operations", exporter.operations);
         document.set("components", exporter.messages.components());
         document.set(Manifest.KEY, DocumentFormats.JSON.valueToTree(ManifestEntries.manifest(topology, routes)));
+        Neighbours neighbours = Neighbours.of(topology, exporter::name);
+        if (!neighbours.equals(Neighbours.NONE)) {
+            document.withObjectProperty(Manifest.KEY).set(Neighbours.KEY, DocumentFormats.JSON.valueToTree(neighbours));
+        }
         return document;
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** An exported document, read back. Every reference to a part of it leads somewhere. */
-public record ExportedDocument(JsonNode root, Manifest manifest) {
+public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neighbours) {
     public static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
@@ -53,8 +53,13 @@ public record ExportedDocument(JsonNode root, Manifest manifest) {
                     + Manifest.FORMAT_VERSION + ". Upgrade the tools.");
         }
         try {
+            JsonNode neighbours = root.get(Manifest.KEY).get(Neighbours.KEY);
             ExportedDocument document = new ExportedDocument(
-                    root, DocumentFormats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class));
+                    root,
+                    DocumentFormats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class),
+                    neighbours == null || neighbours.isNull()
+                            ? Neighbours.NONE
+                            : DocumentFormats.JSON.treeToValue(neighbours, Neighbours.class));
             return document.danglingReference()
                     .map(reference -> Result.<ExportedDocument, String>err(damaged("nothing is at " + reference)))
                     .orElse(Result.ok(document));

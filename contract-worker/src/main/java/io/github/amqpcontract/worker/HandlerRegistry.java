@@ -21,9 +21,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The handlers and middleware given to a builder, and their check against the contract. */
-final class Registrations {
+final class HandlerRegistry {
     private record Entry(
-            Source<?> source, HandlerPipeline.LastStep last, boolean replies, Map<String, @Nullable Object> options) {}
+            Source<?> source,
+            Function<Topology, HandlerPipeline.LastStep> last,
+            boolean replies,
+            Map<String, @Nullable Object> options) {}
 
     private record Wrapping(@Nullable Source<?> source, Middleware<Object> middleware) {}
 
@@ -32,13 +35,22 @@ final class Registrations {
     private final List<Wrapping> wrappings = new ArrayList<>();
     private final List<Class<? extends Throwable>> retryOn = new ArrayList<>();
     private final Map<String, @Nullable Object> defaults = new LinkedHashMap<>();
+    private final Map<String, Map<String, @Nullable Object>> overridesByQueue = new LinkedHashMap<>();
 
-    Registrations(OptionProblems problems) {
+    HandlerRegistry(OptionProblems problems) {
         this.problems = problems;
     }
 
     void defaults(UnaryOperator<ConsumeOptions<Object>> options) {
         defaults.putAll(given("defaultOptions", options));
+    }
+
+    void override(String queue, UnaryOperator<ConsumeOptions<Object>> options) {
+        if (problems.given("overrideOptions", queue)) {
+            overridesByQueue
+                    .computeIfAbsent(queue, unused -> new LinkedHashMap<>())
+                    .putAll(given("overrideOptions", options));
+        }
     }
 
     <T> void handle(Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
@@ -51,7 +63,8 @@ final class Registrations {
         if (problems.given("serve", rpc) && problems.given("serve", handler)) {
             entries.add(new Entry(
                     rpc.requests(),
-                    new RpcResponder<>(rpc, handler, ValueAccess.INSTANCE),
+                    topology -> new RpcResponder<>(
+                            rpc, handler, topology.isCompatibleWithSpringAmqp(), ValueAccess.INSTANCE),
                     true,
                     given("serve", options)));
         }
@@ -71,8 +84,8 @@ final class Registrations {
     }
 
     @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
-    private static HandlerPipeline.LastStep last(Handler<?> handler) {
-        return (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
+    private static Function<Topology, HandlerPipeline.LastStep> last(Handler<?> handler) {
+        return topology -> (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
     }
 
     private <T> Map<String, @Nullable Object> given(String method, UnaryOperator<ConsumeOptions<T>> options) {
@@ -99,6 +112,13 @@ final class Registrations {
         Map<String, List<Source<?>>> byQueue = topology.sources().stream()
                 .collect(Collectors.groupingBy(
                         source -> source.queue().name(), LinkedHashMap::new, Collectors.toList()));
+        overridesByQueue
+                .keySet()
+                .forEach(queue -> found.require(
+                        byQueue.containsKey(queue),
+                        "options for \"" + queue + "\"",
+                        "the contract has no such queue to consume. It has " + String.join(", ", byQueue.keySet())
+                                + "."));
         List<QueuePlan> plans = new ArrayList<>();
         for (List<Source<?>> sources : byQueue.values()) {
             boolean consumed =
@@ -163,7 +183,7 @@ final class Registrations {
         List<HandlerPipeline> pipelines = new ArrayList<>();
         for (Source<?> source : sources) {
             for (Entry entry : entriesOf(source)) {
-                options.add(label(topology, source), entry.options);
+                options.add(label(topology, source), optionsOf(entry));
                 pipelines.add(pipeline(topology, source, entry));
             }
         }
@@ -174,7 +194,7 @@ final class Registrations {
     @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
     private HandlerPipeline pipeline(Topology topology, Source<?> source, Entry entry) {
         Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
-        options.putAll(entry.options);
+        options.putAll(optionsOf(entry));
         return new HandlerPipeline(
                 source,
                 topology.schemaOf(source),
@@ -182,12 +202,18 @@ final class Registrations {
                         .filter(wrapping -> wrapping.source == null || wrapping.source.equals(entry.source))
                         .map(Wrapping::middleware)
                         .toList(),
-                entry.last,
+                entry.last.apply(topology),
                 entry.replies,
                 List.copyOf(retryOn),
                 (Function<Object, @Nullable Object>) options.get(ConsumeOptions.ORDERED_BY),
                 (Duration) options.get(ConsumeOptions.HANDLER_TIMEOUT),
                 ValueAccess.INSTANCE);
+    }
+
+    private Map<String, @Nullable Object> optionsOf(Entry entry) {
+        Map<String, @Nullable Object> options = new LinkedHashMap<>(entry.options);
+        options.putAll(overridesByQueue.getOrDefault(entry.source.queue().name(), Map.of()));
+        return options;
     }
 
     private List<Entry> entriesOf(Source<?> source) {

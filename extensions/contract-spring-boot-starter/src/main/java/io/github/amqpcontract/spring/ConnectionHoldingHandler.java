@@ -1,0 +1,14 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+
+/** A handler that holds one of the pool's connections while it runs. */
+record ConnectionHoldingHandler<T>(Handler<T> handler) implements Handler<T> {
+    @Override
+    public Result<Void, HandlerError> handle(Delivery<T> delivery) throws Throwable {
+        return handler.handle(delivery);
+    }
+}

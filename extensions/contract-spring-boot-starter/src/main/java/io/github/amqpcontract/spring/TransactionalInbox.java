@@ -1,0 +1,41 @@
+package io.github.amqpcontract.spring;
+
+import io.github.amqpcontract.jdbc.Inbox;
+import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link Inbox} in Spring's transaction. What the handler writes through repositories, a {@code JdbcTemplate} or the
+ * {@link TransactionalOutbox} commits together with the record of its message, on one connection. Failures mean what they
+ * do in {@link HandlerTransactions}. Immutable and thread-safe.
+ */
+public final class TransactionalInbox {
+    private final Inbox inbox;
+
+    TransactionalInbox(Inbox inbox) {
+        this.inbox = inbox;
+    }
+
+    /** See {@link Inbox#retention}. */
+    public TransactionalInbox retention(Duration retention) {
+        return new TransactionalInbox(inbox.retention(retention));
+    }
+
+    /** See {@link Inbox#sourceName}. */
+    public TransactionalInbox sourceName(String name) {
+        return new TransactionalInbox(inbox.sourceName(name));
+    }
+
+    /** A handler whose writes happen once for each message id. A message that has no id is rejected. */
+    public <T> Handler<T> once(Handler<T> handler) {
+        return new ConnectionHoldingHandler<>(inbox.once((delivery, connection) -> handler.handle(delivery)));
+    }
+
+    /** As {@link #once(Handler)}, with a key of 1 to 255 characters in place of the message id. */
+    public <T> Handler<T> once(Function<? super Delivery<T>, ? extends @Nullable String> key, Handler<T> handler) {
+        return new ConnectionHoldingHandler<>(inbox.<T>once(key, (delivery, connection) -> handler.handle(delivery)));
+    }
+}
