@@ -20,7 +20,9 @@ module io.github.amqpcontract {
     exports io.github.amqpcontract.codec.reflect to
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.routing to
-            io.github.amqpcontract.client;
+            io.github.amqpcontract.client,
+            io.github.amqpcontract.testkit,
+            io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
             io.github.amqpcontract.dlq,

@@ -3,6 +3,7 @@ package io.github.amqpcontract;
 import com.fasterxml.jackson.databind.Module;
 import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.wire.ExchangeTypes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +21,8 @@ public final class Command<T> implements Route<T>, Source<T> {
             KeyTemplate key,
             Queue queue,
             Schema<T> schema,
-            @Nullable Exchange bridge) {}
+            @Nullable Exchange bridge,
+            RouteOptions options) {}
 
     private final Spec<T> spec;
     private final Descriptions notes;
@@ -43,7 +45,8 @@ public final class Command<T> implements Route<T>, Source<T> {
                         KeyTemplate.parse(routingKey),
                         Queue.orMissing(queue),
                         Schema.orMissing(schema),
-                        null),
+                        null,
+                        RouteOptions.NONE),
                 Descriptions.NONE);
     }
 
@@ -56,7 +59,13 @@ public final class Command<T> implements Route<T>, Source<T> {
     public static <T> Command<T> of(Queue queue, Schema<T> schema) {
         Queue given = Queue.orMissing(queue);
         return new Command<>(
-                new Spec<>(Exchange.DEFAULT, KeyTemplate.literal(given.name()), given, Schema.orMissing(schema), null),
+                new Spec<>(
+                        Exchange.DEFAULT,
+                        KeyTemplate.literal(given.name()),
+                        given,
+                        Schema.orMissing(schema),
+                        null,
+                        RouteOptions.NONE),
                 Descriptions.NONE);
     }
 
@@ -74,13 +83,35 @@ public final class Command<T> implements Route<T>, Source<T> {
     /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
     public Command<T> via(Exchange bridge) {
         return new Command<>(
-                new Spec<>(spec.target, spec.key, spec.queue, spec.schema, Exchange.orMissing(bridge)), notes);
+                new Spec<>(spec.target, spec.key, spec.queue, spec.schema, Exchange.orMissing(bridge), spec.options),
+                notes);
+    }
+
+    /**
+     * Lets its messages be {@linkplain Outgoing#delay delayed} on the broker, by up to this long: from a second to 366 days.
+     * The contract then declares one queue for each doubling of that time, beside the route's exchange.
+     */
+    public Command<T> delayable(Duration longest) {
+        return with(spec.options.delayable(longest));
+    }
+
+    /**
+     * Stamps each message with a hash of this component of its payload, so that a queue with
+     * {@linkplain Queue#partitions(int) partitions} keeps equal values together and in order.
+     */
+    public Command<T> partitionedBy(String component) {
+        return with(spec.options.partitionedBy(component));
+    }
+
+    private Command<T> with(RouteOptions options) {
+        return new Command<>(new Spec<>(spec.target, spec.key, spec.queue, spec.schema, spec.bridge, options), notes);
     }
 
     /** Adds your own Jackson modules to the payload's JSON. */
     public Command<T> modules(Module... modules) {
         return new Command<>(
-                new Spec<>(spec.target, spec.key, spec.queue, spec.schema.modules(modules), spec.bridge), notes);
+                new Spec<>(spec.target, spec.key, spec.queue, spec.schema.modules(modules), spec.bridge, spec.options),
+                notes);
     }
 
     /** One line for generated documents. */
@@ -136,6 +167,16 @@ public final class Command<T> implements Route<T>, Source<T> {
     }
 
     @Override
+    public Optional<Duration> longestDelay() {
+        return spec.options.longestDelay();
+    }
+
+    @Override
+    public Optional<String> partitionKey() {
+        return spec.options.partitionKey();
+    }
+
+    @Override
     public Optional<String> summary() {
         return Optional.ofNullable(notes.summary());
     }
@@ -156,7 +197,7 @@ public final class Command<T> implements Route<T>, Source<T> {
 
     /** The same command as its handler's side declares it. */
     Command<T> unbridged() {
-        return new Command<>(new Spec<>(spec.target, spec.key, spec.queue, spec.schema, null), notes);
+        return new Command<>(new Spec<>(spec.target, spec.key, spec.queue, spec.schema, null, spec.options), notes);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.wire.DeathRecord;
+import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
@@ -83,7 +84,9 @@ public final class DeadLetter {
     public Optional<String> exchange() {
         return History.text(raw, Names.ORIGINAL_KEY).isPresent()
                 ? History.text(raw, Names.ORIGINAL_EXCHANGE)
-                : Optional.ofNullable(death).flatMap(DeathRecord::exchange);
+                : Optional.ofNullable(death)
+                        .flatMap(DeathRecord::exchange)
+                        .map(name -> DelayHeaders.exchangeBehind(raw, name));
     }
 
     /** The message as it came from the dead-letter queue. {@link Schema#decode} gives its payload. */

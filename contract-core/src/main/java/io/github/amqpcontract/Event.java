@@ -2,6 +2,7 @@ package io.github.amqpcontract;
 
 import com.fasterxml.jackson.databind.Module;
 import io.github.amqpcontract.routing.KeyTemplate;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the payload
  */
 public final class Event<T> implements Route<T> {
-    private record Spec<T>(Exchange exchange, KeyTemplate key, Schema<T> schema, boolean external, boolean unrouted) {}
+    private record Spec<T>(
+            Exchange exchange,
+            KeyTemplate key,
+            Schema<T> schema,
+            boolean external,
+            boolean unrouted,
+            RouteOptions options) {}
 
     private final Spec<T> spec;
     private final Descriptions notes;
@@ -38,7 +45,8 @@ public final class Event<T> implements Route<T> {
                         KeyTemplate.parse(routingKey),
                         Schema.orMissing(schema),
                         false,
-                        false),
+                        false,
+                        RouteOptions.NONE),
                 Descriptions.NONE);
     }
 
@@ -50,6 +58,22 @@ public final class Event<T> implements Route<T> {
     /** Having no subscriber is Ok, in the check and at run time. The broker then discards the message. */
     public Event<T> allowUnrouted() {
         return with(spec.schema, spec.external, true);
+    }
+
+    /**
+     * Lets its messages be {@linkplain Outgoing#delay delayed} on the broker, by up to this long: from a second to 366 days.
+     * The contract then declares one queue for each doubling of that time, beside the route's exchange.
+     */
+    public Event<T> delayable(Duration longest) {
+        return with(spec.options.delayable(longest));
+    }
+
+    /**
+     * Stamps each message with a hash of this component of its payload, so that a queue with
+     * {@linkplain Queue#partitions(int) partitions} keeps equal values together and in order.
+     */
+    public Event<T> partitionedBy(String component) {
+        return with(spec.options.partitionedBy(component));
     }
 
     /** Adds your own Jackson modules to the payload's JSON. */
@@ -68,7 +92,12 @@ public final class Event<T> implements Route<T> {
     }
 
     private Event<T> with(Schema<T> schema, boolean external, boolean unrouted) {
-        return new Event<>(new Spec<>(spec.exchange, spec.key, schema, external, unrouted), notes);
+        return new Event<>(new Spec<>(spec.exchange, spec.key, schema, external, unrouted, spec.options), notes);
+    }
+
+    private Event<T> with(RouteOptions options) {
+        return new Event<>(
+                new Spec<>(spec.exchange, spec.key, spec.schema, spec.external, spec.unrouted, options), notes);
     }
 
     /** Subscribes a queue to all of this event's messages. */
@@ -111,6 +140,16 @@ public final class Event<T> implements Route<T> {
 
     public boolean hasExternalConsumers() {
         return spec.external;
+    }
+
+    @Override
+    public Optional<Duration> longestDelay() {
+        return spec.options.longestDelay();
+    }
+
+    @Override
+    public Optional<String> partitionKey() {
+        return spec.options.partitionKey();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.github.amqpcontract;
 
 import com.fasterxml.jackson.databind.Module;
 import io.github.amqpcontract.routing.KeyTemplate;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,8 @@ public final class ExternalCommand<T> implements Route<T> {
             Exchange target,
             KeyTemplate key,
             Schema<T> schema,
-            @Nullable Exchange bridge) {}
+            @Nullable Exchange bridge,
+            RouteOptions options) {}
 
     private final Spec<T> spec;
     private final Descriptions notes;
@@ -28,18 +30,39 @@ public final class ExternalCommand<T> implements Route<T> {
     }
 
     static <T> ExternalCommand<T> of(Exchange target, KeyTemplate key, Schema<T> schema) {
-        return new ExternalCommand<>(new Spec<>(target, key, schema, null), Descriptions.NONE);
+        return new ExternalCommand<>(new Spec<>(target, key, schema, null, RouteOptions.NONE), Descriptions.NONE);
     }
 
     /** Publishes to an exchange of your own domain, which is bound to the command's exchange. */
     public ExternalCommand<T> via(Exchange bridge) {
-        return new ExternalCommand<>(new Spec<>(spec.target, spec.key, spec.schema, Exchange.orMissing(bridge)), notes);
+        return new ExternalCommand<>(
+                new Spec<>(spec.target, spec.key, spec.schema, Exchange.orMissing(bridge), spec.options), notes);
+    }
+
+    /**
+     * Lets its messages be {@linkplain Outgoing#delay delayed} on the broker, by up to this long: from a second to 366 days.
+     * The contract then declares one queue for each doubling of that time, beside the route's exchange.
+     */
+    public ExternalCommand<T> delayable(Duration longest) {
+        return with(spec.options.delayable(longest));
+    }
+
+    /**
+     * Stamps each message with a hash of this component of its payload, so that a queue with
+     * {@linkplain Queue#partitions(int) partitions} keeps equal values together and in order.
+     */
+    public ExternalCommand<T> partitionedBy(String component) {
+        return with(spec.options.partitionedBy(component));
+    }
+
+    private ExternalCommand<T> with(RouteOptions options) {
+        return new ExternalCommand<>(new Spec<>(spec.target, spec.key, spec.schema, spec.bridge, options), notes);
     }
 
     /** Adds your own Jackson modules to the payload's JSON. */
     public ExternalCommand<T> modules(Module... modules) {
         return new ExternalCommand<>(
-                new Spec<>(spec.target, spec.key, spec.schema.modules(modules), spec.bridge), notes);
+                new Spec<>(spec.target, spec.key, spec.schema.modules(modules), spec.bridge, spec.options), notes);
     }
 
     /** One line for generated documents. */
@@ -75,6 +98,16 @@ public final class ExternalCommand<T> implements Route<T> {
     @Override
     public boolean allowsUnrouted() {
         return false;
+    }
+
+    @Override
+    public Optional<Duration> longestDelay() {
+        return spec.options.longestDelay();
+    }
+
+    @Override
+    public Optional<String> partitionKey() {
+        return spec.options.partitionKey();
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.routing.KeyTemplate;
+import io.github.amqpcontract.wire.DelayLevels;
+import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
@@ -27,8 +29,16 @@ public final class Outgoing<T> {
     private final Encoded envelope;
 
     private final @Nullable Compression compression;
+    private final @Nullable DueTime due;
 
-    private Outgoing(Route<T> route, KeyTemplate key, T payload, Encoded envelope, @Nullable Compression compression) {
+    private Outgoing(
+            Route<T> route,
+            KeyTemplate key,
+            T payload,
+            Encoded envelope,
+            @Nullable Compression compression,
+            @Nullable DueTime due) {
+        this.due = due;
         this.route = route;
         this.key = key;
         this.payload = payload;
@@ -44,7 +54,7 @@ public final class Outgoing<T> {
                 .messageId(id)
                 .mandatory(!route.allowsUnrouted())
                 .build();
-        return new Outgoing<>(route, key, payload, envelope, null);
+        return new Outgoing<>(route, key, payload, envelope, null, null);
     }
 
     public Route<T> route() {
@@ -72,7 +82,7 @@ public final class Outgoing<T> {
 
     /** Another payload under the same id and options. */
     public Outgoing<T> payload(T payload) {
-        return new Outgoing<>(route, key, payload, envelope, compression);
+        return new Outgoing<>(route, key, payload, envelope, compression, due);
     }
 
     /** From 1 to 255 bytes. */
@@ -128,11 +138,36 @@ public final class Outgoing<T> {
 
     /** Compresses the body, whatever the client's default is. {@link Compression#NONE} turns that default off. */
     public Outgoing<T> compression(Compression compression) {
-        return new Outgoing<>(route, key, payload, envelope, compression);
+        return new Outgoing<>(route, key, payload, envelope, compression, due);
+    }
+
+    /**
+     * Has it arrive this long after it is published, and never earlier. A client needs a {@code delayable} route for that,
+     * and an outbox does not.
+     */
+    public Outgoing<T> delay(Duration delay) {
+        return new Outgoing<>(route, key, payload, envelope, compression, new DueTime(delay, null));
+    }
+
+    /** As {@link #delay}, until this time. One in the past is sent at once. */
+    public Outgoing<T> at(Instant time) {
+        return new Outgoing<>(route, key, payload, envelope, compression, new DueTime(null, time));
+    }
+
+    /** Takes back {@link #delay} and {@link #at}. */
+    public Outgoing<T> immediately() {
+        return new Outgoing<>(route, key, payload, envelope, compression, null);
+    }
+
+    /** How long it would wait if it were published now, if it has a {@link #delay} or {@link #at a time}. */
+    public Optional<Duration> delay() {
+        return Optional.ofNullable(due)
+                .filter(given -> given.delay() != null || given.time() != null)
+                .map(given -> given.left(Instant.now()));
     }
 
     private Outgoing<T> with(Encoded.Builder next) {
-        return new Outgoing<>(route, key, payload, next.build(), compression);
+        return new Outgoing<>(route, key, payload, next.build(), compression, due);
     }
 
     /** The validated bytes and properties, within the default limits. */
@@ -166,7 +201,7 @@ public final class Outgoing<T> {
     }
 
     private Result<Encoded, ValidationError> address(Encoded content, String routingKey, Limits limits) {
-        Encoded message = content.toBuilder()
+        Encoded.Builder addressed = content.toBuilder()
                 .to(route.exchange().name(), routingKey)
                 .headers(envelope.headers())
                 .messageId(messageId())
@@ -177,8 +212,22 @@ public final class Outgoing<T> {
                 .appId(envelope.appId().orElse(null))
                 .timestamp(envelope.timestamp().orElse(null))
                 .persistent(envelope.isPersistent())
-                .mandatory(envelope.isMandatory())
-                .build();
+                .mandatory(envelope.isMandatory());
+        route.partitionKey()
+                .flatMap(component -> route.schema().keyValue(payload, component))
+                .ifPresent(value -> Partitions.stamp(addressed, value));
+        if (due != null) {
+            Instant now = Instant.now();
+            Optional<String> problem = due.problem(route, envelope, now);
+            if (problem.isPresent()) {
+                return Result.err(ValidationError.of("delay", problem.get()));
+            }
+            Duration left = due.left(now);
+            if (left.compareTo(Duration.ZERO) > 0) {
+                DelayLevels.of(route).orElseThrow().address(addressed, routingKey, left, now.plus(left));
+            }
+        }
+        Encoded message = addressed.build();
         if (compression != null) {
             message = compression.apply(message);
         }

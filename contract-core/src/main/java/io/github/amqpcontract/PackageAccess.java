@@ -4,6 +4,7 @@ import io.github.amqpcontract.check.PartInternals;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Lets the checks, which are in another package, reach methods that are not public API. */
 final class PackageAccess implements PartInternals {
@@ -49,5 +50,10 @@ final class PackageAccess implements PartInternals {
                 || (part instanceof ExternalCommand<?> external
                         && external.key().wasNull())
                 || (part instanceof Binding binding && binding.hasNullKey());
+    }
+
+    @Override
+    public OptionalInt partitionCount(Queue queue) {
+        return queue.partitionCount();
     }
 }

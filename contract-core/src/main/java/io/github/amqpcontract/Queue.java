@@ -3,12 +3,15 @@ package io.github.amqpcontract;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +23,20 @@ import org.jspecify.annotations.Nullable;
 public final class Queue implements Part {
     private static final Queue MISSING = of("", QueueTypes.MISSING);
 
-    private record Shape(String name, String type, boolean durable, boolean autoDelete, boolean existing) {}
+    private record Shape(
+            String name, String type, boolean durable, boolean autoDelete, boolean existing, Layout layout) {}
+
+    /** How many queues on the broker this one stands for. Only a partitioned queue has a count. */
+    private record Layout(Kind kind, int count) {
+        static final Layout SINGLE = new Layout(Kind.SINGLE, 0);
+    }
+
+    private enum Kind {
+        SINGLE,
+        PARTITIONED,
+        PARTITION,
+        PER_INSTANCE
+    }
 
     /** Where failed messages go: to an exchange (ours if {@code ownQueue}), nowhere on purpose, or undecided. */
     private record Failures(
@@ -55,9 +71,20 @@ public final class Queue implements Part {
         return of(name, QueueTypes.STREAM);
     }
 
+    /**
+     * A queue that each worker has for itself, so that every worker gets every message. It goes when its worker does, and
+     * what is published while a worker is disconnected is missed. Its retries wait in the worker. A message that fails for
+     * good is dropped, unless it says {@link #deadLetterQueue()}.
+     */
+    public static Queue perInstance(String name) {
+        Shape own = new Shape(
+                Objects.toString(name, ""), QueueTypes.CLASSIC, true, false, false, new Layout(Kind.PER_INSTANCE, 0));
+        return new Queue(own, Map.of(), Retry.none(), Failures.UNDECIDED).dropPoison();
+    }
+
     private static Queue of(@Nullable String name, String type) {
         return new Queue(
-                new Shape(Objects.toString(name, ""), type, true, false, false),
+                new Shape(Objects.toString(name, ""), type, true, false, false, Layout.SINGLE),
                 Map.of(),
                 Retry.none(),
                 Failures.UNDECIDED);
@@ -69,12 +96,17 @@ public final class Queue implements Part {
 
     /** Whether it survives a broker restart. Default true; only a classic queue can say false. */
     public Queue durable(boolean durable) {
-        return new Queue(new Shape(name(), type(), durable, isAutoDelete(), isExisting()), arguments, retry, failures);
+        return new Queue(
+                new Shape(name(), type(), durable, isAutoDelete(), isExisting(), shape.layout),
+                arguments,
+                retry,
+                failures);
     }
 
     /** The broker deletes it, with its messages, when its last consumer goes. Classic queues only. */
     public Queue autoDelete() {
-        return new Queue(new Shape(name(), type(), isDurable(), true, isExisting()), arguments, retry, failures);
+        return new Queue(
+                new Shape(name(), type(), shape.durable, true, isExisting(), shape.layout), arguments, retry, failures);
     }
 
     /**
@@ -83,7 +115,27 @@ public final class Queue implements Part {
      * ours to declare.
      */
     public Queue existing() {
-        return new Queue(new Shape(name(), type(), isDurable(), isAutoDelete(), true), arguments, retry, failures);
+        return new Queue(
+                new Shape(name(), type(), shape.durable, isAutoDelete(), true, shape.layout),
+                arguments,
+                retry,
+                failures);
+    }
+
+    /**
+     * Splits a quorum queue into this many, a power of two up to 64, with one dead-letter queue for all. Its routes say
+     * {@code partitionedBy}. Messages with equal keys are handled in order, and the partitions spread over the running
+     * workers. The count cannot change while the partitions exist.
+     */
+    public Queue partitions(int count) {
+        Shape split = new Shape(
+                name(),
+                type(),
+                shape.durable,
+                isAutoDelete(),
+                isExisting(),
+                new Layout(isPerInstance() ? Kind.PER_INSTANCE : Kind.PARTITIONED, count));
+        return new Queue(split, arguments, retry, failures);
     }
 
     /** Passes any argument to the broker. */
@@ -191,7 +243,7 @@ public final class Queue implements Part {
     }
 
     public boolean isDurable() {
-        return shape.durable;
+        return shape.durable && !isPerInstance();
     }
 
     public boolean isAutoDelete() {
@@ -201,6 +253,32 @@ public final class Queue implements Part {
     /** Whether it says {@link #existing()}. */
     public boolean isExisting() {
         return shape.existing;
+    }
+
+    /** Whether it is made by {@link #perInstance}. */
+    public boolean isPerInstance() {
+        return shape.layout.kind == Kind.PER_INSTANCE;
+    }
+
+    /** The queues that stand for it on the broker, if it says {@link #partitions(int)}. Otherwise there are none. */
+    public List<Queue> partitions() {
+        if (shape.layout.kind != Kind.PARTITIONED || !Partitions.isCount(shape.layout.count)) {
+            return List.of();
+        }
+        Failures shared =
+                failures.ownQueue ? new Failures(deadLetterExchange().orElseThrow(), null, false, false) : failures;
+        return IntStream.range(0, shape.layout.count)
+                .mapToObj(index -> new Shape(
+                        Partitions.queueName(name(), index), type(), true, false, false, new Layout(Kind.PARTITION, 0)))
+                .map(partition -> new Queue(partition, arguments, retry, shared).singleActiveConsumer())
+                .toList();
+    }
+
+    /** What {@link #partitions(int)} was given, whether or not that can work. */
+    OptionalInt partitionCount() {
+        return shape.layout.kind == Kind.PARTITIONED || shape.layout.count != 0
+                ? OptionalInt.of(shape.layout.count)
+                : OptionalInt.empty();
     }
 
     /** The arguments given so far. The queues of a {@link Topology} have all that the broker is told. */
@@ -218,7 +296,7 @@ public final class Queue implements Part {
      */
     public Optional<Exchange> deadLetterExchange() {
         if (failures.ownQueue) {
-            return Optional.of(Exchange.fanout(name() + ".dlx").durable(isDurable()));
+            return Optional.of(Exchange.fanout(name() + ".dlx").durable(shape.durable));
         }
         return Optional.ofNullable(failures.exchange)
                 .or(() -> rawDeadLetter(Arguments.DEAD_LETTER_EXCHANGE)
@@ -243,7 +321,7 @@ public final class Queue implements Part {
         return failures.drop;
     }
 
-    /** The queues in which its retries wait, by rising delay. A stream has none: it retries in place. */
+    /** The queues in which its retries wait, by rising delay. Streams, partitions and per-instance queues retry in the worker, and have none. */
     public List<String> waitQueueNames() {
         return waitDelays().stream()
                 .map(delay -> Names.waitQueue(name(), delay))
@@ -251,13 +329,14 @@ public final class Queue implements Part {
     }
 
     List<Long> waitDelays() {
-        return isStream() ? List.of() : retry.distinctDelays();
+        return isStream() || shape.layout.kind != Kind.SINGLE ? List.of() : retry.distinctDelays();
     }
 
     /** The binding that {@link #deadLetterQueue()} stands for. */
     Optional<Binding> ownDeadLetterBinding() {
-        Queue letters =
-                isDurable() ? quorum(name() + ".dlq") : classic(name() + ".dlq").durable(false);
+        Queue letters = shape.durable
+                ? quorum(name() + ".dlq")
+                : classic(name() + ".dlq").durable(false);
         return deadLetterExchange().filter(unused -> failures.ownQueue).map(dlx -> Binding.of(dlx, letters, ""));
     }
 

@@ -1,5 +1,6 @@
 package io.github.amqpcontract;
 
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -18,6 +19,16 @@ public interface Route<T> extends Part {
 
     /** Whether a message that reaches no queue is still Ok. */
     boolean allowsUnrouted();
+
+    /** The longest that one of its messages can be delayed, if it is {@code delayable}. */
+    default Optional<Duration> longestDelay() {
+        return Optional.empty();
+    }
+
+    /** The component that chooses a message's partition, if it says {@code partitionedBy}. */
+    default Optional<String> partitionKey() {
+        return Optional.empty();
+    }
 
     Optional<String> summary();
 

@@ -1,15 +1,15 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.check.BrokerLayout;
 import io.github.amqpcontract.check.CheckedContract;
 import io.github.amqpcontract.check.ContractParts;
 import io.github.amqpcontract.routing.SealedCases;
-import io.github.amqpcontract.wire.BrokerQueues;
+import io.github.amqpcontract.wire.DelayLevels;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A contract that passed its check: its parts, and all that is declared on the broker for them. Immutable. */
@@ -26,22 +26,20 @@ public final class Topology {
 
     Topology(CheckedContract checked, boolean springAmqp) {
         ContractParts parts = checked.parts();
-        boolean typeScript = checked.typeScript();
+        BrokerLayout layout = BrokerLayout.of(checked, Queue::waitDelays);
         this.checked = checked;
         this.springAmqp = springAmqp;
-        this.exchanges = parts.exchanges();
-        this.queues = parts.queues().stream()
-                .flatMap(queue -> Stream.concat(
-                        Stream.of(BrokerQueues.declared(queue, typeScript)),
-                        BrokerQueues.waitQueues(queue, queue.waitDelays(), typeScript)))
-                .toList();
-        this.bindings = Stream.concat(parts.bindings().stream(), checked.bindingsForCopies())
-                .distinct()
-                .toList();
+        this.exchanges = layout.exchanges();
+        this.queues = layout.queues();
+        this.bindings = layout.bindings();
         this.routes = parts.routes();
         this.sources = parts.sources();
         this.rpcs = parts.rpcs();
-        this.givenQueues = parts.queues().stream().collect(Collectors.toMap(Queue::name, queue -> queue));
+        this.givenQueues = new HashMap<>();
+        for (Queue queue : parts.queues()) {
+            givenQueues.put(queue.name(), queue);
+            queue.partitions().forEach(partition -> givenQueues.put(partition.name(), queue));
+        }
     }
 
     /** Whether its contract says {@link Contract#compatibleWithTypeScript()}. */
@@ -102,7 +100,10 @@ public final class Topology {
      * exchange and key that the message was first published with decide. Empty if no source, or more than one, matches.
      */
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
-        return message == null ? Optional.empty() : checked.matcher().sourceOf(queue, message);
+        return message == null
+                ? Optional.empty()
+                : checked.matcher()
+                        .sourceOf(contractQueue(queue).map(Queue::name).orElse(queue), message);
     }
 
     /** The other routes that a subscription of a sealed type receives, because their types are cases of its own. */
@@ -127,5 +128,41 @@ public final class Topology {
     public <T> Schema<T> readerOf(@Nullable Schema<T> schema) {
         Schema<T> given = Schema.orMissing(schema);
         return springAmqp ? given.lenient() : given;
+    }
+
+    /** The exchanges that the contract itself has, without those that its partitions and delays add. */
+    public List<Exchange> contractExchanges() {
+        return checked.parts().exchanges();
+    }
+
+    /**
+     * The queues as the contract gives them, per-instance and partitioned ones among them. Partitions and the queues in which
+     * retries and delayed messages wait are only in {@link #queues()}.
+     */
+    public List<Queue> contractQueues() {
+        return checked.parts().queues();
+    }
+
+    /** The bindings among the {@link #contractExchanges()} and the {@link #contractQueues()}. */
+    public List<Binding> contractBindings() {
+        return checked.parts().bindings();
+    }
+
+    /** The contract's queue that has this name, or has a partition of this name. */
+    public Optional<Queue> contractQueue(String name) {
+        return Optional.ofNullable(givenQueues.get(name));
+    }
+
+    /** The queues in which a route's delayed messages wait. Routes on one exchange share them. */
+    public List<Queue> delayQueues(Route<?> route) {
+        return Optional.<Route<?>>ofNullable(route)
+                .flatMap(DelayLevels::of)
+                .map(DelayLevels::waitingQueues)
+                .orElse(List.of());
+    }
+
+    /** Whether a publish that reaches no queue is Ok: the route says so, or it goes only to per-instance queues. */
+    public boolean allowsUnrouted(Route<?> route) {
+        return route != null && (route.allowsUnrouted() || checked.reachesOnlyInstances(route));
     }
 }

@@ -227,7 +227,7 @@ public interface Client extends AutoCloseable {
                             compression,
                             compressAbove,
                             setup.limits(),
-                            new SpringTypeIds(setup.topology())),
+                            new RouteConventions(setup.topology())),
                     resending,
                     new InterceptorChain<>(publishInterceptors.stream()
                             .<InterceptorChain.Step<Confirmed, ValidationError>>map(step -> step::intercept)

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.List;
 import java.util.UUID;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Gives a message the client's options wherever it has none of its own. {@code template} holds them as a message would.
  */
 record PublishDefaults(
-        Encoded template, Compression compression, int compressAbove, Limits limits, SpringTypeIds typeIds) {
+        Encoded template, Compression compression, int compressAbove, Limits limits, RouteConventions conventions) {
     Result<Encoded, ValidationError> encode(Outgoing<?> message) {
         return filled(message.encode(limits), message);
     }
@@ -30,7 +31,7 @@ record PublishDefaults(
             return checked;
         }
         Encoded filled = fill(own.value(), typed == null || typed.compression().isEmpty());
-        filled = typed == null ? typeIds.add(filled, limits) : typeIds.add(filled, typed);
+        filled = conventions.apply(filled, typed, limits);
         return filled == own.value() ? checked : sendable(filled);
     }
 
@@ -48,10 +49,10 @@ record PublishDefaults(
                     .headers(message.headers())
                     .build();
         }
-        if (template.priority().isPresent() && message.priority().isEmpty()) {
+        if (template.priority().isPresent() && message.priority().isEmpty() && !DelayHeaders.isDelayed(message)) {
             filled = filled.toBuilder().priority(template.priority().getAsInt()).build();
         }
-        if (template.expiration().isPresent() && message.expiration().isEmpty()) {
+        if (template.expiration().isPresent() && message.expiration().isEmpty() && !DelayHeaders.isDelayed(message)) {
             filled = filled.toBuilder().expiration(template.expiration().get()).build();
         }
         if (!template.isPersistent()) {

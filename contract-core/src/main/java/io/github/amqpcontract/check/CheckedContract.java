@@ -3,8 +3,10 @@ package io.github.amqpcontract.check;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.routing.Router;
 import io.github.amqpcontract.routing.SealedCases;
@@ -59,6 +61,7 @@ public final class CheckedContract {
                     parts.complete();
                     List<Problem> problems = new ArrayList<>(parts.problems());
                     problems.addAll(DeclarationRules.problems(parts, internals));
+                    FlowRules.problems(parts, internals).forEach(problems::add);
                     SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings());
                     Router router = router(parts, true);
                     List<Problem> misrouted = RoutingRules.problems(parts, router, matcher);
@@ -112,8 +115,18 @@ public final class CheckedContract {
                         LossWarnings.of(parts, router, typeScript),
                         deadLetters.warnings(typeScript),
                         MessageWarnings.of(parts, internals),
+                        FlowRules.warnings(parts),
                         VersionWarnings.of(parts))
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    public boolean reachesOnlyInstances(Route<?> route) {
+        if (!(route instanceof Event<?> event) || event.hasExternalConsumers()) {
+            return false;
+        }
+        List<Router.Arrival> arrivals = router.arrivals(event.exchange(), Router.shape(event));
+        return !arrivals.isEmpty()
+                && arrivals.stream().allMatch(arrival -> arrival.queue().isPerInstance());
     }
 }

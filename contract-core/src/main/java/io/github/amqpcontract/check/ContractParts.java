@@ -129,8 +129,9 @@ public final class ContractParts {
     }
 
     private static String details(Queue queue) {
-        return queue.type() + (queue.isExisting() ? ", existing" : "") + (queue.isDurable() ? "" : ", transient")
-                + (queue.isAutoDelete() ? ", auto-delete" : "")
+        return queue.type() + (queue.isExisting() ? ", existing" : "") + (queue.isPerInstance() ? ", per instance" : "")
+                + (queue.partitions().isEmpty() ? "" : ", " + queue.partitions().size() + " partitions")
+                + (queue.isDurable() ? "" : ", transient") + (queue.isAutoDelete() ? ", auto-delete" : "")
                 + (queue.arguments().isEmpty() ? "" : ", " + queue.arguments()) + ", retry " + queue.retry()
                 + (queue.dropsPoison() ? ", drops poison" : "")
                 + queue.deadLetterExchange()

@@ -39,6 +39,9 @@ final class LossWarnings {
     }
 
     private static Collection<String> queue(Queue queue, boolean typeScript) {
+        if (queue.isPerInstance()) {
+            return List.of();
+        }
         Map<String, Object> arguments = BrokerQueues.declared(queue, typeScript).arguments();
         List<String> warnings = new ArrayList<>();
         if (queue.dropsPoison()) {

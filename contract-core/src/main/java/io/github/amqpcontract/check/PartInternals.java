@@ -10,6 +10,7 @@ import io.github.amqpcontract.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** What the checks need to know about parts beyond their public API. The declarations' package implements it. */
 public interface PartInternals {
@@ -36,4 +37,6 @@ public interface PartInternals {
 
     /** Whether a route or a binding was given null for its key. */
     boolean hasNullKey(Part part);
+
+    OptionalInt partitionCount(Queue queue);
 }

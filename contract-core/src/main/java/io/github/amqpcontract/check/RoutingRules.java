@@ -110,6 +110,11 @@ final class RoutingRules {
             if (!reads(source, route)) {
                 problems.add("would also receive " + parts.label(route) + ", whose payload is " + typeName(route)
                         + " and not " + typeName(source.route()) + ". Narrow the pattern, or change one of the keys.");
+            } else if (source.route().partitionKey().isPresent()
+                    && route.partitionKey().isEmpty()
+                    && !queue.partitions().isEmpty()) {
+                problems.add("would also receive " + parts.label(route) + ", which has no key for the partitions of "
+                        + queue + ". Add partitionedBy() to it.");
             }
         }
         SealedCases.of(source, routes).ifPresent(cases -> problems.addAll(confusable(cases)));

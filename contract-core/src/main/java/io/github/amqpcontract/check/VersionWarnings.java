@@ -27,7 +27,7 @@ final class VersionWarnings {
     private static Collection<String> queue(Queue queue) {
         Map<String, Object> arguments = queue.arguments();
         List<String> warnings = new ArrayList<>();
-        if (!queue.isDurable()) {
+        if (!queue.isDurable() && !queue.isPerInstance()) {
             warnings.add("is transient, which RabbitMQ 4.3 refuses by default. Remove durable(false); autoDelete() or"
                     + " expires() makes a durable queue temporary.");
         }

@@ -41,6 +41,12 @@ public final class SchemaInternals {
                 : DefaultValues.constant(schema.mapper(), owner, property.declared());
     }
 
+    /** A component of the payload as text, as a routing key would have it. */
+    @SuppressWarnings("unchecked") // a schema's codec is for the schema's type
+    public static <T> Optional<String> keyValue(Schema<T> schema, T payload, String component) {
+        return ((Codec<T>) access().codec(schema)).keyValue(payload, component);
+    }
+
     /** The body itself, not a copy. It must not be changed. */
     static byte[] body(Encoded message) {
         return access().body(message);

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -200,7 +201,8 @@ public final class Router {
                 .filter(exchange -> queue.deadLetterKey().isEmpty() && !queue.isStream())
                 .filter(exchange -> !covers(exchange, Topics.words(queue.name())))
                 .filter(ExchangeTypes::routesByKey)
-                .flatMap(exchange ->
-                        deadLetterQueues(queue).stream().map(letters -> Binding.of(exchange, letters, queue.name())));
+                .flatMap(exchange -> deadLetterQueues(queue).stream()
+                        .flatMap(letters -> BrokerQueues.standingFor(queue).stream()
+                                .map(each -> Binding.of(exchange, letters, each.name()))));
     }
 }

@@ -69,4 +69,10 @@ public final class BrokerQueues {
             return quorum && !typeScript ? atLeastOnce(wait) : wait;
         });
     }
+
+    /** The lasting queues that stand for one of the contract's: itself, its partitions, or none. */
+    public static List<Queue> standingFor(Queue queue) {
+        List<Queue> partitions = queue.partitions();
+        return queue.isPerInstance() || !partitions.isEmpty() ? partitions : List.of(queue);
+    }
 }

@@ -15,6 +15,8 @@ public record DeathRecord(Map<?, ?> table) {
                 ? entries.stream()
                         .filter(Map.class::isInstance)
                         .map(entry -> new DeathRecord((Map<?, ?>) entry))
+                        .filter(death -> !DelayHeaders.isDelayed(message)
+                                || death.queue().filter(DelayHeaders::isLevel).isEmpty())
                         .toList()
                 : List.of();
     }

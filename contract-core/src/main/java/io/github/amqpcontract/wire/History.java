@@ -56,12 +56,15 @@ public final class History {
     public static Optional<String> firstExchange(Encoded delivery) {
         Optional<DeathRecord> death = deathBeforeAnyCopy(delivery);
         if (death.isPresent()) {
-            return death.get().exchange().filter(Text::isShort);
+            return death.get()
+                    .exchange()
+                    .map(name -> DelayHeaders.exchangeBehind(delivery, name))
+                    .filter(Text::isShort);
         }
         return delivery.exchange().isEmpty()
                         && text(delivery, Names.ORIGINAL_KEY).isPresent()
                 ? text(delivery, Names.ORIGINAL_EXCHANGE).filter(Text::isShort)
-                : Optional.of(delivery.exchange());
+                : Optional.of(DelayHeaders.exchangeBehind(delivery, delivery.exchange()));
     }
 
     /** The broker's record of dead-lettering the message from the queue that it has now been sent straight to. */

@@ -38,11 +38,12 @@ public final class MessageCopy {
             Names.FAILED_ATTEMPTS,
             Names.FAILED_OFFSET,
             Names.SUSPECT,
-            Names.FAILED_AT);
+            Names.FAILED_AT,
+            Names.NOT_BEFORE);
 
     private static final Set<String> OF_THE_ATTEMPTS = Set.of(Names.RETRY_COUNT, Names.LAST_ERROR, Names.FIRST_FAILURE);
 
-    private static final List<String> DEATH_PREFIXES = List.of("x-first-death-", "x-last-death-");
+    private static final List<String> WAIT_PREFIXES = List.of("x-first-death-", "x-last-death-", DelayHeaders.PREFIX);
 
     private static final int REASON_BYTES = 1_024;
     private static final int USUAL_FRAME_BYTES = 128 << 10;
@@ -83,6 +84,9 @@ public final class MessageCopy {
         }
         if (suspect) {
             copy.header(Names.SUSPECT, true);
+        }
+        if (received.headers().get(Names.NOT_BEFORE) instanceof Long notBefore) {
+            copy.header(Names.NOT_BEFORE, notBefore);
         }
         return copy.build();
     }
@@ -141,9 +145,7 @@ public final class MessageCopy {
             OF_THE_ATTEMPTS.forEach(copy::removeHeader);
         }
         for (String name : received.headers().keySet()) {
-            if (name != null
-                    && (OF_AN_EARLIER_DEATH.contains(name)
-                            || DEATH_PREFIXES.stream().anyMatch(name::startsWith))) {
+            if (name != null && (OF_AN_EARLIER_DEATH.contains(name) || isOfAnEarlierWait(name))) {
                 copy.removeHeader(name);
             }
         }
@@ -183,6 +185,10 @@ public final class MessageCopy {
                         .orElse(null));
     }
 
+    static boolean isOfAnEarlierWait(@Nullable String header) {
+        return header != null && WAIT_PREFIXES.stream().anyMatch(header::startsWith);
+    }
+
     private static String fit(String text) {
         return Text.isShort(text) ? text : Text.cut(text, Text.SHORT_STRING);
     }
@@ -209,5 +215,31 @@ public final class MessageCopy {
             dropped.forEach(copy::removeHeader);
             copy.header(Names.DROPPED_HEADERS, Text.cut(String.join(", ", dropped), REASON_BYTES));
         }
+    }
+
+    /** A retry whose handler has named the delay. */
+    public static Encoded retryAfter(Encoded received, Queue queue, Failure failure, Duration delay, int frameMax) {
+        Encoded.Builder copy = failed(received, failure, frameMax)
+                .header(Names.RETRY_COUNT, failure.attempt())
+                .header(Names.NOT_BEFORE, failure.nowMillis() + delay.toMillis());
+        return waiting(copy, queue, delay);
+    }
+
+    /** Such a retry goes round again if its delay is longer than any wait queue's. */
+    public static Encoded waitLonger(Encoded received, Queue queue, int retries, Duration left, int frameMax) {
+        return waiting(renewal(received, queue, retries, false, frameMax).toBuilder(), queue, left);
+    }
+
+    /** Addresses it to the shortest wait queue that can hold it for that long, or else to the longest, or else to its queue. */
+    private static Encoded waiting(Encoded.Builder copy, Queue queue, Duration delay) {
+        List<String> names = queue.waitQueueNames();
+        if (names.isEmpty()) {
+            return copy.to("", queue.name()).build();
+        }
+        String chosen = names.stream()
+                .filter(name -> Names.waitQueueMillis(name) >= delay.toMillis())
+                .findFirst()
+                .orElse(names.get(names.size() - 1));
+        return copy.to("", chosen).expiration(delay).build();
     }
 }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.wire;
 
+import java.util.UUID;
+
 /** The names that messages and queues carry on the broker. Stored data depends on each: none may change. */
 public final class Names {
     /** The number of failed attempts so far; 1 on the first retry. */
@@ -49,9 +51,21 @@ public final class Names {
     public static final String DEATHS = "x-death";
     public static final String STREAM_OFFSET = "x-stream-offset";
 
+    /** On a retry whose handler named its delay: the earliest time of the next attempt, in epoch milliseconds. */
+    public static final String NOT_BEFORE = "x-amqp-contract-not-before";
+
     private Names() {}
 
     public static String waitQueue(String queue, long delayMillis) {
         return queue + "-wait-" + delayMillis + "ms";
+    }
+
+    static long waitQueueMillis(String waitQueue) {
+        return Long.parseLong(waitQueue.substring(waitQueue.lastIndexOf('-') + 1, waitQueue.length() - "ms".length()));
+    }
+
+    /** What one worker's per-instance queue is called on the broker. */
+    public static String instanceQueue(String queue, UUID id) {
+        return queue + "." + id;
     }
 }

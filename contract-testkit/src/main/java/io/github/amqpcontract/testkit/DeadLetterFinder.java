@@ -5,11 +5,14 @@ import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Finds and takes a source's dead letters. Thread-safe. */
@@ -38,6 +41,10 @@ final class DeadLetterFinder {
                 .orElse(event.schema());
     }
 
+    boolean allowsUnrouted(Route<?> route) {
+        return topologies.stream().anyMatch(topology -> topology.allowsUnrouted(route));
+    }
+
     List<String> queuesOf(Source<?> source) {
         if (knownQueuesOf(source.queue()).isEmpty()) {
             Contract.of(source).check().toEither().get().forEach(this::learn);
@@ -53,7 +60,7 @@ final class DeadLetterFinder {
     }
 
     /** Takes up to {@code most} of the letters that failed on a queue. */
-    synchronized List<DeadLetter> take(String failedOn, List<String> from, int most) {
+    synchronized List<DeadLetter> take(Queue failedOn, List<String> from, int most) {
         for (String queue : from) {
             for (int lacking = most - of(failedOn, most).size(); lacking > 0; ) {
                 List<Encoded> taken = direct.take(queue, lacking).orElse(List.of());
@@ -66,9 +73,11 @@ final class DeadLetterFinder {
         return letters;
     }
 
-    private List<DeadLetter> of(String failedOn, int most) {
+    private List<DeadLetter> of(Queue failedOn, int most) {
+        Set<String> names = new HashSet<>(Set.of(failedOn.name()));
+        failedOn.partitions().forEach(partition -> names.add(partition.name()));
         return setAside.stream()
-                .filter(letter -> letter.queue().map(failedOn::equals).orElse(true))
+                .filter(letter -> letter.queue().map(names::contains).orElse(true))
                 .limit(most)
                 .toList();
     }

@@ -17,6 +17,7 @@ import io.github.amqpcontract.testkit.broker.SharedBroker;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.QueueInspector;
 import io.github.amqpcontract.testkit.proxy.FaultProxy;
+import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -164,7 +165,11 @@ public final class TestBroker implements AutoCloseable {
 
     /** Validates and publishes a payload past the proxy, and waits until the broker has confirmed and routed it. */
     public <T> void publish(Route<T> route, T payload) {
-        publish(route.message(payload).encode().getOrThrow());
+        Encoded message = route.message(payload).encode().getOrThrow();
+        publish(
+                deadLetters.allowsUnrouted(route)
+                        ? message.toBuilder().mandatory(false).build()
+                        : message);
     }
 
     /**
@@ -193,6 +198,17 @@ public final class TestBroker implements AutoCloseable {
                 message -> deadLetters.readerOf(event).decode(message).getOrThrow());
     }
 
+    /** The delayed messages of a {@code delayable} route that are waiting on the broker now, the earliest first. */
+    public <T> List<Scheduled<T>> scheduled(Route<T> route) {
+        return new WaitingMessages<>(producer, route, waits.timeout()).list();
+    }
+
+    /** Makes all of those due now, so that a test need not wait for them. It gives their number. */
+    @CanIgnoreReturnValue
+    public int makeDue(Route<?> route) {
+        return new WaitingMessages<>(producer, route, waits.timeout()).makeDue();
+    }
+
     /** Waits for a dead letter from the source's queue, and removes it. */
     @CanIgnoreReturnValue
     public DeadLetter awaitDeadLetter(Source<?> source) {
@@ -213,7 +229,7 @@ public final class TestBroker implements AutoCloseable {
         List<DeadLetter> letters = new ArrayList<>();
         waits.until(
                 () -> {
-                    letters.addAll(deadLetters.take(source.queue().name(), queues, count - letters.size()));
+                    letters.addAll(deadLetters.take(source.queue(), queues, count - letters.size()));
                     return letters.size() == count;
                 },
                 () -> count + " dead letter(s) from " + source.queue() + ", and took " + letters);
@@ -233,10 +249,14 @@ public final class TestBroker implements AutoCloseable {
      * delivery through {@link #uri()}, from whichever queue, is settled.
      */
     public void awaitIdle(Queue queue) {
+        if (queue.isPerInstance()) {
+            throw waits.failure("Only its worker can see a per-instance queue. Wait for what its handler does.");
+        }
         List<String> names = new ArrayList<>(queue.waitQueueNames());
-        names.add(queue.name());
+        BrokerQueues.standingFor(queue).forEach(each -> names.add(each.name()));
         waits.until(
-                () -> holdNothing(names) && direct.depth(queue.name()).isPresent(),
+                () -> holdNothing(names)
+                        && direct.depth(names.get(names.size() - 1)).isPresent(),
                 () -> queue + " to be idle, with " + proxy.unsettled() + " unacked on this test's connections");
     }
 

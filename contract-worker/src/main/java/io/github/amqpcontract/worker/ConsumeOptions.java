@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker;
 
+import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -33,6 +34,10 @@ public final class ConsumeOptions<T> {
     static final String CHECKPOINT = "checkpoint";
     static final String ORDERED_BY = "orderedBy";
     static final String HANDLER_TIMEOUT = "handlerTimeout";
+    static final String BATCH = "batch";
+    static final String RATE_LIMIT = "rateLimit";
+    static final String PAUSE_ON_FAILURES = "pauseOnFailures";
+    static final String ON_MISSED = "onMissed";
 
     /** By the name of the method that gave each, which is what a problem has to mention. */
     final Map<String, @Nullable Object> given;
@@ -49,7 +54,7 @@ public final class ConsumeOptions<T> {
         return with(PREFETCH, deliveries);
     }
 
-    /** The most handlers at once; default 10, and 1 on a stream. With 1, messages start in queue order. */
+    /** The most handlers at once; default 10, and 1 for batches and on a stream. It holds for all of a queue's partitions together. With 1, messages start in queue order. */
     public ConsumeOptions<T> concurrency(int handlers) {
         return with(CONCURRENCY, handlers);
     }
@@ -89,6 +94,38 @@ public final class ConsumeOptions<T> {
      */
     public ConsumeOptions<T> handlerTimeout(Duration timeout) {
         return with(HANDLER_TIMEOUT, timeout);
+    }
+
+    /**
+     * A batch runs when it has this many messages, up to 5,000, or when its first has waited this long. Default 100 and one
+     * second. The prefetch is at least one batch, and by default one more than can run at once.
+     */
+    public ConsumeOptions<T> batch(int size, Duration longestWait) {
+        return with(BATCH, longestWait == null ? null : new FlowPolicy.Batch(size, longestWait));
+    }
+
+    /**
+     * At most this many handler starts in any such period, for this queue in this worker. A batch is one start. The prefetch
+     * is lowered if it would hold a message for more than half of the {@link #ackTimeout}. Default none.
+     */
+    public ConsumeOptions<T> rateLimit(int starts, Duration period) {
+        return with(RATE_LIMIT, period == null ? null : new FlowPolicy.Rate(starts, period));
+    }
+
+    /**
+     * A circuit breaker. After this many retryable failures in a row, the queue starts one message in each such period, until
+     * one succeeds. The others use no attempts meanwhile, and the worker's health says why they wait. Default none.
+     */
+    public ConsumeOptions<T> pauseOnFailures(int failures, Duration every) {
+        return with(PAUSE_ON_FAILURES, every == null ? null : new FlowPolicy.Breaker(failures, every));
+    }
+
+    /**
+     * Runs each time that a per-instance queue is back after an outage, in which it missed what was published. By then it
+     * collects messages again, and its handlers get them once this has returned. A cache would clear itself here.
+     */
+    public ConsumeOptions<T> onMissed(Runnable listener) {
+        return with(ON_MISSED, listener);
     }
 
     /** While this many abandoned handlers are still running, the queue starts no more. Default 100. */

@@ -4,6 +4,9 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.worker.handle.Thrown;
 import io.github.amqpcontract.worker.settle.FailureKind;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,18 @@ public interface Handler<T> {
     @CheckReturnValue
     static Result<Void, HandlerError> retry(String reason, @Nullable Throwable cause) {
         return Result.err(new HandlerError(FailureKind.RETRYABLE, reason, cause));
+    }
+
+    /**
+     * As {@link #retry(String)}, with this delay in place of the queue's, as for an HTTP {@code Retry-After}. It uses an
+     * attempt. The delay is cut to a day, or to a quarter of the ack timeout where a retry keeps its place in the order. A null or
+     * negative one leaves the queue's own.
+     */
+    @CheckReturnValue
+    static Result<Void, HandlerError> retryAfter(Duration delay, String reason) {
+        Duration longest = Duration.ofDays(1);
+        Duration named = delay == null || delay.isNegative() ? null : Collections.min(List.of(delay, longest));
+        return Result.err(new HandlerError(FailureKind.RETRYABLE, reason, null, named));
     }
 
     /** A failure that will not pass. The message is dead-lettered. */

@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker;
 
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.settle.FailureKind;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,14 @@ public final class HandlerError {
     private final String reason;
     private final @Nullable Throwable cause;
 
+    private final @Nullable Duration delay;
+
     HandlerError(FailureKind kind, @Nullable String reason, @Nullable Throwable cause) {
+        this(kind, reason, cause, null);
+    }
+
+    HandlerError(FailureKind kind, @Nullable String reason, @Nullable Throwable cause, @Nullable Duration delay) {
+        this.delay = delay;
         this.kind = kind;
         this.reason = reason == null || reason.isBlank() ? "no reason was given" : reason;
         this.cause = cause;
@@ -28,6 +36,11 @@ public final class HandlerError {
 
     public Optional<Throwable> cause() {
         return Optional.ofNullable(cause);
+    }
+
+    /** The delay that {@link Handler#retryAfter} named. */
+    public Optional<Duration> delay() {
+        return Optional.ofNullable(delay);
     }
 
     /** Whether another attempt might succeed. */

@@ -4,7 +4,9 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.routing.PartitionKeys;
 import io.github.amqpcontract.worker.consume.QueuePlan;
+import io.github.amqpcontract.worker.handle.BatchStep;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
 import io.github.amqpcontract.worker.handle.RpcResponder;
 import io.github.amqpcontract.worker.handle.Thrown;
@@ -56,6 +58,17 @@ final class HandlerRegistry {
     <T> void handle(Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
         if (problems.given("handle", source) && problems.given("handle", handler)) {
             entries.add(new Entry(source, last(handler), false, given("handle", options)));
+        }
+    }
+
+    @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
+    <T> void handleBatch(Source<T> source, BatchHandler<T> handler, UnaryOperator<ConsumeOptions<T>> options) {
+        if (problems.given("handleBatch", source) && problems.given("handleBatch", handler)) {
+            entries.add(new Entry(
+                    source,
+                    topology -> new BatchStep((BatchHandler<Object>) handler),
+                    false,
+                    given("handleBatch", options)));
         }
     }
 
@@ -127,7 +140,7 @@ final class HandlerRegistry {
                 sources.forEach(source -> requireOneHandler(topology, source, consumed, found));
             }
             if (consumed) {
-                plans.add(planQueue(topology, sources, found));
+                plans.addAll(planQueue(topology, sources, found));
             }
         }
         found.require(
@@ -178,7 +191,7 @@ final class HandlerRegistry {
                         : "is not an RPC of the worker's contract. Add the RPC itself to the contract.");
     }
 
-    private QueuePlan planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
+    private List<QueuePlan> planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
         QueueOptions options = new QueueOptions(sources.get(0).queue(), found);
         List<HandlerPipeline> pipelines = new ArrayList<>();
         for (Source<?> source : sources) {
@@ -188,12 +201,15 @@ final class HandlerRegistry {
             }
         }
         options.fillIn(defaults);
-        return options.plan(topology, pipelines);
+        return options.plans(topology, pipelines);
     }
 
     @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
     private HandlerPipeline pipeline(Topology topology, Source<?> source, Entry entry) {
         Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
+        if (!source.queue().partitions().isEmpty()) {
+            options.put(ConsumeOptions.ORDERED_BY, PartitionKeys.of(topology, source));
+        }
         options.putAll(optionsOf(entry));
         return new HandlerPipeline(
                 source,

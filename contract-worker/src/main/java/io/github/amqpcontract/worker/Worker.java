@@ -52,6 +52,12 @@ public interface Worker extends AutoCloseable {
     /** Takes messages again after {@link #pause()}. */
     void resume();
 
+    /** As {@link #pause()}, for one queue. It does nothing if the worker does not consume that queue. */
+    default void pause(Queue queue) {}
+
+    /** Undoes {@link #pause(Queue)}. That and {@link #pause()} are independent: a queue is consumed while neither holds. */
+    default void resume(Queue queue) {}
+
     /**
      * Stops taking messages, finishes those that it holds, and disconnects. What the {@code drainTimeout} cuts off goes
      * back to its queue, and those handlers are interrupted. Interrupting this call cuts the drain short in the same way.
@@ -89,6 +95,18 @@ public interface Worker extends AutoCloseable {
         public <T> Builder handle(
                 Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
             handlers.handle(source, handler, options);
+            return this;
+        }
+
+        /** Gives a subscription or a command a handler that takes up to 100 messages at once. */
+        public <T> Builder handleBatch(Source<T> source, BatchHandler<T> handler) {
+            return handleBatch(source, handler, options -> options);
+        }
+
+        /** Gives a subscription or a command a batch handler, with options such as {@link ConsumeOptions#batch}. */
+        public <T> Builder handleBatch(
+                Source<T> source, BatchHandler<T> handler, UnaryOperator<ConsumeOptions<T>> options) {
+            handlers.handleBatch(source, handler, options);
             return this;
         }
 

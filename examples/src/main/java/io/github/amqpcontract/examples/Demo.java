@@ -11,10 +11,18 @@ public final class Demo {
     }
 
     static final Map<String, Scene> SCENES = new TreeMap<>(Map.of(
-            "orders", OrdersDemo::play,
-            "outbox", OutboxDemo::play,
-            "rpc", RpcDemo::play,
-            "middleware", MiddlewareDemo::play));
+            "orders",
+            OrdersDemo::play,
+            "outbox",
+            OutboxDemo::play,
+            "rpc",
+            RpcDemo::play,
+            "schedule",
+            ScheduleDemo::play,
+            "breaker",
+            BreakerDemo::play,
+            "middleware",
+            MiddlewareDemo::play));
 
     private Demo() {}
 

@@ -35,10 +35,20 @@ public final class Threads {
     }
 
     /** Makes plain threads, whose {@code start()} throws if the process is at its limit. */
+    /** A pool whose threads have stacks of this size. */
+    public static ThreadPoolExecutor pool(String role, long stackBytes) {
+        return new GrowingPool(named(role, stackBytes), TIMER);
+    }
+
     public static ThreadFactory named(String role) {
+        return named(role, 0);
+    }
+
+    private static ThreadFactory named(String role, long stackBytes) {
         AtomicInteger count = new AtomicInteger();
         return task -> {
-            Thread thread = new Thread(null, task, "amqp-contract-" + role + "-" + count.incrementAndGet(), 0, false);
+            Thread thread =
+                    new Thread(null, task, "amqp-contract-" + role + "-" + count.incrementAndGet(), stackBytes, false);
             thread.setDaemon(true);
             return thread;
         };

@@ -6,12 +6,15 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.wire.BrokerQueues;
+import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A right that a running process can come to use: to read from a queue, or to write to an exchange.
@@ -30,7 +33,9 @@ record Permission(boolean write, String name, String purpose) {
 
     static List<Permission> toPublish(List<Route<?>> routes) {
         return distinct(routes.stream()
-                .map(route -> write(route.exchange().name(), "publish " + route))
+                .flatMap(route -> Stream.concat(
+                        Stream.of(write(route.exchange().name(), "publish " + route)),
+                        DelayLevels.of(route).map(levels -> write(levels.entrance(), "delay " + route)).stream()))
                 .toList());
     }
 
@@ -40,8 +45,12 @@ record Permission(boolean write, String name, String purpose) {
         List<Permission> all = new ArrayList<>();
         for (Source<?> source : sources) {
             Queue queue = source.queue();
-            all.add(read(queue.name(), "consume it"));
-            if (queue.retry().maxRetries() > 0 && !queue.isStream() && !retriedWithoutCopies.contains(queue.name())) {
+            List<Queue> lasting = BrokerQueues.standingFor(queue);
+            lasting.forEach(each -> all.add(read(each.name(), "consume it")));
+            if (queue.retry().maxRetries() > 0
+                    && !queue.isStream()
+                    && lasting.contains(queue)
+                    && !retriedWithoutCopies.contains(queue.name())) {
                 all.add(write("", "publish the retries of " + queue));
             }
             if (requests.contains(source)) {

@@ -15,6 +15,7 @@ import io.github.amqpcontract.client.topology.BrokerCalls.Call;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,7 @@ final class TopologyDeclarer {
     private final Plan plan;
     private final Predicate<Part> skipped;
     private final List<String> refusals = new ArrayList<>();
+    private final Set<String> differing = new HashSet<>();
     private boolean deniedQueue;
     private @Nullable Map<String, Queue> typeScriptQueues;
 
@@ -96,7 +98,10 @@ final class TopologyDeclarer {
                 binding -> binding.toQueue().flatMap(Queue::deadLetterExchange).isPresent());
         for (Binding binding :
                 plan.topology().bindings().stream().sorted(deadLettersFirst).toList()) {
-            attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
+            // An internal exchange that differs routes by another plan, such as another count of partitions.
+            if (!differing.contains(binding.exchange().name())) {
+                attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
+            }
         }
         if (deniedQueue) {
             refusals.add("To leave the queues to someone else, use TopologyMode.VERIFY, or DECLARE_EXCHANGES for a"
@@ -213,6 +218,11 @@ final class TopologyDeclarer {
 
     private void refused(Part part, AMQP.Channel.Close refusal) {
         refusals.add(RefusalTexts.of(part, refusal));
+        if (part instanceof Exchange exchange
+                && exchange.isInternal()
+                && BrokerWording.difference(refusal).isPresent()) {
+            differing.add(exchange.name());
+        }
     }
 
     private Optional<AMQP.Channel.Close> attempt(Part part, Call call) throws IOException {

@@ -13,12 +13,17 @@ import io.github.amqpcontract.client.connection.HealthReporter;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.DrainReport;
 import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
@@ -62,19 +67,29 @@ public final class BrokerWorker implements Worker {
     private volatile Health.State phase = Health.State.RUNNING;
     private volatile boolean cutShort;
 
+    /** The names of the queues that are paused by themselves. It changes under the monitor. */
+    private final Set<String> pausedQueues = new ConcurrentSkipListSet<>();
+
     private BrokerWorker(WorkerSettings settings, List<QueuePlan> plans) {
         this.settings = settings;
         this.plans = List.copyOf(plans);
         this.setup = settings.setup();
-        this.threads = new HandlerThreads(settings.executor());
+        this.threads = new HandlerThreads(
+                settings.executor(),
+                plans.stream().anyMatch(plan -> plan.policy().flow().batch() != null));
         this.publisher =
                 new ConfirmedPublisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, connection -> {});
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
         publisher.onHealthChange(reporter::changed);
         RepairThrottle repair = new RepairThrottle(setup);
+        Map<Queue, EngineGroup> groups = new HashMap<>();
         this.queues = plans.stream()
                 .map(plan -> new QueueConsumer(
                         plan,
+                        groups.computeIfAbsent(
+                                plan.handlers().queue(),
+                                queue -> new EngineGroup(
+                                        plan.policy(), queue.partitions().size())),
                         shell ->
                                 new QueueEffects(plan, shell, settings, threads, publisher, repair, reporter::changed)))
                 .toList();
@@ -103,6 +118,7 @@ public final class BrokerWorker implements Worker {
                 deadline,
                 plans.stream()
                         .flatMap(plan -> plan.handlers().sources().stream())
+                        .distinct()
                         .toList(),
                 plans.stream()
                         .filter(plan ->
@@ -143,18 +159,29 @@ public final class BrokerWorker implements Worker {
                 : Stream.concat(connections, queues.stream().map(QueueConsumer::health))
                         .filter(part -> part.state() != Health.State.RUNNING)
                         .findFirst()
-                        .orElseGet(() -> Health.of(now, null));
+                        .orElseGet(this::healthOfPauses);
         return health.counting(
                 publisher.unconfirmed(),
                 queues.stream().mapToInt(QueueConsumer::abandonedThreads).sum());
     }
 
+    private Health healthOfPauses() {
+        if (pausedQueues.isEmpty()) {
+            return Health.of(Health.State.RUNNING, null);
+        }
+        boolean all = queues.stream().allMatch(queue -> pausedQueues.contains(queue.contractName()));
+        return Health.of(
+                all ? Health.State.PAUSED : Health.State.RUNNING,
+                Text.printable("paused: " + String.join(", ", pausedQueues)));
+    }
+
     @Override
     public int concurrency(Queue queue) {
         return plans.stream()
-                .filter(plan -> queue != null && plan.queue().name().equals(queue.name()))
+                .filter(plan -> queue != null && plan.handlers().queue().name().equals(queue.name()))
                 .mapToInt(plan -> plan.policy().concurrency())
-                .sum();
+                .max()
+                .orElse(0);
     }
 
     @Override
@@ -167,11 +194,30 @@ public final class BrokerWorker implements Worker {
         turn(Health.State.PAUSED, Health.State.RUNNING);
     }
 
+    @Override
+    public void pause(Queue queue) {
+        if (concurrency(queue) > 0) {
+            change(() -> pausedQueues.add(queue.name()));
+        }
+    }
+
+    @Override
+    public void resume(Queue queue) {
+        if (concurrency(queue) > 0) {
+            change(() -> pausedQueues.remove(queue.name()));
+        }
+    }
+
     private void turn(Health.State from, Health.State to) {
+        change(() -> phase = phase == from ? to : phase);
+    }
+
+    private void change(Runnable whatIsPaused) {
         synchronized (this) {
-            if (phase == from) {
-                phase = to;
-                queues.forEach(queue -> queue.consume(to == Health.State.RUNNING));
+            if (phase == Health.State.RUNNING || phase == Health.State.PAUSED) {
+                whatIsPaused.run();
+                queues.forEach(queue ->
+                        queue.consume(phase == Health.State.RUNNING && !pausedQueues.contains(queue.contractName())));
             }
         }
         Deadline deadline = Deadline.in(ANSWER);
@@ -242,6 +288,20 @@ public final class BrokerWorker implements Worker {
         }
     }
 
+    private void deleteInstanceQueues(Deadline deadline) {
+        if (plans.stream().noneMatch(plan -> plan.queue().isPerInstance())) {
+            return;
+        }
+        try {
+            ServiceSetup.within(deadline, () -> {
+                queues.forEach(QueueConsumer::deleteInstanceQueue);
+                return true;
+            });
+        } catch (IOException late) {
+            LOG.debug("The per-instance queues go with their connection", late);
+        }
+    }
+
     private void allStopBy(Deadline deadline) {
         queues.forEach(queue -> queue.awaitStopped(deadline, () -> false));
     }
@@ -254,6 +314,7 @@ public final class BrokerWorker implements Worker {
         Deadline deadline = Deadline.in(forWrites);
         allStopBy(deadline);
         publisher.close(deadline);
+        deleteInstanceQueues(Deadline.in(LAST_WRITES));
         CompletableFuture<?> other =
                 CompletableFuture.runAsync(() -> setup.publishing().release(onConnectionChange), Threads.BACKGROUND);
         setup.consuming().release(onConnectionChange);

@@ -59,6 +59,7 @@ final class ChannelConsumer implements ChannelEffects {
     private volatile @Nullable Open open;
     private volatile boolean alive = true;
 
+    private String queueName;
     private @Nullable String consumerTag;
     private int consumersStarted;
 
@@ -69,6 +70,7 @@ final class ChannelConsumer implements ChannelEffects {
             @Nullable StreamCursor cursor,
             CompletableFuture<Boolean> subscribed) {
         this.plan = plan;
+        this.queueName = plan.queue().name();
         this.shell = shell;
         this.intake = intake;
         this.cursor = cursor;
@@ -91,14 +93,20 @@ final class ChannelConsumer implements ChannelEffects {
         return Objects.requireNonNull(open);
     }
 
-    /** {@code beforehand} gets the connection first. */
-    void open(Supplier<@Nullable OpenConnection> consuming, Consumer<OpenConnection> beforehand) {
+    /** {@code beforehand} gets the connection first. {@code instance} is null unless the queue is per-instance. */
+    void open(
+            Supplier<@Nullable OpenConnection> consuming,
+            Consumer<OpenConnection> beforehand,
+            @Nullable InstanceQueue instance) {
         call(() -> {
             OpenConnection connection = consuming.get();
             if (connection == null) {
                 throw new IOException("there is no connection");
             }
             beforehand.accept(connection);
+            if (instance != null) {
+                queueName = instance.declare(connection);
+            }
             if (cursor != null) {
                 arguments.put(Names.STREAM_OFFSET, cursor.resume(connection));
             }
@@ -159,7 +167,7 @@ final class ChannelConsumer implements ChannelEffects {
         opened().acks().flush();
         channel.basicQos(window);
         return channel.basicConsume(
-                plan.queue().name(), false, nextTag(), false, plan.exclusive(), arguments, opened().callbacks());
+                queueName, false, nextTag(), false, plan.exclusive(), arguments, opened().callbacks());
     }
 
     /**

@@ -6,10 +6,12 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.wire.BodyInflation;
+import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
+import io.github.amqpcontract.worker.handle.HandlerPipeline;
 import io.github.amqpcontract.worker.stream.StreamCursor;
 import io.github.amqpcontract.worker.stream.StreamProbe;
 import java.io.IOException;
@@ -45,8 +47,8 @@ final class DeliveryIntake {
     InFlightDelivery<ReceivedMessage> take(
             ChannelConsumer channel, Envelope envelope, AMQP.BasicProperties properties, byte[] body)
             throws IOException {
-        Encoded message =
-                MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
+        Encoded message = DelayHeaders.asIfUndelayed(
+                MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body));
         long offset = cursor == null ? 0 : StreamProbe.offset(message.headers());
         if (cursor != null) {
             cursor.delivered(offset);
@@ -67,13 +69,18 @@ final class DeliveryIntake {
         boolean suspect = Boolean.TRUE.equals(message.headers().get(Names.SUSPECT));
         StoredMessage stored =
                 store.store(message, body, keyed && small ? (long) DECODED_GROWTH * size : 0, channel::isAlive);
-        return new InFlightDelivery<>(
+        // The concurrency alone does not bound the memory of batches.
+        HandlerPipeline batch =
+                plan.policy().flow().batch() == null ? null : plan.handlers().batchOf(message);
+        var delivery = new InFlightDelivery<>(
                 new ReceivedMessage(channel, stored, message.messageId(), offset, envelope.isRedeliver(), small),
                 envelope.getDeliveryTag(),
                 attempt,
                 returns,
                 suspect,
-                small ? 0 : size);
+                small && batch == null ? 0 : size);
+        delivery.batchWith(batch);
+        return delivery;
     }
 
     /** Every queue of the connection waits while we inflate, so a large body is given the most that it could come to. */

@@ -35,7 +35,7 @@ final class EngineShell {
     }
 
     private final Queue queue;
-    private final long origin = System.nanoTime();
+    private final EngineGroup group;
     private final QueueEngine<ReceivedMessage> engine;
 
     private @Nullable List<Runnable> quick;
@@ -43,10 +43,15 @@ final class EngineShell {
     private @Nullable Future<?> timer;
     private int waiters;
 
-    EngineShell(Queue queue, ConsumePolicy policy, Function<EngineShell, EngineEffects<ReceivedMessage>> effects) {
+    EngineShell(
+            Queue queue,
+            ConsumePolicy policy,
+            EngineGroup group,
+            Function<EngineShell, EngineEffects<ReceivedMessage>> effects) {
         this.queue = queue;
+        this.group = group;
         this.engine = new QueueEngine<>(
-                policy, effects.apply(this), () -> ThreadLocalRandom.current().nextDouble());
+                policy, effects.apply(this), () -> ThreadLocalRandom.current().nextDouble(), group.gate);
     }
 
     /** For a thread that other queues depend on: effects that may block go to a thread of their own. */
@@ -59,18 +64,27 @@ final class EngineShell {
         recoverFrom(apply(event, true));
     }
 
-    synchronized <R extends @Nullable Object> R ask(Function<QueueEngine<ReceivedMessage>, R> question) {
-        return question.apply(engine);
+    <R extends @Nullable Object> R ask(Function<QueueEngine<ReceivedMessage>, R> question) {
+        synchronized (group) {
+            return question.apply(engine);
+        }
+    }
+
+    /** Whether the engine has to hear that a handler begins. */
+    boolean watchesHandlers() {
+        return group.gate.watchesHandlers();
     }
 
     /** The condition is tested under the lock, after each event. */
     @CanIgnoreReturnValue
-    synchronized boolean await(Predicate<QueueEngine<ReceivedMessage>> condition, Deadline deadline) {
-        waiters++;
-        try {
-            return deadline.await(this, () -> condition.test(engine));
-        } finally {
-            waiters--;
+    boolean await(Predicate<QueueEngine<ReceivedMessage>> condition, Deadline deadline) {
+        synchronized (group) {
+            waiters++;
+            try {
+                return deadline.await(group, () -> condition.test(engine));
+            } finally {
+                waiters--;
+            }
         }
     }
 
@@ -98,13 +112,15 @@ final class EngineShell {
     /** During an event. */
     void setTimer(long at) {
         cancelTimer();
-        timer = Threads.after(at - now(), () -> tell(QueueEngine::timerFired));
+        timer = Threads.after(at - group.now(), () -> tell(QueueEngine::timerFired));
     }
 
-    synchronized void cancelTimer() {
-        if (timer != null) {
-            timer.cancel(false);
-            timer = null;
+    void cancelTimer() {
+        synchronized (group) {
+            if (timer != null) {
+                timer.cancel(false);
+                timer = null;
+            }
         }
     }
 
@@ -132,9 +148,9 @@ final class EngineShell {
         Throwable failure = null;
         List<Runnable> quickEffects;
         List<Runnable> blockingEffects;
-        synchronized (this) {
+        synchronized (group) {
             try {
-                event.apply(engine, now());
+                event.apply(engine, group.now());
             } catch (Throwable thrown) {
                 failure = thrown;
             }
@@ -143,7 +159,7 @@ final class EngineShell {
             quick = null;
             blocking = null;
             if (waiters > 0) {
-                notifyAll();
+                group.notifyAll();
             }
         }
         failure = runAll(quickEffects, failure);
@@ -168,9 +184,5 @@ final class EngineShell {
             }
         }
         return failure;
-    }
-
-    private long now() {
-        return System.nanoTime() - origin;
     }
 }

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** The threads that run one worker's handlers. It knows which threads are in users' code, since those cannot await a drain. */
 final class HandlerThreads {
     /** Grows with demand and shrinks when idle. Each queue's concurrency bounds it. */
-    private final Executor own = Threads.pool("handler");
+    /** A batch nests the middleware of all its messages. Only what is used of a stack takes memory. */
+    private static final long BATCH_STACK_BYTES = 64L << 20;
+
+    private final Executor own;
 
     private final @Nullable Executor users;
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -18,6 +21,11 @@ final class HandlerThreads {
     private final ThreadLocal<Boolean> inUsersCode = ThreadLocal.withInitial(() -> false);
 
     HandlerThreads(@Nullable Executor users) {
+        this(users, false);
+    }
+
+    HandlerThreads(@Nullable Executor users, boolean forBatches) {
+        this.own = Threads.pool("handler", forBatches ? BATCH_STACK_BYTES : 0);
         this.users = users;
     }
 

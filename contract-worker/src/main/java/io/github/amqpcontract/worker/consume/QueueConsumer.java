@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** One queue of a worker: its engine, and the shell around it. Thread-safe. */
 final class QueueConsumer {
     private final Queue queue;
+    private final String contractName;
     private final EngineShell shell;
     private final QueueEffects effects;
 
-    QueueConsumer(QueuePlan plan, Function<EngineShell, QueueEffects> effects) {
+    QueueConsumer(QueuePlan plan, EngineGroup group, Function<EngineShell, QueueEffects> effects) {
         AtomicReference<QueueEffects> made = new AtomicReference<>();
         this.queue = plan.queue();
-        this.shell = new EngineShell(queue, plan.policy(), shell -> made.updateAndGet(none -> effects.apply(shell)));
+        this.contractName = plan.handlers().queue().name();
+        this.shell =
+                new EngineShell(queue, plan.policy(), group, shell -> made.updateAndGet(none -> effects.apply(shell)));
         this.effects = Objects.requireNonNull(made.get());
     }
 
@@ -84,6 +87,17 @@ final class QueueConsumer {
     /** Once it has stopped. */
     void dismiss() {
         shell.cancelTimer();
+        effects.dismiss();
+    }
+
+    /** May block. */
+    void deleteInstanceQueue() {
+        effects.deleteInstanceQueue();
+    }
+
+    /** The name of the contract's queue, where this is one of its partitions. */
+    String contractName() {
+        return contractName;
     }
 
     long finishedInDrain() {

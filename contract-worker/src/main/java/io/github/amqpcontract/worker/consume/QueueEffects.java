@@ -30,6 +30,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     private final RepairThrottle repair;
     private final Runnable healthChanged;
     private final @Nullable StreamCursor cursor;
+    private final @Nullable InstanceQueue instance;
     private final DeliveryIntake intake;
     private final Republisher republisher;
     private final QueueLog log;
@@ -53,18 +54,33 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         this.healthChanged = healthChanged;
         this.cursor =
                 queue.isStream() ? new StreamCursor(queue, plan.streamStart().get(), plan.checkpoint()) : null;
+        this.instance = queue.isPerInstance()
+                ? new InstanceQueue(queue, settings.setup().topology(), () -> threads.asUsersCode(plan.onMissed()))
+                : null;
         this.log = new QueueLog(queue, plan.policy());
         this.store = MessageStore.of(queue, healthChanged);
         this.intake = new DeliveryIntake(plan, settings.setup().limits(), store, cursor);
         this.republisher = new Republisher(queue, shell, publisher, settings.setup(), repair);
-        this.reporter = new SettlementReporter(queue, shell, settings, threads, log);
+        this.reporter = new SettlementReporter(plan.handlers().queue(), shell, settings, threads, log);
     }
 
     @Override
     public ChannelEffects openChannel(boolean repairFirst) {
         ChannelConsumer channel = new ChannelConsumer(plan, shell, intake, cursor, firstSubscription);
-        channel.open(settings.setup().consuming()::session, repairFirst ? repair::run : connection -> {});
+        channel.open(settings.setup().consuming()::session, repairFirst ? repair::run : connection -> {}, instance);
         return channel;
+    }
+
+    /** Once the engine has stopped. */
+    void dismiss() {
+        log.flush();
+    }
+
+    /** Deletes the worker's own queue, if it has one. It may block. */
+    void deleteInstanceQueue() {
+        if (instance != null) {
+            instance.delete();
+        }
     }
 
     @Override
@@ -116,6 +132,11 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     @Override
     public void forget(InFlightDelivery<ReceivedMessage> delivery, boolean handedBack) {
         reporter.forget(delivery.message(), handedBack);
+    }
+
+    @Override
+    public Object identify(InFlightDelivery<ReceivedMessage> delivery) {
+        return delivery.message().identity();
     }
 
     @Override

@@ -11,19 +11,51 @@ import io.github.amqpcontract.worker.handle.Thrown;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Decision;
 import io.github.amqpcontract.worker.settle.FailureKind;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What the worker logs about one queue. It uses only calls that SLF4J 1.7 has. */
-record QueueLog(Queue queue, ConsumePolicy policy) {
+final class QueueLog {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final int FAILURES_IN_A_PERIOD = 20;
+    private static final Duration PERIOD = Duration.ofSeconds(30);
+
+    private final Queue queue;
+    private final ConsumePolicy policy;
+    private final LogAllowance givenUp;
+
+    private volatile String lastReason = "";
+
+    QueueLog(Queue queue, ConsumePolicy policy) {
+        this.queue = queue;
+        this.policy = policy;
+        this.givenUp = new LogAllowance(
+                FAILURES_IN_A_PERIOD,
+                PERIOD,
+                count -> LOG.warn(
+                        "{} {} more messages on {}, which were not logged one by one. The last reason: {}",
+                        queue.dropsPoison() ? "Dropped" : "Dead-lettered",
+                        count,
+                        queue,
+                        Text.printable(MessageCopy.lastError(lastReason))));
+    }
+
+    /** Logs what has been held back. */
+    void flush() {
+        givenUp.endPeriod();
+    }
 
     /** Null if there is nothing to log. */
     @Nullable
     Runnable failure(InFlightDelivery<ReceivedMessage> delivery, AttemptOutcome.Failure failure) {
         Decision decision = delivery.decision();
         if (failure.kind() == FailureKind.POSTPONED || (!decision.givesUp() && !LOG.isDebugEnabled())) {
+            return null;
+        }
+        if (decision.givesUp() && !LOG.isDebugEnabled() && !givenUp.take()) {
+            lastReason = failure.error().reason();
             return null;
         }
         String what = !decision.givesUp() ? "Retrying" : queue.dropsPoison() ? "Dropping" : "Dead-lettering";

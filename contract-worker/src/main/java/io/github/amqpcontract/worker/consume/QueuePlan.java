@@ -9,9 +9,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one queue is consumed.
+ * How one queue on the broker is consumed: one of the contract's, or a partition.
  *
  * @param streamStart gives a value of {@code x-stream-offset}
+ * @param onMissed hears that a per-instance queue was away for a while
  */
 public record QueuePlan(
         Queue queue,
@@ -21,4 +22,5 @@ public record QueuePlan(
         boolean exclusive,
         Map<String, Object> arguments,
         Supplier<Object> streamStart,
-        @Nullable OffsetCheckpoint checkpoint) {}
+        @Nullable OffsetCheckpoint checkpoint,
+        Runnable onMissed) {}

@@ -4,6 +4,8 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.handle.DecodedMessage;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,12 @@ final class ReceivedMessage {
 
     void unload() {
         loaded = null;
+    }
+
+    /** Ids can be missing or shared, so the body counts too, unless it is on disk. */
+    Object identity() {
+        Encoded message = stored.inMemory();
+        return List.of(id, offset, message == null ? 0 : Arrays.hashCode(message.body()));
     }
 
     String printableId() {

@@ -77,9 +77,22 @@ final class Republisher {
                     case RENEW -> MessageCopy.renewal(original, queue, attempt - 1, suspect, frameMax);
                     case DEAD_LETTER ->
                         MessageCopy.deadLetter(original, queue, failure(outcome, attempt, firstFailure), frameMax);
+                    case WAIT_LONGER ->
+                        MessageCopy.waitLonger(original, queue, attempt - 1, decision.delay(), frameMax);
                     default ->
-                        MessageCopy.retry(
-                                original, queue, failure(outcome, attempt, firstFailure), decision.delay(), frameMax);
+                        Objects.requireNonNull(outcome.failure()).delay() != null
+                                ? MessageCopy.retryAfter(
+                                        original,
+                                        queue,
+                                        failure(outcome, attempt, firstFailure),
+                                        decision.delay(),
+                                        frameMax)
+                                : MessageCopy.retry(
+                                        original,
+                                        queue,
+                                        failure(outcome, attempt, firstFailure),
+                                        decision.delay(),
+                                        frameMax);
                 };
                 publisher.publish(
                         pending(copy, answer -> copyAnswered(delivery, answer)).onlyWhile(received.channel::isAlive));

@@ -14,6 +14,7 @@ import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
@@ -169,8 +170,8 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
         public void handleDelivery(String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body)
                 throws IOException {
             if (!ended) {
-                Encoded message =
-                        MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body);
+                Encoded message = DelayHeaders.asIfUndelayed(
+                        MessageConversion.received(envelope.getExchange(), envelope.getRoutingKey(), properties, body));
                 waiting.add(new Arrival(envelope.getDeliveryTag(), store.store(message, body, 0, () -> !ended), ""));
             }
             if (ended) {

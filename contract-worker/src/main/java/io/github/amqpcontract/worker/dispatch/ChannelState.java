@@ -61,6 +61,7 @@ final class ChannelState<M> {
 
     void add(InFlightDelivery<M> delivery, long now) {
         delivery.channel = this;
+        delivery.arrivedAt = now;
         held.add(delivery);
         window.delivered(delivery);
         lastTag = delivery.tag;

@@ -10,9 +10,14 @@ import io.github.amqpcontract.worker.settle.SettlePolicy;
  *
  * @param keyed whether a source on it has {@code orderedBy}, so that each delivery's key is found before it runs
  */
-public record ConsumePolicy(SettlePolicy settle, boolean keyed, int prefetch, int concurrency, int maxAbandoned) {
+public record ConsumePolicy(
+        SettlePolicy settle, boolean keyed, int prefetch, int concurrency, int maxAbandoned, FlowPolicy flow) {
     /** AMQP has 16 bits for it. */
     public static final int MAX_PREFETCH = 65_535;
+
+    public ConsumePolicy(SettlePolicy settle, boolean keyed, int prefetch, int concurrency, int maxAbandoned) {
+        this(settle, keyed, prefetch, concurrency, maxAbandoned, FlowPolicy.NONE);
+    }
 
     boolean isStream() {
         return settle.queue().isStream();
@@ -43,7 +48,10 @@ public record ConsumePolicy(SettlePolicy settle, boolean keyed, int prefetch, in
 
     /** Whether a new consumer has to wait until the broker has dropped our last one, which may hold earlier messages. */
     boolean waitsForLastConsumer() {
-        return keyed && !isStream() && !hasSingleActiveConsumer();
+        return keyed
+                && !isStream()
+                && !hasSingleActiveConsumer()
+                && !settle.queue().isPerInstance();
     }
 
     /** Whether a retry can ever be a copy, as opposed to waiting in the worker or being requeued. */

@@ -10,6 +10,8 @@ import io.github.amqpcontract.worker.settle.PublishResult;
 import io.github.amqpcontract.worker.settle.SettleCommand;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.DoubleSupplier;
 
 /** Asks the {@link SettlePolicy} what becomes of a delivery, and carries that out. */
@@ -43,12 +45,52 @@ final class DeliverySettler<M> {
         channel.quietAt = EngineTimer.after(now, QUIET);
     }
 
-    void afterAttempt(ChannelState<M> channel, InFlightDelivery<M> delivery, AttemptOutcome outcome, long now) {
+    /**
+     * Decides on each delivery of a task. None is given up for what its batch did: those run again in two halves, until the
+     * one to blame is alone.
+     */
+    void afterAttempt(
+            ChannelState<M> channel, List<InFlightDelivery<M>> deliveries, List<AttemptOutcome> outcomes, long now) {
+        // With one jitter for all, a batch that waits in the worker comes back together.
+        double jitter = chance.getAsDouble();
+        List<InFlightDelivery<M>> suspected = List.of();
+        for (int i = 0; i < deliveries.size(); i++) {
+            InFlightDelivery<M> delivery = deliveries.get(i);
+            delivery.half = null;
+            if (deliveries.size() > 1 && outcomes.get(i).mayBeAnothersFault()) {
+                suspected = suspected.isEmpty() ? new ArrayList<>() : suspected;
+                suspected.add(delivery);
+            } else {
+                decide(channel, delivery, outcomes.get(i), jitter, now);
+            }
+        }
+        if (!suspected.isEmpty()) {
+            runAgainTogether(channel, suspected.subList(suspected.size() / 2, suspected.size()));
+            runAgainTogether(channel, suspected.subList(0, suspected.size() / 2));
+        }
+    }
+
+    private void runAgainTogether(ChannelState<M> channel, List<InFlightDelivery<M>> deliveries) {
+        Object half = new Object();
+        for (InFlightDelivery<M> delivery : deliveries) {
+            delivery.half = half;
+            unload(delivery);
+            channel.moveTo(delivery, Stage.WAITING);
+            channel.waiting.addAgain(delivery, true);
+        }
+    }
+
+    private void decide(
+            ChannelState<M> channel, InFlightDelivery<M> delivery, AttemptOutcome outcome, double jitter, long now) {
         if (needsQuiet(channel, delivery)) {
             awaitQuiet(channel, now);
         }
         delivery.suspect = false; // The worker has survived it.
         AttemptOutcome.Failure failure = outcome.failure();
+        AttemptOutcome.Failure last = delivery.outcome.failure();
+        if (failure != null && failure.outOfMemory() && (last == null || !last.outOfMemory())) {
+            delivery.postponements = 0; // Only shortages count toward the limit on them.
+        }
         delivery.outcome = outcome;
         if (failure == null) {
             delivery.decision = policy.settle().afterSuccess(outcome);
@@ -59,9 +101,9 @@ final class DeliverySettler<M> {
                     delivery.postponements,
                     delivery.key != null,
                     needsRenewal(delivery));
-            delivery.decision = policy.settle().afterFailure(failure, history, chance.getAsDouble());
+            delivery.decision = policy.settle().afterFailure(failure, history, jitter);
             delivery.postponements = delivery.decision.action() == Action.POSTPONE ? delivery.postponements + 1 : 0;
-            if (delivery.decision.action() == Action.POSTPONE) {
+            if (delivery.decision.action() == Action.POSTPONE && failure.delay() == null) {
                 holdThroughOutage(
                         channel,
                         delivery,
@@ -107,7 +149,7 @@ final class DeliverySettler<M> {
                     settle(channel, delivery, decision.action(), now);
                 }
             }
-            case REPLY, RETRY_AT_BACK, RETRY_AFTER_WAIT, DEAD_LETTER, RENEW -> {
+            case REPLY, RETRY_AT_BACK, RETRY_AFTER_WAIT, WAIT_LONGER, DEAD_LETTER, RENEW -> {
                 channel.renewing += decision.action() == Action.RENEW ? 1 : 0;
                 channel.moveTo(delivery, Stage.SETTLING);
                 publishWhenThereIsMemory(channel, delivery);
@@ -116,11 +158,20 @@ final class DeliverySettler<M> {
                 endOutage(channel, delivery);
                 effects.settled(delivery, Settlement.Action.RETRIED);
                 delivery.attempt++;
-                delay(channel, delivery, Stage.WAITING, decision.delay(), now);
+                delay(channel, delivery, Stage.WAITING, inPlace(delivery, decision), now);
             }
-            case POSTPONE -> delay(channel, delivery, Stage.WAITING, decision.delay(), now);
+            case POSTPONE -> delay(channel, delivery, Stage.WAITING, inPlace(delivery, decision), now);
             case PUBLISH_AGAIN -> delay(channel, delivery, Stage.SETTLING, decision.delay(), now);
         }
+    }
+
+    /** The start has checked the queue's own delays against the ack timeout, but could not check a handler's. */
+    private Duration inPlace(InFlightDelivery<M> delivery, Decision decision) {
+        AttemptOutcome.Failure failure = delivery.outcome.failure();
+        Duration longest = policy.flow().longestRetryInPlace();
+        return failure != null && failure.delay() != null && decision.delay().compareTo(longest) > 0
+                ? longest
+                : decision.delay();
     }
 
     /** One that has its memory must not wait behind one that is waiting for that very memory. */
@@ -154,7 +205,9 @@ final class DeliverySettler<M> {
         }
         endOutage(channel, delivery);
         Action decided = delivery.decision.action();
-        boolean reports = decided != Action.RENEW && effects.settled(delivery, reportedAs(decided));
+        boolean reports = decided != Action.RENEW
+                && decided != Action.WAIT_LONGER
+                && effects.settled(delivery, reportedAs(decided));
         channel.remove(delivery, now);
         memory.release(delivery);
         effects.forget(delivery, decided == Action.RENEW);

@@ -41,6 +41,9 @@ public interface EngineEffects<M> {
     /** The engine's last word on a delivery. {@code handedBack} says that the message is in its queue again. */
     void forget(InFlightDelivery<M> delivery, boolean handedBack);
 
+    /** Something that equals what a later delivery of the same message gives, and seldom another's. */
+    Object identify(InFlightDelivery<M> delivery);
+
     /** A handler has outlasted its limit, and its attempt ends with this outcome. */
     void timedOut(InFlightDelivery<M> delivery, AttemptOutcome outcome);
 

@@ -32,7 +32,7 @@ final class HandlerSlots<M> {
 
     boolean isWorkingOn(InFlightDelivery<M> delivery) {
         for (HandlerTask<M> task : tasks) {
-            if (task.delivery == delivery) {
+            if (task.deliveries.contains(delivery)) {
                 return true;
             }
         }

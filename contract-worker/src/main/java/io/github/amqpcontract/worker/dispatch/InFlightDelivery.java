@@ -33,6 +33,7 @@ public final class InFlightDelivery<M> {
     int attempt;
     int postponements;
     int publishFailures;
+    long arrivedAt;
     long wakeAt;
     boolean hasMemory;
     boolean heldByOutage;
@@ -47,6 +48,14 @@ public final class InFlightDelivery<M> {
     /** Deliveries with equal keys run one after the other. With none it runs in any order. */
     @Nullable
     Object key;
+
+    /** Deliveries with the same one may share a batch. With none it runs alone. */
+    @Nullable
+    Object batchHandler;
+
+    /** Deliveries with the same one are one half of a batch that failed, and run together next. */
+    @Nullable
+    Object half;
 
     Decision decision = Decision.ACK;
     AttemptOutcome outcome = AttemptOutcome.HANDLED;
@@ -64,6 +73,11 @@ public final class InFlightDelivery<M> {
         this.returns = returns;
         this.suspect = suspect;
         this.workingBytes = workingBytes;
+    }
+
+    /** Lets it share a batch with the deliveries that are given this very object. Only before it is delivered. */
+    public void batchWith(@Nullable Object handler) {
+        batchHandler = handler;
     }
 
     public M message() {

@@ -5,8 +5,10 @@ import io.github.amqpcontract.client.connection.Backoff;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Decision;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.settle.PublishResult;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -36,20 +38,31 @@ public final class QueueEngine<M> {
     private final HandlerSlots<M> slots;
     private final SubscriptionControl<M> subscription;
     private final DeliverySettler<M> settler;
+    private final StartGate gate;
+    private final SavedProgress<M> progress;
+    private final TaskPlanner<M> planner;
     private final StallWatch<M> stall;
     private long cutOffAt = Long.MAX_VALUE;
 
     /** {@code chance} gives numbers from 0 up to 1. */
     public QueueEngine(ConsumePolicy policy, EngineEffects<M> effects, DoubleSupplier chance) {
+        this(policy, effects, chance, new StartGate(policy, false));
+    }
+
+    /** With a gate that other engines may share. */
+    public QueueEngine(ConsumePolicy policy, EngineEffects<M> effects, DoubleSupplier chance, StartGate gate) {
+        this.gate = gate;
+        this.progress = new SavedProgress<>(effects);
         this.policy = policy;
         this.effects = effects;
         this.chance = chance;
         this.timer = new EngineTimer(effects);
         this.memory = new WorkingMemory(effects);
         this.slots = new HandlerSlots<>(policy, timer);
-        this.subscription = new SubscriptionControl<>(policy, effects, timer, this::forgetDeliveries);
+        this.subscription = new SubscriptionControl<>(policy, effects, timer, gate, this::forgetDeliveries);
         this.settler = new DeliverySettler<>(policy, effects, memory, chance);
-        this.stall = new StallWatch<>(policy, effects, timer, slots, memory);
+        this.planner = new TaskPlanner<>(policy, timer, gate, subscription, settler, memory);
+        this.stall = new StallWatch<>(policy, effects, timer, slots, memory, gate);
     }
 
     // What the worker's owner wants.
@@ -78,7 +91,7 @@ public final class QueueEngine<M> {
         cutOffAt = Long.MAX_VALUE;
         subscription.cutOff();
         ChannelState<M> channel = subscription.channel();
-        List.copyOf(slots.tasks()).forEach(this::takeBack);
+        List.copyOf(slots.tasks()).forEach(task -> takeBack(task, now));
         if (channel != null) {
             channel.delayed.clear();
             for (InFlightDelivery<M> delivery : List.copyOf(channel.held)) {
@@ -113,8 +126,10 @@ public final class QueueEngine<M> {
         onChannel(which, now, channel -> {
             // A handler from an earlier channel keeps its key's turn until it ends.
             for (HandlerTask<M> task : slots.tasks()) {
-                if (task.delivery.key != null) {
-                    channel.waiting.holdKey(task.delivery.key);
+                for (InFlightDelivery<M> delivery : task.deliveries) {
+                    if (delivery.key != null) {
+                        channel.waiting.holdKey(delivery.key);
+                    }
                 }
             }
             channel.holdsEarlierKeys = true;
@@ -148,6 +163,7 @@ public final class QueueEngine<M> {
             return;
         }
         channel.add(delivery, now);
+        progress.restore(delivery);
         if (policy.isStream()) {
             delivery.key = WHOLE_STREAM;
             delivery.suspect = false;
@@ -218,20 +234,21 @@ public final class QueueEngine<M> {
             }
         }
         ChannelState<M> channel = subscription.channel();
-        InFlightDelivery<M> next = channel == null || !slots.hasFreeSlot() ? null : next(channel, now);
+        InFlightDelivery<M> next = channel == null || !slots.hasFreeSlot() ? null : planner.next(channel, now);
         if (channel == null || next == null || !memory.reserve(next)) {
             threadLeft(now);
             return null;
         }
-        HandlerTask<M> task = channel.waiting.take(next, interrupt);
+        HandlerTask<M> task = planner.take(channel, next, interrupt, now);
         slots.tasks().add(task);
-        channel.moveTo(next, Stage.RUNNING);
+        moveAll(channel, task, Stage.RUNNING);
         try {
             advance(now);
         } catch (RuntimeException | Error cutShort) {
             // The thread never gets the task.
             slots.ended(task);
-            channel.moveTo(next, Stage.WAITING);
+            moveAll(channel, task, Stage.WAITING);
+            gate.release(task, timer, now);
             throw cutShort;
         }
         return task;
@@ -241,7 +258,7 @@ public final class QueueEngine<M> {
     public void threadLeft(long now) {
         slots.threadLeft();
         ChannelState<M> channel = subscription.channel();
-        if (channel != null && next(channel, now) == null) {
+        if (channel != null && planner.next(channel, now) == null) {
             sendAcksUnlessMoreAreComing(channel, now);
         }
         advance(now);
@@ -255,13 +272,14 @@ public final class QueueEngine<M> {
 
     /** The thread then asks for work again, or leaves. Null is for a delivery that keeps no order. */
     public void keyFound(HandlerTask<M> task, @Nullable Object key, long now) {
-        ChannelState<M> channel = end(task);
+        ChannelState<M> channel = end(task, now);
         if (channel != null) {
-            task.delivery.key = key;
-            task.delivery.postponements = 0;
-            settler.endOutage(channel, task.delivery);
-            settler.unload(task.delivery);
-            channel.moveTo(task.delivery, Stage.WAITING);
+            InFlightDelivery<M> delivery = task.deliveries.get(0);
+            delivery.key = key;
+            delivery.postponements = 0;
+            settler.endOutage(channel, delivery);
+            settler.unload(delivery);
+            channel.moveTo(delivery, Stage.WAITING);
             channel.waiting.keyFound();
         }
         advanceChannel(now);
@@ -269,14 +287,21 @@ public final class QueueEngine<M> {
 
     /** The worker was short of something. No later key is looked for until this one has been found. */
     public void keyNotFound(HandlerTask<M> task, String why, long now) {
-        ChannelState<M> channel = end(task);
+        ChannelState<M> channel = end(task, now);
         if (channel != null) {
-            Duration delay = Backoff.DEFAULT.after(++task.delivery.postponements, chance.getAsDouble());
-            channel.awaitsKey = task.delivery;
-            settler.holdThroughOutage(channel, task.delivery, why);
-            settler.delay(channel, task.delivery, Stage.WAITING, delay, now);
+            InFlightDelivery<M> delivery = task.deliveries.get(0);
+            Duration delay = Backoff.DEFAULT.after(++delivery.postponements, chance.getAsDouble());
+            channel.awaitsKey = delivery;
+            settler.holdThroughOutage(channel, delivery, why);
+            settler.delay(channel, delivery, Stage.WAITING, delay, now);
         }
         advanceChannel(now);
+    }
+
+    /** The handler is about to run. Only a gate that {@link StartGate#watchesHandlers() watches handlers} needs this. */
+    public void handlerBegins(HandlerTask<M> task, long now) {
+        gate.handlerBegins(task, timer, now);
+        advance(now);
     }
 
     /** The handler is about to run. If it takes longer than this, it is interrupted and its attempt has that outcome. */
@@ -288,9 +313,17 @@ public final class QueueEngine<M> {
 
     /** The thread then asks for work again or leaves, unless the task {@link HandlerTask#isAbandoned() was abandoned}. */
     public void handlerFinished(HandlerTask<M> task, AttemptOutcome outcome, long now) {
-        ChannelState<M> channel = end(task);
+        handlerFinished(task, List.of(outcome), now);
+    }
+
+    /** The same, with an outcome for each of the task's deliveries. */
+    public void handlerFinished(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
+        if (!task.abandoned && gate.watchesHandlers()) {
+            gate.attemptEnded(task, failureOfAll(outcomes), now);
+        }
+        ChannelState<M> channel = end(task, now);
         if (channel != null) {
-            settler.afterAttempt(channel, task.delivery, outcome, now);
+            settler.afterAttempt(channel, task.deliveries, outcomes, now);
         }
         if (task.abandoned) {
             advance(now);
@@ -302,7 +335,7 @@ public final class QueueEngine<M> {
     /** An Error has struck the task's thread outside users' code, and the thread has left. It follows {@link #recover}. */
     public void taskLost(HandlerTask<M> task, long now) {
         if (slots.tasks().contains(task)) {
-            end(task);
+            end(task, now);
             threadLeft(now);
         }
     }
@@ -342,10 +375,12 @@ public final class QueueEngine<M> {
         }
         for (HandlerTask<M> task : List.copyOf(slots.tasks())) {
             if (timer.hasReached(task.deadline, now)) {
-                ChannelState<M> channel = takeBack(task);
+                gate.attemptEnded(task, task.timedOut.failure(), now);
+                ChannelState<M> channel = takeBack(task, now);
                 if (channel != null) {
-                    effects.timedOut(task.delivery, task.timedOut);
-                    settler.afterAttempt(channel, task.delivery, task.timedOut, now);
+                    effects.timedOut(task.deliveries.get(0), task.timedOut);
+                    settler.afterAttempt(
+                            channel, task.deliveries, Collections.nCopies(task.size(), task.timedOut), now);
                 }
             }
         }
@@ -397,7 +432,7 @@ public final class QueueEngine<M> {
     private void advance(long now) {
         advanceChannel(now);
         ChannelState<M> channel = subscription.channel();
-        InFlightDelivery<M> next = channel == null ? null : next(channel, now);
+        InFlightDelivery<M> next = planner.next(channel, now);
         if (next != null && !memory.holdsUp(next) && slots.mayStartThread(now)) {
             slots.threadStarting();
             effects.startThread();
@@ -405,7 +440,8 @@ public final class QueueEngine<M> {
         if (next == null || !slots.isStarting()) {
             memory.releaseSpare();
         }
-        stall.look(channel, now);
+        planner.afterLooking(channel, slots.hasFreeSlot() && (next == null || !memory.holdsUp(next)), now);
+        stall.look(channel, planner.waitsOnPurpose(), now);
     }
 
     /** All but starting a thread, which is enough when the event's own thread is about to ask for work. */
@@ -442,19 +478,28 @@ public final class QueueEngine<M> {
             channel.awaitsKey = null;
             channel.waiting.findKeyAgain();
         } else {
-            channel.waiting.addAgain(delivery);
+            // While the breaker lets few through, they take turns, so that no one message uses up its attempts.
+            channel.waiting.addAgain(delivery, gate.outage() == null);
         }
     }
 
-    /** The delivery that a thread could begin on now. */
-    private @Nullable InFlightDelivery<M> next(ChannelState<M> channel, long now) {
-        InFlightDelivery<M> next = subscription.next(channel);
-        if (next == null) {
-            return null;
+    private static <M> void moveAll(ChannelState<M> channel, HandlerTask<M> task, Stage stage) {
+        for (int i = 0; i < task.size(); i++) {
+            channel.moveTo(task.deliveries.get(i), stage);
         }
-        return !settler.needsQuiet(channel, next) || (channel.renewing == 0 && timer.hasReached(channel.quietAt, now))
-                ? next
-                : null;
+    }
+
+    /** Null if any of them succeeded. A message that was invalid says nothing about the handler. */
+    private static AttemptOutcome.@Nullable Failure failureOfAll(List<AttemptOutcome> outcomes) {
+        AttemptOutcome.Failure telling = null;
+        for (AttemptOutcome outcome : outcomes) {
+            AttemptOutcome.Failure failure = outcome.failure();
+            if (failure == null) {
+                return null;
+            }
+            telling = telling == null || telling.kind() == FailureKind.INVALID ? failure : telling;
+        }
+        return telling;
     }
 
     private void sendAcksUnlessMoreAreComing(ChannelState<M> channel, long now) {
@@ -465,8 +510,9 @@ public final class QueueEngine<M> {
 
     /** Gives the delivery's channel, unless the delivery is no longer the task's to finish. */
     @CanIgnoreReturnValue
-    private @Nullable ChannelState<M> end(HandlerTask<M> task) {
+    private @Nullable ChannelState<M> end(HandlerTask<M> task, long now) {
         slots.ended(task);
+        gate.release(task, timer, now);
         if (task.abandoned) {
             effects.conditionChanged();
             return null;
@@ -475,24 +521,27 @@ public final class QueueEngine<M> {
     }
 
     @CanIgnoreReturnValue
-    private @Nullable ChannelState<M> takeBack(HandlerTask<M> task) {
+    private @Nullable ChannelState<M> takeBack(HandlerTask<M> task, long now) {
         slots.abandon(task);
+        gate.release(task, timer, now);
         ChannelState<M> channel = detach(task);
         effects.conditionChanged();
         return channel;
     }
 
     private @Nullable ChannelState<M> detach(HandlerTask<M> task) {
-        InFlightDelivery<M> delivery = task.delivery;
+        InFlightDelivery<M> first = task.deliveries.get(0);
         ChannelState<M> channel = subscription.channel();
-        if (channel != null && holder(delivery) == channel) {
-            channel.waiting.attemptEnded(delivery);
+        if (channel != null && holder(first) == channel) {
+            channel.waiting.attemptEnded(first);
             return channel;
         }
-        // It is back in its queue, and a copy would double it.
-        memory.release(delivery);
-        if (channel != null && channel.holdsEarlierKeys && delivery.key != null) {
-            channel.waiting.releaseKey(delivery.key);
+        // They are back in their queue, and copies would double them.
+        for (InFlightDelivery<M> delivery : task.deliveries) {
+            memory.release(delivery);
+            if (channel != null && channel.holdsEarlierKeys && delivery.key != null) {
+                channel.waiting.releaseKey(delivery.key);
+            }
         }
         return null;
     }
@@ -511,6 +560,9 @@ public final class QueueEngine<M> {
 
     /** After an Error it is called again, and goes on where it stopped. */
     private void forgetDeliveries(ChannelState<M> channel) {
+        if (subscription.isResting()) {
+            progress.save(channel.held);
+        }
         for (InFlightDelivery<M> delivery : channel.held) {
             if (delivery.stage == Stage.GONE) {
                 continue;

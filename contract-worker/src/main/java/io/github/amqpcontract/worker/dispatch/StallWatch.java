@@ -15,16 +15,20 @@ final class StallWatch<M> {
     private final EngineTimer timer;
     private final HandlerSlots<M> slots;
     private final WorkingMemory memory;
+    private final StartGate gate;
 
     private long stalledAt = Long.MAX_VALUE;
     private @Nullable String reported;
+    private @Nullable String breakerOutage;
 
     StallWatch(
             ConsumePolicy policy,
             EngineEffects<M> effects,
             EngineTimer timer,
             HandlerSlots<M> slots,
-            WorkingMemory memory) {
+            WorkingMemory memory,
+            StartGate gate) {
+        this.gate = gate;
         this.policy = policy;
         this.effects = effects;
         this.timer = timer;
@@ -32,11 +36,12 @@ final class StallWatch<M> {
         this.memory = memory;
     }
 
-    void look(@Nullable ChannelState<M> channel, long now) {
-        String cause = channel == null || channel.running > 0 ? null : cause(channel);
+    void look(@Nullable ChannelState<M> channel, boolean waitsOnPurpose, long now) {
+        String cause = channel == null || channel.running > 0 || waitsOnPurpose ? null : cause(channel);
         stalledAt = cause == null ? Long.MAX_VALUE : Math.min(stalledAt, EngineTimer.after(now, PATIENCE));
         String toReport = timer.hasReached(stalledAt, now) ? cause : null;
-        if (!Objects.equals(reported, toReport)) {
+        if (!Objects.equals(reported, toReport) || !Objects.equals(breakerOutage, gate.outage())) {
+            breakerOutage = gate.outage();
             reported = toReport;
             effects.conditionChanged();
         }
@@ -69,6 +74,10 @@ final class StallWatch<M> {
     QueueCondition condition(@Nullable ChannelState<M> channel) {
         if (slots.isAtAbandonedBound()) {
             return new QueueCondition(Kind.BLOCKED, slots.abandoned() + " handlers that timed out are still running");
+        }
+        String paused = gate.outage();
+        if (paused != null) {
+            return new QueueCondition(Kind.HOLDING, paused);
         }
         if (channel != null && channel.heldByOutage > 0) {
             return new QueueCondition(Kind.HOLDING, channel.outage);

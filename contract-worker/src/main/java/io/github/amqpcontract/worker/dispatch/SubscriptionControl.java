@@ -19,6 +19,7 @@ final class SubscriptionControl<M> {
     private final EngineEffects<M> effects;
     private final EngineTimer timer;
     private final Consumer<ChannelState<M>> ended;
+    private final StartGate gate;
 
     private @Nullable ChannelState<M> channel;
     private @Nullable ChannelEffects closing;
@@ -29,6 +30,9 @@ final class SubscriptionControl<M> {
     private @Nullable String outage;
     private boolean wanted;
     private boolean cutOff;
+    /** Whether it lets go of its channel, and takes no other until the start gate opens. */
+    private boolean resting;
+
     private int failures;
     private long nextTry;
 
@@ -47,7 +51,12 @@ final class SubscriptionControl<M> {
 
     /** {@code ended} hears of each channel whose deliveries can no longer be settled. */
     SubscriptionControl(
-            ConsumePolicy policy, EngineEffects<M> effects, EngineTimer timer, Consumer<ChannelState<M>> ended) {
+            ConsumePolicy policy,
+            EngineEffects<M> effects,
+            EngineTimer timer,
+            StartGate gate,
+            Consumer<ChannelState<M>> ended) {
+        this.gate = gate;
         this.policy = policy;
         this.effects = effects;
         this.timer = timer;
@@ -87,6 +96,21 @@ final class SubscriptionControl<M> {
         wanted = consuming && !cutOff;
     }
 
+    boolean isResting() {
+        return resting;
+    }
+
+    boolean isWanted() {
+        return wanted;
+    }
+
+    /** Hands back what waits, once the running handlers have ended. False if it is doing so already. */
+    boolean rest() {
+        boolean begins = !resting;
+        resting = true;
+        return begins;
+    }
+
     void cutOff() {
         wanted = false;
         cutOff = true;
@@ -103,10 +127,10 @@ final class SubscriptionControl<M> {
      */
     @Nullable
     InFlightDelivery<M> next(ChannelState<M> open) {
-        if (cutOff || open.window.isWidening()) {
+        if (cutOff || resting || open.window.isWidening()) {
             return null;
         }
-        if (wanted || policy.mayCancel() || open.window.isNarrow()) {
+        if (runsAny(open)) {
             return open.waiting.peek();
         }
         long last = open.held.stream()
@@ -117,6 +141,11 @@ final class SubscriptionControl<M> {
         return open.waiting.peek(each -> each.tag <= last);
     }
 
+    /** Whether any delivery that it holds may begin, and not only those that keep coming back. */
+    boolean runsAny(ChannelState<M> open) {
+        return wanted || policy.mayCancel() || open.window.isNarrow();
+    }
+
     private boolean keepsComingBack(InFlightDelivery<M> delivery) {
         return delivery.suspect || policy.limit().isRising(delivery.returns);
     }
@@ -125,12 +154,19 @@ final class SubscriptionControl<M> {
     void step(long now) {
         ChannelState<M> open = channel;
         if (open == null) {
-            if (wanted && closing == null && timer.hasReached(nextTry, now)) {
+            resting = resting && (closing != null || !timer.hasReached(gate.opensAt(now), now));
+            if (wanted && !resting && closing == null && timer.hasReached(nextTry, now)) {
                 channel = new ChannelState<>(policy, timer, effects.openChannel(failures > 0));
                 unforgotten = channel;
             }
         } else if (!open.awaitsAnswer && !open.window.finishChange()) {
-            if (wanted) {
+            if (resting && !cutOff) {
+                if (open.running + open.settling == 0
+                        && !open.window.prepareToHandBack()
+                        && hasSeenFirstMessages(open, now)) {
+                    close(open);
+                }
+            } else if (wanted) {
                 open.window.keepConsuming(now);
             } else if (cutOff
                     ? !open.window.prepareToHandBack() && open.renewing == 0 && hasSeenFirstMessages(open, now)

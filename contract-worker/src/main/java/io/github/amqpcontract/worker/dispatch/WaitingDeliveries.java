@@ -2,9 +2,14 @@ package io.github.amqpcontract.worker.dispatch;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +42,14 @@ final class WaitingDeliveries<M> {
         (followers != null ? followers : delivery.suspect ? suspects : ready).add(delivery);
     }
 
-    /** For a delivery that has waited out a delay. It has kept its key's turn. */
-    void addAgain(InFlightDelivery<M> delivery) {
-        (delivery.suspect ? suspects : ready).addFirst(delivery);
+    /** For a delivery that is to be tried again. It has kept its key's turn. */
+    void addAgain(InFlightDelivery<M> delivery, boolean first) {
+        ArrayDeque<InFlightDelivery<M>> line = delivery.suspect ? suspects : ready;
+        if (first) {
+            line.addFirst(delivery);
+        } else {
+            line.addLast(delivery);
+        }
     }
 
     /** Takes the key's turn if it is free, and otherwise gives the line to join. */
@@ -83,17 +93,52 @@ final class WaitingDeliveries<M> {
                 .orElse(null);
     }
 
-    /** Starts on what {@link #peek} gave. A delivery keeps its place in line while its key is being found. */
-    HandlerTask<M> take(InFlightDelivery<M> next, Runnable interrupt) {
-        boolean needsKey = withoutKey.peek() == next;
-        if (needsKey) {
+    /** The delivery whose key is to be found next, while others are held back. */
+    @Nullable
+    InFlightDelivery<M> peekWithoutKey() {
+        return findingKey || hasSuspect() ? null : withoutKey.peek();
+    }
+
+    boolean needsKey(InFlightDelivery<M> delivery) {
+        return withoutKey.peek() == delivery;
+    }
+
+    int readyCount() {
+        return ready.size();
+    }
+
+    /** The first and others that belong with it, oldest first, up to one for which there is no memory. */
+    List<InFlightDelivery<M>> readyWith(
+            InFlightDelivery<M> first,
+            int most,
+            Predicate<InFlightDelivery<M>> belongs,
+            Predicate<InFlightDelivery<M>> getsMemory) {
+        List<InFlightDelivery<M>> batch = new ArrayList<>(List.of(first));
+        for (InFlightDelivery<M> other : ready) {
+            if (other != first && belongs.test(other)) {
+                if (batch.size() == most || !getsMemory.test(other)) {
+                    break;
+                }
+                batch.add(other);
+            }
+        }
+        batch.sort(Comparator.comparingLong(each -> each.tag));
+        return batch;
+    }
+
+    /** Starts on what {@link #peek} or {@link #readyWith} gave. A delivery keeps its place in line while its key is being found. */
+    void take(List<InFlightDelivery<M>> taken) {
+        InFlightDelivery<M> first = taken.get(0);
+        if (taken.size() > 1) {
+            Set<InFlightDelivery<M>> all = new HashSet<>(taken);
+            ready.removeIf(all::contains);
+        } else if (needsKey(first)) {
             findingKey = true;
-        } else if (next.suspect) {
+        } else if (first.suspect) {
             runningSuspect = suspects.remove();
         } else {
-            ready.remove(next);
+            ready.remove(first);
         }
-        return new HandlerTask<>(next, needsKey, interrupt);
     }
 
     void keyFound() {

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.handle;
 
+import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ public sealed interface DecodedMessage {
     /** Its key is null if its source keeps no order, or if it was not asked for. */
     record Valid(
             HandlerPipeline pipeline,
+            Encoded raw,
             Object payload,
             @Nullable Object key) implements DecodedMessage {}
 

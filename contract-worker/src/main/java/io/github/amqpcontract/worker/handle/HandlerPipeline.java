@@ -53,7 +53,7 @@ public record HandlerPipeline(
             }
             return decoded instanceof Result.Defect<?, ValidationError> broken
                     ? refuseAfter("", broken.cause())
-                    : new DecodedMessage.Valid(this, decoded.getOrThrow(), null);
+                    : new DecodedMessage.Valid(this, message, decoded.getOrThrow(), null);
         } catch (Throwable thrown) {
             return refuseAfter("", thrown);
         }
@@ -65,7 +65,7 @@ public record HandlerPipeline(
             return orderedBy == null
                     ? message
                     : new DecodedMessage.Valid(
-                            this, message.payload(), OrderKey.of(orderedBy.apply(message.payload())));
+                            this, message.raw(), message.payload(), OrderKey.of(orderedBy.apply(message.payload())));
         } catch (Throwable thrown) {
             return refuseAfter("orderedBy threw ", thrown);
         }
@@ -84,22 +84,42 @@ public record HandlerPipeline(
     }
 
     public AttemptOutcome run(Delivery<Object> delivery, Limits limits) {
+        return run(delivery, limits, last);
+    }
+
+    AttemptOutcome run(Delivery<Object> delivery, Limits limits, LastStep step) {
         AtomicReference<Encoded> reply = new AtomicReference<>();
-        Result<Void, HandlerError> result = from(0, delivery, limits, reply);
-        if (result instanceof Result.Defect<Void, HandlerError> broken) {
-            return afterThrow(broken.cause());
-        }
-        if (result instanceof Result.Err<Void, HandlerError> failed) {
-            return AttemptOutcome.failed(values.kindOf(failed.error()), failed.error());
-        }
-        if (!replies) {
-            return AttemptOutcome.HANDLED;
+        AttemptOutcome outcome = outcomeOf(from(0, delivery, limits, step, reply));
+        if (!replies || outcome.failure() != null) {
+            return outcome;
         }
         return new AttemptOutcome(
                 null,
                 reply.get() != null
                         ? reply.get()
                         : Replies.serverFailure("a middleware ended the request with no reply"));
+    }
+
+    AttemptOutcome outcomeOf(Result<Void, HandlerError> result) {
+        if (result instanceof Result.Defect<Void, HandlerError> broken) {
+            return afterThrow(broken.cause());
+        }
+        if (result instanceof Result.Err<Void, HandlerError> failed) {
+            HandlerError error = failed.error();
+            return new AttemptOutcome(
+                    new AttemptOutcome.Failure(
+                            values.kindOf(error), error, false, error.delay().orElse(null)),
+                    null);
+        }
+        return AttemptOutcome.HANDLED;
+    }
+
+    static Result<Void, HandlerError> checked(@Nullable Result<Void, HandlerError> result) {
+        return result == null
+                        || (result instanceof Result.Err<?, ?> failed && !(failed.error() instanceof HandlerError))
+                ? Result.defect(new IllegalStateException(
+                        "the handler or a middleware returned null, or an Err with no HandlerError"))
+                : result;
     }
 
     private AttemptOutcome afterThrow(Throwable thrown) {
@@ -119,22 +139,17 @@ public record HandlerPipeline(
     }
 
     private Result<Void, HandlerError> from(
-            int index, Delivery<Object> delivery, Limits limits, AtomicReference<Encoded> reply) {
+            int index, Delivery<Object> delivery, Limits limits, LastStep step, AtomicReference<Encoded> reply) {
         try {
             Result<Void, HandlerError> result = index == middleware.size()
-                    ? last.run(delivery, limits, reply)
+                    ? step.run(delivery, limits, reply)
                     : middleware
                             .get(index)
                             .handle(
                                     delivery,
                                     next -> revalidated(delivery, next)
-                                            .flatMap(valid -> from(index + 1, valid, limits, reply)));
-            if (result == null
-                    || (result instanceof Result.Err<?, ?> failed && !(failed.error() instanceof HandlerError))) {
-                return Result.defect(new IllegalStateException(
-                        "the handler or a middleware returned null, or an Err with no HandlerError"));
-            }
-            return result;
+                                            .flatMap(valid -> from(index + 1, valid, limits, step, reply)));
+            return checked(result);
         } catch (Throwable thrown) {
             return Result.defect(thrown);
         }

@@ -39,10 +39,25 @@ public final class QueueHandlers {
     }
 
     /** Finds the message's source, and decodes it by that source's schema. */
-    public DecodedMessage decode(Encoded message, Limits limits) {
-        HandlerPipeline pipeline = only != null
+    /** The message's pipeline, if that has a batch handler. */
+    public @Nullable HandlerPipeline batchOf(Encoded message) {
+        HandlerPipeline pipeline = pipelineOf(message);
+        return pipeline != null && pipeline.last() instanceof BatchStep ? pipeline : null;
+    }
+
+    private @Nullable HandlerPipeline pipelineOf(Encoded message) {
+        return only != null
                 ? only
                 : topology.sourceOf(queue.name(), message).map(pipelines::get).orElse(null);
+    }
+
+    /** As the contract gives it, where the worker consumes its partitions. */
+    public Queue queue() {
+        return queue;
+    }
+
+    public DecodedMessage decode(Encoded message, Limits limits) {
+        HandlerPipeline pipeline = pipelineOf(message);
         if (pipeline != null) {
             return pipeline.decode(message, limits);
         }

@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.settle;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.worker.HandlerError;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,26 @@ public record AttemptOutcome(
         @Nullable Failure failure, @Nullable Encoded reply) {
     public static final AttemptOutcome HANDLED = new AttemptOutcome(null, null);
 
-    /** {@code outOfMemory} says that the handler threw because the JVM was short of memory or threads. */
-    public record Failure(FailureKind kind, HandlerError error, boolean outOfMemory) {}
+    /**
+     * Why it failed.
+     *
+     * @param outOfMemory whether the handler threw because the JVM was short of memory or threads
+     * @param delay how long until the next attempt, if a handler has named that
+     */
+    public record Failure(
+            FailureKind kind,
+            HandlerError error,
+            boolean outOfMemory,
+            @Nullable Duration delay) {
+        public Failure(FailureKind kind, HandlerError error, boolean outOfMemory) {
+            this(kind, error, outOfMemory, null);
+        }
+    }
+
+    /** Whether, in a batch, another message may be to blame for a failure that would end this one. */
+    public boolean mayBeAnothersFault() {
+        return failure != null && (failure.kind == FailureKind.REJECTED || failure.kind == FailureKind.DEFECT);
+    }
 
     public static AttemptOutcome failed(FailureKind kind, HandlerError error) {
         return new AttemptOutcome(new Failure(kind, error, false), null);

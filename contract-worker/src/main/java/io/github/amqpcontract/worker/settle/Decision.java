@@ -21,6 +21,8 @@ public record Decision(Action action, Duration delay) {
         RETRY_AT_BACK,
         /** A copy goes to a wait queue. */
         RETRY_AFTER_WAIT,
+        /** It has come back before the time that its handler named. A copy goes to a wait queue, at the same attempt. */
+        WAIT_LONGER,
         /** The worker keeps it for the next attempt. */
         RETRY_IN_PLACE,
         /** The worker keeps it, and repeats this attempt. */

@@ -41,6 +41,11 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
     }
 
     public Decision afterFailure(AttemptOutcome.Failure failure, DeliveryHistory history, double chance) {
+        Duration named = failure.delay();
+        boolean inPlace = history.keepsPlace() || queue.isPerInstance();
+        if (named != null && failure.kind() == FailureKind.POSTPONED) {
+            return notYetDue(named, inPlace, history);
+        }
         if (failure.kind() == FailureKind.POSTPONED
                 || (failure.outOfMemory() && history.postponements() < MOST_SHORTAGES)) {
             return history.needsRenewal()
@@ -51,8 +56,13 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
         if (failure.kind() != FailureKind.RETRYABLE || history.attempt() > retry.maxRetries()) {
             return Decision.now(queue.dropsPoison() ? Action.REJECT : Action.DEAD_LETTER);
         }
+        if (named != null) {
+            return new Decision(
+                    inPlace ? Action.RETRY_IN_PLACE : hasWaitQueues() ? Action.RETRY_AFTER_WAIT : Action.RETRY_AT_BACK,
+                    named);
+        }
         Duration delay = delay(retry, history.attempt(), chance);
-        if (history.keepsPlace()) {
+        if (inPlace) {
             return new Decision(Action.RETRY_IN_PLACE, delay);
         }
         if (!retry.delayAfter(history.attempt()).isZero()) {
@@ -73,6 +83,9 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
         if (result == PublishResult.CONFIRMED || published.action() == Action.REPLY) {
             return Decision.ACK;
         }
+        if (published.action() == Action.WAIT_LONGER && result == PublishResult.IMPOSSIBLE) {
+            return new Decision(Action.POSTPONE, published.delay());
+        }
         if (published.action() == Action.RENEW) {
             return Decision.now(Action.POSTPONE);
         }
@@ -84,6 +97,20 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
             return Decision.now(Action.RETRY_IN_PLACE);
         }
         return new Decision(Action.PUBLISH_AGAIN, Backoff.DEFAULT.after(failures + 1, chance));
+    }
+
+    /** With no wait queue it waits in the worker, where a copy now and then keeps it from the broker's ack timeout. */
+    private Decision notYetDue(Duration left, boolean inPlace, DeliveryHistory history) {
+        if (!inPlace && hasWaitQueues()) {
+            return new Decision(Action.WAIT_LONGER, left);
+        }
+        return !inPlace && (history.needsRenewal() || history.postponements() > 0)
+                ? Decision.RENEW
+                : new Decision(Action.POSTPONE, left);
+    }
+
+    private boolean hasWaitQueues() {
+        return !queue.retry().delayAfter(1).isZero();
     }
 
     private static Duration delay(Retry retry, int attempt, double chance) {

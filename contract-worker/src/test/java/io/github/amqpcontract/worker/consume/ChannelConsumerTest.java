@@ -33,10 +33,13 @@ class ChannelConsumerTest {
     @SuppressWarnings("unchecked")
     private EngineShell consume(Queue queue, RecordingConnection broker) {
         var policy = new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1);
-        var plan = new QueuePlan(queue, null, policy, "", false, Map.of(), null, null);
+        var plan = new QueuePlan(queue, null, policy, "", false, Map.of(), null, null, () -> {});
         var intake = new DeliveryIntake(plan, Limits.defaults(), MessageStore.of(queue, () -> {}), null);
-        EngineShell shell =
-                new EngineShell(queue, policy, made -> (EngineEffects<ReceivedMessage>) Proxy.newProxyInstance(
+        EngineShell shell = new EngineShell(
+                queue,
+                policy,
+                new EngineGroup(policy, 1),
+                made -> (EngineEffects<ReceivedMessage>) Proxy.newProxyInstance(
                         getClass().getClassLoader(),
                         new Class<?>[] {EngineEffects.class},
                         (proxy, method, arguments) -> {
@@ -45,7 +48,7 @@ class ChannelConsumerTest {
                                 return null;
                             }
                             var channel = new ChannelConsumer(plan, made, intake, null, subscribed);
-                            channel.open(() -> broker.connection, connection -> {});
+                            channel.open(() -> broker.connection, connection -> {}, null);
                             return channel;
                         }));
         shell.tell((engine, now) -> engine.consume(true, now));

@@ -32,6 +32,7 @@ class EngineShellTest {
     private final EngineShell shell = new EngineShell(
             queue,
             new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1),
+            new EngineGroup(new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1), 1),
             made -> recording(EngineEffects.class));
 
     private <T> T recording(Class<T> type) {

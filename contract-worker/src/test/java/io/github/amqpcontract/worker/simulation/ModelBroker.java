@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.simulation;
 
+import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.settle.SettleCommand;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ final class ModelBroker {
         final Entry entry;
         final Subscriber subscriber;
         long tag;
+        long arrivedAt;
 
         /** Whether its own handler succeeded, or its own copy was placed, so that it may be acked. */
         boolean safe;
@@ -243,6 +245,15 @@ final class ModelBroker {
         }
     }
 
+    private boolean outageHasOutlastedManyAckTimeouts() {
+        FlowPolicy flow = scenario.policy().flow();
+        boolean postpones =
+                scenario.messages().stream().anyMatch(plan -> plan.behaviour() == ModelMessage.Behaviour.IS_POSTPONED);
+        return (flow.breaker() != null || (flow.rate() != null && postpones))
+                && scheduler.now()
+                        >= flow.ackTimeout().multipliedBy(Scenario.LIMIT / 4).toNanos();
+    }
+
     private void takeBack(Handout handout) {
         Entry entry = handout.entry;
         ModelMessage message = entry.message;
@@ -251,10 +262,11 @@ final class ModelBroker {
             ready.put(isQuorum() ? returnedPlaces++ : entry.place, entry);
             return;
         }
-        // The corners of docs/ordering.md: no drain would wait for it, or it had to be taken beside a message that
+        // The corners of docs/ordering.md: no drain would wait for it, the outage was too long, or it had to be taken
+        // beside a message that
         // kills.
         boolean corner = scenario.policy().keyed()
-                && ((warnedOfLimit && message.cutOffs >= Scenario.LIMIT / 2)
+                && ((warnedOfLimit && (message.cutOffs >= Scenario.LIMIT / 2 || outageHasOutlastedManyAckTimeouts()))
                         || (scenario.hasKiller() && (scenario.workers() > 1 || healthyWentBackAlone)));
         Violation.unless(
                 corner || message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER,

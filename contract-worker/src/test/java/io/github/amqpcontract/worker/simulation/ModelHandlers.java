@@ -11,8 +11,12 @@ import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.simulation.ModelBroker.Handout;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 
 /** A model worker's threads, and the handlers that they run. It checks concurrency and order as each task begins. */
 final class ModelHandlers {
@@ -21,6 +25,8 @@ final class ModelHandlers {
     private static final AttemptOutcome RETRY = AttemptOutcome.failed(FailureKind.RETRYABLE, ERROR);
     private static final AttemptOutcome REJECT = AttemptOutcome.failed(FailureKind.REJECTED, ERROR);
     private static final AttemptOutcome POSTPONE = AttemptOutcome.failed(FailureKind.POSTPONED, ERROR);
+    private static final AttemptOutcome RETRY_LATER = new AttemptOutcome(
+            new AttemptOutcome.Failure(FailureKind.RETRYABLE, ERROR, false, Duration.ofSeconds(7)), null);
     private static final AttemptOutcome REPLY =
             new AttemptOutcome(null, Encoded.builder("", "").build());
     private static final AttemptOutcome OUT_OF_MEMORY =
@@ -34,11 +40,14 @@ final class ModelHandlers {
     private final List<Handout> workingOn = new ArrayList<>();
 
     private final List<Handout> handling = new ArrayList<>();
+    private final Set<HandlerTask<Handout>> tasks = new HashSet<>();
+    private final FlowChecks flow;
 
     ModelHandlers(Simulation simulation, ModelWorker worker) {
         this.simulation = simulation;
         this.scenario = simulation.scenario;
         this.worker = worker;
+        this.flow = new FlowChecks(scenario.policy().flow());
     }
 
     List<Handout> workingOn() {
@@ -57,21 +66,27 @@ final class ModelHandlers {
 
     private void askForWork(boolean first) {
         AtomicReference<HandlerTask<Handout>> given = new AtomicReference<>();
-        worker.tell((engine, now) -> given.set(engine.threadReady(first, () -> leave(given.get()), now)));
+        worker.tell((engine, now) -> given.set(engine.threadReady(first, () -> interrupted(given.get()), now)));
         HandlerTask<Handout> task = given.get();
         if (task == null) {
             return;
         }
-        workingOn.add(task.message());
-        Violation.unless(workingOn.size() <= scenario.policy().concurrency(), "the concurrency was exceeded", worker);
+        List<Handout> all = messages(task);
+        workingOn.addAll(all);
+        tasks.add(task);
+        Violation.unless(tasks.size() <= scenario.policy().concurrency(), "the concurrency was exceeded", worker);
         if (task.findsKey()) {
             simulation.scheduler.soon("finds the key of", task.message(), () -> findKey(task));
             return;
         }
-        checkOrder(task.message());
-        handling.add(task.message());
-        simulation.scheduler.note("begins", task.message());
-        if (task.message().entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER) {
+        for (Handout handout : all) {
+            checkOrder(handout);
+            handling.add(handout);
+            simulation.scheduler.note(all.size() == 1 ? "begins" : "begins, in a batch,", handout);
+        }
+        flow.handlerStarts(all.size(), simulation.scheduler.now());
+        worker.tell((engine, now) -> engine.handlerBegins(task, now));
+        if (all.stream().anyMatch(each -> each.entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER)) {
             simulation.scheduler.soon("is killed by", task.message(), worker::kill);
             return;
         }
@@ -84,6 +99,19 @@ final class ModelHandlers {
             simulation.scheduler.at(end, "finishes", task.message(), () -> finish(task));
         } else {
             simulation.scheduler.eventually("finishes", task.message(), () -> finish(task));
+        }
+    }
+
+    private static List<Handout> messages(HandlerTask<Handout> task) {
+        return IntStream.range(0, task.size()).mapToObj(task::message).toList();
+    }
+
+    /** The engine has given up on a task that took too long. */
+    private void interrupted(HandlerTask<Handout> task) {
+        leave(task);
+        if (!worker.cutOff && !task.findsKey()) {
+            flow.attemptEnds(RETRY, simulation.scheduler.now());
+            messages(task).forEach(handout -> handout.entry.message.failedAttempts++);
         }
     }
 
@@ -122,35 +150,49 @@ final class ModelHandlers {
         if (worker.killed) {
             return;
         }
-        boolean counts = workingOn.contains(task.message()) && !task.isAbandoned();
+        boolean counts = tasks.contains(task) && !task.isAbandoned();
         if (counts) {
             leave(task);
         }
         // What an abandoned handler returns must be ignored, so it returns the worst.
         AttemptOutcome outcome =
                 counts ? outcome(task) : simulation.jitter.nextBoolean() ? REJECT : AttemptOutcome.HANDLED;
-        worker.tell((engine, now) -> engine.handlerFinished(task, outcome, now));
+        if (counts) {
+            flow.attemptEnds(outcome, simulation.scheduler.now());
+        }
+        worker.tell((engine, now) -> engine.handlerFinished(task, Collections.nCopies(task.size(), outcome), now));
         goOn(task);
     }
 
+    /** A batch ends as the first of its messages that fails would end alone. */
     private AttemptOutcome outcome(HandlerTask<Handout> task) {
-        ModelMessage message = task.message().entry.message;
-        AttemptOutcome outcome = switch (message.plan.behaviour()) {
+        AttemptOutcome outcome = IntStream.range(0, task.size())
+                .mapToObj(index -> outcome(task.message(index).entry.message, task.attempt(index)))
+                .filter(own -> own.failure() != null || task.size() == 1)
+                .findFirst()
+                .orElse(AttemptOutcome.HANDLED);
+        for (Handout handout : messages(task)) {
+            if (outcome.failure() == null) {
+                handout.entry.message.handled = true;
+                handout.safe = true;
+            } else if (outcome.failure().kind() == FailureKind.RETRYABLE) {
+                handout.entry.message.failedAttempts++;
+            }
+        }
+        return outcome;
+    }
+
+    private AttemptOutcome outcome(ModelMessage message, int attempt) {
+        return switch (message.plan.behaviour()) {
             case REPLIES -> REPLY;
-            case FAILS_ONCE -> task.attempt() == 1 ? RETRY : AttemptOutcome.HANDLED;
+            case ASKS_TO_WAIT -> attempt == 1 ? RETRY_LATER : AttemptOutcome.HANDLED;
+            case FAILS_ONCE -> attempt == 1 ? RETRY : AttemptOutcome.HANDLED;
             case ALWAYS_FAILS -> RETRY;
             case IS_REJECTED -> REJECT;
             case IS_POSTPONED -> simulation.hasFaults() ? POSTPONE : AttemptOutcome.HANDLED;
             case RUNS_SHORT -> runsShort(message) ? OUT_OF_MEMORY : AttemptOutcome.HANDLED;
             case SUCCEEDS, KILLS_WORKER -> AttemptOutcome.HANDLED;
         };
-        if (outcome.failure() == null) {
-            message.handled = true;
-            task.message().safe = true;
-        } else if (outcome.failure().kind() == FailureKind.RETRYABLE) {
-            message.failedAttempts++;
-        }
-        return outcome;
     }
 
     private static boolean runsShort(ModelMessage message) {
@@ -158,8 +200,10 @@ final class ModelHandlers {
     }
 
     private void leave(HandlerTask<Handout> task) {
-        workingOn.remove(task.message());
-        handling.remove(task.message());
+        if (tasks.remove(task)) {
+            workingOn.removeAll(messages(task));
+            handling.removeAll(messages(task));
+        }
     }
 
     private void goOn(HandlerTask<Handout> task) {

@@ -6,6 +6,8 @@ final class ModelMessage {
         SUCCEEDS,
         REPLIES,
         FAILS_ONCE,
+        /** Its first attempt fails, and names a delay. */
+        ASKS_TO_WAIT,
         ALWAYS_FAILS,
         IS_REJECTED,
         /** Its handler postpones it until the faults stop. */

@@ -137,8 +137,10 @@ final class ModelWorker implements EngineEffects<Handout> {
             ModelBroker.Entry entry = handout.entry;
             int attempt = scenario.policy().settle().firstAttempt(entry.retries, entry.returns);
             held.put(handout, channel);
+            handout.arrivedAt = scheduler.now();
             var delivery = new InFlightDelivery<>(
                     handout, handout.tag, attempt, entry.returns, entry.suspect, entry.message.plan.bytes());
+            delivery.batchWith(scenario.policy().flow().batch());
             tell((engine, now) -> engine.delivered(channel, delivery, now));
         }
     }
@@ -150,6 +152,15 @@ final class ModelWorker implements EngineEffects<Handout> {
         }
         int prefetch = scenario.policy().prefetch();
         Violation.unless(held.size() <= (wasEverPaused ? 2 : 1) * prefetch, "the prefetch was exceeded", this);
+        // Once the faults stop, handlers are quick, and only the rate limit and the breaker could hold a delivery this
+        // long.
+        long tooOld = scheduler.now() - scenario.policy().flow().ackTimeout().toNanos();
+        for (Handout handout : held.keySet()) {
+            Violation.unless(
+                    handout.arrivedAt < simulation.faultsStoppedAt || handout.arrivedAt > tooOld,
+                    "held into the ack timeout",
+                    handout);
+        }
         long bytes = 0;
         int large = 0;
         for (List<Handout> inMemory : List.of(handlers.workingOn(), publishing)) {
@@ -273,9 +284,12 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     @Override
-    public void timedOut(InFlightDelivery<Handout> delivery, AttemptOutcome outcome) {
-        delivery.message().entry.message.failedAttempts++;
+    public Object identify(InFlightDelivery<Handout> delivery) {
+        return delivery.message().entry;
     }
+
+    @Override
+    public void timedOut(InFlightDelivery<Handout> delivery, AttemptOutcome outcome) {}
 
     @Override
     public void failed(InFlightDelivery<Handout> delivery, AttemptOutcome.Failure failure) {

@@ -3,8 +3,10 @@ package io.github.amqpcontract.worker.simulation;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
+import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.settle.DeliveryLimit;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,13 +61,14 @@ record Scenario(
                     default -> Retry.ttlBackoff().maxRetries(2);
                 });
         DeliveryLimit limit = quorum ? new DeliveryLimit(LIMIT, true) : DeliveryLimit.NONE;
+        FlowPolicy flow = flow(new SplittableRandom(seed ^ 0x5DEECE66DL), stream);
         ConsumePolicy policy = new ConsumePolicy(
                 new SettlePolicy(queue, limit, false),
                 keyed,
-                1 + random.nextInt(12),
+                (int) Math.min(1 + random.nextInt(12), flow.usefulPrefetch(1, keyed || stream)),
                 stream ? 1 : 1 + random.nextInt(4),
-                1 + random.nextInt(3));
-
+                1 + random.nextInt(3),
+                flow);
         List<ModelMessage.Plan> messages = new ArrayList<>();
         int keys = 1 + random.nextInt(3);
         // Only a delivery limit can stop a message that kills its worker.
@@ -74,7 +77,7 @@ record Scenario(
             int kind = random.nextInt(16);
             ModelMessage.Behaviour behaviour = id == killer
                     ? ModelMessage.Behaviour.KILLS_WORKER
-                    : kind < 6 ? UNUSUAL.get(kind) : ModelMessage.Behaviour.SUCCEEDS;
+                    : kind < UNUSUAL.size() ? UNUSUAL.get(kind) : ModelMessage.Behaviour.SUCCEEDS;
             long bytes = random.nextInt(3) == 0 ? 10 + random.nextInt(120) : 0;
             messages.add(new ModelMessage.Plan(id, stream ? 0 : random.nextInt(keys), behaviour, bytes));
         }
@@ -90,6 +93,28 @@ record Scenario(
                 messages,
                 disturbance,
                 disturbance == Disturbance.MIXED ? 50 + random.nextInt(250) : 100 + random.nextInt(900));
+    }
+
+    /** Half of the scenarios have batches, a rate limit or a breaker, and some of those an ack timeout that they run into. */
+    private static FlowPolicy flow(SplittableRandom random, boolean stream) {
+        if (random.nextBoolean()) {
+            return FlowPolicy.NONE;
+        }
+        return new FlowPolicy(
+                !stream && random.nextBoolean()
+                        ? new FlowPolicy.Batch(2 + random.nextInt(6), Duration.ofMillis(random.nextInt(2_000)))
+                        : null,
+                random.nextInt(3) == 0
+                        ? new FlowPolicy.Rate(
+                                1 + random.nextInt(4),
+                                Duration.ofSeconds(1 + random.nextInt(random.nextBoolean() ? 3 : 100)))
+                        : null,
+                random.nextInt(3) == 0
+                        ? new FlowPolicy.Breaker(
+                                1 + random.nextInt(3),
+                                Duration.ofSeconds(1 + random.nextInt(random.nextBoolean() ? 3 : 100)))
+                        : null,
+                random.nextInt(3) == 0 ? Duration.ofMinutes(2) : FlowPolicy.NONE.ackTimeout());
     }
 
     Queue queue() {

@@ -24,6 +24,7 @@ final class Simulation {
     private final List<ModelWorker> workers = new ArrayList<>();
     private final List<ModelWorker> ended = new ArrayList<>();
     boolean orderMayBreak;
+    long faultsStoppedAt = Long.MAX_VALUE;
     private boolean faults = true;
     private int hardFaults;
     private int refusedThreads;
@@ -72,6 +73,7 @@ final class Simulation {
 
     private void finish() {
         faults = false;
+        faultsStoppedAt = scheduler.now();
         scheduler.note("the faults stop", "");
         for (ModelWorker worker : workers) {
             worker.effectsBeforeError = -1;

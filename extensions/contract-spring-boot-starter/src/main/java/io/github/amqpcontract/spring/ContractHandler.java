@@ -3,6 +3,7 @@ package io.github.amqpcontract.spring;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.RpcHandler;
@@ -35,6 +36,19 @@ public final class ContractHandler {
         return new ContractHandler(
                 worker -> worker.handle(source, handler, options),
                 source != null && handler instanceof ConnectionHoldingHandler<?> ? List.of(source) : List.of());
+    }
+
+    /** Gives a subscription or a command a handler that takes up to 100 messages at once. */
+    public static <T> ContractHandler handleBatch(Source<T> source, BatchHandler<T> handler) {
+        return handleBatch(source, handler, options -> options);
+    }
+
+    /** Gives a subscription or a command a batch handler and options. */
+    public static <T> ContractHandler handleBatch(
+            Source<T> source, BatchHandler<T> handler, UnaryOperator<ConsumeOptions<T>> options) {
+        return new ContractHandler(
+                worker -> worker.handleBatch(source, handler, options),
+                source != null && handler instanceof ConnectionHoldingHandler.Batch<?> ? List.of(source) : List.of());
     }
 
     /** Gives an RPC its handler. */

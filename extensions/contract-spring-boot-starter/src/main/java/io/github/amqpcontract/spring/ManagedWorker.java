@@ -71,6 +71,16 @@ final class ManagedWorker extends LastToStart implements Worker {
     }
 
     @Override
+    public void pause(Queue queue) {
+        started().ifPresent(worker -> worker.pause(queue));
+    }
+
+    @Override
+    public void resume(Queue queue) {
+        started().ifPresent(worker -> worker.resume(queue));
+    }
+
+    @Override
     public void close() {
         started().ifPresent(Worker::close);
     }

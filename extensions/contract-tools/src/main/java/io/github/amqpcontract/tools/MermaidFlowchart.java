@@ -39,37 +39,40 @@ final class MermaidFlowchart {
     }
 
     String draw() {
-        Set<String> waiting = topology.queues().stream()
-                .flatMap(queue -> queue.waitQueueNames().stream())
-                .collect(Collectors.toSet());
-        List<Queue> queues = topology.queues().stream()
-                .filter(queue -> !waiting.contains(queue.name()))
-                .toList();
+        List<Queue> queues = topology.contractQueues();
         Set<String> dead = queues.stream()
                 .flatMap(queue -> topology.deadLetterQueues(queue).stream())
                 .map(Queue::name)
                 .collect(Collectors.toSet());
 
-        for (Exchange exchange : topology.exchanges()) {
+        for (Exchange exchange : topology.contractExchanges()) {
             lines.add(id(exchange) + "{{"
                     + label(exchange.name(), (exchange.isExisting() ? "existing " : "") + exchange.type() + " exchange")
                     + "}}");
         }
         for (Queue queue : queues) {
-            lines.add(id(queue) + "[("
-                    + label(queue.name(), (queue.isExisting() ? "existing " : "") + queue.type() + " queue") + ")]"
+            lines.add(id(queue) + "[(" + label(queue.name(), kind(queue)) + ")]"
                     + (dead.contains(queue.name()) ? ":::dead" : ""));
         }
         topology.routes().forEach(this::route);
-        for (Exchange exchange : topology.exchanges()) {
+        for (Exchange exchange : topology.contractExchanges()) {
             if (exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String alternate) {
                 edge(id(exchange), "-.->", "unrouted", exchangeNamed(alternate));
             }
         }
-        topology.bindings().forEach(this::binding);
+        topology.contractBindings().forEach(this::binding);
         queues.forEach(this::failures);
         lines.add("classDef dead stroke:#c0392b,stroke-width:2px");
         return lines.stream().collect(Collectors.joining("\n  ", "flowchart LR\n  ", "\n"));
+    }
+
+    private static String kind(Queue queue) {
+        if (queue.isPerInstance()) {
+            return "queue for each worker";
+        }
+        int partitions = queue.partitions().size();
+        return (queue.isExisting() ? "existing " : "") + queue.type() + " queue"
+                + (partitions == 0 ? "" : " in " + partitions + " partitions");
     }
 
     private void route(Route<?> route) {
@@ -86,7 +89,10 @@ final class MermaidFlowchart {
                 return;
             }
         }
-        lines.add(id + "([" + label(type, route instanceof Event<?> ? "event" : "command") + "])");
+        String kind = (route.longestDelay().isPresent() ? "delayable " : "")
+                + (route instanceof Event<?> ? "event" : "command")
+                + route.partitionKey().map(key -> " by " + key).orElse("");
+        lines.add(id + "([" + label(type, kind) + "])");
         if (route instanceof Source<?> command && route.exchange().name().isEmpty()) {
             edge(id, "-->", "", id(command.queue()));
         } else {

@@ -3,11 +3,16 @@ package io.github.amqpcontract.bench;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.BenchSettings;
 import io.github.amqpcontract.bench.measure.ReportSection;
+import io.github.amqpcontract.bench.sections.BatchSection;
 import io.github.amqpcontract.bench.sections.CodecCost;
+import io.github.amqpcontract.bench.sections.DelaySection;
 import io.github.amqpcontract.bench.sections.LatencySection;
+import io.github.amqpcontract.bench.sections.OutageSection;
 import io.github.amqpcontract.bench.sections.OutboxDrain;
+import io.github.amqpcontract.bench.sections.PartitionSection;
 import io.github.amqpcontract.bench.sections.RoundTrips;
 import io.github.amqpcontract.bench.sections.ScalingSection;
+import io.github.amqpcontract.bench.sections.StartupSection;
 import io.github.amqpcontract.bench.sections.ThroughputSections;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -74,6 +79,11 @@ public final class Bench implements Callable<Integer> {
         sections.put("rpc", RoundTrips::run);
         sections.put("scaling", ScalingSection::run);
         sections.put("outbox", OutboxDrain::run);
+        sections.put("startup", StartupSection::run);
+        sections.put("delays", DelaySection::run);
+        sections.put("batches", BatchSection::run);
+        sections.put("outage", OutageSection::run);
+        sections.put("partitions", PartitionSection::run);
         sections.put("codec", CodecCost::run);
         return sections;
     }

@@ -38,6 +38,7 @@ public final class ContractDiff {
                             () -> diff.removed(was));
         }
         diff.findings.addAll(ReceiverDiff.between(old.manifest(), current.manifest(), successors));
+        diff.findings.addAll(new FlowDiff(old, current).ofQueues());
         diff.findings.addAll(BrokerDiff.between(old, current));
         return diff.findings.stream()
                 .distinct()
@@ -98,6 +99,7 @@ public final class ContractDiff {
                         queues(was)));
             }
         }
+        findings.addAll(new FlowDiff(old, current).ofRoute(was, now, queues(was)));
         findings.addAll(messages(was, now));
     }
 

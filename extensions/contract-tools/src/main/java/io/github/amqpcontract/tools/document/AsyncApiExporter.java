@@ -65,6 +65,10 @@ public final class AsyncApiExporter {
         if (!neighbours.equals(Neighbours.NONE)) {
             document.withObjectProperty(Manifest.KEY).set(Neighbours.KEY, DocumentFormats.JSON.valueToTree(neighbours));
         }
+        FlowEntries flow = FlowEntries.of(topology, exporter::name);
+        if (!flow.equals(FlowEntries.NONE)) {
+            document.withObjectProperty(Manifest.KEY).set(FlowEntries.KEY, DocumentFormats.JSON.valueToTree(flow));
+        }
         return document;
     }
 
@@ -87,6 +91,8 @@ public final class AsyncApiExporter {
         String channel = rpc.isPresent() ? queueChannel(rpc.get().requests().queue()) : routeChannel(route);
         List<ObjectNode> uses = new ArrayList<>();
         ObjectNode send = operation("send", name(route), channel, message, route.summary(), route.description());
+        route.longestDelay().ifPresent(longest -> send.put("x-amqp-longest-delay", longest.toString()));
+        route.partitionKey().ifPresent(component -> send.put("x-amqp-partition-key", component));
         binding(send).put("deliveryMode", PERSISTENT).put("mandatory", !route.allowsUnrouted());
         uses.add(send);
 
@@ -192,12 +198,17 @@ public final class AsyncApiExporter {
             // A name that AsyncAPI would read as having parameters, a query or a fragment is in the binding alone.
             channel.put("address", name.matches("[^{}?#]*") ? name : null);
             FailurePolicy.describe(queue, channel);
+            if (queue.isPerInstance()) {
+                channel.put("x-amqp-per-instance", true);
+            } else if (!queue.partitions().isEmpty()) {
+                channel.put("x-amqp-partitions", queue.partitions().size());
+            }
             binding(channel)
                     .put("is", "queue")
                     .putObject("queue")
                     .put("name", name)
                     .put("durable", queue.isDurable())
-                    .put("exclusive", false)
+                    .put("exclusive", queue.isPerInstance())
                     .put("autoDelete", queue.isAutoDelete());
             return id;
         });

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** An exported document, read back. Every reference to a part of it leads somewhere. */
-public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neighbours) {
+public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neighbours, FlowEntries flow) {
     public static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
@@ -53,13 +53,12 @@ public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neig
                     + Manifest.FORMAT_VERSION + ". Upgrade the tools.");
         }
         try {
-            JsonNode neighbours = root.get(Manifest.KEY).get(Neighbours.KEY);
+
             ExportedDocument document = new ExportedDocument(
                     root,
                     DocumentFormats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class),
-                    neighbours == null || neighbours.isNull()
-                            ? Neighbours.NONE
-                            : DocumentFormats.JSON.treeToValue(neighbours, Neighbours.class));
+                    section(root, Neighbours.KEY, Neighbours.class, Neighbours.NONE),
+                    section(root, FlowEntries.KEY, FlowEntries.class, FlowEntries.NONE));
             return document.danglingReference()
                     .map(reference -> Result.<ExportedDocument, String>err(damaged("nothing is at " + reference)))
                     .orElse(Result.ok(document));
@@ -73,6 +72,11 @@ public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neig
                     : "";
             return Result.err(damaged(Manifest.KEY + path + " is missing or of the wrong type"));
         }
+    }
+
+    private static <S> S section(JsonNode root, String key, Class<S> type, S absent) throws JsonProcessingException {
+        JsonNode manifest = root.get(Manifest.KEY);
+        return manifest.hasNonNull(key) ? DocumentFormats.JSON.treeToValue(manifest.get(key), type) : absent;
     }
 
     private static String damaged(String how) {

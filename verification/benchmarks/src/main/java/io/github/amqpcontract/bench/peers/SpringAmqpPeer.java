@@ -1,10 +1,15 @@
 package io.github.amqpcontract.bench.peers;
 
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
+import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.springframework.amqp.ImmediateRequeueAmqpException;
+import org.springframework.amqp.core.BatchMessageListener;
+import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageListener;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.connection.CorrelationData;
@@ -103,8 +108,7 @@ public final class SpringAmqpPeer implements MessagingPeer {
     public AutoCloseable consume(
             BenchEnvironment bench, OrderWorkload workload, int prefetch, Predicate<Order> handler) {
         return listen(bench, workload.queue(), prefetch, message -> {
-            message.getMessageProperties().setInferredArgumentType(Order.class);
-            if (!handler.test((Order) JSON.fromMessage(message))) {
+            if (!handler.test(order(message))) {
                 throw new ImmediateRequeueAmqpException("not yet");
             }
         });
@@ -123,6 +127,27 @@ public final class SpringAmqpPeer implements MessagingPeer {
             container.destroy();
             connections.destroy();
         };
+    }
+
+    /** With the prefetch that our batches have by default. */
+    public static AutoCloseable listenInBatches(
+            BenchEnvironment bench, OrderWorkload workload, int size, Duration wait, Consumer<List<Order>> handler) {
+        var batching = new SpringAmqpPeer("Spring, batches", prefetch -> {
+            var container = new SimpleMessageListenerContainer();
+            container.setConsumerBatchEnabled(true);
+            container.setBatchSize(size);
+            container.setBatchReceiveTimeout(wait.toMillis());
+            container.setReceiveTimeout(5);
+            return container;
+        });
+        BatchMessageListener listener = messages ->
+                handler.accept(messages.stream().map(SpringAmqpPeer::order).toList());
+        return batching.listen(bench, workload.queue(), 2 * size, listener);
+    }
+
+    private static Order order(Message message) {
+        message.getMessageProperties().setInferredArgumentType(Order.class);
+        return (Order) JSON.fromMessage(message);
     }
 
     static RabbitTemplate template(CachingConnectionFactory connections) {

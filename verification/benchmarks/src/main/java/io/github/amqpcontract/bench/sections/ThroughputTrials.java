@@ -96,7 +96,7 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
             return done;
         };
         try (var declared = bench.declare(workload.contract())) {
-            send(PlainClientPeer.HAND_TUNED, 1, workload.equals(OrderWorkload.LARGE) ? 100 : 5 * WINDOW, messages);
+            fill(messages);
             RoundSample sample = bench.measure(messages, () -> {
                 try (var consumer = peer.consume(bench, workload, prefetch, handler)) {
                     arrivals.await();
@@ -108,6 +108,10 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
             }
             return sample;
         }
+    }
+
+    void fill(int messages) throws Exception {
+        send(PlainClientPeer.HAND_TUNED, 1, workload.equals(OrderWorkload.LARGE) ? 100 : 5 * WINDOW, messages);
     }
 
     private void send(MessagingPeer peer, int threads, int window, int messages) throws Exception {

@@ -32,6 +32,7 @@ final class JobHistory {
     Answer answer = Answer.MISSING;
     long callMillis;
     int handlerStarts;
+    boolean early;
 
     JobHistory(int number) {
         this.number = number;

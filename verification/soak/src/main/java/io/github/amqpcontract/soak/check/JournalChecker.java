@@ -39,6 +39,7 @@ public final class JournalChecker {
         int healthyDead = report(jobs(this::diedHealthy), "were dead-lettered, though healthy");
         report(jobs(job -> job.deadLetterKinds.contains(JobHistory.NONE)), "were dead-lettered with no reason");
         report(repeats.unexplained(), "were repeated more often than the faults explain");
+        report(jobs(job -> job.early), "were handled before they were due");
         report(OrderCheck.overtakers(run), "were handled before an earlier job of their key");
         report(jobs(job -> job.answer == Answer.WRONG_REPLY), "had a call that got the wrong reply");
         report(jobs(job -> job.callMillis > allowedMillis), "had a call that took over " + allowedMillis + " ms");

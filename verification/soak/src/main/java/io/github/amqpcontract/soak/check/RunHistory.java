@@ -100,6 +100,7 @@ final class RunHistory {
             case "ambiguous" -> answer(job, Answer.AMBIGUOUS, words[2]);
             case "unsent" -> answer(job, Answer.UNSENT, words[2]);
             case "wrong-reply" -> answer(job, Answer.WRONG_REPLY, words[2]);
+            case "early" -> job.early = true;
             case "began" -> job.handlerStarts++;
             case "handled" -> job.handlings.add(new Handling(words[2].intern(), Long.parseLong(words[3])));
             case "dead" -> job.deadLetterKinds.add(words[2]);

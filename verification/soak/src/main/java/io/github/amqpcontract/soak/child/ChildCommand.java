@@ -12,6 +12,8 @@ public enum ChildCommand {
     WORK_SLOWLY,
     /** Makes some handlers postpone every message, as they would while their database is down. */
     POSTPONE_WORK,
+    /** Makes some handlers fail every message, as they would while a service that they call is down. */
+    FAIL_WORK,
     WORK_NORMALLY,
     /** Publishes more large bodies than a worker's heap can hold. */
     SEND_BURST

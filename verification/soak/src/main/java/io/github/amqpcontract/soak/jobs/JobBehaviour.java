@@ -34,6 +34,11 @@ public enum JobBehaviour {
     }
 
     /** The {@code x-failure-kind} of the dead letter that such a job must become. */
+    /** A retry applies to a whole batch, so a job that always fails would use up its neighbours' attempts. */
+    static JobBehaviour inBatch(int number) {
+        return of(number) == FAIL_ALWAYS ? SUCCEED : of(number);
+    }
+
     Optional<String> failureKind() {
         return switch (this) {
             case THROW -> Optional.of("defect");

@@ -2,11 +2,13 @@ package io.github.amqpcontract.soak.jobs;
 
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.MessageId;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Rpc;
+import io.github.amqpcontract.Subscription;
 import java.time.Duration;
 import java.util.List;
 
@@ -45,12 +47,44 @@ public final class JobContract {
             command(Queue.quorum("large").singleActiveConsumer().retry(QUICKLY));
 
     static final Command<Job> STREAMED = command(Queue.stream("stream").retry(QUICKLY));
+    /** A healthy job may share one failed batch after another, or be tried in several outages. */
+    private static final Retry OFTEN = Retry.immediateRequeue().maxRetries(30);
+
+    static final Command<Job> DELAYED =
+            command(Queue.quorum("delayed").retry(QUICKLY)).delayable(Duration.ofSeconds(2));
+    static final Command<Job> BATCHED = command(Queue.quorum("batched").retry(OFTEN));
+    static final Command<Job> GUARDED = command(Queue.quorum("guarded").retry(OFTEN));
+    static final Command<Job> PARTITIONED =
+            command(Queue.quorum("partitioned").partitions(4).retry(QUICKLY)).partitionedBy("key");
+    static final Subscription<Job> BROADCAST = Event.of(JOBS, "job.broadcast", Job.class)
+            .consumedBy(Queue.perInstance("broadcast").retry(QUICKLY));
+
     static final Rpc<Job, Receipt, Declined> CALLED =
             Rpc.of(Queue.quorum("calls").retry(QUICKLY).deadLetterQueue(), Job.class, Receipt.class, Declined.class);
 
-    static final Contract CONTRACT = Contract.of(WITH_BACKOFF, WITH_REQUEUE, ORDERED, LARGE, STREAMED, CALLED);
-    static final List<Command<Job>> COMMANDS =
-            List.of(WITH_BACKOFF, WITH_REQUEUE, ORDERED, LARGE, STREAMED, CALLED.requests());
+    static final Contract CONTRACT = Contract.of(
+            WITH_BACKOFF,
+            WITH_REQUEUE,
+            ORDERED,
+            LARGE,
+            STREAMED,
+            DELAYED,
+            BATCHED,
+            GUARDED,
+            PARTITIONED,
+            BROADCAST,
+            CALLED);
+    static final List<Command<Job>> COMMANDS = List.of(
+            WITH_BACKOFF,
+            WITH_REQUEUE,
+            ORDERED,
+            LARGE,
+            STREAMED,
+            DELAYED,
+            BATCHED,
+            GUARDED,
+            PARTITIONED,
+            CALLED.requests());
 
     /** The journals' word for no key, and for the consumers of a queue taken together. */
     static final String NONE = "-";
@@ -61,6 +95,11 @@ public final class JobContract {
     static final Duration TIMEOUT = Duration.ofSeconds(4);
 
     private JobContract() {}
+
+    /** How long a job on the delayed queue has to wait. */
+    static Duration delayOf(Job job) {
+        return Duration.ofMillis(1 + job.number() % 1_999);
+    }
 
     private static Command<Job> command(Queue queue) {
         return Command.of(JOBS, "job." + queue.name(), queue.deadLetterQueue(), Job.class);

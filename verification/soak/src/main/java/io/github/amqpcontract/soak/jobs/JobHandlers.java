@@ -10,6 +10,7 @@ import io.github.amqpcontract.soak.child.ProgressMeter;
 import io.github.amqpcontract.soak.jobs.JobContract.Declined;
 import io.github.amqpcontract.soak.jobs.JobContract.Job;
 import io.github.amqpcontract.soak.jobs.JobContract.Receipt;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -72,6 +73,55 @@ final class JobHandlers implements AutoCloseable {
     }
 
     /** Slower than the network, so that bodies pile up in the worker. */
+    Handler<Job> partitioned() {
+        return sharedAs("partitioned");
+    }
+
+    /** It fails for as long as an outage lasts, which opens its queue's breaker. */
+    Handler<Job> guarded() {
+        Handler<Job> handler = sharedAs("guarded");
+        return delivery -> pace == ChildCommand.FAIL_WORK
+                ? Handler.retry("the service downstream is down")
+                : handler.handle(delivery);
+    }
+
+    private Handler<Job> sharedAs(String name) {
+        ProgressMeter meter = runtime.sharedMeter(name, 0);
+        return delivery -> {
+            meter.succeeded(delivery.payload().sentMillis());
+            return handle(delivery, JobContract.NONE);
+        };
+    }
+
+    Handler<Job> delayed() {
+        return delivery -> {
+            Job job = delivery.payload();
+            if (System.currentTimeMillis()
+                    < job.sentMillis() + JobContract.delayOf(job).toMillis()) {
+                runtime.journal().write("early " + job.number());
+            }
+            return handle(delivery, JobContract.NONE);
+        };
+    }
+
+    /** All or nothing, as a transaction would be. */
+    BatchHandler<Job> batched() {
+        ProgressMeter meter = runtime.sharedMeter("batched", 0);
+        return batch -> {
+            for (Delivery<Job> delivery : batch) {
+                Result<Void, HandlerError> begun = begin(delivery);
+                if (!begun.isOk()) {
+                    return begun;
+                }
+            }
+            for (Delivery<Job> delivery : batch) {
+                meter.succeeded(delivery.payload().sentMillis());
+                work(delivery.payload().number(), JobContract.NONE);
+            }
+            return Result.ok();
+        };
+    }
+
     Handler<Job> large() {
         return delivery -> {
             Thread.sleep(SLOW_MILLIS);
@@ -104,7 +154,7 @@ final class JobHandlers implements AutoCloseable {
         later.shutdown();
     }
 
-    private Result<Void, HandlerError> handle(Delivery<Job> delivery, String reader) throws InterruptedException {
+    private Result<Void, HandlerError> begin(Delivery<Job> delivery) throws InterruptedException {
         Job job = delivery.payload();
         boolean isFirstAttempt = delivery.attempt() == 1;
         runtime.journal().write("began " + job.number());
@@ -124,11 +174,20 @@ final class JobHandlers implements AutoCloseable {
             case SUCCEED_SLOWLY -> Thread.sleep(SLOW_MILLIS);
             default -> {}
         }
+        return Result.ok();
+    }
+
+    private Result<Void, HandlerError> handle(Delivery<Job> delivery, String reader) throws InterruptedException {
+        Job job = delivery.payload();
+        Result<Void, HandlerError> begun = begin(delivery);
+        if (!begun.isOk()) {
+            return begun;
+        }
         if (delivery.source().equals(JobContract.WITH_REQUEUE) && strikes(PlantedBug.REJECT_HEALTHY, job)) {
             return Handler.reject("the worker has a bug");
         }
         work(job.number(), reader);
-        return isFirstAttempt
+        return delivery.attempt() == 1
                         && delivery.source().equals(JobContract.WITH_BACKOFF)
                         && strikes(PlantedBug.RETRY_FINISHED, job)
                 ? Handler.retry("the worker has a bug")

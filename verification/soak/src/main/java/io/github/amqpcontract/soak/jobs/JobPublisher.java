@@ -7,6 +7,8 @@ import static io.github.amqpcontract.soak.jobs.JobContract.WITH_BACKOFF;
 import static io.github.amqpcontract.soak.jobs.JobContract.WITH_REQUEUE;
 
 import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Outgoing;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.soak.child.ChildRuntime;
 import io.github.amqpcontract.soak.child.ProgressMeter;
 import io.github.amqpcontract.soak.jobs.JobContract.Job;
@@ -51,8 +53,13 @@ final class JobPublisher {
 
     private void run(int first, int step, long intervalNanos) throws InterruptedException {
         List<IntConsumer> turns = new ArrayList<>();
-        turns.addAll(Collections.nCopies(8, inAnyOrder(WITH_BACKOFF)));
-        turns.addAll(Collections.nCopies(8, inAnyOrder(WITH_REQUEUE)));
+        turns.addAll(Collections.nCopies(5, inAnyOrder(WITH_BACKOFF, JobBehaviour::of)));
+        turns.addAll(Collections.nCopies(4, inAnyOrder(WITH_REQUEUE, JobBehaviour::of)));
+        turns.addAll(Collections.nCopies(2, inAnyOrder(JobContract.BATCHED, JobBehaviour::inBatch)));
+        turns.addAll(Collections.nCopies(2, inKeyOrder(JobContract.PARTITIONED, JobBehaviour::of)));
+        turns.add(inAnyOrder(JobContract.DELAYED, JobBehaviour::of));
+        turns.add(inAnyOrder(JobContract.GUARDED, JobBehaviour::healthy));
+        turns.add(inAnyOrder(JobContract.BROADCAST, JobBehaviour::healthy));
         turns.addAll(Collections.nCopies(2, inKeyOrder(ORDERED, JobBehaviour::of)));
         // A dead letter does not say which of a stream's readers gave up on it.
         turns.add(inKeyOrder(STREAMED, JobBehaviour::healthy));
@@ -69,11 +76,17 @@ final class JobPublisher {
         client.close();
     }
 
-    private IntConsumer inAnyOrder(Command<Job> command) {
+    private IntConsumer inAnyOrder(Source<Job> source, IntFunction<JobBehaviour> behaviour) {
         ProgressMeter meter = runtime.meter();
         return number -> {
-            Job job = Job.of(number, JobBehaviour.of(number), NONE, PADDING);
-            var unused = metered(meter, job, client.publish(command, command.message(job)));
+            Job job = Job.of(number, behaviour.apply(number), NONE, PADDING);
+            Outgoing<Job> message = source.route().message(job);
+            var unused = metered(
+                    meter,
+                    job,
+                    client.publish(
+                            source,
+                            source.equals(JobContract.DELAYED) ? message.delay(JobContract.delayOf(job)) : message));
         };
     }
 

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * Two publishers of small jobs, one of large jobs, and two workers. Only one worker is ever killed, so that the other's
@@ -44,8 +45,12 @@ public final class JobScenario implements SoakScenario {
 
     private final List<Queue> queues =
             JobContract.COMMANDS.stream().map(Command::queue).toList();
-    private final List<Queue> quorumQueues =
-            queues.stream().filter(queue -> !queue.isStream()).toList();
+    private final List<Queue> quorumQueues = queues.stream()
+            .filter(queue -> !queue.isStream())
+            .flatMap(queue -> queue.partitions().isEmpty() ? Stream.of(queue) : queue.partitions().stream())
+            .toList();
+    private final List<Queue> delayQueues =
+            JobContract.CONTRACT.check().getOrThrow().delayQueues(JobContract.DELAYED);
 
     /** The last one sends the large jobs. */
     private final List<ChildProcess> publishers = new ArrayList<>();
@@ -78,11 +83,14 @@ public final class JobScenario implements SoakScenario {
 
     @Override
     public List<FaultKind> faults(SoakEnvironment environment) {
-        List<FaultKind> all = new ArrayList<>(CommonFaults.of(environment, names(quorumQueues, "")));
+        List<FaultKind> all = new ArrayList<>(CommonFaults.of(
+                environment,
+                names(Stream.concat(quorumQueues.stream(), delayQueues.stream()).toList(), "")));
         all.add(CommonFaults.kill("worker-kill", 3, workers.subList(1, workers.size())));
         all.addAll(operations.faults());
         all.add(FaultKind.graceful("handovers", 1, this::handOverRepeatedly));
         all.add(FaultKind.graceful("large-backlog", 1, random -> buildLargeBacklog()));
+        all.add(FaultKind.graceful("outage", 1, this::failDownstream));
         return all;
     }
 
@@ -93,6 +101,7 @@ public final class JobScenario implements SoakScenario {
         }
         List<String> working = new ArrayList<>(names(quorumQueues, ""));
         quorumQueues.forEach(queue -> working.addAll(queue.waitQueueNames()));
+        working.addAll(names(delayQueues, ""));
         environment.await("the workers to empty " + working, DRAIN_PATIENCE, () -> environment.areEmpty(working));
         awaitEndOfStream(environment);
         for (ChildProcess worker : workers) {
@@ -100,6 +109,8 @@ public final class JobScenario implements SoakScenario {
         }
         try (var journal = new JournalWriter(environment.folder().resolve("queues.journal"))) {
             queues.forEach(queue -> journal.write(rules(queue)));
+            // A per-instance queue may miss messages, so no reader has to have any of them.
+            journal.write("queue " + JobContract.BROADCAST.queue().name() + " 0");
             DeadLetterReader.copy(environment, names(queues, ".dlq"), journal);
         }
         return JournalChecker.check(environment.folder(), JobContract.TIMEOUT.plus(GRACE));
@@ -123,6 +134,12 @@ public final class JobScenario implements SoakScenario {
             // Time for the other worker to take over and receive its prefetch.
             Thread.sleep(50);
         }
+        operations.commandAll(ChildCommand.WORK_NORMALLY);
+    }
+
+    private void failDownstream(Random random) throws IOException, InterruptedException {
+        operations.commandAll(ChildCommand.FAIL_WORK);
+        Thread.sleep(random.nextInt(500, 2000));
         operations.commandAll(ChildCommand.WORK_NORMALLY);
     }
 

@@ -54,6 +54,21 @@ final class JobWorker {
                             STREAMED,
                             handlers.streamed(),
                             options -> options.checkpoint(() -> load(offset), last -> save(offset, last)))
+                    .handle(JobContract.DELAYED, handlers.delayed())
+                    .handleBatch(
+                            JobContract.BATCHED,
+                            handlers.batched(),
+                            options -> options.batch(20, Duration.ofMillis(100)).concurrency(2))
+                    .handle(
+                            JobContract.GUARDED,
+                            handlers.guarded(),
+                            options -> options.rateLimit(100, Duration.ofMillis(100))
+                                    .pauseOnFailures(3, Duration.ofMillis(200)))
+                    .handle(
+                            JobContract.PARTITIONED,
+                            handlers.partitioned(),
+                            options -> options.concurrency(CONCURRENCY).prefetch(PREFETCH / 4))
+                    .handle(JobContract.BROADCAST, handlers.unordered())
                     .serve(CALLED, handlers::answer);
             WorkerHost.run(runtime, builder, handlers::obey);
         }

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.soak.jobs;
 
-import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.CallFailure;
 import io.github.amqpcontract.client.Client;
@@ -40,7 +40,7 @@ final class JournalledClient {
                 .connect());
     }
 
-    CompletableFuture<Boolean> publish(Command<Job> command, Outgoing<Job> message) {
+    CompletableFuture<Boolean> publish(Source<Job> command, Outgoing<Job> message) {
         Job job = message.payload();
         job.behaviour().failureKind().ifPresent(kind -> journal.write("may-die " + job.number() + " " + kind));
         return journalled(command, job, () -> {
@@ -75,7 +75,7 @@ final class JournalledClient {
     }
 
     private CompletableFuture<Boolean> journalled(
-            Command<Job> command, Job job, Supplier<CompletableFuture<String>> send) {
+            Source<Job> command, Job job, Supplier<CompletableFuture<String>> send) {
         long began = System.nanoTime();
         journal.write("sent " + job.number() + " " + command.queue().name() + " " + job.key() + " " + began);
         unanswered.incrementAndGet();

@@ -44,6 +44,7 @@ class JournalCheckerTest {
         "sent 1 q - 0;ok 1 5;,              began 1;,                       1, confirmed and then lost",
         "sent 1 s - 0;ok 1 5;,              handled 1 a 9;,                 1, confirmed and then lost",
         "sent 1 q - 0;ok 1 5;,              dead 1 -;,                      1, no reason",
+        "sent 1 q - 0;ok 1 5;,              early 1;handled 1 - 9;,         0, before they were due",
         "sent 1 q - 0;ok 1 1001;,           handled 1 - 9;,                 0, over 1000 ms",
         "sent 1 q - 0;wrong-reply 1 5;,     handled 1 - 9;,                 0, wrong reply",
         "sent 1 q - 0;,                     handled 1 - 9;,                 0, never returned",

@@ -1,0 +1,38 @@
+package io.github.amqpcontract.tools.document;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Route;
+import io.github.amqpcontract.Topology;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * What a contract says about partitions, delays and per-instance queues. It stands in the manifest only if there is
+ * something to say.
+ *
+ * @param layouts for each queue that is not one plain queue on the broker, what it is
+ * @param partitionKeys for each route's id, the component that it is partitioned by
+ * @param longestDelays for each delayable route's id, its longest delay in milliseconds
+ */
+public record FlowEntries(
+        Map<String, String> layouts, Map<String, String> partitionKeys, Map<String, Long> longestDelays) {
+    static final String KEY = "flow";
+    static final FlowEntries NONE = new FlowEntries(Map.of(), Map.of(), Map.of());
+
+    static FlowEntries of(Topology topology, Function<Route<?>, String> idOf) {
+        FlowEntries entries = new FlowEntries(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        for (Queue queue : topology.contractQueues()) {
+            if (queue.isPerInstance()) {
+                entries.layouts.put(queue.name(), "per instance");
+            } else if (!queue.partitions().isEmpty()) {
+                entries.layouts.put(queue.name(), queue.partitions().size() + " partitions");
+            }
+        }
+        for (Route<?> route : topology.routes()) {
+            route.partitionKey().ifPresent(key -> entries.partitionKeys.put(idOf.apply(route), key));
+            route.longestDelay().ifPresent(longest -> entries.longestDelays.put(idOf.apply(route), longest.toMillis()));
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,47 @@
+package io.github.amqpcontract.bench.measure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Another JVM on this one's class path. It says one line when it is ready, and ends when its input does. */
+public final class ChildJvm implements AutoCloseable {
+    private final Process process;
+
+    private ChildJvm(Process process) {
+        this.process = process;
+    }
+
+    /** Returns once the child has said its line. */
+    public static ChildJvm startAndAwait(Class<?> main, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        if (process.inputReader(UTF_8).readLine() == null) {
+            throw new IOException(main.getName() + " ended before it was ready.");
+        }
+        return new ChildJvm(process);
+    }
+
+    /** For the child: waits for the end of its input, and ends the process. */
+    public static void exitWithParent() throws IOException {
+        System.in.transferTo(OutputStream.nullOutputStream());
+        Runtime.getRuntime().halt(0);
+    }
+
+    @Override
+    public void close() throws IOException {
+        process.getOutputStream().close();
+        process.onExit().join();
+    }
+}
