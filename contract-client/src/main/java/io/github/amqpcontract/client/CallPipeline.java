@@ -47,9 +47,20 @@ record CallPipeline(
 
     <R, E> Result<R, CallError<E>> call(Rpc<?, R, E> rpc, Sending request, Duration timeout) {
         Deadline deadline = Deadline.in(timeout);
+        if (interceptors.isEmpty()) {
+            return typed(rpc, callDirectly(rpc, request, timeout, deadline));
+        }
         var started = interceptors.startAwaited(request, last -> send(rpc, last, timeout, deadline, awaited), deadline);
         Result<Object, CallError<Object>> result = interceptors.await(started, request, deadline);
         return result == null ? Result.err(new CallError.Timeout<>(timeout)) : typed(rpc, result);
+    }
+
+    /** With no interceptor, no code of the user's waits on a future. So the caller is its own timer, and decodes the reply. */
+    private Result<Object, CallError<Object>> callDirectly(
+            Rpc<?, ?, ?> rpc, Sending request, Duration timeout, Deadline deadline) {
+        return request.encode(defaults)
+                .<CallError<Object>>mapErr(CallError.Invalid::new)
+                .flatMap(valid -> read(rpc, request, timeout, calls.await(valid, deadline)));
     }
 
     private CompletableFuture<Result<Object, CallError<Object>>> send(

@@ -13,12 +13,15 @@ import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between {@link Encoded} and amqp-client's types. */
 public final class MessageConversion {
     private static final int TRANSIENT = 1;
     private static final int PERSISTENT = 2;
+
+    private static final Pattern MILLIS = Pattern.compile("\\d{1,18}");
 
     private MessageConversion() {}
 
@@ -56,7 +59,8 @@ public final class MessageConversion {
         if (properties.getTimestamp() != null) {
             message.timestamp(properties.getTimestamp().toInstant());
         }
-        if (properties.getExpiration() != null && properties.getExpiration().matches("\\d{1,18}")) {
+        if (properties.getExpiration() != null
+                && MILLIS.matcher(properties.getExpiration()).matches()) {
             message.expiration(Duration.ofMillis(Long.parseLong(properties.getExpiration())));
         }
         if (properties.getHeaders() != null) {

@@ -19,8 +19,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -31,6 +35,8 @@ public final class PendingCalls implements ReplyListener {
     public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
 
     private static final PublishOutcome LATE = new PublishOutcome(Kind.TIMEOUT, "no reply came in time", true);
+    private static final PublishOutcome INTERRUPTED =
+            new PublishOutcome(Kind.INTERRUPTED, "the thread was interrupted", true);
     private static final Duration LONGEST_EXPIRATION = Duration.ofDays(3650);
 
     private static final class Call {
@@ -69,10 +75,36 @@ public final class PendingCalls implements ReplyListener {
 
     /** {@code done} gets the reply or why there is none, once, from any thread. It must not block or throw. */
     public void start(Encoded request, Deadline deadline, Consumer<Either<PublishOutcome, Encoded>> done) {
-        String id = UUID.randomUUID().toString();
+        String id = nextId();
         Call call = new Call(done);
         waiting.put(id, call);
         call.timer = Threads.after(deadline.nanosLeft(), () -> end(id, Either.left(LATE)));
+        send(id, call, request, deadline);
+    }
+
+    /** As {@link #start}, and waits for the answer on this thread. An interrupt ends the wait, and stays set. */
+    public Either<PublishOutcome, Encoded> await(Encoded request, Deadline deadline) {
+        String id = nextId();
+        CompletableFuture<Either<PublishOutcome, Encoded>> answer = new CompletableFuture<>();
+        Call call = new Call(answer::complete);
+        waiting.put(id, call);
+        send(id, call, request, deadline);
+        try {
+            return answer.get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException | ExecutionException late) {
+            end(id, Either.left(LATE));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            end(id, Either.left(INTERRUPTED));
+        }
+        return answer.join();
+    }
+
+    private static String nextId() {
+        return UUID.randomUUID().toString();
+    }
+
+    private void send(String id, Call call, Encoded request, Deadline deadline) {
         Duration left = Duration.ofNanos(Math.max(0, deadline.nanosLeft())).plusMillis(1);
         Encoded addressed = request.toBuilder()
                 .correlationId(id)

@@ -145,7 +145,7 @@ final class Republisher {
     }
 
     private void reply(ReceivedMessage received, Encoded request, Encoded reply, Runnable done) {
-        publisher.publish(pending(RpcResponder.addressed(reply, request, springAmqp), outcome -> {
+        publisher.publishFromCaller(pending(RpcResponder.addressed(reply, request, springAmqp), outcome -> {
                     if (!outcome.isConfirmed()) {
                         LOG.warn("The reply to {} may not have arrived: {}", received, outcome.detail());
                     }
