@@ -44,6 +44,7 @@
     <module>contract-worker</module>
     <module>contract-testkit</module>
     <module>verification/integration</module>
+    <module>extensions/contract-processor</module>
     <module>extensions/contract-otel</module>
     <module>verification/databases</module>
     <module>extensions/contract-jdbc</module>

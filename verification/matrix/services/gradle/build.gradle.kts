@@ -11,6 +11,7 @@ repositories {
 
 dependencies {
     implementation(platform("io.github.amqpcontract:contract-bom:$libraryVersion"))
+    annotationProcessor("io.github.amqpcontract:contract-processor:$libraryVersion")
     if (bootVersion == null) {
         implementation("io.github.amqpcontract:contract-worker")
     } else {

@@ -6,6 +6,7 @@ module io.github.amqpcontract.spring {
     requires transitive io.github.amqpcontract.worker;
     requires io.github.amqpcontract.micrometer;
     requires org.slf4j;
+    requires spring.aop;
     requires spring.beans;
     requires spring.boot;
     requires spring.boot.autoconfigure;

@@ -8,7 +8,6 @@ import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Confirmed;
-import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import java.math.BigDecimal;
 import java.util.List;
@@ -32,22 +31,11 @@ public final class ShopService {
         Worker worker = Worker.builder(ShopOrders.CONTRACT)
                 .uri(uri)
                 .connectionFactory(factory -> factory.setRequestedFrameMax(65_536))
-                .handle(
-                        ShopOrders.BILL,
-                        delivery -> delivery.attempt() > 1
-                                ? done("billed " + delivery.payload().orderId() + " for "
-                                        + delivery.payload().tenant())
-                                : Handler.retry("gateway down"))
+                .handlers(new ShopHandlers())
                 .handle(
                         ShopOrders.SHIP,
                         delivery -> done("shipped " + delivery.payload().orderId()),
                         options -> options.prefetch(50).concurrency(4))
-                .serve(
-                        ShopOrders.QUOTE,
-                        request -> request.payload().sku().equals("S-1")
-                                ? Result.ok(new Price(999))
-                                : Result.err(new QuoteError.UnknownSku(
-                                        request.payload().sku())))
                 .drainTimeout(ofSeconds(30))
                 .start()
                 .getOrThrow();
@@ -98,7 +86,7 @@ public final class ShopService {
         }
     }
 
-    private static <E> Result<Void, E> done(String what) {
+    static <E> Result<Void, E> done(String what) {
         System.out.println(what);
         UNHANDLED.countDown();
         return Result.ok();

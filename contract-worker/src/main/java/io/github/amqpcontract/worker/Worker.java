@@ -86,6 +86,14 @@ public interface Worker extends AutoCloseable {
             super(contract);
         }
 
+        /** Takes the methods of an object whose class is annotated with {@link Handles}. Call it once for each such object. */
+        public Builder handlers(Object annotated) {
+            if (problems.given("handlers", annotated)) {
+                HandlerClass.register(annotated, handlers, problems);
+            }
+            return this;
+        }
+
         /** Gives a subscription or a command its handler. */
         public <T> Builder handle(Source<T> source, Handler<? super T> handler) {
             return handle(source, handler, options -> options);

@@ -20,9 +20,16 @@ import io.github.amqpcontract.examples.Orders.Price;
 import io.github.amqpcontract.examples.Orders.Quote;
 import io.github.amqpcontract.examples.Orders.QuoteError;
 import io.github.amqpcontract.examples.Orders.Ship;
+import io.github.amqpcontract.jdbc.Inbox;
+import io.github.amqpcontract.jdbc.JdbcSchema;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.ConsumeOptions;
+import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Handles;
+import io.github.amqpcontract.worker.Request;
 import io.github.amqpcontract.worker.RpcHandler;
 import io.github.amqpcontract.worker.StreamPosition;
 import io.github.amqpcontract.worker.StreamWindow;
@@ -34,6 +41,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
 /** Runs the manual's snippets. */
@@ -48,6 +57,89 @@ class GuideTest {
         topology.warnings().forEach(warning -> log.add(warning.toString()));
 
         assertThat(log).anyMatch(warning -> warning.contains("dropPoison()"));
+    }
+
+    @Handles(Orders.class)
+    public static class OrderHandlers {
+        private final Gateway gateway = new Gateway();
+
+        public Result<Void, HandlerError> bill(Delivery<OrderPlaced> delivery) {
+            return gateway.charge(delivery.payload()) ? Result.ok() : Handler.retry("gateway down");
+        }
+
+        public Result<Void, HandlerError> ship(Delivery<Ship> delivery) {
+            return Result.ok();
+        }
+
+        public Result<Price, QuoteError> quote(Request<Quote, Price, QuoteError> request) {
+            return Result.ok(new Price(999));
+        }
+    }
+
+    @Handles(
+            value = Orders.class,
+            only = {"BILL", "SHIP"})
+    class Fulfilment {
+        public Handler<OrderPlaced> bill() {
+            return inbox.once(
+                    (delivery, connection) -> record(delivery.payload().orderId()));
+        }
+
+        public Result<Void, HandlerError> ship(List<Delivery<Ship>> batch) {
+            return record(batch.size() + " parcels");
+        }
+
+        public ConsumeOptions<Ship> shipOptions(ConsumeOptions<Ship> options) {
+            return options.batch(2, ofSeconds(60));
+        }
+    }
+
+    private Inbox inbox;
+
+    private Result<Void, HandlerError> record(String what) {
+        log.add(what);
+        return Result.ok();
+    }
+
+    @Test
+    void handlesWithAClass(TestBroker broker) {
+        String uri = broker.uri();
+        Worker worker = Worker.builder(Orders.CONTRACT)
+                .uri(uri)
+                .handlers(new OrderHandlers())
+                .start()
+                .getOrThrow();
+
+        try (worker) {
+            assertThat(broker.client(Orders.CONTRACT).call(Orders.QUOTE, new Quote("S-1"), ofSeconds(30)))
+                    .isEqualTo(Result.ok(new Price(999)));
+        }
+    }
+
+    @Test
+    void aClassHasOptionsBatchesMiddlewareAndTheInbox(TestBroker broker) {
+        var database = new JdbcDataSource();
+        database.setURL("jdbc:h2:mem:guide;DB_CLOSE_DELAY=-1");
+        JdbcSchema.migrate(database).getOrThrow();
+        inbox = Inbox.of(database);
+        AtomicInteger wrapped = new AtomicInteger();
+        broker.start(Worker.builder(Orders.CONTRACT)
+                .partial()
+                .handlers(new Fulfilment())
+                .use((delivery, next) -> {
+                    wrapped.incrementAndGet();
+                    return next.apply(delivery);
+                }));
+
+        for (int twice = 0; twice < 2; twice++) {
+            broker.publish(Orders.PLACED, order);
+            broker.publish(Orders.SHIP, new Ship("A-1"));
+        }
+        broker.awaitIdle(Orders.BILL);
+        broker.awaitIdle(Orders.SHIP);
+
+        assertThat(log).containsExactlyInAnyOrder("A-1", "2 parcels");
+        assertThat(wrapped).hasValue(4);
     }
 
     @Test

@@ -46,11 +46,6 @@ public class BootService {
     }
 
     @Bean
-    ContractHandler sort(ParcelScenario scenario) {
-        return ContractHandler.handle(Parcels.SORT, scenario::sort);
-    }
-
-    @Bean
     ContractHandler postage() {
         return ContractHandler.serve(Parcels.POSTAGE, request -> ParcelScenario.postage(request.payload()));
     }

@@ -15,7 +15,7 @@ public final class PlainService {
         try (Worker worker = Worker.builder(Parcels.CONTRACT)
                         .uri(uri)
                         .connectTimeout(Duration.ofMinutes(2))
-                        .handle(Parcels.SORT, scenario::sort)
+                        .handlers(scenario)
                         .serve(Parcels.POSTAGE, request -> ParcelScenario.postage(request.payload()))
                         .start()
                         .getOrThrow();

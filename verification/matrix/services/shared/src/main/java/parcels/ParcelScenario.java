@@ -12,6 +12,7 @@ import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.DrainReport;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Handles;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +28,7 @@ import parcels.Parcels.PostageRequest;
 import parcels.Parcels.Treatment;
 
 /** What every service does: it publishes, retries, dead-letters, calls an RPC and drains. It has the handlers too. */
+@Handles(value = Parcels.class, only = "SORT")
 final class ParcelScenario {
     private static final int REJECTED_PARCELS = 10;
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);

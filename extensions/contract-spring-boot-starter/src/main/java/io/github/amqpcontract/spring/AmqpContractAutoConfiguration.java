@@ -4,6 +4,7 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.CallInterceptor;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishInterceptor;
+import io.github.amqpcontract.worker.Handles;
 import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
 import java.util.stream.Stream;
@@ -57,7 +58,10 @@ public final class AmqpContractAutoConfiguration {
         long inCreation = Stream.of(beans.getBeanDefinitionNames())
                 .filter(beans::isCurrentlyInCreation)
                 .count();
-        return inCreation == 1 && beans.getBeanNamesForType(ContractHandler.class, true, false).length > 0;
+        return inCreation == 1
+                && beans.getBeanNamesForType(ContractHandler.class, true, false).length
+                                + beans.getBeanNamesForAnnotation(Handles.class).length
+                        > 0;
     }
 
     @Bean
@@ -65,6 +69,7 @@ public final class AmqpContractAutoConfiguration {
     @ConditionalOnBooleanProperty(name = "amqp-contract.worker.enabled", matchIfMissing = true)
     @ConditionalOnMissingBean(Worker.class)
     ManagedWorker amqpContractWorker(
+            ConfigurableListableBeanFactory beans,
             ObjectProvider<ContractHandler> handlers,
             ObjectProvider<Middleware<Object>> middleware,
             ObjectProvider<WorkerCustomizer> customizers,
@@ -73,6 +78,7 @@ public final class AmqpContractAutoConfiguration {
                 builders.contract(),
                 () -> {
                     Worker.Builder builder = builders.worker();
+                    HandlesBeans.addTo(builder, beans);
                     handlers.orderedStream().forEach(handler -> handler.addTo(builder));
                     middleware.orderedStream().forEach(builder::use);
                     customizers.orderedStream().forEach(customizer -> customizer.customize(builder));

@@ -44,14 +44,8 @@ public final class ContractMetricsAutoConfiguration {
 
     @Bean
     @Order(ORDER)
-    ClientCustomizer amqpContractClientMetrics(ContractMetrics metrics) {
-        return metrics::instrument;
-    }
-
-    @Bean
-    @Order(ORDER)
-    WorkerCustomizer amqpContractWorkerMetrics(ContractMetrics metrics) {
-        return metrics::instrument;
+    BuilderInstrumentation amqpContractMetering(ContractMetrics metrics) {
+        return new BuilderInstrumentation(metrics::instrument, metrics::instrument);
     }
 
     @Bean

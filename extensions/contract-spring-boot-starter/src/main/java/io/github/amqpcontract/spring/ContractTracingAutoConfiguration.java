@@ -37,14 +37,8 @@ public final class ContractTracingAutoConfiguration {
 
     @Bean
     @Order(Ordered.HIGHEST_PRECEDENCE)
-    ClientCustomizer amqpContractClientTracing(ContractTracing tracing) {
-        return tracing::instrument;
-    }
-
-    @Bean
-    @Order(Ordered.HIGHEST_PRECEDENCE)
-    WorkerCustomizer amqpContractWorkerTracing(ContractTracing tracing) {
-        return tracing::instrument;
+    BuilderInstrumentation amqpContractObserving(ContractTracing tracing) {
+        return new BuilderInstrumentation(tracing::instrument, tracing::instrument);
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.spring;
 
+import io.github.amqpcontract.worker.Handles;
 import org.springframework.boot.autoconfigure.condition.AnyNestedCondition;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -12,6 +13,9 @@ final class OnWorkerWanted extends AnyNestedCondition {
 
     @ConditionalOnBean(ContractHandler.class)
     static final class HasHandler {}
+
+    @ConditionalOnBean(annotation = Handles.class)
+    static final class HasHandlerClass {}
 
     @ConditionalOnBooleanProperty("amqp-contract.worker.enabled")
     static final class Enabled {}

@@ -14,6 +14,7 @@ import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -36,21 +37,24 @@ final class ServiceBuilders {
     /** The only or the primary contract bean, or else all of them joined. */
     Contract contract() {
         ObjectProvider<Contract> contracts = context.getBeanProvider(Contract.class);
-        return contracts.getIfUnique(() -> contracts
-                .orderedStream()
-                .reduce(Contract::and)
-                .orElseThrow(() -> new StartupFailure(
-                        "The application has handlers, but no contract.",
-                        "Declare a bean of type " + Contract.class.getName() + ".")));
+        if (contracts.stream().findAny().isEmpty()) {
+            throw new StartupFailure(
+                    "The application has handlers, but no contract.",
+                    "Declare a bean of type " + Contract.class.getName() + ".");
+        }
+        return ContractBeans.inUse(contracts);
     }
 
     Client.Builder client() {
-        return configured(Client.builder(contract()));
+        Client.Builder builder = configured(Client.builder(contract()));
+        instrumentation().forEach(each -> each.client().customize(builder));
+        return builder;
     }
 
     Worker.Builder worker() {
         Worker.Builder builder = configured(Worker.builder(contract()))
                 .drainTimeout(properties.worker().drainTimeout());
+        instrumentation().forEach(each -> each.worker().customize(builder));
         QueueSettings.requireAllUnderstood(context.getEnvironment());
         properties.worker().queues().forEach((queue, settings) -> builder.overrideOptions(queue, settings::applyTo));
         return properties.worker().partial() ? builder.partial() : builder;
@@ -102,6 +106,10 @@ final class ServiceBuilders {
                 && ClassUtils.isPresent("org.springframework.amqp.rabbit.core.RabbitAdmin", context.getClassLoader())) {
             SpringAmqpDeclarations.declare(context);
         }
+    }
+
+    private Stream<BuilderInstrumentation> instrumentation() {
+        return context.getBeanProvider(BuilderInstrumentation.class).orderedStream();
     }
 
     private String connectionName() {

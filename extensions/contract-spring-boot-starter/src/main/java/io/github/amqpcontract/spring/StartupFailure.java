@@ -11,7 +11,7 @@ final class StartupFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private static final String FOR_HANDLERS = """
-            Give each subscription, command and RPC of the contract one bean, made with \
+            Give each subscription, command and RPC of the contract a method in a @Handles bean, or one bean made with \
             ContractHandler.handle(source, handler) or ContractHandler.serve(rpc, handler). \
             If another application consumes some of the queues, set amqp-contract.worker.partial=true.""";
 

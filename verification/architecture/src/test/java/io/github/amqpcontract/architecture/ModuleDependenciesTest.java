@@ -25,6 +25,7 @@ class ModuleDependenciesTest {
             Map.entry("micrometer", Set.of("core", "client", "worker", "jdbc")),
             Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc", "micrometer")),
             Map.entry("spring-boot-test", Set.of("core", "client", "worker", "testkit", "spring-boot-starter")),
+            Map.entry("processor", Set.of()),
             Map.entry("protobuf", Set.of("core")),
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),
@@ -40,7 +41,8 @@ class ModuleDependenciesTest {
 
     static Stream<PublishedModule> extensionsOfThePublicApi() {
         return modules().stream()
-                .filter(module -> module.isExtension() && !MAY_SHARE_INTERNALS.contains(module.name()));
+                .filter(module -> module.isExtension() && !MAY_SHARE_INTERNALS.contains(module.name()))
+                .filter(module -> !MAY_USE.get(module.name()).isEmpty());
     }
 
     @ParameterizedTest

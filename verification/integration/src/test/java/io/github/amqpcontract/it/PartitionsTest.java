@@ -104,12 +104,12 @@ class PartitionsTest {
 
         Worker first = start.apply(1);
         await().until(() -> done.get() > 100);
-        start.apply(2);
+        var unusedSecond = start.apply(2);
         if (!broker.version().startsWith("3.")) {
             await().until(() -> active.contains(2));
         }
         first.close();
-        start.apply(3);
+        var unusedThird = start.apply(3);
 
         broker.timeout(Duration.ofMinutes(1)).awaitIdle(book);
         assertThat(booked)
@@ -136,7 +136,7 @@ class PartitionsTest {
                             most.accumulateAndGet(running.incrementAndGet(), Math::max);
                             three.countDown();
                             three.await();
-                            Thread.yield();
+                            Thread.sleep(1); // The handler's work, during which a fourth could start.
                             running.decrementAndGet();
                             return Result.ok();
                         },

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,7 +27,8 @@ class OutsideBuildTest {
             "contract-core",
             "contract-client",
             "contract-worker",
-            "contract-testkit");
+            "contract-testkit",
+            "contract-processor");
 
     @AutoClose
     static LinkedRepository repository;
@@ -79,6 +81,26 @@ class OutsideBuildTest {
                             "unknown: UnknownSku[sku=S-0]",
                             "billed A-1 for acme",
                             "shipped A-1");
+        }
+    }
+
+    @Test
+    void removingAHandlerFailsTheCompile() throws Exception {
+        try (OutsideProject service = new OutsideProject(List.of(Path.of("service")))) {
+            Path handlers = service.file("src/main/java/shop/ShopHandlers.java");
+            Files.writeString(
+                    handlers,
+                    Files.readString(handlers)
+                            .replace(
+                                    "public Result<Void, HandlerError> bill(",
+                                    "private Result<Void, HandlerError> gone("));
+
+            OutsideProject.CommandOutcome build = service.run(maven("compile"));
+
+            assertThat(build.succeeded()).isFalse();
+            assertThat(build.output())
+                    .contains(
+                            "ShopHandlers has no method for ShopOrders.BILL. Write: public Result<Void, HandlerError> bill(Delivery<ShopOrders.OrderPlaced> delivery)");
         }
     }
 

@@ -22,6 +22,8 @@ import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Handles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -37,6 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
@@ -48,6 +51,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.dao.TransientDataAccessResourceException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Handlers in Spring's own transaction, on Hibernate and PostgreSQL. */
 @AmqpTest
@@ -236,6 +240,52 @@ class JpaTransactionsTest {
         assertThat(log)
                 .contains(
                         "Up to 11 handlers may hold a database connection at once ({billing=11}), and the pool has 10");
+    }
+
+    public static final class Sales {
+        public static final Subscription<Sale> BILL = JpaTransactionsTest.BILL;
+
+        private Sales() {}
+    }
+
+    @Handles(Sales.class)
+    static class TransactionalBilling {
+        @Autowired
+        InvoiceRepository invoices;
+
+        @Transactional
+        public Result<Void, HandlerError> bill(Delivery<Sale> delivery) throws IOException {
+            String id = delivery.payload().id();
+            note(id);
+            if (id.equals("checked")) {
+                throw new IOException("Spring would commit after this");
+            }
+            return delivery.attempt() == 1 ? Handler.retry("not yet") : Result.ok();
+        }
+
+        @Transactional
+        public Result<Void, HandlerError> note(String id) {
+            invoices.save(new Invoice(id));
+            return Handler.reject("no handler's result");
+        }
+    }
+
+    @Test
+    void aTransactionalMethodOfAHandlesBeanRollsBackUnlessOkAndOtherMethodsKeepSpringsRules() {
+        running.add(SpringApplications.on(broker, TransactionalBilling.class)
+                .initializers((ApplicationContextInitializer<GenericApplicationContext>)
+                        context -> context.registerBean(Contract.class, () -> Contract.of(BILL)))
+                .properties("spring.datasource.url=" + database)
+                .run());
+        beans = running.get(0);
+
+        broker.publish(SOLD, new Sale("checked"));
+        broker.publish(SOLD, new Sale("A"));
+        broker.awaitDeadLetter(BILL);
+        broker.awaitIdle(BILL);
+        var unused = beans.getBean(TransactionalBilling.class).note("direct");
+
+        assertThat(billed()).containsExactlyInAnyOrder("A", "direct");
     }
 
     private void start(Supplier<ContractHandler> handler, String... properties) {

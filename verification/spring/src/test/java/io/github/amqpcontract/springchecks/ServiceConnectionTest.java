@@ -32,7 +32,7 @@ class ServiceConnectionTest {
         @Bean
         @ServiceConnection
         RabbitMQContainer rabbit(@Value("${broker}") URI broker) {
-            String[] login = broker.getUserInfo().split(":");
+            String[] login = broker.getUserInfo().split(":", 2);
             return new RabbitMQContainer("rabbitmq") {
                 @Override
                 public void start() {}

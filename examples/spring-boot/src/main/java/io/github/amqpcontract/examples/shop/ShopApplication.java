@@ -1,7 +1,6 @@
 package io.github.amqpcontract.examples.shop;
 
 import io.github.amqpcontract.Contract;
-import io.github.amqpcontract.spring.ContractHandler;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -11,11 +10,6 @@ public class ShopApplication {
     @Bean
     Contract contract() {
         return Contract.of(WebShopContract.class);
-    }
-
-    @Bean
-    ContractHandler bill(BillingService billing) {
-        return ContractHandler.handle(WebShopContract.BILL, delivery -> billing.bill(delivery.payload()));
     }
 
     public static void main(String[] arguments) {

@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 public final class DelaySection {
     public record Timer(int number, long dueMillis) {}
 
-    private static final Duration LONGEST = Duration.ofSeconds(120);
+    private static final Duration LONGEST = Duration.ofMinutes(2);
     private static final Command<Timer> TIMERS = Command.of(
                     Exchange.direct("timers"), "timer", Queue.quorum("timers").deadLetterQueue(), Timer.class)
             .delayable(LONGEST);
