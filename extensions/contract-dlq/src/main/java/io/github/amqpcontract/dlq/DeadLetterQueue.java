@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * A queue of dead letters, whoever declared it. Immutable; it holds a connection only during an operation.
  *
  * <p>Each operation goes once through the letters that are there when it begins, in constant memory. A letter leaves
- * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat a few and
+ * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat some and
  * loses none. Run one operation on a queue at a time.
  *
  * <p>An Err means that nothing was touched: an option is wrong, or the queue is missing or has consumers. A Defect names

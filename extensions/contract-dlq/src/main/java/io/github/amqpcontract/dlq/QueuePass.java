@@ -55,14 +55,15 @@ final class QueuePass {
     private record Unsettled(
             Fetched fetched, boolean replay, CompletableFuture<Result<Confirmed, ValidationError>> copy) {}
 
-    /** Also the most letters that a crash can repeat. Fetching is the slower side, so more would gain nothing. */
-    private static final int WINDOW = 16;
+    /** The most copies that may be unconfirmed, while the pass is young and after that. */
+    private static final int FIRST_WINDOW = 16;
+
+    private static final int WINDOW = LetterFetcher.BATCH;
 
     private static final int WINDOW_BYTES = 4 << 20;
 
     private final Channel channel;
     private final Client client;
-    private final String queue;
     private final Action action;
     private final PassCopies copies;
     private final Deque<Unsettled> unsettled = new ArrayDeque<>();
@@ -70,6 +71,11 @@ final class QueuePass {
     private final LetterCounts failures = new LetterCounts();
     private final UnmarkedLetters unmarked = new UnmarkedLetters();
     private final ReplayTargets targets;
+    private final LetterFetcher fetcher;
+    private final PassAcks acks;
+    private long unsettledBytes;
+    private boolean copiesFail;
+    private boolean interrupted;
     private long seen;
     private long removed;
     private @Nullable Throwable trouble;
@@ -77,10 +83,11 @@ final class QueuePass {
     QueuePass(Channel channel, Client client, String queue, Action action) {
         this.channel = channel;
         this.client = client;
-        this.queue = queue;
         this.action = action;
         this.copies = new PassCopies(queue);
         this.targets = new ReplayTargets(channel.getConnection());
+        this.fetcher = new LetterFetcher(channel, queue);
+        this.acks = new PassAcks(channel);
     }
 
     /** A client for the copies. A letter may be dead for the very reason that it is large, so it has the widest limits. */
@@ -101,22 +108,14 @@ final class QueuePass {
             if (depth > 0 && action.copies(selection)) {
                 client.publish(copies.probe()).getOrThrow();
             }
-            while (seen < depth && trouble == null && next(letter -> select(letter, selection, start, viewer))) {
+            Predicate<DeadLetter> isSelected = letter -> select(letter, selection, start, viewer);
+            while (seen < depth && trouble == null && next(depth - seen, isSelected)) {
                 progress.update(seen, depth);
             }
-        } catch (IOException | RuntimeException failure) {
+        } catch (IOException | RuntimeException | AssertionError failure) {
             stop(failure);
         }
-        try {
-            settle(0);
-            // Whatever is still in hand was never tried. RabbitMQ 4.3 counts a reject or a closed channel against the
-            // delivery limit, and does not count a nack.
-            channel.basicNack(0, true, true);
-            // An ack has no answer. This does, and so keeps the last acks from being cut off by the close.
-            channel.queueDeclarePassive(queue);
-        } catch (IOException | RuntimeException failure) {
-            stop(failure);
-        }
+        finish();
         return trouble == null
                 ? Result.ok(new Report(seen, removed, selected.groups(), failures.groups(), selectedAgain()))
                 : Result.defect(new IOException(
@@ -134,18 +133,54 @@ final class QueuePass {
                 .limit(selected.count() - removed);
     }
 
+    private void finish() {
+        try (fetcher) {
+            // A pass that is stopped holds the rest of its batch. Handing that back would count as a delivery.
+            while (!copiesFail && channel.isOpen() && fetcher.holdsLetters()) {
+                GetResponse response = fetcher.nextHeld();
+                Encoded message = PlainChannel.encoded(response);
+                DeadLetter letter = DeadLetter.of(PassCopies.identified(message));
+                keep(new Fetched(response.getEnvelope().getDeliveryTag(), letter, copies.wasSelected(message)));
+                settle(WINDOW - 1);
+            }
+            settle(0);
+            acks.sendAll();
+            // Whatever is still in hand was never tried. RabbitMQ 4.3 counts a reject or a closed channel against the
+            // delivery limit, and does not count a nack.
+            channel.basicNack(0, true, true);
+            noteInterrupt();
+            fetcher.awaitSettled();
+        } catch (IOException | RuntimeException failure) {
+            stop(failure);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Keeps an interrupt for the end of the pass, since an interrupted thread could not publish its last copies. */
+    private void noteInterrupt() {
+        interrupted |= Thread.interrupted();
+    }
+
     /** False once the queue has run out. */
-    private boolean next(Predicate<DeadLetter> isSelected) throws IOException {
-        if (Thread.currentThread().isInterrupted()) {
+    private boolean next(long wanted, Predicate<DeadLetter> isSelected) throws IOException {
+        noteInterrupt();
+        if (interrupted) {
             throw new InterruptedIOException("interrupted");
         }
-        GetResponse response = channel.basicGet(queue, false);
+        if (!fetcher.holdsLetters()) {
+            acks.send();
+        }
+        GetResponse response = fetcher.next(wanted);
         if (response == null) {
             return false;
         }
         Encoded message = PlainChannel.encoded(response);
         if (copies.isOurs(message)) {
             // A priority let it overtake older letters. It stays unacked, out of the way, until the pass ends.
+            acks.leaveOneUnacked();
             return true;
         }
         seen++;
@@ -156,7 +191,7 @@ final class QueuePass {
             case REPLAY -> replay(fetched);
             case DELETE -> remove(fetched);
         }
-        settle(WINDOW - 1);
+        settle((fetcher.isPastFirstLetters() ? WINDOW : FIRST_WINDOW) - 1);
         return true;
     }
 
@@ -175,8 +210,7 @@ final class QueuePass {
     }
 
     private void keep(Fetched fetched) {
-        unsettled.add(
-                new Unsettled(fetched, false, client.publishAsync(copies.kept(fetched.letter, fetched.selected))));
+        send(fetched, false, copies.kept(fetched.letter, fetched.selected));
     }
 
     private void replay(Fetched fetched) throws IOException {
@@ -185,13 +219,18 @@ final class QueuePass {
             failures.add(fetched.letter, refusal.get());
             keep(fetched);
         } else {
-            Encoded copy = copies.replay(fetched.letter).orElseThrow();
-            unsettled.add(new Unsettled(fetched, true, client.publishAsync(copy)));
+            send(fetched, true, copies.replay(fetched.letter).orElseThrow());
         }
     }
 
+    private void send(Fetched fetched, boolean replay, Encoded copy) {
+        noteInterrupt();
+        unsettled.add(new Unsettled(fetched, replay, client.publishAsync(copy)));
+        unsettledBytes += fetched.letter.raw().bodySize();
+    }
+
     private void remove(Fetched fetched) throws IOException {
-        channel.basicAck(fetched.tag, false);
+        acks.finished(fetched.tag);
         removed++;
     }
 
@@ -200,17 +239,14 @@ final class QueuePass {
         while (!unsettled.isEmpty()
                 && (unsettled.size() > mayRemain
                         || unsettled.element().copy.isDone()
-                        || unsettled.stream()
-                                        .mapToLong(each ->
-                                                each.fetched.letter.raw().bodySize())
-                                        .sum()
-                                > WINDOW_BYTES)) {
+                        || unsettledBytes > WINDOW_BYTES)) {
             Unsettled oldest = unsettled.remove();
+            unsettledBytes -= oldest.fetched.letter.raw().bodySize();
             Result<Confirmed, ValidationError> outcome = oldest.copy.join();
             if (outcome.isOk() && oldest.replay) {
                 remove(oldest.fetched);
             } else if (outcome.isOk()) {
-                channel.basicAck(oldest.fetched.tag, false);
+                acks.finished(oldest.fetched.tag);
             } else {
                 failed(oldest, outcome);
             }
@@ -222,6 +258,7 @@ final class QueuePass {
         Throwable cause = outcome.toTry().getCause();
         if (outcome instanceof Result.Err<Confirmed, ValidationError> invalid) {
             failures.add(sent.fetched.letter, "it cannot be copied, so it was requeued: " + invalid.error());
+            acks.leaveOneUnacked();
             if (sent.fetched.selected) {
                 unmarked.add(sent.fetched.letter);
             }
@@ -231,9 +268,18 @@ final class QueuePass {
                     sent.fetched.letter,
                     missing ? "that queue does not exist" : "that queue refused it, and may be full");
             keep(sent.fetched);
+        } else if (cause instanceof PublishFailure failure && wasInterruptedUnsent(failure)) {
+            keep(sent.fetched);
+            stop(new InterruptedIOException("interrupted"));
         } else {
+            copiesFail = true;
+            acks.leaveOneUnacked();
             stop(cause);
         }
+    }
+
+    private static boolean wasInterruptedUnsent(PublishFailure failure) {
+        return failure.reason().equals(PublishFailure.Reason.INTERRUPTED) && !failure.maybeDelivered();
     }
 
     private static boolean isRefusal(PublishFailure.Reason reason) {

@@ -1,11 +1,8 @@
 package io.github.amqpcontract.dlq;
 
-import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.DefaultConsumer;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.wire.History;
-import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.util.HashMap;
@@ -37,28 +34,11 @@ final class ReplayTargets {
     private boolean isStream(String queue) throws IOException {
         Boolean stream = streams.get(queue);
         if (stream == null) {
-            stream = !queue.isEmpty() && Text.isShort(queue) && acceptsAnOffset(queue);
+            stream = !queue.isEmpty() && Text.isShort(queue) && QueueProbes.isStream(connection, queue);
             if (streams.size() < MAX_REMEMBERED) {
                 streams.put(queue, stream);
             }
         }
         return stream;
-    }
-
-    /** AMQP cannot ask for a queue's type. But only a stream accepts a consumer with an offset, and loses nothing by it. */
-    private boolean acceptsAnOffset(String queue) throws IOException {
-        Channel channel = connection.createChannel();
-        try {
-            channel.basicQos(1);
-            channel.basicConsume(queue, false, Map.of(Names.STREAM_OFFSET, "next"), new DefaultConsumer(channel));
-            return true;
-        } catch (IOException refused) {
-            if (!connection.isOpen()) {
-                throw refused;
-            }
-            return false;
-        } finally {
-            channel.abort();
-        }
     }
 }
