@@ -217,6 +217,20 @@ class SchemaSpellingsTest {
         }
     }
 
+    record Rows(Map<Integer, Map<Integer, String>> rows) {}
+
+    @Test
+    void twoSpellingsOfOneKeyAreRefusedRatherThanOneValueLost() {
+        assertThat(read(Rows.class, "{'rows':{'1':{'1':'a','2':'b'},'02':{'1':'c'}}}")
+                        .getOrThrow()
+                        .rows())
+                .isEqualTo(Map.of(1, Map.of(1, "a", 2, "b"), 2, Map.of(1, "c")));
+        assertThat(issue(read(Rows.class, "{'rows':{'1':{'3':'a'},'01':{}}}")))
+                .isEqualTo("rows: has one key twice in different spellings, once as \"01\". Send one");
+        assertThat(issue(read(Rows.class, "{'rows':{'1':{'3':'a','+3':'b'}}}")))
+                .startsWith("rows[1]: has one key twice");
+    }
+
     @Test
     void readsWhatAnAnnotationMakesUsWrite() {
         assertThat(roundTrip(

@@ -18,7 +18,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** A time is never read in the wrong unit. */
@@ -86,6 +88,37 @@ class SchemaTimesTest {
         assertThat(read(Patterned.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
         assertThat(read(Seconds.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
         assertThat(read(Millis.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
+    }
+
+    record Calendrical(
+            @JsonFormat(pattern = "dd.MM.yyyy") Optional<LocalDate> day,
+
+            @JsonFormat(pattern = "yyyy-MM-dd HH:mm", timezone = "UTC")
+            Optional<Instant> at,
+
+            Optional<Date> old,
+            @JsonFormat(pattern = "dd.MM.yyyy") Optional<Date> oldDay) {}
+
+    @Test
+    void aDayThatDoesNotExistIsRefusedRatherThanMoved() {
+        for (String field : List.of(
+                "day':'29.02.%d",
+                "at':'%d-02-29 09:40", "old':'%d-02-29T09:40:01Z", "old':'%d-02-29 09:40:01+01", "oldDay':'29.02.%d")) {
+            assertThat(read(Calendrical.class, "{'" + field.replace("%d", "2028") + "'}")
+                            .getOrThrow()
+                            .toString())
+                    .containsPattern("2028-02-29|Feb 2[89]");
+            assertThat(issue(read(Calendrical.class, "{'" + field.replace("%d", "2026") + "'}")))
+                    .endsWith(": is a date or time that does not exist");
+        }
+    }
+
+    @Test
+    void anInstantMayLackItsSeconds() {
+        for (String text : List.of("2026-03-04T09:40Z", "2026-03-04T10:40+01:00", "2026-03-04 08:40-0100")) {
+            assertThat(read(Plain.class, "{'at':'" + text + "'}").getOrThrow().at())
+                    .isEqualTo("2026-03-04T09:40:00Z");
+        }
     }
 
     @Test

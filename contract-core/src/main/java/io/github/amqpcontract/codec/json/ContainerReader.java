@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.util.AccessPattern;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.json.StrictKeyReader.KeysSoFar;
 import io.github.amqpcontract.codec.model.ValueLimits;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
@@ -88,7 +89,9 @@ final class ContainerReader extends DelegatingDeserializer {
     @Override
     public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
         if (!json.hasToken(JsonToken.START_ARRAY)) {
-            return super.deserialize(json, context);
+            return type.isMapLikeType() && !type.getKeyType().hasRawClass(String.class)
+                    ? withDifferentKeys(json, context)
+                    : super.deserialize(json, context);
         }
         if (type.isMapLikeType() && JavaTypes.isJdk(type.getRawClass())) {
             if (json.nextToken() != JsonToken.END_ARRAY) {
@@ -104,5 +107,16 @@ final class ContainerReader extends DelegatingDeserializer {
             throw new InvalidPayloadException("", ValueLimits.CROWDED);
         }
         return new LinkedHashSet<>(elements);
+    }
+
+    /** Jackson reads "1" and "01" as one key, and would silently keep only the later value. */
+    private Object withDifferentKeys(JsonParser json, DeserializationContext context) throws IOException {
+        Object outer = context.getAttribute(KeysSoFar.class);
+        context.setAttribute(KeysSoFar.class, new KeysSoFar(type.getKeyType().getRawClass(), new HashSet<>()));
+        try {
+            return super.deserialize(json, context);
+        } finally {
+            context.setAttribute(KeysSoFar.class, outer);
+        }
     }
 }

@@ -8,9 +8,13 @@ import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.model.JacksonMappings;
 import java.io.IOException;
+import java.util.Set;
 
-/** Says in our own words that a map's key cannot be read. */
+/** Says in our own words that a map's key cannot be read, and refuses one that repeats another in a different spelling. */
 final class StrictKeyReader extends KeyDeserializer {
+    /** The keys so far of the innermost map that is being read, as an attribute of the context. */
+    record KeysSoFar(Class<?> type, Set<Object> keys) {}
+
     private final KeyDeserializer jacksons;
     private final Class<?> type;
 
@@ -29,7 +33,14 @@ final class StrictKeyReader extends KeyDeserializer {
     @Override
     public Object deserializeKey(String key, DeserializationContext context) throws IOException {
         try {
-            return jacksons.deserializeKey(key, context);
+            Object value = jacksons.deserializeKey(key, context);
+            if (context.getAttribute(KeysSoFar.class) instanceof KeysSoFar map
+                    && map.type() == type
+                    && !map.keys().add(value)) {
+                throw new InvalidPayloadException(
+                        "", "has one key twice in different spellings, once as " + IssueText.quote(key) + ". Send one");
+            }
+            return value;
         } catch (MismatchedInputException e) {
             IssueText.rethrowOutOfMemory(e);
             throw new InvalidPayloadException("", "has a key that is not a valid " + type.getSimpleName());

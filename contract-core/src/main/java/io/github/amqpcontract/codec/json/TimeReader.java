@@ -42,6 +42,7 @@ final class TimeReader extends DelegatingDeserializer {
 
     private static final Pattern OFFSET_WITHOUT_COLON = Pattern.compile("(.*:\\d\\d(?:\\.\\d+)?[+-]\\d\\d)(\\d\\d)?");
     private static final int DATE_LENGTH = "2030-01-31".length();
+    private static final int MINUTES_LENGTH = "2030-01-31T09:30".length();
     private static final int LONGEST_TIME = 64;
     private static final int NANOS_DIGITS = 9;
     private static final int NANOS_PER_MILLI = 1_000_000;
@@ -74,7 +75,7 @@ final class TimeReader extends DelegatingDeserializer {
         return format.hasPattern() || format.getShape().isNumeric() || format.getShape() == JsonFormat.Shape.ARRAY;
     }
 
-    private static boolean isLegacy(Class<?> type) {
+    static boolean isLegacy(Class<?> type) {
         return Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type);
     }
 
@@ -103,7 +104,13 @@ final class TimeReader extends DelegatingDeserializer {
     public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
         JsonToken token = json.currentToken();
         if (token == JsonToken.VALUE_STRING) {
-            return format.hasPattern() ? super.deserialize(json, context) : fromText(json, context);
+            String text = json.getText();
+            Object value = format.hasPattern() ? super.deserialize(json, context) : fromText(json, context);
+            boolean mayHaveMoved = value != null && !format.isLenient() && (format.hasPattern() || isLegacy(type));
+            if (mayHaveMoved && ImpossibleDates.isOne(format.hasPattern() ? text : respelled(text), type, format)) {
+                throw new InvalidPayloadException("", "is a date or time that does not exist");
+            }
+            return value;
         }
         if (token.isNumeric()) {
             return present(fromNumber(json, context));
@@ -158,12 +165,20 @@ final class TimeReader extends DelegatingDeserializer {
         return (TimeUnits.isInstant(type) || isLegacy(type)) && text.indexOf('-', 1) < 0;
     }
 
-    /** Python and SQL write a space for the T, as RFC 3339 allows. PHP writes the offset +0100, and PostgreSQL +01. */
+    /**
+     * Python and SQL write a space for the T, as RFC 3339 allows. PHP writes the offset +0100, and PostgreSQL +01. Java's
+     * {@code OffsetDateTime.toString()} leaves out seconds that are zero.
+     */
     private String respelled(String text) {
         boolean hasOffset = TimeUnits.isInstant(type) || isLegacy(type);
         String spelled = (hasOffset || type == LocalDateTime.class) && text.startsWith(" ", DATE_LENGTH)
                 ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1)
                 : text;
+        if (type == Instant.class
+                && text.length() > MINUTES_LENGTH
+                && "Z+-".indexOf(text.charAt(MINUTES_LENGTH)) >= 0) {
+            return respelled(text.substring(0, MINUTES_LENGTH) + ":00" + text.substring(MINUTES_LENGTH));
+        }
         if (!(hasOffset || type == OffsetTime.class)
                 || text.endsWith("Z")
                 || text.startsWith(":", text.length() - 3)

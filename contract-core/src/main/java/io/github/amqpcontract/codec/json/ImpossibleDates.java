@@ -1,0 +1,65 @@
+package io.github.amqpcontract.codec.json;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.util.StdDateFormat;
+import java.text.DateFormat;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
+import java.util.TimeZone;
+
+/**
+ * Finds a date such as 30 February in text that Jackson has read. With a pattern, Jackson makes that the 28th, and for a
+ * {@code java.util.Date} it makes it 2 March.
+ */
+final class ImpossibleDates {
+    private ImpossibleDates() {}
+
+    static boolean isOne(String text, Class<?> type, JsonFormat.Value format) {
+        Locale locale = format.hasLocale() ? format.getLocale() : Locale.getDefault();
+        if (TimeReader.isLegacy(type)) {
+            DateFormat strict =
+                    format.hasPattern() ? new SimpleDateFormat(format.getPattern(), locale) : new StdDateFormat();
+            strict.setLenient(false);
+            strict.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+            return !parses(strict, text) && parses(lenient(strict), text);
+        }
+        if (!text.contains("29") && !text.contains("30") && !text.contains("31")) {
+            return false;
+        }
+        TemporalAccessor fields = new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(format.getPattern())
+                .toFormatter(locale)
+                .parseUnresolved(text.strip(), new ParsePosition(0));
+        if (fields == null) {
+            return false;
+        }
+        // A leap year and a long month stand in for what the pattern lacks.
+        long year = get(fields, ChronoField.YEAR, get(fields, ChronoField.YEAR_OF_ERA, 2000));
+        int month = (int) get(fields, ChronoField.MONTH_OF_YEAR, 1);
+        return !YearMonth.of((int) year, month).isValidDay((int) get(fields, ChronoField.DAY_OF_MONTH, 1));
+    }
+
+    private static DateFormat lenient(DateFormat format) {
+        format.setLenient(true);
+        return format;
+    }
+
+    private static boolean parses(DateFormat format, String text) {
+        try {
+            return format.parse(text.strip(), new ParsePosition(0)) != null;
+        } catch (IllegalArgumentException outOfRange) {
+            return false;
+        }
+    }
+
+    private static long get(TemporalAccessor fields, ChronoField field, long otherwise) {
+        return fields.isSupported(field) ? fields.getLong(field) : otherwise;
+    }
+}
