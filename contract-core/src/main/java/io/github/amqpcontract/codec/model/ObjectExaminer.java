@@ -64,6 +64,9 @@ final class ObjectExaminer {
                                 + " own record, not on a nested one or one with its own JSON form. Move it there.");
             }
         }
+        if (!place.isCustom()) {
+            warnOfUnsigned(raw);
+        }
         Examined key = new Examined(type, place.reading());
         ObjectShape shape = known.get(key);
         if (shape == null) {
@@ -78,6 +81,15 @@ final class ObjectExaminer {
             completed.add(shape);
         }
         return shape;
+    }
+
+    private void warnOfUnsigned(Class<?> type) {
+        JavaClass owner = JavaClass.of(type);
+        owner.properties().stream()
+                .filter(owner::isUnsigned)
+                .forEach(property -> types.warn(type.getSimpleName() + "." + property.name()
+                        + " is unsigned, but travels as the signed number with the same bits, so another language would"
+                        + " read a large value as negative. Use a wider signed type."));
     }
 
     private void fillIn(ObjectShape shape, @Nullable AnnotatedMember jsonValue, Place place) {

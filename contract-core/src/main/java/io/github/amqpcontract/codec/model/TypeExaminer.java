@@ -79,6 +79,10 @@ final class TypeExaminer {
         }
     }
 
+    void warn(String text) {
+        warnings.add(text);
+    }
+
     void refuse(Place place, String why) {
         if (!place.isCustom()) {
             problems.add(place.name() + ": " + why);
@@ -169,11 +173,7 @@ final class TypeExaminer {
                 new ValueShape.Leaf(JavaTypes.boxed(raw), form != null && isUnitByMagnitude(raw, form, where));
         boolean open = !JavaTypes.isJdk(raw) && JavaTypes.open(raw);
         if (raw.isRecord() && !open) {
-            problem(
-                    where,
-                    where.name() + ": " + raw.getSimpleName() + " cannot be read. Add \"opens " + raw.getPackageName()
-                            + " to io.github.amqpcontract;\" to the module-info.java of "
-                            + raw.getModule().getName() + ".");
+            problem(where, where.name() + ": " + closedModule(raw));
             return leaf;
         }
         JsonDeserializer<?> reader = mappings.deserializer(type);
@@ -184,14 +184,22 @@ final class TypeExaminer {
         if (!place.isCustom() && !raw.isRecord() && !mappings.makesRoundTrip(type, reader)) {
             refuse(
                     place,
-                    raw.getSimpleName() + " cannot be rebuilt from JSON. Use a record, a sealed interface of records"
-                            + " or a concrete type argument, or supply a Jackson serializer and deserializer.");
+                    raw.isEnum() && !open && !JavaTypes.isJdk(raw)
+                            ? closedModule(raw)
+                            : raw.getSimpleName() + " cannot be rebuilt from JSON. Use a record, a sealed interface of"
+                                    + " records or a concrete type argument, or supply a Jackson serializer and deserializer.");
             return leaf;
         }
         if (raw.isRecord() || (open && !place.isCustom() && JacksonMappings.isBean(reader))) {
             return objects.shape(type, place);
         }
         return form == null ? objects.shape(type, place.atLeast(Reading.UNCHECKED)) : leaf;
+    }
+
+    private static String closedModule(Class<?> type) {
+        return type.getSimpleName() + " cannot be read. Add \"opens " + type.getPackageName()
+                + " to io.github.amqpcontract;\" to the module-info.java of "
+                + type.getModule().getName() + ".";
     }
 
     private boolean isUnitByMagnitude(Class<?> type, WireForm form, Place place) {

@@ -138,6 +138,13 @@ public final class JavaClass {
         return kotlin != null;
     }
 
+    /** Whether this is a Kotlin property of an unsigned type, which the JVM holds in a signed one. */
+    public boolean isUnsigned(JavaProperty property) {
+        KotlinMetadata.Declared declared =
+                kotlin == null ? null : kotlin.properties().get(property.name());
+        return declared != null && declared.unsigned();
+    }
+
     /** Whether its declaration alone says what it needs. Any other class may fill a missing value in, by code. */
     public boolean isDeclarative() {
         return type.isRecord() || kotlin != null;

@@ -28,8 +28,9 @@ record KotlinMetadata(
      * A constructor's parameter or a property.
      *
      * @param initialized whether it has a value without being given one
+     * @param unsigned whether it is a {@code UInt} or one of its kin
      */
-    record Declared(String name, Nullness nullness, boolean initialized, boolean mutable) {}
+    record Declared(String name, Nullness nullness, boolean initialized, boolean mutable, boolean unsigned) {}
 
     private static final int CLASS_FLAGS = 1;
     private static final int CLASS_CONSTRUCTOR = 8;
@@ -43,6 +44,7 @@ record KotlinMetadata(
     private static final int DECLARED_TYPE = 3;
     private static final int TYPE_ARGUMENT = 2;
     private static final int TYPE_NULLABLE = 3;
+    private static final int TYPE_CLASS_NAME = 6;
     private static final int ARGUMENT_TYPE = 2;
 
     private static final int KIND_SHIFT = 6;
@@ -110,8 +112,15 @@ record KotlinMetadata(
     }
 
     private static Declared declared(ProtobufFields fields, String[] strings, boolean initialized, boolean mutable) {
+        boolean unsigned = fields.messages(DECLARED_TYPE)
+                .map(type -> type.number(TYPE_CLASS_NAME, -1))
+                .anyMatch(index -> index >= 0 && strings[index].matches("Lkotlin/U(Byte|Short|Int|Long);"));
         return new Declared(
-                strings[fields.number(DECLARED_NAME, 0)], nullness(fields, DECLARED_TYPE), initialized, mutable);
+                strings[fields.number(DECLARED_NAME, 0)],
+                nullness(fields, DECLARED_TYPE),
+                initialized,
+                mutable,
+                unsigned);
     }
 
     private static Nullness nullness(ProtobufFields owner, int field) {
