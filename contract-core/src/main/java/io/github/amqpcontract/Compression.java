@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.codec.MessageBodies;
+import io.github.amqpcontract.wire.SharedBodies;
 
 /** How a body is compressed for sending. A receiver inflates any of them without being told. Immutable. */
 public final class Compression {
@@ -29,10 +30,8 @@ public final class Compression {
         if (equals(NONE) || !MessageBodies.isPlain(message)) {
             return message;
         }
-        return message.toBuilder()
-                .body(MessageBodies.compress(message.body(), equals(GZIP)))
-                .contentEncoding(name)
-                .build();
+        byte[] body = MessageBodies.compress(SharedBodies.of(message), equals(GZIP));
+        return SharedBodies.set(message.toBuilder(), body).contentEncoding(name).build();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.wire.Sendable;
+import io.github.amqpcontract.wire.SharedBodies;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +22,21 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable and thread-safe. Nothing is checked until it is published.
  */
 public final class Encoded {
+    static {
+        SharedBodies.install(new SharedBodies.Access() {
+            @Override
+            public byte[] body(Encoded message) {
+                return message.fields.body;
+            }
+
+            @Override
+            public Builder body(Builder message, byte[] body) {
+                message.edit().body = body;
+                return message;
+            }
+        });
+    }
+
     private final Fields fields;
 
     private Encoded(Fields fields) {
@@ -50,11 +65,6 @@ public final class Encoded {
     /** A copy of the body, compressed if {@link #contentEncoding()} says so. */
     public byte[] body() {
         return fields.body.clone();
-    }
-
-    /** The body itself, for the codec, which never changes it. */
-    byte[] sharedBody() {
-        return fields.body;
     }
 
     public int bodySize() {
@@ -123,9 +133,9 @@ public final class Encoded {
     /** This message, if a client with these limits could send it. An Err lists every issue. No schema is involved. */
     @CheckReturnValue
     public Result<Encoded, ValidationError> check(Limits limits) {
-        List<ValidationError.Issue> issues = Sendable.limitsProblem(limits)
-                .map(problem -> List.of(ValidationError.Issue.of("", problem)))
-                .orElseGet(() -> Sendable.issues(this, limits));
+        String problem = Sendable.limitsProblem(limits).orElse(null);
+        List<ValidationError.Issue> issues =
+                problem == null ? Sendable.issues(this, limits) : List.of(ValidationError.Issue.of("", problem));
         return issues.isEmpty() ? Result.ok(this) : Result.err(ValidationError.of(issues));
     }
 
@@ -147,20 +157,15 @@ public final class Encoded {
         }
 
         public Builder to(String exchange, String routingKey) {
-            return set(next -> {
-                next.exchange = Objects.toString(exchange, "");
-                next.routingKey = Objects.toString(routingKey, "");
-            });
+            edit().exchange = Objects.toString(exchange, "");
+            edit().routingKey = Objects.toString(routingKey, "");
+            return this;
         }
 
         /** Takes a copy of the bytes. */
         public Builder body(byte[] body) {
-            return set(next -> next.body = body == null ? new byte[0] : body.clone());
-        }
-
-        /** Takes a body that nothing else refers to. */
-        Builder sharedBody(byte[] body) {
-            return set(next -> next.body = body);
+            edit().body = body == null ? new byte[0] : body.clone();
+            return this;
         }
 
         public Builder header(String name, @Nullable Object value) {
@@ -182,62 +187,75 @@ public final class Encoded {
         }
 
         public Builder messageId(@Nullable String messageId) {
-            return set(next -> next.messageId = messageId);
+            edit().messageId = messageId;
+            return this;
         }
 
         public Builder correlationId(@Nullable String correlationId) {
-            return set(next -> next.correlationId = correlationId);
+            edit().correlationId = correlationId;
+            return this;
         }
 
         public Builder replyTo(@Nullable String replyTo) {
-            return set(next -> next.replyTo = replyTo);
+            edit().replyTo = replyTo;
+            return this;
         }
 
         public Builder contentType(@Nullable String contentType) {
-            return set(next -> next.contentType = contentType);
+            edit().contentType = contentType;
+            return this;
         }
 
         public Builder contentEncoding(@Nullable String contentEncoding) {
-            return set(next -> next.contentEncoding = contentEncoding);
+            edit().contentEncoding = contentEncoding;
+            return this;
         }
 
         public Builder type(@Nullable String type) {
-            return set(next -> next.type = type);
+            edit().type = type;
+            return this;
         }
 
         public Builder appId(@Nullable String appId) {
-            return set(next -> next.appId = appId);
+            edit().appId = appId;
+            return this;
         }
 
         public Builder userId(@Nullable String userId) {
-            return set(next -> next.userId = userId);
+            edit().userId = userId;
+            return this;
         }
 
         /** AMQP keeps whole seconds. */
         public Builder timestamp(@Nullable Instant timestamp) {
-            return set(next -> next.timestamp = timestamp);
+            edit().timestamp = timestamp;
+            return this;
         }
 
         public Builder priority(@Nullable Integer priority) {
-            return set(next -> next.priority = priority);
+            edit().priority = priority;
+            return this;
         }
 
         public Builder expiration(@Nullable Duration expiration) {
-            return set(next -> next.expiration = expiration);
+            edit().expiration = expiration;
+            return this;
         }
 
         public Builder persistent(boolean persistent) {
-            return set(next -> next.persistent = persistent);
+            edit().persistent = persistent;
+            return this;
         }
 
         public Builder mandatory(boolean mandatory) {
-            return set(next -> next.mandatory = mandatory);
+            edit().mandatory = mandatory;
+            return this;
         }
 
         public Encoded build() {
             Map<String, @Nullable Object> headers = editedHeaders;
             if (headers != null) {
-                set(next -> next.headers = Collections.unmodifiableMap(headers));
+                edit().headers = Collections.unmodifiableMap(headers);
                 editedHeaders = null;
             }
             built = true;
@@ -251,13 +269,12 @@ public final class Encoded {
             return editedHeaders;
         }
 
-        private Builder set(Consumer<Fields> change) {
+        private Fields edit() {
             if (built) {
                 fields = fields.copy();
                 built = false;
             }
-            change.accept(fields);
-            return this;
+            return fields;
         }
     }
 

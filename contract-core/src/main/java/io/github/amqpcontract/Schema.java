@@ -28,22 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Schema<T> {
     static {
-        SchemaInternals.install(new SchemaInternals.Access() {
-            @Override
-            public Codec<?> codec(Schema<?> schema) {
-                return schema.codec();
-            }
-
-            @Override
-            public byte[] body(Encoded message) {
-                return message.sharedBody();
-            }
-
-            @Override
-            public Encoded.Builder body(Encoded.Builder message, byte[] body) {
-                return message.sharedBody(body);
-            }
-        });
+        SchemaInternals.install(Schema::codec);
     }
 
     private final Class<T> type;

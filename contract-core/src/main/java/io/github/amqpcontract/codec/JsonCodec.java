@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -12,12 +13,15 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.codec.direct.DirectCodec;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.json.JsonIssues;
 import io.github.amqpcontract.codec.json.JsonMappers;
 import io.github.amqpcontract.codec.json.MessageParser;
 import io.github.amqpcontract.codec.model.TypeModel;
+import io.github.amqpcontract.wire.SharedBodies;
+import io.vavr.Lazy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +42,11 @@ final class JsonCodec<T> implements Codec<T> {
     private final List<String> problems;
     private final List<String> warnings;
 
-    private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles) {
+    /** Compiled for the first message. */
+    private final Lazy<Optional<DirectCodec>> direct;
+
+    private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles, boolean generalOnly) {
+        this.direct = Lazy.of(() -> generalOnly ? Optional.empty() : DirectCodec.of(model, mapper));
         this.mapper = mapper;
         this.model = model;
         this.compiledCheck = new CompiledCheck(model.root().shape());
@@ -53,6 +61,12 @@ final class JsonCodec<T> implements Codec<T> {
     }
 
     static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient) {
+        // A module can change how any type is read or written.
+        return of(type, modules, lenient, !modules.isEmpty());
+    }
+
+    /** @param generalOnly whether to do without a {@link DirectCodec}, which changes nothing but the speed */
+    static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient, boolean generalOnly) {
         ObjectMapper mapper = JsonMappers.mapper(modules, lenient);
         TypeModel model = TypeModel.of(type, mapper);
         List<String> problems = new ArrayList<>(model.problems());
@@ -60,7 +74,7 @@ final class JsonCodec<T> implements Codec<T> {
         if (!problems.isEmpty()) {
             return new UnusableCodec<>(problems);
         }
-        Codec<T> codec = new JsonCodec<>(mapper, model, roles);
+        Codec<T> codec = new JsonCodec<>(mapper, model, roles, generalOnly);
         return codec.problems().isEmpty() ? codec : new UnusableCodec<>(codec.problems());
     }
 
@@ -109,7 +123,7 @@ final class JsonCodec<T> implements Codec<T> {
     public Result<Encoded, ValidationError> encode(@Nullable Object payload, Limits limits) {
         try {
             MessageLimits.requireUsable(limits);
-            return Result.ok(write(checked(payload, limits, true), writer, limits));
+            return Result.ok(write(checked(payload, limits, true), direct(), writer, limits));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.writing(e));
         }
@@ -120,17 +134,37 @@ final class JsonCodec<T> implements Codec<T> {
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         try {
             MessageLimits.requireReadable(message, limits);
-            return Result.ok((T) checked(read(message, reader, limits), limits, false));
+            return Result.ok((T) checked(read(message, direct(), reader, limits), limits, false));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.reading(e));
         }
     }
 
+    private @Nullable DirectCodec direct() {
+        return direct.get().orElse(null);
+    }
+
     /** Writes a value without validating it. */
     Encoded write(Object value, ObjectWriter writer, Limits limits) throws IOException {
+        return write(value, null, writer, limits);
+    }
+
+    private Encoded write(Object value, @Nullable DirectCodec quick, ObjectWriter writer, Limits limits)
+            throws IOException {
         Map<String, Object> headers = roles.headers(value);
         MessageLimits.requireHeadersFit(headers, limits);
-        MessageBodies.Bounded body = new MessageBodies.Bounded(limits.maxBodyBytes());
+        BodyBuffer body = new BodyBuffer(limits.maxBodyBytes());
+        if (quick == null || !quick.write(value, JsonMappers.factory(limits), body)) {
+            body = bind(value, writer, limits);
+        }
+        return SharedBodies.set(Encoded.builder("", ""), body.finish())
+                .headers(headers)
+                .contentType("application/json")
+                .build();
+    }
+
+    private BodyBuffer bind(Object value, ObjectWriter writer, Limits limits) throws IOException {
+        BodyBuffer body = new BodyBuffer(limits.maxBodyBytes());
         try (JsonGenerator json = JsonMappers.factory(limits).createGenerator(body)) {
             json.setCodec(mapper);
             try {
@@ -140,17 +174,26 @@ final class JsonCodec<T> implements Codec<T> {
                 throw e;
             }
         }
-        return SchemaInternals.withBody(Encoded.builder("", ""), body.bytes())
-                .headers(headers)
-                .contentType("application/json")
-                .build();
+        return body;
     }
 
     /** Reads a value without validating it. */
     @Nullable
     Object read(Encoded message, ObjectReader reader, Limits limits) throws IOException {
-        MessageBeingRead received =
-                new MessageBeingRead(message, roles, JsonMappers.factory(limits), MessageBodies.text(message, limits));
+        return read(message, null, reader, limits);
+    }
+
+    private @Nullable Object read(Encoded message, @Nullable DirectCodec quick, ObjectReader reader, Limits limits)
+            throws IOException {
+        JsonFactory factory = JsonMappers.factory(limits);
+        BodyText body = MessageBodies.text(message, limits);
+        MessageBeingRead received = new MessageBeingRead(message, roles, factory, body);
+        byte[] utf8 = body.utf8();
+        Object value = quick == null || utf8 == null ? null : quick.read(utf8, limits.maxNesting(), received);
+        return value == null ? bind(received, reader, limits) : value;
+    }
+
+    private @Nullable Object bind(MessageBeingRead received, ObjectReader reader, Limits limits) throws IOException {
         try (JsonParser json = new MessageParser(received.parser(), received)) {
             json.setCodec(mapper);
             try {

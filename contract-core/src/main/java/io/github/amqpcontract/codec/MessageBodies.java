@@ -7,6 +7,7 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.wire.BodyInflation;
+import io.github.amqpcontract.wire.SharedBodies;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,7 +31,7 @@ public final class MessageBodies {
     private MessageBodies() {}
 
     public static boolean isPlain(Encoded message) {
-        return PLAIN.contains(BodyInflation.encoding(message));
+        return message.contentEncoding().isEmpty() || PLAIN.contains(BodyInflation.encoding(message));
     }
 
     public static byte[] compress(byte[] body, boolean gzip) {
@@ -47,7 +48,7 @@ public final class MessageBodies {
     static Encoded inflated(Encoded message, Limits limits) throws InvalidPayloadException {
         return isPlain(message)
                 ? message
-                : SchemaInternals.withBody(message.toBuilder(), inflate(message, limits.maxBodyBytes()))
+                : SharedBodies.set(message.toBuilder(), inflate(message, limits.maxBodyBytes()))
                         .contentEncoding(null)
                         .build();
     }
@@ -56,7 +57,7 @@ public final class MessageBodies {
     static BodyText text(Encoded message, Limits limits) throws InvalidPayloadException {
         int limit = limits.maxBodyBytes();
 
-        byte[] bytes = isPlain(message) ? SchemaInternals.body(message) : inflate(message, limit);
+        byte[] bytes = isPlain(message) ? SharedBodies.of(message) : inflate(message, limit);
         Charset charset = charset(message.contentType().orElse(""));
         if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes)) {
             throw new InvalidPayloadException(
@@ -106,33 +107,5 @@ public final class MessageBodies {
         }
         return body.orElseThrow(() -> new InvalidPayloadException(
                 "body", "inflates to over the limit of " + limit + " bytes (Limits.maxBodyBytes)"));
-    }
-
-    /** Collects a body, and stops its writer at the limit. */
-    static final class Bounded extends OutputStream {
-        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        private final int limit;
-
-        Bounded(int limit) {
-            this.limit = limit;
-        }
-
-        @Override
-        public void write(int b) throws InvalidPayloadException {
-            write(new byte[] {(byte) b}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] more, int offset, int length) throws InvalidPayloadException {
-            if (length > limit - bytes.size()) {
-                throw new InvalidPayloadException(
-                        "body", "is over the limit of " + limit + " bytes (Limits.maxBodyBytes)");
-            }
-            bytes.write(more, offset, length);
-        }
-
-        byte[] bytes() {
-            return bytes.toByteArray();
-        }
     }
 }

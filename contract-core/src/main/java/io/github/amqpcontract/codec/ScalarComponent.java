@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.json.JsonIssues;
+import io.github.amqpcontract.codec.json.JsonMappers;
 import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ValueLimits;
 import io.github.amqpcontract.codec.model.ValueShape;
@@ -23,6 +24,7 @@ import java.util.Base64;
 import java.util.Date;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A component that also travels outside the body: in a header, the message id or the routing key. */
@@ -49,6 +51,7 @@ final class ScalarComponent {
     private final Class<?> content;
     private final ObjectMapper mapper;
     private final ObjectReader reader;
+    private final boolean plainUuid;
 
     ScalarComponent(ObjectProperty property, ObjectMapper shared) {
         this.property = property;
@@ -66,6 +69,7 @@ final class ScalarComponent {
             mapper.configOverride(content).setFormat(JsonFormat.Value.from(format));
         }
         reader = mapper.readerFor(type);
+        plainUuid = content == UUID.class && format == null && JsonMappers.hasNoUserModules(mapper);
     }
 
     boolean mayBeAbsent() {
@@ -82,7 +86,7 @@ final class ScalarComponent {
         if (value == null || NATIVE.contains(value.getClass())) {
             return value;
         }
-        if (value instanceof BigDecimal || value instanceof BigInteger) {
+        if (value instanceof BigDecimal || value instanceof BigInteger || plainUuid) {
             return value.toString();
         }
         JsonNode json = mapper.valueToTree(value);

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ObjectShape;
@@ -10,15 +9,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** What the codec and the tools need of {@code Schema} and {@code Encoded} beyond their public API. */
+/** What the tools need of {@code Schema} beyond its public API. */
 public final class SchemaInternals {
     /** Implemented in the root package, and installed before the first schema exists. */
     public interface Access {
         Codec<?> codec(Schema<?> schema);
-
-        byte[] body(Encoded message);
-
-        Encoded.Builder body(Encoded.Builder message, byte[] body);
     }
 
     private static final AtomicReference<Access> ACCESS = new AtomicReference<>();
@@ -45,16 +40,6 @@ public final class SchemaInternals {
     @SuppressWarnings("unchecked") // a schema's codec is for the schema's type
     public static <T> Optional<String> keyValue(Schema<T> schema, T payload, String component) {
         return ((Codec<T>) access().codec(schema)).keyValue(payload, component);
-    }
-
-    /** The body itself, not a copy. It must not be changed. */
-    static byte[] body(Encoded message) {
-        return access().body(message);
-    }
-
-    /** Sets a body that nothing else refers to, without copying it. */
-    static Encoded.Builder withBody(Encoded.Builder message, byte[] body) {
-        return access().body(message, body);
     }
 
     private static Access access() {

@@ -63,7 +63,7 @@ public final class BodyInflation {
     }
 
     private static InputStream open(Encoded message) throws IOException {
-        InputStream raw = new ByteArrayInputStream(message.body());
+        InputStream raw = new ByteArrayInputStream(SharedBodies.of(message));
         return switch (encoding(message)) {
             case "gzip" -> new GZIPInputStream(raw);
             case "deflate" -> new InflaterInputStream(raw);

@@ -87,7 +87,7 @@ final class FieldTable {
             entry.exactNames().forEach(name -> exact.putIfAbsent(name, entry));
             if (respelled.test(entry) && !entry.whenMissing().isHeader()) {
                 entry.exactNames().stream()
-                        .map(FieldTable::fold)
+                        .map(FieldSpellings::fold)
                         .distinct()
                         .forEach(folded -> byFoldedName
                                 .computeIfAbsent(folded, unused -> new ArrayList<>())
@@ -131,21 +131,6 @@ final class FieldTable {
     List<Entry> respelled(String name) {
         return byFoldedName.isEmpty() || otherNames.contains(name)
                 ? List.of()
-                : byFoldedName.getOrDefault(fold(name), List.of());
-    }
-
-    /** Drops letter case, and separators between words. One in front stays, since {@code _id} is not {@code id}. */
-    private static String fold(String name) {
-        StringBuilder folded = new StringBuilder(name.length());
-        boolean inWords = false;
-        for (int i = 0; i < name.length(); i++) {
-            char next = name.charAt(i);
-            boolean separator = next == '_' || next == '-';
-            if (!separator || !inWords) {
-                folded.append(Character.toLowerCase(next));
-            }
-            inWords |= !separator;
-        }
-        return folded.toString();
+                : byFoldedName.getOrDefault(FieldSpellings.fold(name), List.of());
     }
 }

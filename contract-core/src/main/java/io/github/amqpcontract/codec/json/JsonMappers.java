@@ -49,9 +49,16 @@ public final class JsonMappers {
                 : build(modules, lenient);
     }
 
+    public static boolean hasNoUserModules(ObjectMapper mapper) {
+        return PLAIN.containsValue(mapper);
+    }
+
     /** Its parsers leave duplicate fields to a {@link MessageParser}. */
     public static JsonFactory factory(Limits limits) {
-        return BY_NESTING.computeIfAbsent(limits.maxNesting(), nesting -> newFactory(nesting, false));
+        JsonFactory known = BY_NESTING.get(limits.maxNesting());
+        return known != null
+                ? known
+                : BY_NESTING.computeIfAbsent(limits.maxNesting(), nesting -> newFactory(nesting, false));
     }
 
     private static JsonFactory newFactory(int nesting, boolean findsDuplicates) {

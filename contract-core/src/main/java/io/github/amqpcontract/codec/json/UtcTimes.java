@@ -7,14 +7,14 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the form in which we write an {@code Instant}. The JDK's parser takes longer over one than all the rest of a small message. */
-final class UtcTimes {
+public final class UtcTimes {
     private static final String LAYOUT = "0000-00-00T00:00:00.000000000";
     private static final int WHOLE_SECONDS = LAYOUT.indexOf('.');
 
     private UtcTimes() {}
 
     /** Null for any other text, valid or not, which is then Jackson's to judge. */
-    static @Nullable Instant parse(String text) {
+    public static @Nullable Instant parse(String text) {
         int end = text.length() - 1;
         if (end < WHOLE_SECONDS || end == WHOLE_SECONDS + 1 || end > LAYOUT.length() || text.charAt(end) != 'Z') {
             return null;

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.codec.model;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
@@ -39,6 +40,7 @@ import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.io.IOException;
 import java.io.Serializable;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -75,6 +77,18 @@ public final class JacksonMappings {
     private static final Set<Class<?>> UNFIT_KEYS =
             Set.of(Byte.class, Float.class, Double.class, BigDecimal.class, byte[].class, URL.class);
 
+    /** Makes what Jackson's readers and writers need beside them for one message. Thread-safe. */
+    public record Contexts(ObjectMapper mapper) {
+        public DeserializationContext reading(JsonParser json) {
+            return ((DefaultDeserializationContext) mapper.getDeserializationContext())
+                    .createInstance(mapper.getDeserializationConfig(), json, null);
+        }
+
+        public SerializerProvider writing() {
+            return mapper.getSerializerProviderInstance();
+        }
+    }
+
     private final ObjectMapper mapper;
     private final SerializationConfig config;
     private final DeserializationContext reading;
@@ -96,6 +110,30 @@ public final class JacksonMappings {
         } catch (JsonMappingException | RuntimeException e) {
             return null;
         }
+    }
+
+    /** What reads a type at a property that has no annotations. */
+    public JsonDeserializer<?> reader(JavaType type) throws JsonMappingException {
+        return reading.findContextualValueDeserializer(type, null);
+    }
+
+    /** The name in JSON of each parameter. Null unless Jackson reads the type through this constructor alone. */
+    public @Nullable List<String> parameterNames(JavaType type, Constructor<?> constructor) {
+        if (!(deserializer(type) instanceof BeanDeserializerBase bean)) {
+            return null;
+        }
+        ValueInstantiator creator = bean.getValueInstantiator();
+        AnnotatedMember called =
+                creator.canCreateFromObjectWith() ? creator.getWithArgsCreator() : creator.getDefaultCreator();
+        List<SettableBeanProperty> parameters = creator.canCreateFromObjectWith()
+                ? List.of(creator.getFromObjectArguments(reading.getConfig()))
+                : List.of();
+        boolean alone = called != null
+                && constructor.equals(called.getMember())
+                && !creator.canCreateUsingDelegate()
+                && bean.getPropertyCount() == parameters.size()
+                && parameters.stream().noneMatch(SettableBeanProperty::isIgnorable);
+        return alone ? parameters.stream().map(SettableBeanProperty::getName).toList() : null;
     }
 
     /** Jackson's own deserializer, or the user's, without the readers that we put around it. */

@@ -25,7 +25,7 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
-/** One order between object and bytes, with no broker. */
+/** One order between object and bytes, with no broker. It takes 223 bytes, and a large one 64 KiB. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -40,6 +40,9 @@ public class CodecBenchmarks {
     private final Order order = OrderWorkload.QUORUM.order(1);
     private final Encoded message = orders.message(order).encode().getOrThrow();
     private final byte[] body = message.body();
+    private final Order large = OrderWorkload.LARGE.order(1);
+    private final Encoded largeMessage = orders.message(large).encode().getOrThrow();
+    private final byte[] largeBody = largeMessage.body();
     private final ObjectWriter writer = new ObjectMapper().writerFor(Order.class);
     private final ObjectReader reader = new ObjectMapper().readerFor(Order.class);
     private final Validator validator = Validation.byDefaultProvider()
@@ -76,6 +79,26 @@ public class CodecBenchmarks {
     @Benchmark
     public Order decodeJackson() throws IOException {
         return reader.readValue(body);
+    }
+
+    @Benchmark
+    public Encoded encodeLargeOurs() {
+        return orders.schema().encode(large, Limits.defaults()).getOrThrow();
+    }
+
+    @Benchmark
+    public byte[] encodeLargeJackson() throws IOException {
+        return writer.writeValueAsBytes(large);
+    }
+
+    @Benchmark
+    public Order decodeLargeOurs() {
+        return orders.schema().decode(largeMessage).getOrThrow();
+    }
+
+    @Benchmark
+    public Order decodeLargeJackson() throws IOException {
+        return reader.readValue(largeBody);
     }
 
     @Benchmark
