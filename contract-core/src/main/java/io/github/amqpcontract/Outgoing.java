@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.Partitions;
+import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
@@ -11,8 +12,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the payload
  */
 public final class Outgoing<T> {
+    private static final Encoded NO_OPTIONS = Encoded.builder("", "").build();
+
     private final Route<T> route;
     private final KeyTemplate key;
     private final T payload;
-    /** The id and the options, in a message that has no body or key yet. */
+    private final String messageId;
+
+    /** The options, in a message that has no id, body or key yet. */
     private final Encoded envelope;
 
     private final @Nullable Compression compression;
@@ -35,6 +40,7 @@ public final class Outgoing<T> {
             Route<T> route,
             KeyTemplate key,
             T payload,
+            String messageId,
             Encoded envelope,
             @Nullable Compression compression,
             @Nullable DueTime due) {
@@ -42,19 +48,14 @@ public final class Outgoing<T> {
         this.route = route;
         this.key = key;
         this.payload = payload;
+        this.messageId = messageId;
         this.envelope = envelope;
         this.compression = compression;
     }
 
     static <T> Outgoing<T> of(Route<T> route, KeyTemplate key, T payload) {
-        String id = route.schema()
-                .messageId(payload)
-                .orElseGet(() -> UUID.randomUUID().toString());
-        Encoded envelope = Encoded.builder("", "")
-                .messageId(id)
-                .mandatory(!route.allowsUnrouted())
-                .build();
-        return new Outgoing<>(route, key, payload, envelope, null, null);
+        String id = route.schema().messageId(payload).orElseGet(RandomIds::next);
+        return new Outgoing<>(route, key, payload, id, NO_OPTIONS, null, null);
     }
 
     public Route<T> route() {
@@ -67,7 +68,7 @@ public final class Outgoing<T> {
 
     /** The payload's {@link MessageId} component, or else a random UUID, unless it was replaced. */
     public String messageId() {
-        return envelope.messageId().orElse("");
+        return messageId;
     }
 
     /** The headers added with {@link #header}. */
@@ -82,12 +83,12 @@ public final class Outgoing<T> {
 
     /** Another payload under the same id and options. */
     public Outgoing<T> payload(T payload) {
-        return new Outgoing<>(route, key, payload, envelope, compression, due);
+        return new Outgoing<>(route, key, payload, messageId, envelope, compression, due);
     }
 
     /** From 1 to 255 bytes. */
     public Outgoing<T> messageId(String messageId) {
-        return with(envelope.toBuilder().messageId(messageId));
+        return new Outgoing<>(route, key, payload, Objects.toString(messageId, ""), envelope, compression, due);
     }
 
     /** At most 255 bytes. */
@@ -138,7 +139,7 @@ public final class Outgoing<T> {
 
     /** Compresses the body, whatever the client's default is. {@link Compression#NONE} turns that default off. */
     public Outgoing<T> compression(Compression compression) {
-        return new Outgoing<>(route, key, payload, envelope, compression, due);
+        return new Outgoing<>(route, key, payload, messageId, envelope, compression, due);
     }
 
     /**
@@ -146,17 +147,17 @@ public final class Outgoing<T> {
      * and an outbox does not.
      */
     public Outgoing<T> delay(Duration delay) {
-        return new Outgoing<>(route, key, payload, envelope, compression, new DueTime(delay, null));
+        return new Outgoing<>(route, key, payload, messageId, envelope, compression, new DueTime(delay, null));
     }
 
     /** As {@link #delay}, until this time. One in the past is sent at once. */
     public Outgoing<T> at(Instant time) {
-        return new Outgoing<>(route, key, payload, envelope, compression, new DueTime(null, time));
+        return new Outgoing<>(route, key, payload, messageId, envelope, compression, new DueTime(null, time));
     }
 
     /** Takes back {@link #delay} and {@link #at}. */
     public Outgoing<T> immediately() {
-        return new Outgoing<>(route, key, payload, envelope, compression, null);
+        return new Outgoing<>(route, key, payload, messageId, envelope, compression, null);
     }
 
     /** How long it would wait if it were published now, if it has a {@link #delay} or {@link #at a time}. */
@@ -167,7 +168,7 @@ public final class Outgoing<T> {
     }
 
     private Outgoing<T> with(Encoded.Builder next) {
-        return new Outgoing<>(route, key, payload, next.build(), compression, due);
+        return new Outgoing<>(route, key, payload, messageId, next.build(), compression, due);
     }
 
     /** The validated bytes and properties, within the default limits. */
@@ -187,7 +188,11 @@ public final class Outgoing<T> {
                 && payload != null) {
             return Result.err(join(invalid.error(), unfilled.error()));
         }
-        return content.flatMap(encoded -> routingKey.flatMap(filled -> address(encoded, filled, limits)));
+        if (content instanceof Result.Ok<Encoded, ValidationError> valid
+                && routingKey instanceof Result.Ok<String, ValidationError> filled) {
+            return address(valid.value(), filled.value(), limits);
+        }
+        return content.flatMap(encoded -> routingKey.map(unused -> encoded));
     }
 
     /** A component that is invalid already is not reported again as a word of the key. */
@@ -212,10 +217,11 @@ public final class Outgoing<T> {
                 .appId(envelope.appId().orElse(null))
                 .timestamp(envelope.timestamp().orElse(null))
                 .persistent(envelope.isPersistent())
-                .mandatory(envelope.isMandatory());
-        route.partitionKey()
-                .flatMap(component -> route.schema().keyValue(payload, component))
-                .ifPresent(value -> Partitions.stamp(addressed, value));
+                .mandatory(!route.allowsUnrouted());
+        String partitionKey = route.partitionKey().orElse(null);
+        if (partitionKey != null) {
+            route.schema().keyValue(payload, partitionKey).ifPresent(value -> Partitions.stamp(addressed, value));
+        }
         if (due != null) {
             Instant now = Instant.now();
             Optional<String> problem = due.problem(route, envelope, now);
@@ -231,7 +237,11 @@ public final class Outgoing<T> {
         if (compression != null) {
             message = compression.apply(message);
         }
-        List<ValidationError.Issue> issues = new ArrayList<>(Sendable.issues(message, limits));
+        List<ValidationError.Issue> unsendable = Sendable.issues(message, limits);
+        if (unsendable.isEmpty() && !messageId.isEmpty() && envelope.headers().isEmpty()) {
+            return Result.ok(message);
+        }
+        List<ValidationError.Issue> issues = new ArrayList<>(unsendable);
         if (messageId().isEmpty()) {
             issues.add(ValidationError.Issue.of("messageId", "must not be empty"));
         }
