@@ -48,6 +48,11 @@ public final class HandlerError {
         return kind == FailureKind.RETRYABLE || kind == FailureKind.POSTPONED;
     }
 
+    /** Whether it came from {@link Handler#postpone}, and so uses no attempt. */
+    public boolean isPostponement() {
+        return kind == FailureKind.POSTPONED;
+    }
+
     @Override
     public String toString() {
         return (isRetryable() ? "retry: " : "reject: ") + Text.printable(reason);

@@ -82,6 +82,7 @@ final class QueueOptions {
         missing.keySet()
                 .removeIf(name -> (joined.containsKey(name) && !isPerSource(name))
                         || (queue.isStream() && name.equals(CONCURRENCY))
+                        || (!queue.partitions().isEmpty() && name.equals(ORDERED_BY))
                         || (!queue.isPerInstance() && name.equals(ON_MISSED)));
         String source = label;
         add("defaultOptions", missing);
@@ -117,7 +118,11 @@ final class QueueOptions {
                         queue.isPerInstance(),
                         option,
                         "is for Queue.perInstance(), and " + queue + " misses nothing. Remove it.");
-            case ORDERED_BY -> {}
+            case ORDERED_BY ->
+                found.require(
+                        queue.partitions().isEmpty(),
+                        option,
+                        "would replace the order of " + queue + ", which is by its partition key. Remove it.");
             default -> {
                 String argument = name.substring(ARGUMENT.length());
                 Sendable.issues(Encoded.builder("", "").header(argument, value).build(), Limits.defaults())
@@ -179,7 +184,8 @@ final class QueueOptions {
                                         prefetch,
                                         concurrency,
                                         (int) joined.getOrDefault(MAX_ABANDONED, 100),
-                                        flow),
+                                        flow,
+                                        !partitions.isEmpty() || arguments.containsKey(PRIORITY)),
                                 (String) joined.getOrDefault(TAG, ""),
                                 joined.containsKey(EXCLUSIVE),
                                 partitions.isEmpty() ? arguments : withRandomPriority(arguments),

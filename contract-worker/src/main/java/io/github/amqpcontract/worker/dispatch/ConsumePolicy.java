@@ -9,14 +9,21 @@ import io.github.amqpcontract.worker.settle.SettlePolicy;
  * How one queue is consumed.
  *
  * @param keyed whether a source on it has {@code orderedBy}, so that each delivery's key is found before it runs
+ * @param hasPriority whether its consumer has a priority, by which the broker may make another one active
  */
 public record ConsumePolicy(
-        SettlePolicy settle, boolean keyed, int prefetch, int concurrency, int maxAbandoned, FlowPolicy flow) {
+        SettlePolicy settle,
+        boolean keyed,
+        int prefetch,
+        int concurrency,
+        int maxAbandoned,
+        FlowPolicy flow,
+        boolean hasPriority) {
     /** AMQP has 16 bits for it. */
     public static final int MAX_PREFETCH = 65_535;
 
     public ConsumePolicy(SettlePolicy settle, boolean keyed, int prefetch, int concurrency, int maxAbandoned) {
-        this(settle, keyed, prefetch, concurrency, maxAbandoned, FlowPolicy.NONE);
+        this(settle, keyed, prefetch, concurrency, maxAbandoned, FlowPolicy.NONE, false);
     }
 
     boolean isStream() {
@@ -41,9 +48,12 @@ public record ConsumePolicy(
         return keyed && QueueTypes.isQuorum(settle.queue());
     }
 
-    /** Whether a new consumer takes one message at first, to see how often those at the head have come back. */
+    /**
+     * Whether a new consumer takes one message at first, to see how often those at the head have come back. To widen, it is
+     * replaced. A broker that hands over by priority would then not wait for that first message.
+     */
     boolean startsWithOne() {
-        return returnsInTurn() && limit().declared() && prefetch > 1;
+        return returnsInTurn() && limit().declared() && prefetch > 1 && !(hasPriority && hasSingleActiveConsumer());
     }
 
     /** Whether a new consumer has to wait until the broker has dropped our last one, which may hold earlier messages. */

@@ -441,7 +441,7 @@ public final class QueueEngine<M> {
             memory.releaseSpare();
         }
         planner.afterLooking(channel, slots.hasFreeSlot() && (next == null || !memory.holdsUp(next)), now);
-        stall.look(channel, planner.waitsOnPurpose(), now);
+        stall.look(channel, planner.waitsOnPurpose(), subscription.isResting(), now);
     }
 
     /** All but starting a thread, which is enough when the event's own thread is about to ask for work. */

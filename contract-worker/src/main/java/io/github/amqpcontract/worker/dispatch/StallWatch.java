@@ -18,6 +18,7 @@ final class StallWatch<M> {
     private final StartGate gate;
 
     private long stalledAt = Long.MAX_VALUE;
+    private long idleAt = Long.MAX_VALUE;
     private @Nullable String reported;
     private @Nullable String breakerOutage;
 
@@ -36,12 +37,16 @@ final class StallWatch<M> {
         this.memory = memory;
     }
 
-    void look(@Nullable ChannelState<M> channel, boolean waitsOnPurpose, long now) {
+    void look(@Nullable ChannelState<M> channel, boolean waitsOnPurpose, boolean resting, long now) {
         String cause = channel == null || channel.running > 0 || waitsOnPurpose ? null : cause(channel);
         stalledAt = cause == null ? Long.MAX_VALUE : Math.min(stalledAt, EngineTimer.after(now, PATIENCE));
         String toReport = timer.hasReached(stalledAt, now) ? cause : null;
-        if (!Objects.equals(reported, toReport) || !Objects.equals(breakerOutage, gate.outage())) {
-            breakerOutage = gate.outage();
+        // With no message to try, an open breaker holds nothing back, and could not find out that the outage is over.
+        boolean idle = gate.outage() != null && !resting && channel != null && channel.held.isEmpty();
+        idleAt = idle ? Math.min(idleAt, EngineTimer.after(now, PATIENCE)) : Long.MAX_VALUE;
+        String outage = timer.hasReached(idleAt, now) ? null : gate.outage();
+        if (!Objects.equals(reported, toReport) || !Objects.equals(breakerOutage, outage)) {
+            breakerOutage = outage;
             reported = toReport;
             effects.conditionChanged();
         }
@@ -75,9 +80,8 @@ final class StallWatch<M> {
         if (slots.isAtAbandonedBound()) {
             return new QueueCondition(Kind.BLOCKED, slots.abandoned() + " handlers that timed out are still running");
         }
-        String paused = gate.outage();
-        if (paused != null) {
-            return new QueueCondition(Kind.HOLDING, paused);
+        if (breakerOutage != null && gate.outage() != null) {
+            return new QueueCondition(Kind.HOLDING, breakerOutage);
         }
         if (channel != null && channel.heldByOutage > 0) {
             return new QueueCondition(Kind.HOLDING, channel.outage);

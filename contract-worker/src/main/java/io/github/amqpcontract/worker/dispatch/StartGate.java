@@ -49,6 +49,12 @@ public final class StartGate {
         return Math.max(rate == null ? now : rate.opensAt(now), breaker == null ? now : breaker.opensAt(now));
     }
 
+    /** When an engine that has handed everything back subscribes again. Nothing would wake it if it waited for an unknown time. */
+    long restsUntil(long now) {
+        long at = opensAt(now);
+        return at == Long.MAX_VALUE ? now : at;
+    }
+
     /** Whether this engine may start a handler now. It stays in line until it does, or {@link #leave leaves}. */
     boolean admits(EngineTimer engine, long now) {
         line.add(engine);

@@ -154,7 +154,7 @@ final class SubscriptionControl<M> {
     void step(long now) {
         ChannelState<M> open = channel;
         if (open == null) {
-            resting = resting && (closing != null || !timer.hasReached(gate.opensAt(now), now));
+            resting = resting && (closing != null || !timer.hasReached(gate.restsUntil(now), now));
             if (wanted && !resting && closing == null && timer.hasReached(nextTry, now)) {
                 channel = new ChannelState<>(policy, timer, effects.openChannel(failures > 0));
                 unforgotten = channel;

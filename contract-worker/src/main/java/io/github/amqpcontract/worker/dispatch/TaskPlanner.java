@@ -65,17 +65,22 @@ final class TaskPlanner<M> {
 
     private boolean isBatchDue(ChannelState<M> channel, InFlightDelivery<M> first, long now) {
         FlowPolicy.Batch batch = flow.batch();
-        return batch == null
-                || runsAlone(first)
-                || first.half != null
-                || !subscription.isWanted()
-                || channel.waiting.readyCount() >= batch.size()
-                || timer.hasReached(EngineTimer.after(first.arrivedAt, batch.longestWait()), now);
+        if (batch == null || runsAlone(first) || first.half != null || !subscription.isWanted()) {
+            return true;
+        }
+        // Keys are not found while a batch runs. Were the first to start as soon as it has its key, it would start
+        // alone.
+        boolean findsKeys = channel.waiting.hasWithoutKey() && channel.awaitsKey == null;
+        return channel.waiting.readyCount() >= batch.size()
+                || (timer.hasReached(EngineTimer.after(first.arrivedAt, batch.longestWait()), now) && !findsKeys);
     }
 
-    /** One that may be killing workers must not take others with it. */
+    /** One that may be killing workers must not take others with it, and the breaker's try must not use their attempts. */
     private boolean runsAlone(InFlightDelivery<M> delivery) {
-        return delivery.batchHandler == null || delivery.suspect || limit.isNear(delivery.returns);
+        return delivery.batchHandler == null
+                || delivery.suspect
+                || limit.isNear(delivery.returns)
+                || gate.outage() != null;
     }
 
     /** Starts on what {@link #next} gave, which has its memory, and on as many more as its batch has room and memory for. */
@@ -105,8 +110,8 @@ final class TaskPlanner<M> {
     }
 
     /**
-     * Follows {@link #next}. An engine that could not use its turn gives it up. Deliveries that the rate limit or the breaker
-     * has held for long go back, before the broker's ack timeout takes them.
+     * Follows {@link #next}. An engine that could not use its turn gives it up. Deliveries that the gate has held for long
+     * go back, before the broker's ack timeout takes them.
      */
     void afterLooking(@Nullable ChannelState<M> channel, boolean couldStart, long now) {
         if (gate.isAlwaysOpen()) {
@@ -115,7 +120,7 @@ final class TaskPlanner<M> {
         if (!isInLine || !couldStart) {
             gate.leave(timer, now);
         }
-        if (channel != null && waitsAtGate && gate.watchesHandlers()) {
+        if (channel != null && waitsAtGate) {
             long oldest = channel.held.iterator().next().arrivedAt;
             if (timer.hasReached(EngineTimer.after(oldest, flow.longestHold()), now) && subscription.rest()) {
                 gate.leave(timer, now);

@@ -103,6 +103,10 @@ final class WaitingDeliveries<M> {
         return withoutKey.peek() == delivery;
     }
 
+    boolean hasWithoutKey() {
+        return !withoutKey.isEmpty();
+    }
+
     int readyCount() {
         return ready.size();
     }

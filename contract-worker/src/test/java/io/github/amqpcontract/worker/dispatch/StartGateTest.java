@@ -83,9 +83,20 @@ class StartGateTest {
         assertThat(gate.outage()).contains("down");
     }
 
+    @Test
+    void anEngineDoesNotRestForEverWhileAnothersStartHasNotBegun() {
+        StartGate gate =
+                gate(5, new FlowPolicy(null, new FlowPolicy.Rate(1, Duration.ofSeconds(1)), null, Duration.ofHours(1)));
+        HandlerTask<String> slowToDecode = start(gate, first, 0);
+
+        assertThat(gate.restsUntil(5)).isEqualTo(5);
+        gate.handlerBegins(slowToDecode, first, 10);
+        assertThat(gate.restsUntil(11)).isEqualTo(10 + SECOND);
+    }
+
     private static StartGate gate(int concurrency, FlowPolicy flow) {
         var settle = new SettlePolicy(Queue.quorum("q").dropPoison(), DeliveryLimit.NONE, false);
-        return new StartGate(new ConsumePolicy(settle, true, 10, concurrency, 1, flow), true);
+        return new StartGate(new ConsumePolicy(settle, true, 10, concurrency, 1, flow, true), true);
     }
 
     private static HandlerTask<String> start(StartGate gate, EngineTimer engine, long now) {

@@ -68,7 +68,8 @@ record Scenario(
                 (int) Math.min(1 + random.nextInt(12), flow.usefulPrefetch(1, keyed || stream)),
                 stream ? 1 : 1 + random.nextInt(4),
                 1 + random.nextInt(3),
-                flow);
+                flow,
+                false);
         List<ModelMessage.Plan> messages = new ArrayList<>();
         int keys = 1 + random.nextInt(3);
         // Only a delivery limit can stop a message that kills its worker.

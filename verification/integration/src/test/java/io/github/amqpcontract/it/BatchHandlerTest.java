@@ -202,6 +202,39 @@ class BatchHandlerTest {
                 .contains("one message at a time");
     }
 
+    @Test
+    void orderedBatchesStayFullAfterOneThatOutlastsTheLongestWait(TestBroker broker) {
+        publish(broker, 200);
+        Duration longestWait = Duration.ofMillis(500);
+
+        broker.start(Worker.builder(CONTRACT)
+                .handleBatch(
+                        CLICKS,
+                        batch -> {
+                            Thread.sleep(calls.size() == 1 ? longestWait.toMillis() + 100 : 20); // The handler's work.
+                            return note(batch);
+                        },
+                        options -> options.orderedBy(Click::n).batch(20, longestWait)));
+
+        broker.awaitIdle(CLICKS);
+        assertThat(calls).hasSizeLessThan(20);
+    }
+
+    @Test
+    void anOpenBreakerTriesOneMessageAndNotABatch(TestBroker broker) {
+        publish(broker, 100);
+
+        broker.start(Worker.builder(CONTRACT)
+                .handleBatch(
+                        CLICKS,
+                        batch -> note(batch).flatMap(none -> calls.size() < 6 ? Handler.retry("down") : Result.ok()),
+                        options -> options.batch(50, Duration.ofSeconds(1)).pauseOnFailures(1, Duration.ofMillis(50))));
+
+        broker.awaitIdle(CLICKS);
+        assertThat(calls.subList(1, 6)).allMatch(batch -> batch.size() == 1);
+        assertThat(broker.depth("clicks.dlq")).isZero();
+    }
+
     private Result<Void, HandlerError> note(List<Delivery<Click>> batch) {
         calls.add(numbers(batch));
         return Result.ok();

@@ -116,6 +116,21 @@ class FlowControlTest {
     }
 
     @Test
+    void aBreakerWithNoMessageLeftToTryIsNoTroubleInTheHealth(TestBroker broker) {
+        publish(broker, MAIL, 1);
+        Worker worker = broker.start(Worker.builder(CONTRACT)
+                .partial()
+                .handle(
+                        MAIL,
+                        delivery -> Handler.retry("poison"),
+                        options -> options.pauseOnFailures(2, Duration.ofMillis(100))));
+
+        broker.awaitDeadLetter(MAIL);
+
+        await().atMost(Duration.ofSeconds(30)).until(() -> worker.health().state() == Health.State.RUNNING);
+    }
+
+    @Test
     void poisonCannotHoldAnOrderedQueueForEver(TestBroker broker) {
         publish(broker, MAIL, 5);
 

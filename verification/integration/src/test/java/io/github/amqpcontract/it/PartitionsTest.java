@@ -119,6 +119,48 @@ class PartitionsTest {
     }
 
     @Test
+    void aWorkerThatJoinsGetsNothingOfAKeyWhoseFirstMessageIsStillBeingHandled(TestBroker broker) throws Exception {
+        // These eight fall into different partitions.
+        List<String> accounts = List.of("0", "1", "2", "3", "4", "5", "6", "7");
+        Client client = broker.client(CONTRACT);
+        accounts.forEach(account -> client.publish(ENTRY, new Entry(account, 0)).getOrThrow());
+        CountDownLatch begun = new CountDownLatch(accounts.size());
+        CountDownLatch release = new CountDownLatch(1);
+        List<Integer> finished = new CopyOnWriteArrayList<>();
+        Set<String> started = ConcurrentHashMap.newKeySet();
+        Handler<Entry> handler = delivery -> {
+            Entry entry = delivery.payload();
+            if (entry.n() == 0) {
+                begun.countDown();
+                release.await();
+                started.add(entry.account());
+            } else {
+                finished.add(started.contains(entry.account()) ? 1 : 0);
+            }
+            return Result.ok();
+        };
+        broker.start(Worker.builder(CONTRACT).handle(BOOK, handler));
+        begun.await();
+
+        broker.start(Worker.builder(CONTRACT).handle(BOOK, handler));
+        accounts.forEach(account -> client.publish(ENTRY, new Entry(account, 1)).getOrThrow());
+        await().during(Duration.ofMillis(500)).until(finished::isEmpty);
+        release.countDown();
+
+        await().untilAsserted(() -> assertThat(finished).hasSameSizeAs(accounts).containsOnly(1));
+    }
+
+    @Test
+    void anotherOrderThanThatOfThePartitionKeyIsRefused(TestBroker broker) {
+        assertThat(Worker.builder(CONTRACT)
+                        .uri(broker.uri())
+                        .handle(BOOK, delivery -> Result.ok(), options -> options.orderedBy(Entry::n))
+                        .start()
+                        .toString())
+                .contains("by its partition key");
+    }
+
+    @Test
     void theConcurrencyHoldsForAllPartitionsTogetherAndNoneIsStarved(TestBroker broker) {
         AtomicInteger running = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
