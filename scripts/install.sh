@@ -43,9 +43,9 @@ apt_install() {
   local as_root='env'
   command -v apt-get >/dev/null || fail "There is no apt-get on the PATH."
   [ "$(id -u)" = 0 ] || as_root=sudo
-  announce "$1 and its dependencies for the whole system with apt-get, which may also start it as a service"
+  announce "$* and its dependencies for the whole system with apt-get, which may also start it as a service"
   "$as_root" apt-get update -qq >&2
-  "$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1" >&2
+  "$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
 brew_install() {

@@ -12,7 +12,7 @@
 
   <artifactId>contract-jdbc</artifactId>
   <name>contract-jdbc</name>
-  <description>An outbox, an inbox and stream offsets, in PostgreSQL or H2.</description>
+  <description>An outbox, an inbox and stream offsets, in PostgreSQL, MySQL, MariaDB or H2.</description>
 
   <properties>
     <flyway.version>13.13.0</flyway.version>
@@ -52,6 +52,12 @@
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-database-postgresql</artifactId>
+      <version>${flyway.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-mysql</artifactId>
       <version>${flyway.version}</version>
       <scope>test</scope>
     </dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>test-databases</artifactId>
   <name>test-databases</name>
-  <description>A private PostgreSQL for this project's tests, soak and benchmarks. Never published.</description>
+  <description>Private PostgreSQL, MySQL and MariaDB servers for this project's tests, soak and benchmarks. Never published.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -24,6 +24,23 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>26.10.0</version>
+      <exclusions>
+        <!-- Only its X protocol needs this. -->
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

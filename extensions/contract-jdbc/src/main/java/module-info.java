@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** An outbox, an inbox and stream offsets, in PostgreSQL or H2. */
+/** An outbox, an inbox and stream offsets, in PostgreSQL, MySQL, MariaDB or H2. */
 @NullMarked
 module io.github.amqpcontract.jdbc {
     requires transitive io.github.amqpcontract.worker;

@@ -1,7 +1,9 @@
 package io.github.amqpcontract.jdbc;
 
 import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.ValueList;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,10 @@ public final class Backlog {
                 .filter(tally -> tally.rows > 0)
                 .map(Tally::firstId)
                 .toList();
-        List<OutboxRow> first = sql.query(
-                OutboxRow.SELECT + " WHERE id = ANY(?) ORDER BY id", OutboxRow::read, SqlSession.ids(firstIds));
+        List<OutboxRow> first = new ArrayList<>();
+        for (ValueList ids : sql.ids(firstIds)) {
+            first.addAll(OutboxRow.select(sql, "amqp_outbox WHERE id " + ids.test() + " ORDER BY id", ids));
+        }
         return new Backlog(count(tallies, false), count(tallies, true), first.isEmpty() ? null : first.get(0));
     }
 

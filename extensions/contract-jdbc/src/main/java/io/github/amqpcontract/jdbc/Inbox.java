@@ -8,6 +8,7 @@ import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.handling.InboxRecord;
 import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.TaskSchedule;
@@ -175,9 +176,12 @@ public final class Inbox {
 
     private int pruneSome() throws SQLException {
         return Transaction.run(dataSource, sql -> {
+            SqlDialect dialect = sql.dialect();
             List<Object[]> expired = sql.query(
-                    "SELECT source, message_id FROM amqp_inbox WHERE expires_at <= CURRENT_TIMESTAMP ORDER BY expires_at LIMIT ? FOR UPDATE SKIP LOCKED",
-                    row -> new Object[] {row.getString(1), row.getString(2)},
+                    "SELECT source, message_id FROM " + dialect.through("amqp_inbox", "amqp_inbox_expiry")
+                            + " WHERE expires_at <= " + dialect.now()
+                            + " ORDER BY expires_at LIMIT ? FOR UPDATE SKIP LOCKED",
+                    row -> new Object[] {dialect.text(row, "source"), dialect.text(row, "message_id")},
                     PRUNED_AT_ONCE);
             sql.updateEach("DELETE FROM amqp_inbox WHERE source = ? AND message_id = ?", expired);
             return expired.size();

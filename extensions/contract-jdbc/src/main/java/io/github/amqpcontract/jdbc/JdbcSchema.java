@@ -12,23 +12,17 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import javax.sql.DataSource;
 
 /**
  * Creates and upgrades the tables. The same SQL files are on the class path for Flyway, under
- * {@code db/amqp-contract/postgresql} and {@code db/amqp-contract/h2}; either way can follow the other.
+ * {@code db/amqp-contract/postgresql}, {@code db/amqp-contract/mysql} (for MariaDB too) and {@code db/amqp-contract/h2};
+ * either way can follow the other.
  */
 public final class JdbcSchema {
     /** In order, from version 1. Each records its own version. A released file never changes. */
     private static final List<String> FILES = List.of("V1__outbox_inbox_and_offsets.sql");
-
-    /** The advisory lock's number: "amqpjdbc" in ASCII. */
-    private static final long LOCK = 0x616d71706a646263L;
-
-    /** H2 commits each DDL statement, so it has no lock to hold. Whoever loses a race for a name starts again. */
-    private static final int H2_TRIES = 30;
 
     private JdbcSchema() {}
 
@@ -41,8 +35,7 @@ public final class JdbcSchema {
         Result<Integer, Void> found = Transaction.attempt(dataSource, JdbcSchema::version);
         return found instanceof Result.Ok<Integer, Void> version && version.value() >= FILES.size()
                 ? found
-                : Transaction.attempt(
-                        dataSource, sql -> sql.dialect() == SqlDialect.H2 ? upgradeH2(sql) : upgradePostgres(sql));
+                : Transaction.attempt(dataSource, sql -> sql.dialect().upgradeInTurn(sql, JdbcSchema::upgrade));
     }
 
     /** Fails, saying what to do, unless the tables are there. */
@@ -63,28 +56,10 @@ public final class JdbcSchema {
         }
     }
 
-    private static int upgradePostgres(SqlSession sql) throws SQLException {
-        // At a stricter level, the wait for the lock would leave us a snapshot from before the winner's work.
-        sql.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(" + LOCK + ")");
-        return upgrade(sql);
-    }
-
-    private static synchronized int upgradeH2(SqlSession sql) throws SQLException {
-        for (int tries = 1; ; tries++) {
-            try {
-                return upgrade(sql);
-            } catch (SQLException failure) {
-                if (tries == H2_TRIES) {
-                    throw failure;
-                }
-            }
-        }
-    }
-
     private static int upgrade(SqlSession sql) throws SQLException {
         sql.execute("CREATE TABLE IF NOT EXISTS amqp_schema_version (version integer PRIMARY KEY)");
         for (int applied = version(sql); applied < FILES.size(); applied++) {
-            sql.execute(script(sql.dialect(), FILES.get(applied)));
+            sql.dialect().runScript(sql, script(sql.dialect(), FILES.get(applied)));
         }
         return version(sql);
     }
@@ -96,7 +71,7 @@ public final class JdbcSchema {
     }
 
     private static String script(SqlDialect dialect, String file) {
-        String path = "/db/amqp-contract/" + dialect.name().toLowerCase(Locale.ROOT) + "/" + file;
+        String path = "/db/amqp-contract/" + dialect.schemaFolder() + "/" + file;
         try (InputStream script = Objects.requireNonNull(JdbcSchema.class.getResourceAsStream(path), path)) {
             return new String(script.readAllBytes(), UTF_8);
         } catch (IOException unreadable) {

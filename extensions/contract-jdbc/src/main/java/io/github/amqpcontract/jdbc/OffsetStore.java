@@ -126,7 +126,7 @@ public final class OffsetStore {
         private void save(long offset) throws SQLException {
             if (offset != committed) {
                 Transaction.run(dataSource, sql -> {
-                    create(sql);
+                    sql.dialect().createOffsetRow(sql, name, stream);
                     return sql.update(
                             "UPDATE amqp_stream_offset SET finished = ?" + OURS + " AND finished < ?",
                             offset,
@@ -148,10 +148,6 @@ public final class OffsetStore {
                     .findFirst();
         }
 
-        private void create(SqlSession sql) throws SQLException {
-            sql.insertIfAbsent("INSERT INTO amqp_stream_offset (reader, stream) VALUES (?, ?)", name, stream);
-        }
-
         private final class Step implements HandledRecord {
             private final long offset;
 
@@ -161,11 +157,7 @@ public final class OffsetStore {
 
             @Override
             public boolean open(SqlSession sql) throws SQLException {
-                boolean isNew = begin(sql);
-                if (!isNew) {
-                    create(sql);
-                    isNew = begin(sql);
-                }
+                boolean isNew = sql.dialect().openOffsetRow(sql, name, stream, offset);
                 if (isNew) {
                     resumedAfter = Math.min(resumedAfter, offset - 1);
                 } else if (offset <= resumedAfter) {
@@ -182,16 +174,6 @@ public final class OffsetStore {
                 return sql.update(
                                 "UPDATE amqp_stream_offset SET finished = ?, handling = NULL" + OURS
                                         + " AND handling = ?",
-                                offset,
-                                name,
-                                stream,
-                                offset)
-                        == 1;
-            }
-
-            private boolean begin(SqlSession sql) throws SQLException {
-                return sql.update(
-                                "UPDATE amqp_stream_offset SET handling = ?" + OURS + " AND finished < ?",
                                 offset,
                                 name,
                                 stream,

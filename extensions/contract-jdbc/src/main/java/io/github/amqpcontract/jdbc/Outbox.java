@@ -107,22 +107,23 @@ public final class Outbox {
     public Result<List<OutboxRow>, Void> parked(int limit) {
         return Transaction.attempt(
                 dataSource,
-                sql -> List.copyOf(sql.query(
-                        OutboxRow.SELECT + " WHERE status = 'parked' ORDER BY id LIMIT ?",
-                        OutboxRow::read,
+                sql -> List.copyOf(OutboxRow.select(
+                        sql,
+                        OutboxStatements.byStatus(sql) + " WHERE status = 'parked' ORDER BY id LIMIT ?",
                         Math.max(limit, 0))));
     }
 
     /** Lets a parked row be tried afresh, and its key go on after it. False if that row is not parked. */
     @CheckReturnValue
     public Result<Boolean, Void> release(long rowId) {
-        return Transaction.attempt(dataSource, sql -> release(sql, " AND id = ?", rowId) == 1);
+        return Transaction.attempt(
+                dataSource, sql -> release(sql, OutboxStatements.byId(sql), " AND id = ?", rowId) == 1);
     }
 
     /** Releases every parked row, and gives their number. */
     @CheckReturnValue
     public Result<Long, Void> releaseAll() {
-        return Transaction.attempt(dataSource, sql -> release(sql, ""));
+        return Transaction.attempt(dataSource, sql -> release(sql, OutboxStatements.byStatus(sql), ""));
     }
 
     /** Deletes a parked row for good, so that its key goes on without it. False if that row is not parked. */
@@ -153,10 +154,10 @@ public final class Outbox {
         }
     }
 
-    private static long release(SqlSession sql, String which, Object... values) throws SQLException {
+    private static long release(SqlSession sql, String table, String which, Object... values) throws SQLException {
         return sql.update(
-                "UPDATE amqp_outbox SET status = 'pending', due_at = CURRENT_TIMESTAMP, failures = 0, refusals = 0"
-                        + " WHERE status = 'parked'" + which,
+                "UPDATE " + table + " SET status = 'pending', due_at = "
+                        + sql.dialect().now() + ", failures = 0, refusals = 0 WHERE status = 'parked'" + which,
                 values);
     }
 
@@ -195,8 +196,7 @@ public final class Outbox {
                                 "The connection is in auto-commit, so the message would not share a"
                                         + " transaction with your other writes. Call setAutoCommit(false), or publish it with a Client."));
             }
-            OutboxStatements.add(new SqlSession(connection), message, key);
-            return Result.ok(message.messageId().orElseThrow());
+            return OutboxStatements.add(new SqlSession(connection), message, key);
         } catch (SQLException failure) {
             return Result.defect(failure);
         }

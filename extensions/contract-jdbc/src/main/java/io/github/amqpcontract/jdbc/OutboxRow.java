@@ -1,19 +1,18 @@
 package io.github.amqpcontract.jdbc;
 
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An unsent row of the outbox as it stood when it was read, without its body or headers. Immutable. */
 public final class OutboxRow {
-    static final String SELECT = "SELECT id, message_id, exchange, routing_key, ordering_key, created_at, status,"
-            + " failures, last_error, CURRENT_TIMESTAMP AS read_at FROM amqp_outbox";
-
     private final long id;
     private final String messageId;
     private final String exchange;
@@ -25,21 +24,28 @@ public final class OutboxRow {
     private final int failures;
     private final @Nullable String lastError;
 
-    private OutboxRow(ResultSet row) throws SQLException {
+    private OutboxRow(SqlDialect dialect, ResultSet row) throws SQLException {
         id = row.getLong("id");
-        messageId = StoredText.unescape(row.getString("message_id"));
-        exchange = StoredText.unescape(row.getString("exchange"));
-        routingKey = StoredText.unescape(row.getString("routing_key"));
-        orderingKey = StoredText.unescape(row.getString("ordering_key"));
-        addedAt = row.getObject("created_at", OffsetDateTime.class).toInstant();
-        readAt = row.getObject("read_at", OffsetDateTime.class).toInstant();
-        parked = row.getString("status").equals("parked");
+        messageId = StoredText.unescape(dialect.text(row, "message_id"));
+        exchange = StoredText.unescape(dialect.text(row, "exchange"));
+        routingKey = StoredText.unescape(dialect.text(row, "routing_key"));
+        orderingKey = StoredText.unescape(dialect.text(row, "ordering_key"));
+        addedAt = dialect.instant(row, "added_at");
+        readAt = dialect.instant(row, "read_at");
+        parked = dialect.text(row, "status").equals("parked");
         failures = row.getInt("failures");
-        lastError = row.getString("last_error");
+        lastError = row.getObject("last_error") == null ? null : dialect.text(row, "last_error");
     }
 
-    static OutboxRow read(ResultSet row) throws SQLException {
-        return new OutboxRow(row);
+    /** {@code from} names the table, and says which of its rows. */
+    static List<OutboxRow> select(SqlSession sql, String from, Object... values) throws SQLException {
+        SqlDialect dialect = sql.dialect();
+        return sql.query(
+                "SELECT id, message_id, exchange, routing_key, ordering_key, status, failures, last_error, "
+                        + dialect.readable("created_at") + " AS added_at, " + dialect.readable(dialect.now())
+                        + " AS read_at FROM " + from,
+                row -> new OutboxRow(dialect, row),
+                values);
     }
 
     /** What {@link Outbox#release} and {@link Outbox#discard} take. */

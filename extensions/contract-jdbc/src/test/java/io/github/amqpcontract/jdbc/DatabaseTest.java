@@ -29,11 +29,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs each test on each {@link TestDatabase}, in a database of its own that has the tables and one named {@code effect}. */
 @ParameterizedClass
-@EnumSource(TestDatabase.class)
+@MethodSource("io.github.amqpcontract.jdbc.TestDatabase#chosen")
 abstract class DatabaseTest {
     interface Work {
         void run(Connection connection) throws Exception;
@@ -50,7 +50,7 @@ abstract class DatabaseTest {
     void createDatabase() throws SQLException {
         database = emptyDatabase();
         JdbcSchema.migrate(database).getOrThrow();
-        execute("CREATE TABLE effect (id bigint GENERATED ALWAYS AS IDENTITY, what varchar NOT NULL)");
+        execute("CREATE TABLE effect (id " + engine.identity() + ", what varchar(255) NOT NULL)");
         outbox = Outbox.of(database);
     }
 
@@ -118,13 +118,13 @@ abstract class DatabaseTest {
         });
     }
 
-    /** Waits until some transaction waits for another's lock. H2 repeats an insert until it can go on, and names no blocker. */
+    /** Waits until some transaction waits for another's lock. */
     void awaitBlockedTransaction() {
-        String waiting = engine == TestDatabase.H2
-                ? "SELECT session_id FROM information_schema.sessions"
-                        + " WHERE blocker_id IS NOT NULL OR REGEXP_LIKE(executing_statement, '^(INSERT|MERGE) INTO amqp_')"
-                : "SELECT pid FROM pg_locks WHERE NOT granted";
-        eventually(() -> assertThat(column(waiting)).isNotEmpty());
+        awaitBlockedTransactions(1);
+    }
+
+    void awaitBlockedTransactions(int least) {
+        eventually(() -> assertThat(engine.blockedTransactions(database)).isGreaterThanOrEqualTo(least));
     }
 
     void execute(String sql) throws SQLException {

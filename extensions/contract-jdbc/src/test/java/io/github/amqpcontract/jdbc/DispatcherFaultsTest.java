@@ -238,9 +238,9 @@ class DispatcherFaultsTest extends DatabaseTest {
         start(eager(client));
         post(Bank.POSTED, "b", 1, 1);
 
-        // PostgreSQL ends the frozen session. H2 lives in the process that froze, so it has no such means.
-        awaitBacklog(engine == TestDatabase.POSTGRESQL ? 0 : 2, 0);
-        if (engine == TestDatabase.POSTGRESQL) { // It takes 5 s, and does not depend on the database.
+        // A server ends the frozen session. H2 lives in the process that froze, so it has no such means.
+        awaitBacklog(engine instanceof H2TestDatabase ? 2 : 0, 0);
+        if (engine instanceof PostgresTestDatabase) { // It takes 5 s, and does not depend on the database.
             eventually(() -> assertThat(stuck.health().toString()).contains("RECOVERING", "for the database"));
         }
         thaw.complete(null);

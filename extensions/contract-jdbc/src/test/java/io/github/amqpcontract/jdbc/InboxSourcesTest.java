@@ -10,6 +10,9 @@ import io.github.amqpcontract.MessageId;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Subscription;
+import io.github.amqpcontract.jdbc.handling.InboxRecord;
+import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
@@ -18,6 +21,9 @@ import io.github.amqpcontract.worker.Worker;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Which sources share their record of handled ids, and which do not. */
@@ -90,6 +96,18 @@ class InboxSourcesTest extends DatabaseTest {
     }
 
     @Test
+    void longNamesThatDifferOnlyAtTheirEndStayApart() throws Exception {
+        String beginning = "一".repeat(1200);
+        List<Boolean> opened = new ArrayList<>();
+        for (String name : List.of(beginning + "a", beginning + "b", beginning + "a")) {
+            var record = new InboxRecord(new SourceName(name, name), "o1", Duration.ofDays(1));
+            opened.add(Transaction.run(database, sql -> record.open(sql) && record.complete(sql)));
+        }
+
+        assertThat(opened).containsExactly(true, true, false);
+    }
+
+    @Test
     void sourcesUnderOneSourceNameShareTheirIdsAndAreWarnedOfOnce() throws Throwable {
         PrintStream original = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
@@ -115,7 +133,7 @@ class InboxSourcesTest extends DatabaseTest {
     /** The row that the first release writes for any of the event's subscriptions on this queue. */
     private void recordUnderTheEventsName(String id, boolean handled) throws SQLException {
         execute("INSERT INTO amqp_inbox (source, message_id, handled, expires_at) VALUES ('billing|orders|order.*', '"
-                + id + "', " + handled + ", CURRENT_TIMESTAMP + INTERVAL '7' DAY)");
+                + id + "', " + handled + ", " + engine.now() + " + INTERVAL '7' DAY)");
     }
 
     private static void deliver(Inbox inbox, Source<Change> source, String id, String status) throws Throwable {

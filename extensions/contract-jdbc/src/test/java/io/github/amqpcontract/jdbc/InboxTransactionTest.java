@@ -60,7 +60,7 @@ class InboxTransactionTest extends DatabaseTest {
             return Result.ok();
         });
 
-        if (engine == TestDatabase.H2) { // It undoes only the failed statement.
+        if (!(engine instanceof PostgresTestDatabase)) { // The others undo only the failed statement.
             assertThat(outcome.isOk()).isTrue();
             assertThat(effects()).containsExactly("partial");
         } else {
@@ -181,14 +181,14 @@ class InboxTransactionTest extends DatabaseTest {
 
     @Test
     void keysStayDistinctOrAreRejected() throws Throwable {
-        for (String key : List.of("k\0", "k\\0", "K\0", "k", "k ", "'; --", "k\0")) {
+        for (String key : List.of("k\0", "k\\0", "K\0", "k", "k ", "ķ", "一", "丁", "'; --", "k\0")) {
             keyed(key).getOrThrow();
         }
         for (String key : Arrays.asList(null, "", "k".repeat(256), "\ufffd", "\ud800")) {
             assertThat(error(keyed(key)).isRetryable()).isFalse();
         }
 
-        assertThat(effects()).hasSize(6);
+        assertThat(effects()).hasSize(9);
     }
 
     @Test
@@ -211,6 +211,18 @@ class InboxTransactionTest extends DatabaseTest {
     }
 
     @Test
+    void anIdCanBeRememberedForAHundredYears() throws Throwable {
+        Inbox inbox = Inbox.of(database).retention(Duration.ofDays(36_500));
+        inbox.<Bank.Entry>once((message, connection) -> Result.ok())
+                .handle(delivery)
+                .getOrThrow();
+
+        assertThat(inbox.prune().getOrThrow()).isZero();
+        assertThat(column("SELECT 1 FROM amqp_inbox WHERE expires_at > " + engine.now() + " + INTERVAL '99' YEAR"))
+                .hasSize(1);
+    }
+
+    @Test
     void aBadSettingKeepsMessagesWaitingAndSaysWhy() throws Throwable {
         HandlerError error = error(Inbox.of(database)
                 .retention(Duration.ZERO)
@@ -225,11 +237,11 @@ class InboxTransactionTest extends DatabaseTest {
     void aLockTimeoutPostponesTheMessage() throws Throwable {
         execute("INSERT INTO effect (what) VALUES ('contended')");
         try (Connection other = begin()) {
-            new SqlSession(other).execute("UPDATE effect SET what = 'held'");
+            new SqlSession(other).execute("UPDATE effect SET what = 'held' WHERE id = 1");
 
             assertPostponed(failing(connection -> {
                 SqlSession sql = new SqlSession(connection);
-                sql.execute(engine == TestDatabase.H2 ? "SET LOCK_TIMEOUT 10" : "SET LOCAL lock_timeout = 10");
+                sql.execute(engine.shortLockTimeout());
                 sql.execute("UPDATE effect SET what = 'ours'");
                 return Result.ok();
             }));
@@ -241,12 +253,10 @@ class InboxTransactionTest extends DatabaseTest {
     void aStatementTimeoutPostponesTheMessageHoweverTheHandlerWrapsIt() throws Throwable {
         assertPostponed(failing(connection -> {
             SqlSession sql = new SqlSession(connection);
-            sql.execute(engine == TestDatabase.H2 ? "SET QUERY_TIMEOUT 50" : "SET LOCAL statement_timeout = 50");
             try {
-                sql.execute(
-                        engine == TestDatabase.H2
-                                ? "SELECT MAX(RAND()) FROM SYSTEM_RANGE(1, 100000000000)"
-                                : "SELECT pg_sleep(60)");
+                for (String statement : engine.statementTimeout()) {
+                    sql.execute(statement);
+                }
             } catch (SQLException timeout) {
                 throw new IllegalStateException("the repository failed", timeout);
             }

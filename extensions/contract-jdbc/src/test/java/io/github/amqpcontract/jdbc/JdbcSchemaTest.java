@@ -8,7 +8,6 @@ import java.security.MessageDigest;
 import java.sql.Connection;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -80,13 +79,13 @@ class JdbcSchemaTest extends DatabaseTest {
     @Test
     void aReleasedFileNeverChanges() throws Exception {
         try (InputStream file = JdbcSchema.class.getResourceAsStream(
-                "/db/amqp-contract/" + vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
+                "/db/amqp-contract/" + engine.vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
             byte[] text =
                     new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
 
             assertThat(HexFormat.of()
                             .formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
-                    .startsWith(engine == TestDatabase.H2 ? "1fd29f577acc584e" : "2761947ceecce484");
+                    .startsWith(engine.firstFileDigest());
         }
     }
 
@@ -96,7 +95,7 @@ class JdbcSchemaTest extends DatabaseTest {
     }
 
     private Flyway flyway(DataSource dataSource) {
-        String vendor = vendor();
+        String vendor = engine.vendor();
         Flyway flyway = Flyway.configure()
                 .dataSource(dataSource)
                 .locations("classpath:db/amqp-contract/" + vendor)
@@ -105,9 +104,5 @@ class JdbcSchemaTest extends DatabaseTest {
                 .baselineVersion("0")
                 .load();
         return flyway;
-    }
-
-    private String vendor() {
-        return engine.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -12,6 +12,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import java.sql.Connection;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -139,6 +140,7 @@ class OutboxWritingTest extends DatabaseTest {
         assertThat(oldest.messageId()).isEqualTo(hostile + 1);
         assertThat(oldest.orderingKey()).contains(hostile);
         assertThat(oldest.age()).isBetween(ofMinutes(60), ofMinutes(70));
+        assertThat(Duration.between(oldest.addedAt(), Instant.now())).isBetween(ofMinutes(59), ofMinutes(70));
         assertThat(backlog.toString()).doesNotContain("\0", "\n");
         assertThat(effects()).isEmpty();
     }
@@ -156,11 +158,12 @@ class OutboxWritingTest extends DatabaseTest {
     @Test
     void prunesOnlyWhatWasSentLongEnoughAgo() throws Exception {
         post(Bank.POSTED, "a", 1, 2103);
-        execute(
-                "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP - INTERVAL '2' HOUR WHERE id <= 2100;"
-                        + "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP WHERE id = 2101;"
-                        + "UPDATE amqp_outbox SET status = 'parked' WHERE id = 2102");
+        String sent = "UPDATE amqp_outbox SET status = 'sent', sent_at = " + engine.now();
+        execute(sent + " - INTERVAL '2' HOUR WHERE id <= 2100");
+        execute(sent + " WHERE id = 2101");
+        execute("UPDATE amqp_outbox SET status = 'parked' WHERE id = 2102");
 
+        assertThat(outbox.prune(Duration.ofDays(36_500)).getOrThrow()).isZero();
         assertThat(outbox.prune(Duration.ofHours(1)).getOrThrow()).isEqualTo(2100);
 
         assertThat(column("SELECT message_id FROM amqp_outbox ORDER BY id")).isEqualTo(ids("a", 2101, 2103));

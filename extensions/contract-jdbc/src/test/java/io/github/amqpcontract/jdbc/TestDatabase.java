@@ -1,75 +1,55 @@
 package io.github.amqpcontract.jdbc;
 
-import com.zaxxer.hikari.HikariDataSource;
-import io.github.amqpcontract.postgres.Postgres;
-import java.sql.Connection;
+import io.github.amqpcontract.databases.MySqlProduct;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.UUID;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.h2.jdbcx.JdbcDataSource;
 
-/** The databases that every test runs on. */
-enum TestDatabase {
-    POSTGRESQL {
-        @Override
-        DataSource create() {
-            return Postgres.pool(Server.INSTANCE.newSchema(), 12);
-        }
-
-        @Override
-        AutoCloseable outage(DataSource source) {
-            Server.INSTANCE.stop();
-            return Server.INSTANCE::resume;
-        }
-
-        @Override
-        void drop(DataSource source) {
-            ((HikariDataSource) source).close();
-        }
-    },
-    H2 {
-        @Override
-        DataSource create() {
-            JdbcDataSource source = new JdbcDataSource();
-            source.setURL("jdbc:h2:mem:" + UUID.randomUUID());
-            try (Connection connection = source.getConnection();
-                    Statement statement = connection.createStatement()) {
-                statement.execute("SET DB_CLOSE_DELAY -1; SET DEFAULT_LOCK_TIMEOUT 60000");
-            } catch (SQLException e) {
-                throw new IllegalStateException(e);
-            }
-            return source;
-        }
-
-        /** Exclusive mode ends every other session, and refuses new ones. */
-        @Override
-        AutoCloseable outage(DataSource source) throws SQLException {
-            Connection connection = source.getConnection();
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("SET EXCLUSIVE 2");
-            }
-            return connection;
-        }
-
-        @Override
-        void drop(DataSource source) throws SQLException {
-            try (Connection connection = source.getConnection();
-                    Statement statement = connection.createStatement()) {
-                statement.execute("SHUTDOWN");
-            }
-        }
-    };
+/** A database that the tests run on, and the SQL that they need in its own words. */
+interface TestDatabase {
+    /** PostgreSQL and H2, or those that the property {@code databases} names, as {@code ./run databases} sets it. */
+    static Stream<TestDatabase> chosen() {
+        return Stream.of(System.getProperty("databases", "postgresql h2").split(" "))
+                .flatMap(name -> switch (name) {
+                    case "postgresql" -> Stream.of(new PostgresTestDatabase());
+                    case "h2" -> Stream.of(new H2TestDatabase());
+                    case "mysql" -> MySqlTestDatabase.withEachDriver(MySqlProduct.MYSQL);
+                    case "mariadb" -> MySqlTestDatabase.withEachDriver(MySqlProduct.MARIADB);
+                    default -> throw new IllegalArgumentException("There is no database named " + name);
+                });
+    }
 
     /** An empty database. */
-    abstract DataSource create();
+    DataSource create();
 
     /** Takes the database away until the result is closed. */
-    abstract AutoCloseable outage(DataSource source) throws SQLException;
+    AutoCloseable outage(DataSource source) throws SQLException;
 
-    abstract void drop(DataSource source) throws SQLException;
+    void drop(DataSource source) throws SQLException;
 
-    private static final class Server {
-        static final Postgres INSTANCE = Postgres.start("fsync=off");
+    /** How many transactions wait for another's lock. */
+    long blockedTransactions(DataSource source) throws SQLException;
+
+    /** The folder of its SQL files. */
+    String vendor();
+
+    /** How the SHA-256 of its first SQL file begins. */
+    String firstFileDigest();
+
+    /** The type of a column that numbers its rows. */
+    default String identity() {
+        return "bigint GENERATED ALWAYS AS IDENTITY";
     }
+
+    /** The time, as the tables hold it. */
+    default String now() {
+        return "CURRENT_TIMESTAMP";
+    }
+
+    /** Makes the session give up on a lock soon. */
+    String shortLockTimeout();
+
+    /** Statements of which the last runs into a timeout. */
+    List<String> statementTimeout();
 }

@@ -6,6 +6,7 @@ import io.github.amqpcontract.soak.environment.FaultKind;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import io.github.amqpcontract.soak.environment.SoakScenario;
 import io.github.amqpcontract.soak.jobs.JobScenario;
+import io.github.amqpcontract.soak.transfers.SoakDatabase;
 import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,8 +35,15 @@ import picocli.CommandLine.ParameterException;
 public final class Soak implements Callable<Integer> {
     @Option(
             names = "--outbox",
-            description = "Sends money transfers through outbox and inbox, on a private PostgreSQL.")
+            description = "Sends money transfers through outbox and inbox, on a private database server.")
     boolean outbox;
+
+    @Option(
+            names = "--database",
+            paramLabel = "NAME",
+            description = "With --outbox: postgresql, mysql or mariadb. Default: postgresql.")
+    @Nullable
+    SoakDatabase database;
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long faults go on. Default: ${DEFAULT-VALUE}.")
     int seconds = 60;
@@ -61,7 +70,7 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             mapFallbackValue = Option.NULL_VALUE,
             description = "Only these kinds, each N times in a round if N is given. Default: all.")
-    Map<String, @Nullable Integer> only = new HashMap<>();
+    Map<String, Optional<Integer>> only = new HashMap<>();
 
     @Option(
             names = "--plant",
@@ -87,9 +96,10 @@ public final class Soak implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
-        require(only.values().stream().allMatch(times -> times == null || times > 0), "--faults takes N from 1.");
+        require(only.values().stream().allMatch(times -> times.orElse(1) > 0), "--faults takes N from 1.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
+        require(outbox || database == null, "--database needs --outbox.");
         require(outbox || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
         require(
                 !outbox || TransferScenario.BUGS.containsAll(bugs),
@@ -109,7 +119,10 @@ public final class Soak implements Callable<Integer> {
     }
 
     private SoakScenario scenario() {
-        return outbox ? new TransferScenario(rate == null ? 500 : rate) : new JobScenario(rate == null ? 3000 : rate);
+        return outbox
+                ? new TransferScenario(
+                        Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 500 : rate)
+                : new JobScenario(rate == null ? 3000 : rate);
     }
 
     private boolean soak(SoakEnvironment environment, SoakScenario scenario) throws Exception {
@@ -144,7 +157,8 @@ public final class Soak implements Callable<Integer> {
         require(names.containsAll(only.keySet()), "--faults takes some of " + names + ".");
         return all.stream()
                 .filter(kind -> only.isEmpty() || only.containsKey(kind.name()))
-                .map(kind -> kind.weighted(Objects.requireNonNullElse(only.get(kind.name()), kind.weight())))
+                .map(kind -> kind.weighted(
+                        only.getOrDefault(kind.name(), Optional.empty()).orElse(kind.weight())))
                 .toList();
     }
 

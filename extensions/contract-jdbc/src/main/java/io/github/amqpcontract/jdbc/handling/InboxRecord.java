@@ -11,31 +11,22 @@ public record InboxRecord(SourceName source, String id, Duration retention) impl
 
     @Override
     public boolean open(SqlSession sql) throws SQLException {
-        return !isHandledUnderWiderName(sql) && (insert(sql) || takeOver(sql));
+        return !isHandledUnderWiderName(sql)
+                && sql.dialect().openInboxRow(sql, stored(sql, source.own()), id, retention);
     }
 
     @Override
     public boolean complete(SqlSession sql) throws SQLException {
-        return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, source.own(), id) == 1;
+        return sql.update("UPDATE amqp_inbox SET handled = TRUE" + UNHANDLED, stored(sql, source.own()), id) == 1;
     }
 
     private boolean isHandledUnderWiderName(SqlSession sql) throws SQLException {
         return !source.wider().equals(source.own())
-                && !sql.numbers("SELECT 1 FROM amqp_inbox" + ROW + " AND handled", source.wider(), id)
+                && !sql.numbers("SELECT 1 FROM amqp_inbox" + ROW + " AND handled", stored(sql, source.wider()), id)
                         .isEmpty();
     }
 
-    private boolean insert(SqlSession sql) throws SQLException {
-        return sql.insertIfAbsent(
-                "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + SqlSession.FROM_NOW + ")",
-                source.own(),
-                id,
-                retention);
-    }
-
-    /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
-    private boolean takeOver(SqlSession sql) throws SQLException {
-        String renew = "UPDATE amqp_inbox SET expires_at = " + SqlSession.FROM_NOW + UNHANDLED;
-        return sql.update(renew, retention, source.own(), id) == 1;
+    private static String stored(SqlSession sql, String name) {
+        return sql.dialect().storedSource(name);
     }
 }

@@ -15,7 +15,6 @@ public enum SavepointRecord implements HandledRecord {
 
     @Override
     public boolean complete(SqlSession sql) throws SQLException {
-        sql.execute("RELEASE SAVEPOINT amqp_contract_handler");
-        return true;
+        return sql.dialect().releaseSavepoint(sql, "amqp_contract_handler");
     }
 }

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.jdbc.outbox;
 
+import io.github.amqpcontract.jdbc.sql.CandidateRow;
 import java.util.ArrayList;
 import java.util.List;
 

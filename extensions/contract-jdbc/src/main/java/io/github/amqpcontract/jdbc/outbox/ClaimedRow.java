@@ -2,6 +2,7 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,15 +11,15 @@ import java.sql.SQLException;
 record ClaimedRow(long id, int failures, int refusals, Result<Encoded, String> message) {
     static final String COLUMNS = "id, failures, refusals, message_id, exchange, routing_key, envelope, body";
 
-    static ClaimedRow read(ResultSet row) throws SQLException {
+    static ClaimedRow read(SqlDialect dialect, ResultSet row) throws SQLException {
         Encoded.Builder columns = Encoded.builder(
-                        StoredText.unescape(row.getString("exchange")),
-                        StoredText.unescape(row.getString("routing_key")))
-                .messageId(StoredText.unescape(row.getString("message_id")))
+                        StoredText.unescape(dialect.text(row, "exchange")),
+                        StoredText.unescape(dialect.text(row, "routing_key")))
+                .messageId(StoredText.unescape(dialect.text(row, "message_id")))
                 .body(row.getBytes("body"));
         Result<Encoded, String> message;
         try {
-            message = Result.ok(StoredEnvelope.read(row.getString("envelope"), columns));
+            message = Result.ok(StoredEnvelope.read(dialect.text(row, "envelope"), columns));
         } catch (RuntimeException unreadable) {
             message = Result.err("its envelope cannot be read: " + unreadable.getMessage());
         }

@@ -1,12 +1,15 @@
 package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** How rows enter the outbox and leave it. */
 public final class OutboxStatements {
@@ -20,44 +23,61 @@ public final class OutboxStatements {
 
     private OutboxStatements() {}
 
+    /** The table, for a statement that names rows by their ids. */
+    public static String byId(SqlSession sql) {
+        return sql.dialect().byPrimaryKey("amqp_outbox");
+    }
+
+    /** The table, for a statement about the pending or the parked rows. */
+    public static String byStatus(SqlSession sql) {
+        return sql.dialect().through("amqp_outbox", "amqp_outbox_status");
+    }
+
     /**
-     * Writes a message. An id is drawn on insert but seen on commit, so a later id could show first. The key's lock,
-     * taken before the id and held until the transaction ends, makes one key's ids rise in the order of their commits.
+     * Writes a message, and gives its id. A row's id is drawn on insert but seen on commit, so a later id could show
+     * first. The key's lock, taken before the id and held until the transaction ends, makes one key's ids rise in the
+     * order of their commits.
      */
-    public static void add(SqlSession sql, Encoded message, String orderingKey) throws SQLException {
+    public static Result<String, ValidationError> add(SqlSession sql, Encoded message, String orderingKey)
+            throws SQLException {
+        String messageId = message.messageId().orElseThrow();
+        String envelope = StoredEnvelope.write(message);
+        byte[] body = message.body();
+        // A character takes at most three bytes.
+        Optional<String> tooLarge = sql.dialect().sizeProblem(sql, body.length + 3L * envelope.length());
+        if (tooLarge.isPresent()) {
+            return Result.err(ValidationError.of("body", tooLarge.get()));
+        }
         String key = StoredText.escape(orderingKey);
         if (!key.equals(NO_KEY)) {
-            // On PostgreSQL the update that never applies still locks the row, and leaves no dead version of it.
-            sql.update(
-                    sql.dialect() == SqlDialect.H2
-                            ? "MERGE INTO amqp_outbox_key KEY (ordering_key) VALUES (?)"
-                            : "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
-                                    + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false",
-                    key);
+            sql.dialect().lockOrderingKey(sql, key);
         }
         sql.update(
                 "INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body) VALUES (?, ?, ?, ?, ?, ?)",
                 key,
-                StoredText.escape(message.messageId().orElseThrow()),
+                StoredText.escape(messageId),
                 StoredText.escape(message.exchange()),
                 StoredText.escape(message.routingKey()),
-                StoredEnvelope.write(message),
-                message.body());
+                envelope,
+                body);
+        return Result.ok(messageId);
     }
 
     /** Deletes some of the rows that were sent this long ago, and some key locks that nobody holds. Waits for nobody. */
     public static Pruned prune(SqlSession sql, Duration age) throws SQLException {
+        SqlDialect dialect = sql.dialect();
         List<Long> sent = sql.numbers(
-                "SELECT id FROM amqp_outbox WHERE status = 'sent' AND sent_at <= " + SqlSession.FROM_NOW
-                        + " ORDER BY status, sent_at LIMIT ? FOR UPDATE SKIP LOCKED",
+                "SELECT id FROM " + dialect.through("amqp_outbox", "amqp_outbox_sent")
+                        + " WHERE status = 'sent' AND sent_at <= " + dialect.fromNow()
+                        + " ORDER BY " + dialect.indexOrder("status", "sent_at") + " LIMIT ? FOR UPDATE SKIP LOCKED",
                 age.negated(),
                 PRUNED_AT_ONCE);
-        sql.update("DELETE FROM amqp_outbox WHERE id = ANY(?)", SqlSession.ids(sent));
+        dialect.deleteLocked(sql, "amqp_outbox", "id", sent.toArray(Long[]::new));
         List<String> keys = sql.query(
                 "SELECT ordering_key FROM amqp_outbox_key ORDER BY ordering_key LIMIT ? FOR UPDATE SKIP LOCKED",
-                row -> row.getString(1),
+                row -> dialect.text(row, "ordering_key"),
                 PRUNED_AT_ONCE);
-        sql.update("DELETE FROM amqp_outbox_key WHERE ordering_key = ANY(?)", SqlSession.texts(keys));
+        dialect.deleteLocked(sql, "amqp_outbox_key", "ordering_key", keys.toArray(String[]::new));
         return new Pruned(sent.size(), Math.max(sent.size(), keys.size()) == PRUNED_AT_ONCE);
     }
 }

@@ -1,11 +1,8 @@
 package io.github.amqpcontract.jdbc.outbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.CandidateRow;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
@@ -65,7 +62,7 @@ final class PendingRowScan {
             rewind();
         }
         int wanted = batch.room();
-        List<CandidateRow> rows = PendingRowQueries.unkeyed(sql, afterId, wanted);
+        List<CandidateRow> rows = sql.dialect().pendingRows().unkeyed(sql, afterId, wanted);
         for (CandidateRow row : rows) {
             if (batch.room() == 0) {
                 return true;
@@ -89,7 +86,7 @@ final class PendingRowScan {
     private boolean keyed(SqlSession sql, ClaimBatch batch) throws SQLException {
         boolean startsPass = afterKey.equals(OutboxStatements.NO_KEY);
         int wanted = shallowClaims == 0 ? (batch.room() + DEEP_RUN - 1) / DEEP_RUN : batch.room();
-        List<CandidateRow> heads = PendingRowQueries.heads(sql, afterKey, wanted);
+        List<CandidateRow> heads = sql.dialect().pendingRows().heads(sql, afterKey, wanted);
         boolean endsPass = heads.size() < wanted;
         for (CandidateRow head : heads) {
             if (batch.room() == 0) {
@@ -102,22 +99,15 @@ final class PendingRowScan {
                 foundInPass = true;
             }
         }
-        if (endsPass || (!startsPass && isPast(afterKey, lastKey, sql.dialect()))) {
+        if (endsPass || (!startsPass && sql.dialect().compareKeys(afterKey, lastKey) >= 0)) {
             boolean more = foundInPass && !startsPass;
             afterKey = OutboxStatements.NO_KEY;
             foundInPass = false;
             return more;
         }
         if (startsPass) {
-            lastKey = PendingRowQueries.lastKey(sql);
+            lastKey = sql.dialect().pendingRows().lastKey(sql);
         }
         return true;
-    }
-
-    /** H2 orders keys by their UTF-16 units, and PostgreSQL by their bytes. */
-    private static boolean isPast(String key, String last, SqlDialect dialect) {
-        return dialect == SqlDialect.H2
-                ? key.compareTo(last) >= 0
-                : Arrays.compareUnsigned(key.getBytes(UTF_8), last.getBytes(UTF_8)) >= 0;
     }
 }

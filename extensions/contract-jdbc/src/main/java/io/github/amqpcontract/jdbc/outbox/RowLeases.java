@@ -1,9 +1,10 @@
 package io.github.amqpcontract.jdbc.outbox;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.amqpcontract.jdbc.sql.SqlDialect;
+import io.github.amqpcontract.jdbc.sql.CandidateRow;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
+import io.github.amqpcontract.jdbc.sql.ValueList;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,15 +31,6 @@ final class RowLeases {
     private static final Logger LOG = LoggerFactory.getLogger("io.github.amqpcontract.jdbc.OutboxDispatcher");
     private static final Duration SILENT_DATABASE = Duration.ofSeconds(60);
     private static final int LONGEST_SEQUENCE = 50;
-
-    /**
-     * A plan that PostgreSQL cached while the table was small must hold when a million rows arrive, so only index scans
-     * are allowed. The timeout takes row locks away from a dispatcher that froze inside a transaction.
-     */
-    private static final String TUNING =
-            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off;"
-                    + " SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off;"
-                    + " SET LOCAL idle_in_transaction_session_timeout = ";
 
     /** A late report of a failure may not undo what another dispatcher has done since. */
     private static final String UNLESS_OVERTAKEN =
@@ -71,7 +63,7 @@ final class RowLeases {
             // Bodies are read after the commit: a frozen reader would hold up the server, which then cannot time it
             // out.
             transaction.commit();
-            tune(sql);
+            sql.dialect().beginDispatcherTransaction(sql, settings.lease());
             return new Claim(load(sql, extend(sql, heads, batch)), more);
         }
     }
@@ -104,11 +96,14 @@ final class RowLeases {
         }
         String failed = ", holder = NULL, failures = failures + 1, refusals = ?, last_error = ?" + UNLESS_OVERTAKEN;
         run(sql -> {
-            sql.update(
-                    "UPDATE amqp_outbox SET status = 'sent', sent_at = CURRENT_TIMESTAMP, due_at = NULL, holder = NULL"
-                            + " WHERE id = ANY(?) AND sent_at IS NULL",
-                    SqlSession.ids(sent));
-            sql.updateEach("UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + failed, delayed);
+            for (ValueList ids : sql.ids(sent)) {
+                sql.update(
+                        "UPDATE " + OutboxStatements.byId(sql) + " SET status = 'sent', sent_at = "
+                                + sql.dialect().now() + ", due_at = NULL, holder = NULL WHERE id " + ids.test()
+                                + " AND sent_at IS NULL",
+                        ids);
+            }
+            sql.updateEach("UPDATE amqp_outbox SET due_at = " + sql.dialect().fromNow() + failed, delayed);
             sql.updateEach("UPDATE amqp_outbox SET status = 'parked', due_at = NULL" + failed, parked);
             return true;
         });
@@ -117,11 +112,12 @@ final class RowLeases {
 
     /** Makes the leases that are still ours end this long from now. */
     void endIn(Duration time, Collection<Long> ids) throws SQLException {
-        run(sql -> sql.update(
-                "UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + " WHERE id = ANY(?) AND holder = ?",
-                time,
-                SqlSession.ids(ids),
-                holder));
+        run(sql -> {
+            for (ValueList some : sql.ids(ids)) {
+                sql.update(setDue(sql) + " WHERE id " + some.test() + " AND holder = ?", time, some, holder);
+            }
+            return true;
+        });
     }
 
     /** Says whether there is more to prune. */
@@ -130,15 +126,22 @@ final class RowLeases {
     }
 
     private List<CandidateRow> lease(SqlSession sql, List<CandidateRow> wanted) throws SQLException {
-        Set<Long> free = new HashSet<>(sql.numbers(
-                "SELECT id FROM amqp_outbox WHERE id = ANY(?) AND due_at <= CURRENT_TIMESTAMP FOR UPDATE SKIP LOCKED",
-                SqlSession.ids(wanted.stream().map(CandidateRow::id).toList())));
-        sql.update(
-                "UPDATE amqp_outbox SET due_at = " + SqlSession.FROM_NOW + ", holder = ? WHERE id = ANY(?)",
-                settings.lease(),
-                holder,
-                SqlSession.ids(free));
+        Set<Long> free = new HashSet<>();
+        for (ValueList ids : sql.ids(wanted.stream().map(CandidateRow::id).toList())) {
+            free.addAll(sql.numbers(
+                    "SELECT id FROM " + OutboxStatements.byId(sql) + " WHERE id " + ids.test() + " AND due_at <= "
+                            + sql.dialect().now() + " FOR UPDATE SKIP LOCKED",
+                    ids));
+        }
+        for (ValueList ids : sql.ids(free)) {
+            sql.update(setDue(sql) + ", holder = ? WHERE id " + ids.test(), settings.lease(), holder, ids);
+        }
         return wanted.stream().filter(row -> free.contains(row.id())).toList();
+    }
+
+    private static String setDue(SqlSession sql) {
+        return "UPDATE " + OutboxStatements.byId(sql) + " SET due_at = "
+                + sql.dialect().fromNow();
     }
 
     /** Shares the batch's spare room among its keys, so that a busy key does not need a claim for every row. */
@@ -151,7 +154,7 @@ final class RowLeases {
         int rowsEach = keys.isEmpty() ? 1 : Math.min(1 + batch.room() / keys.size(), LONGEST_SEQUENCE);
         Map<String, List<CandidateRow>> byKey = rowsEach == 1
                 ? Map.of()
-                : PendingRowQueries.runs(sql, keys, rowsEach).stream()
+                : sql.dialect().pendingRows().runs(sql, keys, rowsEach).stream()
                         .sorted(Comparator.comparingLong(CandidateRow::id))
                         .collect(Collectors.groupingBy(CandidateRow::key));
         List<List<CandidateRow>> sequences = new ArrayList<>();
@@ -174,11 +177,11 @@ final class RowLeases {
         List<Long> ids =
                 chosen.stream().flatMap(List::stream).map(CandidateRow::id).toList();
         Map<Long, ClaimedRow> rows = new HashMap<>();
-        sql.query(
-                        "SELECT " + ClaimedRow.COLUMNS + " FROM amqp_outbox WHERE id = ANY(?) AND due_at IS NOT NULL",
-                        ClaimedRow::read,
-                        SqlSession.ids(ids))
-                .forEach(row -> rows.put(row.id(), row));
+        for (ValueList some : sql.ids(ids)) {
+            String query = "SELECT " + ClaimedRow.COLUMNS + " FROM " + OutboxStatements.byId(sql) + " WHERE id "
+                    + some.test() + " AND due_at IS NOT NULL";
+            sql.query(query, row -> ClaimedRow.read(sql.dialect(), row), some).forEach(row -> rows.put(row.id(), row));
+        }
         List<RowSequence> sequences = new ArrayList<>();
         for (List<CandidateRow> sequence : chosen) {
             List<ClaimedRow> pending = sequence.stream()
@@ -207,17 +210,13 @@ final class RowLeases {
         Transaction transaction = Transaction.begin(source);
         try {
             transaction.networkTimeout(SILENT_DATABASE);
-            tune(transaction.sql());
+            SqlSession sql = transaction.sql();
+            transaction.onClose(sql.dialect().beginDispatcherSession(sql, settings.lease()));
+            sql.dialect().beginDispatcherTransaction(sql, settings.lease());
             return transaction;
         } catch (SQLException | RuntimeException failure) {
             transaction.close();
             throw failure;
-        }
-    }
-
-    private void tune(SqlSession sql) throws SQLException {
-        if (sql.dialect() == SqlDialect.POSTGRESQL) {
-            sql.execute(TUNING + settings.lease().toMillis());
         }
     }
 }

@@ -13,13 +13,8 @@ import java.util.List;
 
 /** Runs statements on one connection. Every value is a parameter; a {@code Duration} is bound in milliseconds. */
 public final class SqlSession {
-    /** The database's own time plus a {@code Duration} parameter, so that no two machines' clocks need agree. */
-    public static final String FROM_NOW = "(CURRENT_TIMESTAMP + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND)";
-
-    /** The longest time that {@link #FROM_NOW} is given. */
+    /** The longest time that {@link SqlDialect#fromNow} is given. */
     public static final Duration LONGEST = Duration.ofDays(36_500);
-
-    private static final String UNIQUE_VIOLATION = "23505";
 
     /** Reads the current row. */
     public interface Reader<T> {
@@ -38,7 +33,7 @@ public final class SqlSession {
         return dialect;
     }
 
-    /** Runs one or more statements that have no parameters. */
+    /** Runs SQL that has no parameters. */
     public void execute(String script) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(script);
@@ -68,22 +63,6 @@ public final class SqlSession {
         }
     }
 
-    /** False if the row exists. If another transaction is inserting it, this waits to see whether that commits. */
-    @CanIgnoreReturnValue
-    public boolean insertIfAbsent(String insert, Object... values) throws SQLException {
-        if (dialect == SqlDialect.POSTGRESQL) {
-            return update(insert + " ON CONFLICT DO NOTHING", values) == 1;
-        }
-        try {
-            return update(insert, values) == 1;
-        } catch (SQLException failure) {
-            if (UNIQUE_VIOLATION.equals(failure.getSQLState())) {
-                return false;
-            }
-            throw failure;
-        }
-    }
-
     public <T> List<T> query(String sql, Reader<T> reader, Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
@@ -102,19 +81,22 @@ public final class SqlSession {
         return query(sql, row -> row.getLong(1), values);
     }
 
-    /** One parameter for {@code = ANY(?)}. */
-    public static Object ids(Collection<Long> ids) {
-        return ids.toArray(Long[]::new);
+    /** The ids, in one list for each statement that they need. */
+    public List<ValueList> ids(Collection<Long> ids) {
+        return dialect.lists(ids.toArray(Long[]::new));
     }
 
-    /** One parameter for {@code = ANY(?)}. */
-    public static Object texts(Collection<String> texts) {
-        return texts.toArray(String[]::new);
-    }
-
-    private static void bind(PreparedStatement statement, Object[] values) throws SQLException {
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i] instanceof Duration time ? time.toMillis() : values[i]);
+    private void bind(PreparedStatement statement, Object[] values) throws SQLException {
+        int index = 1;
+        for (Object value : values) {
+            if (value instanceof ValueList list) {
+                for (Object item : list.parameters()) {
+                    statement.setObject(index++, dialect.parameter(item));
+                }
+            } else {
+                statement.setObject(
+                        index++, value instanceof Duration time ? time.toMillis() : dialect.parameter(value));
+            }
         }
     }
 }

@@ -2,6 +2,10 @@ package io.github.amqpcontract.jdbc.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +26,21 @@ public final class StoredText {
 
     public static String unescape(String stored) {
         return ESCAPE.matcher(stored).replaceAll(found -> found.group(1).equals("0") ? "\0" : "\\\\");
+    }
+
+    /** Stands in for a text that is too long to store. No escaped text begins as this does. */
+    static String digest(String text) {
+        try {
+            return "\\#"
+                    + HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException("Every JVM has SHA-256.", impossible);
+        }
+    }
+
+    static int compareAsUtf8(String one, String other) {
+        return Arrays.compareUnsigned(one.getBytes(UTF_8), other.getBytes(UTF_8));
     }
 
     /** Why this cannot be an ordering key, an inbox key or a name. */

@@ -22,6 +22,7 @@ public final class Transaction implements AutoCloseable {
     private final SqlSession sql;
     private final boolean wasAutoCommit;
     private int formerNetworkTimeout = UNCHANGED;
+    private SqlDialect.SessionReset sessionReset = () -> {};
 
     private Transaction(Connection connection) throws SQLException {
         this.connection = connection;
@@ -42,10 +43,11 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Does the work and commits. */
+    /** Does work of our own, and commits. */
     @CanIgnoreReturnValue
     public static <T extends @Nullable Object> T run(DataSource source, Work<T> work) throws SQLException {
         try (Transaction transaction = begin(source)) {
+            transaction.sql.dialect().beginOwnTransaction(transaction.sql);
             T result = work.run(transaction.sql);
             transaction.commit();
             return result;
@@ -75,6 +77,11 @@ public final class Transaction implements AutoCloseable {
         connection.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis()));
     }
 
+    /** Has this undo a change to the session, before the connection is returned. */
+    public void onClose(SqlDialect.SessionReset reset) {
+        sessionReset = reset;
+    }
+
     public void commit() throws SQLException {
         connection.commit();
     }
@@ -85,6 +92,7 @@ public final class Transaction implements AutoCloseable {
         try (connection) {
             // Turning auto-commit on commits, so it must not follow a rollback that failed.
             connection.rollback();
+            sessionReset.close();
             connection.setAutoCommit(wasAutoCommit);
             if (formerNetworkTimeout != UNCHANGED) {
                 connection.setNetworkTimeout(Runnable::run, formerNetworkTimeout);

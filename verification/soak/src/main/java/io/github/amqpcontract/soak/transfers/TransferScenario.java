@@ -1,7 +1,7 @@
 package io.github.amqpcontract.soak.transfers;
 
+import io.github.amqpcontract.databases.ConnectionPools;
 import io.github.amqpcontract.jdbc.JdbcSchema;
-import io.github.amqpcontract.postgres.Postgres;
 import io.github.amqpcontract.soak.check.SoakOutcome;
 import io.github.amqpcontract.soak.check.TransferAuditor;
 import io.github.amqpcontract.soak.child.PlantedBug;
@@ -34,28 +34,26 @@ public final class TransferScenario implements SoakScenario {
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
     private static final List<String> QUEUES = List.of(TransferContract.CREDITS.name());
 
-    /** Commits are as durable as by default. A short log is quick to replay after a crash. */
-    private final Postgres postgres = Postgres.start("max_wal_size=64MB", "checkpoint_timeout=30s");
-
-    private final String url = postgres.newSchema();
+    private final SoakDatabase.RunningServer server;
     private final List<ChildProcess> tellers = new ArrayList<>();
     private final List<ChildProcess> dispatchers = new ArrayList<>();
     private final List<ChildProcess> workers = new ArrayList<>();
     private final int rate;
 
-    /** Starts a private PostgreSQL, which ends with this JVM at the latest. The rate is in transfers a second. */
-    public TransferScenario(int rate) {
+    /** Starts a private database server, which ends with this JVM at the latest. The rate is in transfers a second. */
+    public TransferScenario(SoakDatabase database, int rate) {
+        this.server = database.start();
         this.rate = rate;
     }
 
     @Override
     public void start(SoakEnvironment environment) throws IOException, SQLException {
-        try (var pool = Postgres.pool(url, 2);
+        try (var pool = ConnectionPools.open(server.url(), 2);
                 Connection connection = pool.getConnection()) {
             JdbcSchema.migrate(pool).getOrThrow();
             BankTables.create(connection);
         }
-        String database = Files.writeString(environment.folder().resolve("database.url"), url)
+        String database = Files.writeString(environment.folder().resolve("database.url"), server.url())
                 .toString();
         for (int i = 1; i <= 2; i++) {
             workers.add(environment.spawn("worker" + i, CreditWorker.class, database));
@@ -69,15 +67,15 @@ public final class TransferScenario implements SoakScenario {
         List<FaultKind> all = new ArrayList<>(CommonFaults.of(environment, QUEUES));
         all.add(FaultKind.abrupt("worker-kill", 2, random -> activeWorker().killAndRestart()));
         all.add(CommonFaults.kill("dispatcher-kill", 3, dispatchers.subList(1, dispatchers.size())));
-        all.add(FaultKind.abrupt("db-restart", 1, random -> restart(postgres::stop, random)));
-        all.add(FaultKind.abrupt("db-crash", 1, random -> restart(postgres::crash, random)));
+        all.add(FaultKind.abrupt("db-restart", 1, random -> restart(server.stop(), random)));
+        all.add(FaultKind.abrupt("db-crash", 1, random -> restart(server.crash(), random)));
         all.addAll(new WorkerOperations(workers).faults());
         return all;
     }
 
     @Override
     public SoakOutcome finish(SoakEnvironment environment) throws Exception {
-        try (Connection connection = DriverManager.getConnection(url)) {
+        try (Connection connection = DriverManager.getConnection(server.url())) {
             stop(tellers);
             environment.await("the dispatchers to empty the outbox", DRAIN_PATIENCE, () -> isSent(connection));
             stop(dispatchers);
@@ -85,7 +83,7 @@ public final class TransferScenario implements SoakScenario {
             stop(workers);
             return TransferAuditor.check(connection, environment.folder(), deadLetters(environment));
         } finally {
-            postgres.close();
+            server.close().run();
         }
     }
 
@@ -106,7 +104,7 @@ public final class TransferScenario implements SoakScenario {
     private void restart(Runnable end, Random random) throws InterruptedException {
         end.run();
         Thread.sleep(random.nextInt(1000));
-        postgres.resume();
+        server.resume().run();
     }
 
     private static void stop(List<ChildProcess> children) throws IOException, InterruptedException {

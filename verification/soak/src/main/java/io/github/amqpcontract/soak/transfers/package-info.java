@@ -1,4 +1,4 @@
-/** The outbox scenario: money moves between accounts through the outbox, the broker and the inbox, on PostgreSQL. */
+/** The outbox scenario: money moves between accounts through the outbox, the broker and the inbox. */
 @NullMarked
 package io.github.amqpcontract.soak.transfers;
 

@@ -1,0 +1,35 @@
+package io.github.amqpcontract.soak.transfers;
+
+import io.github.amqpcontract.databases.MySqlProduct;
+import io.github.amqpcontract.databases.MySqlServer;
+import io.github.amqpcontract.postgres.Postgres;
+
+/** The databases that transfers can go through. On each, commits are as durable as by default. */
+public enum SoakDatabase {
+    POSTGRESQL,
+    MYSQL,
+    MARIADB;
+
+    /** A private server with an empty database, and the ways to end it and bring it back. */
+    record RunningServer(String url, Runnable stop, Runnable crash, Runnable resume, Runnable close) {}
+
+    RunningServer start() {
+        return switch (this) {
+            case POSTGRESQL -> postgres();
+            case MYSQL -> mysql(MySqlProduct.MYSQL);
+            case MARIADB -> mysql(MySqlProduct.MARIADB);
+        };
+    }
+
+    /** A short log is quick to replay after a crash. */
+    private static RunningServer postgres() {
+        Postgres server = Postgres.start("max_wal_size=64MB", "checkpoint_timeout=30s");
+        return new RunningServer(server.newSchema(), server::stop, server::crash, server::resume, server::close);
+    }
+
+    private static RunningServer mysql(MySqlProduct product) {
+        MySqlServer server = MySqlServer.start(product);
+        return new RunningServer(
+                server.newDatabase(product), server::stop, server::crash, server::resume, server::close);
+    }
+}
