@@ -12,7 +12,7 @@
 
   <artifactId>contract-tools</artifactId>
   <name>contract-tools</name>
-  <description>AsyncAPI documents, breaking-change checks and diagrams from a contract. Needs no broker.</description>
+  <description>AsyncAPI documents, breaking-change checks and diagrams from a contract, contracts from AsyncAPI, and a broker's drift.</description>
 
   <dependencies>
     <dependency>
@@ -22,6 +22,18 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.23.0</version>
+      <exclusions>
+        <!-- Its POM names its build's root project, which has no jar. -->
+        <exclusion>
+          <groupId>com.palantir.javapoet</groupId>
+          <artifactId>javapoet-root</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

@@ -21,6 +21,7 @@ module io.github.amqpcontract {
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.routing to
             io.github.amqpcontract.client,
+            io.github.amqpcontract.tools,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to

@@ -35,6 +35,11 @@
         <version>0.1.0</version>
         <configuration>
           <contract>com.example.SampleOrders</contract>
+          <description>Ships orders.</description>
+          <servers>
+            <production>amqps://shop:s3cret@broker.example.com/shop</production>
+            <staging>amqp://staging.example.com</staging>
+          </servers>
         </configuration>
         <executions>
           <execution>

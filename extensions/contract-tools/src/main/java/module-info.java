@@ -5,6 +5,9 @@ import org.jspecify.annotations.NullMarked;
 module io.github.amqpcontract.tools {
     requires transitive io.github.amqpcontract;
     requires com.fasterxml.jackson.dataformat.yaml;
+    requires com.palantir.javapoet;
+    requires java.compiler;
+    requires java.net.http;
     requires org.hibernate.validator;
     requires org.yaml.snakeyaml;
 

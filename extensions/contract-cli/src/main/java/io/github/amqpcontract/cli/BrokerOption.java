@@ -16,10 +16,13 @@ final class BrokerOption {
             description = "The broker, as amqp://user:password@host/vhost. Default: AMQP_URI from the environment.")
     private @Nullable String uri;
 
+    Optional<String> uri(Terminal terminal) {
+        return Optional.ofNullable(uri).or(() -> terminal.variable("AMQP_URI"));
+    }
+
     Connections connections(Terminal terminal, String command) {
-        String broker = Optional.ofNullable(uri)
-                .or(() -> terminal.variable("AMQP_URI"))
-                .orElseThrow(() -> terminal.misuse("There is no broker. Set AMQP_URI, or pass --uri."));
+        String broker =
+                uri(terminal).orElseThrow(() -> terminal.misuse("There is no broker. Set AMQP_URI, or pass --uri."));
         return Connections.builder()
                 .uri(broker)
                 .connectionName("amqp-contract " + command)

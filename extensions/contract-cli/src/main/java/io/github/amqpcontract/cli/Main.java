@@ -12,7 +12,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The program's entry point. */
 @Command(
         name = "amqp-contract",
-        description = "Checks, exports and compares contracts, and handles dead letters.",
+        description = "Checks, exports, generates and compares contracts, and handles dead letters.",
         mixinStandardHelpOptions = true,
         sortOptions = false,
         scope = ScopeType.INHERIT,
@@ -36,6 +36,9 @@ public final class Main {
                 .addSubcommand(new AsyncApiCommand(terminal))
                 .addSubcommand(new DiffCommand(terminal))
                 .addSubcommand(new DiagramCommand(terminal))
+                .addSubcommand(new GenerateCommand(terminal))
+                .addSubcommand(new VerifyCommand(terminal))
+                .addSubcommand(new DriftCommand(terminal))
                 .addSubcommand(new DlqCommand(terminal))
                 .addSubcommand(new RenewCommand(terminal))
                 .setExpandAtFiles(false)

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** The program's streams and environment. Results go to stdout and all else to stderr, as UTF-8 without control codes. */
 final class Terminal {
-    private static final Pattern PASSWORD = Pattern.compile("(?i)(amqps?://[^:/@]*:).*@");
+    private static final Pattern PASSWORD = Pattern.compile("(?i)((?:amqp|http)s?://[^:/@]*:).*@");
 
     private final InputStream in;
     private final PrintWriter out;

@@ -51,6 +51,27 @@ class SampleBuildTest {
     }
 
     @Test
+    void theDocumentHasTheDescriptionAndTheServersWithoutTheirPasswords() {
+        assertThat(released)
+                .content()
+                .contains("description: \"Ships orders.\"", "production:", "host: \"broker.example.com", "staging:")
+                .doesNotContain("s3cret");
+    }
+
+    @Test
+    void aContractIsGeneratedCompiledAndFoundEqualToItsDocument() throws Exception {
+        Files.copy(SAMPLE.resolve("generated-pom.xml"), project.resolve("pom.xml"));
+        Files.copy(released, project.resolve("orders.yaml"));
+
+        Build build = maven(project, "process-classes");
+
+        assertThat(build.passed).as(build.log).isTrue();
+        assertThat(build.log).contains("Orders is compatible with");
+        assertThat(project.resolve("target/classes/com/example/Orders$Ship.class"))
+                .exists();
+    }
+
+    @Test
     void aHarmlessChangePassesWithTheContractsWarningsAndANewDocument() throws Exception {
         Build build = build("String orderId", "String orderId, java.util.Optional<String> note");
 
@@ -105,6 +126,10 @@ class SampleBuildTest {
                 sources.resolve("SampleOrders.java"),
                 edit.apply(Files.readString(SAMPLE.resolve("SampleOrders.java"))));
         Files.copy(SAMPLE.resolve("pom.xml"), folder.resolve("pom.xml"));
+        return maven(folder, arguments);
+    }
+
+    private static Build maven(Path folder, String... arguments) throws Exception {
         Path log = folder.resolve("build.log");
         ProcessBuilder maven = new ProcessBuilder(
                         Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),

@@ -32,6 +32,11 @@ import java.util.stream.Stream;
 
 /** Builds the AsyncAPI document: a channel for each route and consumed queue, and an operation for each use of one. */
 public final class AsyncApiExporter {
+    /** On the channel of a per-instance queue, which the manifest does not list: its arguments. */
+    public static final String INSTANCE_ARGUMENTS = "x-amqp-arguments";
+    /** On a send operation: where in the message its partition key is. */
+    public static final String PARTITION_KEY_LOCATION = "x-amqp-partition-key-location";
+
     private static final String BINDING_VERSION = "0.3.0";
     private static final int PERSISTENT = 2;
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
@@ -92,7 +97,11 @@ public final class AsyncApiExporter {
         List<ObjectNode> uses = new ArrayList<>();
         ObjectNode send = operation("send", name(route), channel, message, route.summary(), route.description());
         route.longestDelay().ifPresent(longest -> send.put("x-amqp-longest-delay", longest.toString()));
-        route.partitionKey().ifPresent(component -> send.put("x-amqp-partition-key", component));
+        route.partitionKey().ifPresent(component -> {
+            send.put("x-amqp-partition-key", component);
+            Optional.ofNullable(parameter(route.schema(), component).get("location"))
+                    .ifPresent(location -> send.set(PARTITION_KEY_LOCATION, location));
+        });
         binding(send).put("deliveryMode", PERSISTENT).put("mandatory", !route.allowsUnrouted());
         uses.add(send);
 
@@ -200,6 +209,9 @@ public final class AsyncApiExporter {
             FailurePolicy.describe(queue, channel);
             if (queue.isPerInstance()) {
                 channel.put("x-amqp-per-instance", true);
+                if (!queue.arguments().isEmpty()) {
+                    channel.set(INSTANCE_ARGUMENTS, DocumentFormats.JSON.valueToTree(queue.arguments()));
+                }
             } else if (!queue.partitions().isEmpty()) {
                 channel.put("x-amqp-partitions", queue.partitions().size());
             }

@@ -93,6 +93,9 @@ final class MessageComponents {
             JsonSchemas schemas = new JsonSchemas(schema);
             schemas.headers().ifPresent(headers -> message.set("headers", headers));
             payload = schemas.payload(home);
+            if (schema.equals(schema.lenient())) {
+                message.put(JsonSchemas.LENIENT, true);
+            }
         }
         message.putObject("payload").put("$ref", home);
         components.withObjectProperty("schemas").set(id, payload);

@@ -28,6 +28,10 @@ public final class JsonSchemas {
     /** On an object that a builder makes. Documents without this keyword did not list such an object's required fields. */
     public static final String BUILDER = "x-builder";
 
+    /** On the field or header that is also the AMQP message id. */
+    public static final String MESSAGE_ID = "x-message-id";
+    /** On a message whose schema is {@code lenient()}. */
+    public static final String LENIENT = "x-lenient";
     /** The pattern of {@code @NotBlank}. Java and JavaScript disagree on what else is white space. */
     public static final String NOT_BLANK = "[^\\t\\n\\r ]";
 

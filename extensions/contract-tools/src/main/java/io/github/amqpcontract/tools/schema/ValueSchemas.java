@@ -49,6 +49,9 @@ final class ValueSchemas {
     ObjectNode of(ObjectShape owner, ObjectProperty property) {
         ObjectNode value = of(property.value(), owner.constraintsOf(property.name()));
         ObjectNode schema = property.writesNull() && !inHeader ? orNull(value) : value;
+        if (property.declared() != null && property.declared().isMessageId()) {
+            schema.put(JsonSchemas.MESSAGE_ID, true);
+        }
         return property.description() == null ? schema : schema.put("description", property.description());
     }
 

@@ -1,0 +1,75 @@
+package io.github.amqpcontract.cli;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.testkit.node.Cluster;
+import io.github.amqpcontract.testkit.node.LoopbackPorts;
+import io.github.amqpcontract.testkit.node.Node;
+import java.util.List;
+import java.util.UUID;
+
+/** A private node with the management plugin on loopback. It starts on first use, and ends with the JVM. */
+final class ManagementNode {
+    static final String USER = "reader";
+    static final String PASSWORD = "s3cret";
+
+    private static final class Started {
+        static final ManagementNode NODE = new ManagementNode();
+    }
+
+    private final Node node = Cluster.start(1, List.of()).nodes().get(0);
+    private final int port = LoopbackPorts.free();
+
+    private ManagementNode() {
+        node.eval("""
+                application:load(rabbitmq_management),
+                application:set_env(rabbitmq_management, tcp_config, [{ip, "%s"}, {port, %d}], [{persistent, true}]),
+                {ok, File} = application:get_env(rabbit, enabled_plugins_file),
+                ok = file:write_file(File, "[rabbitmq_management]."),
+                {ok, _, _} = rabbit_plugins:ensure(File),
+                ok = rabbit_auth_backend_internal:add_user(<<"%s">>, <<"%s">>, <<"test">>),
+                ok = rabbit_auth_backend_internal:set_tags(<<"%3$s">>, [management], <<"test">>)""".formatted(LoopbackPorts.LOOPBACK, port, USER, PASSWORD));
+    }
+
+    static ManagementNode get() {
+        return Started.NODE;
+    }
+
+    /** Makes a virtual host in which guest may do anything, and {@link #USER} nothing but look. */
+    String newVirtualHost() {
+        String name = "t" + UUID.randomUUID().toString().substring(0, 8);
+        node.eval("""
+                Host = <<"%s">>, All = <<".*">>, None = <<"^$">>,
+                ok = rabbit_vhost:add(Host, <<"test">>),
+                ok = rabbit_auth_backend_internal:set_permissions(<<"guest">>, Host, All, All, All, <<"test">>),
+                ok = rabbit_auth_backend_internal:set_permissions(<<"%s">>, Host, None, None, None, <<"test">>)""".formatted(name, USER));
+        return name;
+    }
+
+    @CanIgnoreReturnValue
+    String eval(String expressions) {
+        return node.eval(expressions);
+    }
+
+    /** Names no user. */
+    String url() {
+        return "http://" + LoopbackPorts.LOOPBACK + ":" + port;
+    }
+
+    String uri(String virtualHost) {
+        return "amqp://guest:guest@" + LoopbackPorts.LOOPBACK + ":" + node.port() + "/" + virtualHost;
+    }
+
+    Connection connect(String virtualHost) throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUri(uri(virtualHost));
+        return factory.newConnection();
+    }
+
+    void declare(Contract contract, String virtualHost) {
+        Client.builder(contract).uri(uri(virtualHost)).connect().getOrThrow().close();
+    }
+}

@@ -1,0 +1,55 @@
+package io.github.amqpcontract.tools;
+
+import io.github.amqpcontract.tools.document.PrintableText;
+import io.github.amqpcontract.tools.drift.DriftFinding;
+import org.jspecify.annotations.Nullable;
+
+/** One way in which a broker departs from a contract, found by {@link ManagementApi#drift}. Immutable. */
+public final class Drift {
+    private final DriftFinding finding;
+
+    Drift(DriftFinding finding) {
+        this.finding = finding;
+    }
+
+    /** {@code missing}, {@code different}, {@code stale-binding} or {@code policy}. Later releases may add more. */
+    public String kind() {
+        return finding.kind();
+    }
+
+    /** {@code queue}, {@code exchange} or {@code binding}. */
+    public String resource() {
+        return finding.resource();
+    }
+
+    /** The name of the queue or exchange; for a binding, that of its destination. */
+    public String name() {
+        return finding.name();
+    }
+
+    /** What is wrong, and what follows from it. */
+    public String description() {
+        return finding.description();
+    }
+
+    /** A command for a POSIX shell that would mend it. It uses {@code curl}, which asks for the password. */
+    public String remedy() {
+        return finding.remedy();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Drift that && finding.equals(that.finding);
+    }
+
+    @Override
+    public int hashCode() {
+        return finding.hashCode();
+    }
+
+    /** The description on one line, with control characters spelled out. */
+    @Override
+    public String toString() {
+        return PrintableText.line(description());
+    }
+}

@@ -1,0 +1,123 @@
+package io.github.amqpcontract.tools.drift;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.tools.management.BrokerBinding;
+import io.github.amqpcontract.tools.management.ManagementSettings;
+import io.github.amqpcontract.wire.Arguments;
+import java.io.UncheckedIOException;
+
+/** Writes the requests that would mend a finding, for a POSIX shell. They work on every version of the broker. */
+final class CurlCommands {
+    private static final ObjectMapper ASCII =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private final ManagementSettings settings;
+
+    CurlCommands(ManagementSettings settings) {
+        this.settings = settings;
+    }
+
+    String declare(Exchange exchange) {
+        return curl(
+                "PUT",
+                settings.url("exchanges", exchange.name()),
+                ASCII.createObjectNode()
+                        .put("type", exchange.type())
+                        .put("durable", exchange.isDurable())
+                        .put("auto_delete", exchange.isAutoDelete())
+                        .put("internal", exchange.isInternal())
+                        .set("arguments", ArgumentTables.json(exchange.arguments())));
+    }
+
+    String declare(Queue queue) {
+        ObjectNode arguments = ArgumentTables.json(queue.arguments());
+        if (arguments.path(Arguments.DELIVERY_LIMIT).asLong() < 0) {
+            // RabbitMQ 3 reads -1 as no redelivery at all. The library accepts this number on every version.
+            arguments.put(Arguments.DELIVERY_LIMIT, Integer.MAX_VALUE);
+        }
+        return curl(
+                "PUT",
+                settings.url("queues", queue.name()),
+                ASCII.createObjectNode()
+                        .put("durable", queue.isDurable())
+                        .put("auto_delete", queue.isAutoDelete())
+                        .set("arguments", arguments));
+    }
+
+    String delete(Exchange exchange) {
+        return curl("DELETE", settings.url("exchanges", exchange.name()));
+    }
+
+    String delete(Queue queue) {
+        return curl("DELETE", settings.url("queues", queue.name()));
+    }
+
+    String bind(Binding binding) {
+        return curl(
+                "POST",
+                settings.url(
+                        "bindings",
+                        "e",
+                        binding.exchange().name(),
+                        binding.toQueue().isPresent() ? "q" : "e",
+                        destination(binding)),
+                ASCII.createObjectNode()
+                        .put("routing_key", binding.key())
+                        .set("arguments", ArgumentTables.json(binding.arguments())));
+    }
+
+    String unbind(BrokerBinding binding) {
+        return curl(
+                "DELETE",
+                settings.url(
+                        "bindings",
+                        "e",
+                        binding.source(),
+                        binding.toQueue() ? "q" : "e",
+                        binding.destination(),
+                        binding.id()));
+    }
+
+    /** A policy for this one queue or exchange, which outranks the harmful one and keeps the rest of what it sets. */
+    String exempt(String resource, String name, BrokerPolicy harmful, ObjectNode definition) {
+        return curl(
+                "PUT",
+                settings.url(BrokerPolicy.collection(harmful.operator()), "amqp-contract." + resource + "." + name),
+                ASCII.createObjectNode()
+                        .put("pattern", "^" + name.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0") + "$")
+                        .put("apply-to", resource + "s")
+                        .put("priority", harmful.priority() + 1)
+                        .set("definition", definition));
+    }
+
+    static String destination(Binding binding) {
+        return binding.toQueue()
+                .map(Queue::name)
+                .or(() -> binding.toExchange().map(Exchange::name))
+                .orElseThrow();
+    }
+
+    private String curl(String method, String url) {
+        return "curl -fsS -u " + quote(settings.user()) + " -X " + method + " " + quote(url);
+    }
+
+    private String curl(String method, String url, JsonNode body) {
+        try {
+            return curl(method, url) + " -H content-type:application/json -d " + quote(ASCII.writeValueAsString(body));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,8 @@
+package io.github.amqpcontract.tools.drift;
+
+/** What stands behind a {@code Drift}. */
+public record DriftFinding(String kind, String resource, String name, String description, String remedy) {
+    static final String QUEUE = "queue";
+    static final String EXCHANGE = "exchange";
+    static final String BINDING = "binding";
+}

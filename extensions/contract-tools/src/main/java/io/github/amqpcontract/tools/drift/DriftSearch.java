@@ -1,0 +1,49 @@
+package io.github.amqpcontract.tools.drift;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.tools.management.BrokerBinding;
+import io.github.amqpcontract.tools.management.ManagementReader;
+import io.github.amqpcontract.tools.management.ManagementSettings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a virtual host, and lists its findings in the order in which they can be mended. */
+public final class DriftSearch {
+    private DriftSearch() {}
+
+    public static List<DriftFinding> find(Topology topology, ManagementReader reader, ManagementSettings settings)
+            throws IOException, InterruptedException {
+        List<Exchange> exchanges = topology.exchanges().stream()
+                .filter(exchange -> !exchange.name().isEmpty())
+                .toList();
+        List<Queue> queues = topology.queues();
+        Map<String, JsonNode> foundExchanges =
+                reader.named("exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()));
+        Map<String, JsonNode> foundQueues =
+                reader.named("queues", queues.stream().map(Queue::name).collect(Collectors.toSet()));
+        List<BrokerBinding> foundBindings = BrokerBinding.read(reader);
+        List<BrokerPolicy> policies = BrokerPolicy.read(reader);
+
+        CurlCommands commands = new CurlCommands(settings);
+        DeclarationDrift declarations = new DeclarationDrift(topology.bindings(), commands);
+        PolicyDrift harms = new PolicyDrift(topology, policies, commands);
+        return Stream.of(
+                        exchanges.stream()
+                                .flatMap(exchange ->
+                                        declarations.of(exchange, foundExchanges.get(exchange.name())).stream()),
+                        queues.stream()
+                                .flatMap(queue -> declarations.of(queue, foundQueues.get(queue.name())).stream()),
+                        BindingDrift.between(topology, foundBindings, commands).stream(),
+                        exchanges.stream().flatMap(exchange -> harms.of(exchange).stream()),
+                        queues.stream().flatMap(queue -> harms.of(queue).stream()))
+                .flatMap(Function.identity())
+                .toList();
+    }
+}

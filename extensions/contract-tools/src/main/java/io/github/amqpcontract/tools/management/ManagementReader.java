@@ -1,0 +1,163 @@
+package io.github.amqpcontract.tools.management;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.ContractError.Problem;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.tools.document.JsonNodes;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+
+/** Sends the GET requests of one look at a virtual host. It follows no redirect, since each request has the password. */
+public final class ManagementReader {
+    /** The most that the API allows. */
+    private static final int PAGE_SIZE = 500;
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** What to do with a reader. */
+    @FunctionalInterface
+    public interface Reading<T> {
+        T from(ManagementReader reader) throws IOException, InterruptedException;
+    }
+
+    private final ManagementSettings settings;
+    private final HttpClient http;
+
+    private ManagementReader(ManagementSettings settings) {
+        this.settings = settings;
+        HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+        SSLContext tls = settings.sslContext();
+        this.http = (tls == null ? builder : builder.sslContext(tls)).build();
+    }
+
+    public static <T> Result<T, ContractError> read(ManagementSettings settings, Reading<T> reading) {
+        List<Problem> problems = settings.problems();
+        if (!problems.isEmpty()) {
+            return Result.err(ContractError.of(problems));
+        }
+        try {
+            return Result.ok(reading.from(new ManagementReader(settings)));
+        } catch (IOException | RuntimeException failure) {
+            return Result.defect(failure);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return Result.defect(interrupted);
+        }
+    }
+
+    /** A collection that the API does not page: bindings or policies. */
+    public List<JsonNode> all(String collection) throws IOException, InterruptedException {
+        JsonNode items = body(get(settings.url(collection)));
+        if (!items.isArray()) {
+            throw notTheApi();
+        }
+        return JsonNodes.values(items).toList();
+    }
+
+    /**
+     * The queues or exchanges of these names. One that someone deletes between two pages moves the others forward, so
+     * after several pages each name that was not seen is asked for by itself.
+     */
+    public Map<String, JsonNode> named(String collection, Set<String> names) throws IOException, InterruptedException {
+        Map<String, JsonNode> found = new HashMap<>();
+        int pages = 1;
+        for (int page = 1; page <= pages; page++) {
+            HttpResponse<byte[]> answer =
+                    get(settings.url(collection) + "?disable_stats=true&page=" + page + "&page_size=" + PAGE_SIZE);
+            if (page > 1 && answer.statusCode() == HttpURLConnection.HTTP_BAD_REQUEST) {
+                // The list has shrunk, and this page is now out of range.
+                break;
+            }
+            JsonNode listing = body(answer);
+            if (!listing.path("items").isArray()) {
+                throw notTheApi();
+            }
+            pages = Math.max(pages, listing.path("page_count").asInt());
+            for (JsonNode item : listing.path("items")) {
+                if (names.contains(item.path("name").asText())) {
+                    found.put(item.path("name").asText(), item);
+                }
+            }
+        }
+        for (String name : names) {
+            if (pages > 1 && !found.containsKey(name)) {
+                HttpResponse<byte[]> answer = get(settings.url(collection, name) + "?disable_stats=true");
+                if (answer.statusCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                    found.put(name, body(answer));
+                }
+            }
+        }
+        return found;
+    }
+
+    private HttpResponse<byte[]> get(String url) throws IOException, InterruptedException {
+        byte[] login = (settings.user() + ":" + settings.password()).getBytes(UTF_8);
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login))
+                .header("Accept", "application/json")
+                .build();
+        // A request's own timeout would end with the headers, and leave the body unbounded.
+        Future<HttpResponse<byte[]>> answer = http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+        try {
+            return answer.get(settings.timeout().toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException late) {
+            throw new IOException(
+                    api() + " did not answer within " + settings.timeout().toMillis() + " ms.", late);
+        } catch (ExecutionException failed) {
+            throw new IOException(
+                    api() + " cannot be reached: " + failed.getCause()
+                            + ". Check the URL, and that the plugin rabbitmq_management is enabled.",
+                    failed);
+        } finally {
+            answer.cancel(true);
+        }
+    }
+
+    private JsonNode body(HttpResponse<byte[]> answer) throws IOException {
+        String host = "the virtual host \"" + settings.virtualHost() + "\"";
+        int status = answer.statusCode();
+        if (status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_FORBIDDEN) {
+            throw new IOException(
+                    api() + " refused the user \"" + settings.user() + "\". Check the password, and that the"
+                            + " user has the tag management and some permission on " + host + ".");
+        }
+        if (status == HttpURLConnection.HTTP_NOT_FOUND) {
+            throw new IOException(api() + " does not know " + host + ". Check its name, and the URL's path.");
+        }
+        if (status != HttpURLConnection.HTTP_OK) {
+            throw new IOException(api() + " answered " + answer.uri().getRawPath() + " with HTTP " + status + ".");
+        }
+        try {
+            return JSON.readTree(answer.body());
+        } catch (JsonProcessingException notJson) {
+            throw notTheApi();
+        }
+    }
+
+    private IOException notTheApi() {
+        return new IOException("What answers at " + settings.base() + " is not RabbitMQ's management API.");
+    }
+
+    private String api() {
+        return "The management API at " + settings.base();
+    }
+}

@@ -1,0 +1,228 @@
+package io.github.amqpcontract.tools.types;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.tools.document.JsonNodes;
+import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.schema.JsonSchemas;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A schema with its references and {@code allOf} followed: the parts that a value must all satisfy, the outermost first. */
+final class SchemaParts {
+    private static final int MAX_DEPTH = 64;
+
+    private final DocumentNode start;
+    private final List<DocumentNode> parts = new ArrayList<>();
+    private final Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private boolean nullable;
+    private boolean text;
+
+    SchemaParts(List<DocumentNode> schemas) {
+        this.start = schemas.get(0);
+        schemas.forEach(schema -> gather(schema, new ArrayList<>()));
+        nullable |= all("nullable").anyMatch(flag -> flag.json().asBoolean())
+                || all("type").flatMap(type -> type.children().stream()).anyMatch(SchemaParts::isNullType)
+                || all("enum")
+                        .flatMap(values -> values.children().stream())
+                        .anyMatch(value -> value.json().isNull());
+    }
+
+    SchemaParts(DocumentNode schema) {
+        this(List.of(schema));
+    }
+
+    private void gather(DocumentNode schema, List<DocumentNode> open) {
+        if (open.size() > MAX_DEPTH || open.stream().anyMatch(schema::isSame)) {
+            throw schema.unreadable("is in a cycle of references, or a chain of over " + MAX_DEPTH + ".");
+        }
+        if (schema.exists()
+                && !schema.json().isContainerNode()
+                && !schema.json().isBoolean()) {
+            throw schema.unreadable("must be a schema, such as {type: string}.");
+        }
+        if (!schema.json().isObject() || !seen.add(schema.json())) {
+            return;
+        }
+        parts.add(schema);
+        open.add(schema);
+        schema.target().ifPresent(target -> gather(target, open));
+        schema.child("allOf").children().forEach(part -> gather(part, open));
+        for (String keyword : List.of("oneOf", "anyOf")) {
+            List<DocumentNode> choices = choices(schema.child(keyword));
+            nullable |= choices.size() < schema.child(keyword).json().size();
+            if (isNoChoice(schema, choices)
+                    && !seen.contains(choices.get(0).resolved().json())) {
+                gather(choices.get(0), open);
+            }
+        }
+        open.remove(open.size() - 1);
+    }
+
+    private static boolean isNoChoice(DocumentNode holder, List<DocumentNode> choices) {
+        return choices.size() == 1
+                && !choices.get(0).json().has(JsonSchemas.CASE)
+                && !holder.json().has("discriminator");
+    }
+
+    private static List<DocumentNode> choices(DocumentNode list) {
+        return list.children().stream()
+                .filter(choice -> !isNullType(choice.child("type")))
+                .toList();
+    }
+
+    private static boolean isNullType(DocumentNode type) {
+        return type.json().isNull() || type.json().asText().equals("null");
+    }
+
+    /** Says that the value is text, as a map's key is, whether or not the schema does. */
+    @CanIgnoreReturnValue
+    SchemaParts asText() {
+        text = true;
+        return this;
+    }
+
+    /** Where to say that something is wrong with the whole. */
+    DocumentNode place() {
+        return parts.stream()
+                .filter(part -> !part.json().has("$ref"))
+                .findFirst()
+                .orElse(start);
+    }
+
+    List<DocumentNode> parts() {
+        return parts;
+    }
+
+    boolean includes(DocumentNode schema) {
+        return seen.contains(schema.json()) || seen.contains(schema.resolved().json());
+    }
+
+    boolean isNullable() {
+        return nullable;
+    }
+
+    Stream<DocumentNode> all(String keyword) {
+        return parts.stream().filter(part -> part.json().has(keyword)).map(part -> part.child(keyword));
+    }
+
+    Optional<DocumentNode> first(String keyword) {
+        return all(keyword).findFirst();
+    }
+
+    String text(String keyword) {
+        return first(keyword).flatMap(DocumentNode::text).orElse("");
+    }
+
+    /** The JSON types that it allows besides null. Without {@code type}, its other keywords may show one. */
+    List<String> types() {
+        if (text) {
+            return List.of("string");
+        }
+        List<String> named = first("type").stream()
+                .flatMap(type -> type.json().isArray() ? type.children().stream() : Stream.of(type))
+                .filter(type -> !isNullType(type))
+                .map(type -> type.json().asText())
+                .toList();
+        if (!named.isEmpty()) {
+            return named.size() == 2 && named.containsAll(List.of("integer", "number")) ? List.of("number") : named;
+        }
+        if (Stream.of("properties", "additionalProperties", "required")
+                .anyMatch(keyword -> first(keyword).isPresent())) {
+            return List.of("object");
+        }
+        return first("items").isPresent() ? List.of("array") : List.of();
+    }
+
+    /** The alternatives that are still open. Those of a parent are not, once one of them is among the parts. */
+    List<List<DocumentNode>> openChoices() {
+        return Stream.concat(all("oneOf"), all("anyOf"))
+                .map(SchemaParts::choices)
+                .filter(choices -> !choices.isEmpty() && choices.stream().noneMatch(this::includes))
+                .toList();
+    }
+
+    /** The only values that it allows besides null; none if it has no such list. */
+    List<JsonNode> values() {
+        return first("const")
+                .map(constant -> Stream.of(constant.json()))
+                .or(() -> all("enum")
+                        .min(Comparator.comparing(list -> list.json().size()))
+                        .map(list -> JsonNodes.values(list.json())))
+                .orElseGet(Stream::empty)
+                .filter(value -> !value.isNull())
+                .distinct()
+                .toList();
+    }
+
+    /** Each property's schemas, those of a parent first. One that is only listed as required has an absent schema. */
+    Map<String, List<DocumentNode>> properties() {
+        Map<String, List<DocumentNode>> properties = new LinkedHashMap<>();
+        all("properties")
+                .flatMap(table -> table.children().stream())
+                .forEach(property -> properties
+                        .computeIfAbsent(property.key(), unused -> new ArrayList<>())
+                        .add(property));
+        required()
+                .forEach(name -> properties.putIfAbsent(
+                        name, List.of(place().child("properties").child(name))));
+        return properties;
+    }
+
+    Set<String> required() {
+        return all("required")
+                .flatMap(names -> names.children().stream())
+                .map(name -> name.json().asText())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The parts that give it its structure. Two uses of one definition have the same. */
+    List<DocumentNode> structure() {
+        return parts.stream()
+                .filter(part -> Stream.of("properties", "required", "oneOf", "anyOf", "type")
+                        .anyMatch(part.json()::has))
+                .filter(part -> !isNoChoice(part, choices(part.child("anyOf")))
+                        || part.json().has("properties"))
+                .toList();
+    }
+
+    /** Its title, if that is short enough for a name, or else the name under which it is defined. */
+    Optional<String> name() {
+        for (DocumentNode part : parts) {
+            Optional<String> name = part.child("title")
+                    .prose()
+                    .filter(title -> title.matches("[\\w.$-]+( \\w+){0,3}"))
+                    .or(part::definedName);
+            if (name.isPresent()) {
+                return name.map(JavaNames::unqualified);
+            }
+            if (part.json().has("properties") || part.json().path("allOf").size() > 1) {
+                // What follows is what it extends.
+                break;
+            }
+        }
+        return Optional.empty();
+    }
+
+    Optional<String> description() {
+        return all("description").flatMap(words -> words.prose().stream()).findFirst();
+    }
+
+    /** What its definition says, rather than the place where it is used. */
+    Optional<String> ownDescription() {
+        return structure().stream()
+                .limit(1)
+                .flatMap(part -> part.child("description").prose().stream())
+                .findFirst();
+    }
+}
