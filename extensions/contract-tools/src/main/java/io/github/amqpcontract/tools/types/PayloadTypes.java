@@ -38,7 +38,7 @@ public final class PayloadTypes {
 
     /** Gives this Java name to the field or header at a location, in each type that is made from now on. */
     public void prefer(String location, String name) {
-        schemas.prefer(location, name);
+        schemas.components().prefer(location, name);
     }
 
     /** The type of a place that carries any of these messages. The name is for their union. */
