@@ -53,6 +53,11 @@ public final class Encoded {
         return new Builder(fields.copy());
     }
 
+    /** A builder that changes this very message, for one that nobody else has seen. */
+    Builder reopen() {
+        return new Builder(fields);
+    }
+
     /** The exchange's name; empty for the default exchange. */
     public String exchange() {
         return fields.exchange;
@@ -77,7 +82,7 @@ public final class Encoded {
     }
 
     public Optional<String> messageId() {
-        return Optional.ofNullable(fields.messageId);
+        return fields.messageId;
     }
 
     public Optional<String> correlationId() {
@@ -187,7 +192,7 @@ public final class Encoded {
         }
 
         public Builder messageId(@Nullable String messageId) {
-            edit().messageId = messageId;
+            edit().messageId = Optional.ofNullable(messageId);
             return this;
         }
 
@@ -289,8 +294,8 @@ public final class Encoded {
         boolean persistent = true;
         boolean mandatory = true;
 
-        @Nullable
-        String messageId;
+        /** Wrapped once, because it is read several times on every message's way. */
+        Optional<String> messageId = Optional.empty();
 
         @Nullable
         String correlationId;

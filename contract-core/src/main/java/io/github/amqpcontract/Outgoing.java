@@ -206,7 +206,7 @@ public final class Outgoing<T> {
     }
 
     private Result<Encoded, ValidationError> address(Encoded content, String routingKey, Limits limits) {
-        Encoded.Builder addressed = content.toBuilder()
+        Encoded.Builder addressed = content.reopen()
                 .to(route.exchange().name(), routingKey)
                 .headers(envelope.headers())
                 .messageId(messageId())

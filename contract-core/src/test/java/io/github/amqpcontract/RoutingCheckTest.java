@@ -56,7 +56,7 @@ class RoutingCheckTest {
                 .contains("would not route");
         assertThat(problems(PLACED.consumedBy(direct), DEAD)).isEmpty();
         assertThat(problems(PLACED.consumedBy(direct))).contains("would not route");
-        assertThat(warnings(Contract.of(PLACED.consumedBy(raw)))).contains("is not in the contract");
+        assertThat(warnings(Contract.of(PLACED.consumedBy(raw)))).contains("are not in the contract");
     }
 
     @Test

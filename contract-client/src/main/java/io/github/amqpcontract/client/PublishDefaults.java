@@ -7,9 +7,9 @@ import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.wire.DelayHeaders;
+import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ record PublishDefaults(
     static Encoded identified(Encoded message) {
         return message.messageId().isPresent()
                 ? message
-                : message.toBuilder().messageId(UUID.randomUUID().toString()).build();
+                : message.toBuilder().messageId(RandomIds.next()).build();
     }
 
     private Encoded fill(Encoded message, boolean mayCompress) {

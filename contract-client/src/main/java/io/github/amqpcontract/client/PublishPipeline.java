@@ -68,15 +68,16 @@ record PublishPipeline(
         if (!(encoding instanceof Result.Ok<Encoded, ValidationError> valid)) {
             return CompletableFuture.completedFuture(encoding.map(Confirmed::new));
         }
-        Confirmed confirmed = new Confirmed(valid.value());
+        Encoded encoded = valid.value();
         CompletableFuture<Result<Confirmed, ValidationError>> future = new CompletableFuture<>();
         PendingPublish pending = new PendingPublish(
-                valid.value(),
+                encoded,
                 deadline,
                 outcome -> future.complete(
                         outcome.isConfirmed()
-                                ? Result.ok(confirmed)
-                                : Result.defect(new PublishFailure(confirmed.messageId(), outcome))));
+                                ? Result.ok(new Confirmed(encoded))
+                                : Result.defect(
+                                        new PublishFailure(encoded.messageId().orElseThrow(), outcome))));
         publisher.publishFromCaller(pending.resent(resending).reportedOn(completeOn));
         return future;
     }

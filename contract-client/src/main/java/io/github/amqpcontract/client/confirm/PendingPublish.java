@@ -13,12 +13,14 @@ import org.slf4j.LoggerFactory;
 
 /** One publish on its way. Once submitted, the {@link PublishWindow}'s lock guards it. */
 public final class PendingPublish {
+    private static final PublishOutcome UNTRIED = new PublishOutcome(PublishOutcome.Kind.CLOSED, "", false);
+
     final Encoded message;
     final long bytes;
     final Deadline deadline;
     private final Consumer<PublishOutcome> done;
     private Resending resending = Resending.NEVER;
-    private PublishOutcome outcome = new PublishOutcome(PublishOutcome.Kind.CLOSED, "", false);
+    private PublishOutcome outcome = UNTRIED;
     private int resends;
     private @Nullable CallbackExecutor callbacks;
 

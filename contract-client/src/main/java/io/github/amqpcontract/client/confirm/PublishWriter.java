@@ -12,6 +12,7 @@ import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.SharedBodies;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.util.HashMap;
@@ -225,7 +226,7 @@ final class PublishWriter {
                     message.routingKey(),
                     message.isMandatory(),
                     MessageConversion.properties(message),
-                    message.body());
+                    SharedBodies.of(message));
         } catch (AlreadyClosedException notWritten) {
             window.apply(state -> state.checkIn(pending, on.unconfirmed, sequence));
         } catch (IllegalArgumentException | ArithmeticException unencodable) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.LongString;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.wire.SharedBodies;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
@@ -43,9 +44,9 @@ public final class MessageConversion {
                 null);
     }
 
+    /** The body is not copied, so the caller must not change it. */
     public static Encoded received(String exchange, String routingKey, AMQP.BasicProperties properties, byte[] body) {
-        Encoded.Builder message = Encoded.builder(exchange, routingKey)
-                .body(body)
+        Encoded.Builder message = SharedBodies.set(Encoded.builder(exchange, routingKey), body)
                 .contentType(properties.getContentType())
                 .contentEncoding(properties.getContentEncoding())
                 .persistent(Integer.valueOf(PERSISTENT).equals(properties.getDeliveryMode()))

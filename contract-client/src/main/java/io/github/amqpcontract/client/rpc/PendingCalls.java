@@ -14,11 +14,11 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.wire.RandomIds;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -101,7 +101,7 @@ public final class PendingCalls implements ReplyListener {
     }
 
     private static String nextId() {
-        return UUID.randomUUID().toString();
+        return RandomIds.next();
     }
 
     private void send(String id, Call call, Encoded request, Deadline deadline) {

@@ -109,6 +109,11 @@ final class EngineShell {
         return blocking;
     }
 
+    /** During an event: whether it has left anything to be done after it. */
+    boolean hasEffects() {
+        return quick != null || blocking != null;
+    }
+
     /** During an event. */
     void setTimer(long at) {
         cancelTimer();

@@ -20,6 +20,7 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
 
     private Runnable interrupt = () -> {};
     private boolean first = true;
+    private boolean asked;
     private @Nullable HandlerTask<ReceivedMessage> task;
 
     HandlerLoop(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues values, boolean oneTaskOnly) {
@@ -32,6 +33,8 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     /** Asks for a task. */
     @Override
     public void apply(QueueEngine<ReceivedMessage> engine, long now) {
+        asked = true;
+        task = null;
         task = engine.threadReady(first, interrupt, now);
         first = false;
     }
@@ -40,17 +43,19 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     public void run() {
         try {
             interrupt = Thread.currentThread()::interrupt;
-            for (shell.tellAndCarryOut(this); task != null; shell.tellAndCarryOut(this)) {
+            shell.tellAndCarryOut(this);
+            while (task != null) {
                 HandlerTask<ReceivedMessage> taken = task;
+                asked = false;
                 work(taken);
+                if (asked) {
+                    continue;
+                }
                 task = null;
                 if (taken.isAbandoned()) {
                     return;
                 }
-                if (oneTaskOnly) {
-                    shell.tellAndCarryOut(QueueEngine::threadLeft);
-                    return;
-                }
+                shell.tellAndCarryOut(oneTaskOnly ? QueueEngine::threadLeft : this);
             }
         } catch (Throwable thrown) {
             shell.recoverFrom(thrown);
@@ -73,6 +78,10 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
                 end.apply(engine, now);
                 // No interrupt of ours comes after this. A flag left set would close a virtual thread's socket.
                 Thread.interrupted();
+                // With nothing to do in between, asking in the same event saves taking the lock again.
+                if (!oneTaskOnly && !task.isAbandoned() && !shell.hasEffects()) {
+                    apply(engine, now);
+                }
             });
         } finally {
             MDC.remove(MDC_ID);

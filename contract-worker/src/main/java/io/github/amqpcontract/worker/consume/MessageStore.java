@@ -4,6 +4,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.Sendable;
+import io.github.amqpcontract.wire.SharedBodies;
 import io.github.amqpcontract.worker.Worker;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -157,9 +158,8 @@ final class MessageStore {
         public Encoded load() throws IOException {
             try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(headers.read()))) {
                 in.setObjectInputFilter(ObjectInputFilter.Config.createFilter("java.base/*;!*"));
-                return properties.toBuilder()
+                return SharedBodies.set(properties.toBuilder(), body.read())
                         .headers((Map<String, @Nullable Object>) in.readObject())
-                        .body(body.read())
                         .build();
             } catch (ClassNotFoundException impossible) {
                 throw new IOException(impossible);

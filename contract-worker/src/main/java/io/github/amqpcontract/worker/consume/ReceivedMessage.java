@@ -1,6 +1,7 @@
 package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.wire.SharedBodies;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.handle.DecodedMessage;
 import java.io.IOException;
@@ -73,7 +74,7 @@ final class ReceivedMessage {
     /** Ids can be missing or shared, so the body counts too, unless it is on disk. */
     Object identity() {
         Encoded message = stored.inMemory();
-        return List.of(id, offset, message == null ? 0 : Arrays.hashCode(message.body()));
+        return List.of(id, offset, message == null ? 0 : Arrays.hashCode(SharedBodies.of(message)));
     }
 
     String printableId() {

@@ -8,6 +8,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.wire.MessageCopy;
+import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.SpringAmqp;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
@@ -16,7 +17,6 @@ import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +101,7 @@ public record RpcResponder<Q, R, E>(
                 .toBuilder()
                         .to("", request.replyTo().orElseThrow())
                         .correlationId(request.correlationId().orElse(null))
-                        .messageId(UUID.randomUUID().toString())
+                        .messageId(RandomIds.next())
                         .mandatory(false)
                         .build();
     }

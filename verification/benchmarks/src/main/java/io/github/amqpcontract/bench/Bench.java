@@ -61,6 +61,9 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Path chart;
 
+    @Option(names = "--testkit-broker", description = "Starts the broker as the testkit does, with unbound schedulers.")
+    boolean testkitBroker;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -112,7 +115,8 @@ public final class Bench implements Callable<Integer> {
 
         System.err.println("Starting RabbitMQ.");
         Consumer<String> report = System.out::println;
-        try (var bench = new BenchEnvironment(new BenchSettings(rounds, scale, rows, peers, chart), report)) {
+        try (var bench =
+                new BenchEnvironment(new BenchSettings(rounds, scale, rows, peers, chart, testkitBroker), report)) {
             bench.print(bench.conditions());
             for (Map.Entry<String, ReportSection> section : sections.entrySet()) {
                 long start = System.nanoTime();

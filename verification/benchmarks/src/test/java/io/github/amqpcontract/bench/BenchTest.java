@@ -20,7 +20,7 @@ class BenchTest {
         assumeTrue(RabbitInstallation.find().isPresent(), "the benchmark starts a node of the installed RabbitMQ");
         var report = new StringBuilder();
         Path chart = folder.resolve("chart.svg");
-        var settings = new BenchSettings(1, 0.002, BenchSettings.ANY, BenchSettings.ANY, chart);
+        var settings = new BenchSettings(1, 0.002, BenchSettings.ANY, BenchSettings.ANY, chart, false);
 
         try (var bench = new BenchEnvironment(settings, report::append)) {
             for (String section : List.of("main", "retry", "latency", "rpc")) {
@@ -32,7 +32,7 @@ class BenchTest {
                 .contains("| Ours | Plain | Spring | Hand-tuned | Ours ÷ Plain | Ours ÷ Spring | Ours ÷ Hand-tuned |")
                 .containsPattern("\\| Consume, prefetch 10 (\\| \\d[^|]*){7}\\|")
                 .containsPattern("\\| At once (\\| \\d[^|]*){7}\\|")
-                .containsPattern("\\| One caller (\\| \\d[^|]*){3}\\|")
+                .containsPattern("\\| One caller (\\| \\d[^|]*){5}\\|")
                 .contains("p99 ÷ Plain");
         var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());
         assertThat(svg.getElementsByTagName("path").getLength()).isEqualTo(15);

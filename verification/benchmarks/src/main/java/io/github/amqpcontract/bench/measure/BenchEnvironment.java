@@ -22,14 +22,16 @@ public final class BenchEnvironment implements AutoCloseable {
 
     private final BenchSettings settings;
     private final Consumer<String> report;
-    private final Cluster cluster = Cluster.start(1, STOCK_SCHEDULERS);
-    private final Node node = cluster.nodes().get(0);
+    private final Cluster cluster;
+    private final Node node;
     private final Connection connection;
     private final Channel channel;
 
     public BenchEnvironment(BenchSettings settings, Consumer<String> report) throws IOException, TimeoutException {
         this.settings = settings;
         this.report = report;
+        cluster = Cluster.start(1, settings.testkitBroker() ? List.of() : STOCK_SCHEDULERS);
+        node = cluster.nodes().get(0);
         connection = connectionFactory().newConnection();
         channel = connection.createChannel();
     }

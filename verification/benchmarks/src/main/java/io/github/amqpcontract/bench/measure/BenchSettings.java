@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scale multiplies the messages in a round
  * @param chart where to draw the main table
+ * @param testkitBroker whether the broker leaves its schedulers unbound
  */
 public record BenchSettings(
         int rounds,
         double scale,
         Pattern rows,
         Pattern peers,
-        @Nullable Path chart) {
+        @Nullable Path chart,
+        boolean testkitBroker) {
     public static final Pattern ANY = Pattern.compile("");
 
     public int scaled(int messages) {

@@ -111,7 +111,7 @@ public final class PlainClientPeer implements MessagingPeer {
         window.awaitAll();
     }
 
-    private static <V> List<V> take(NavigableMap<Long, V> unconfirmed, long sequence, boolean multiple) {
+    static <V> List<V> take(NavigableMap<Long, V> unconfirmed, long sequence, boolean multiple) {
         Map<Long, V> range = unconfirmed.subMap(multiple ? 0 : sequence, true, sequence, true);
         List<V> taken = new ArrayList<>(range.values());
         range.clear();

@@ -9,9 +9,11 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.worker.Worker;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.PositiveOrZero;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
@@ -56,6 +58,15 @@ public final class RpcPeer implements AutoCloseable {
     }
 
     /** With no confirms, which is how {@code convertSendAndReceive} is used. */
+    public static RpcPeer confirming(BenchEnvironment bench) {
+        try {
+            var rpc = new ConfirmingRpc(bench, QUOTE.requests().queue().name(), PREFETCH, TIMEOUT, RpcPeer::price);
+            return new RpcPeer(rpc, () -> {}, rpc::call);
+        } catch (IOException | TimeoutException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
     public static RpcPeer spring(BenchEnvironment bench) {
         String queue = QUOTE.requests().queue().name();
         var listener = new MessageListenerAdapter(new Pricing(), SpringAmqpPeer.JSON);

@@ -27,6 +27,7 @@ public final class RoundTrips {
         Map<String, Trial<RoundSample>> trials = new LinkedHashMap<>();
         trials.put("Ours", trial(bench, callers, RpcPeer::ours));
         trials.put("Spring", trial(bench, callers, RpcPeer::spring));
+        trials.put("Plain, confirming", trial(bench, callers, RpcPeer::confirming));
         return trials;
     }
 
