@@ -1,9 +1,12 @@
 package io.github.amqpcontract.jdbc;
 
+import io.github.amqpcontract.jdbc.outbox.ScheduledRows;
+import io.github.amqpcontract.jdbc.sql.SchemaVersion;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.ValueList;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,20 @@ public final class Backlog {
         for (ValueList ids : sql.ids(firstIds)) {
             first.addAll(OutboxRow.select(sql, "amqp_outbox WHERE id " + ids.test() + " ORDER BY id", ids));
         }
-        return new Backlog(count(tallies, false), count(tallies, true), first.isEmpty() ? null : first.get(0));
+        long overdue = 0;
+        if (SchemaVersion.read(sql) >= SchemaVersion.SCHEDULING) {
+            overdue = sql.numbers("SELECT COUNT(*) FROM " + ScheduledRows.due(sql))
+                    .get(0);
+            first.addAll(OutboxRow.select(
+                    sql,
+                    "(SELECT 0 AS id, message_id, exchange, routing_key, '' AS ordering_key, 'pending' AS status,"
+                            + " 0 AS failures, NULL AS last_error, due_at AS created_at FROM " + ScheduledRows.due(sql)
+                            + " ORDER BY due_at LIMIT 1) overdue"));
+        }
+        return new Backlog(
+                count(tallies, false) + overdue,
+                count(tallies, true),
+                first.stream().min(Comparator.comparing(OutboxRow::addedAt)).orElse(null));
     }
 
     private static long count(List<Tally> tallies, boolean parked) {
@@ -45,7 +61,7 @@ public final class Backlog {
                 .sum();
     }
 
-    /** The rows that wait for their turn, for a confirm, for a retry, or behind a parked row. */
+    /** The rows that wait for their turn, for a confirm, for a retry, or behind a parked row. A scheduled one counts once it is due. */
     public long pending() {
         return pending;
     }

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
+import io.github.amqpcontract.jdbc.handling.InboxBatch;
 import io.github.amqpcontract.jdbc.handling.InboxRecord;
 import io.github.amqpcontract.jdbc.handling.SourceName;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
@@ -13,6 +14,7 @@ import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import io.github.amqpcontract.jdbc.sql.Transaction;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -89,6 +91,20 @@ public final class Inbox {
     }
 
     /**
+     * A batch handler that runs this one in one transaction, with the repeats left out of the batch. If all are repeats,
+     * it does not run. A message that has no id is rejected.
+     */
+    public <T> BatchHandler<T> onceInBatch(TransactionalBatchHandler<T> handler) {
+        return wrapBatch("the message id", delivery -> delivery.messageId().orElse(null), handler);
+    }
+
+    /** As {@link #onceInBatch(TransactionalBatchHandler)}, with a key of 1 to 255 characters in place of the message id. */
+    public <T> BatchHandler<T> onceInBatch(
+            Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalBatchHandler<T> handler) {
+        return wrapBatch("the key function's result", key, handler);
+    }
+
+    /**
      * Deletes all ids whose retention is over, and gives their number. Handlers do so by themselves, a little at a time,
      * for as long as messages arrive. Never an Err.
      */
@@ -120,21 +136,62 @@ public final class Inbox {
         Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
         return delivery -> {
             String key = keyOf.apply(delivery);
-            Optional<String> problem = key != null && key.indexOf(UNDECODABLE) >= 0
-                    ? Optional.of("is not UTF-8 text")
-                    : StoredText.keyProblem(key);
+            Optional<String> problem = keyProblem(key);
             if (key == null || problem.isPresent()) {
-                return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " "
-                        + problem.orElse("") + ". Publish it with an id, or give once() a key function that fits it");
+                return unidentified(what, problem);
             }
             var record = new InboxRecord(
                     names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), retention);
-            Result<Void, HandlerError> outcome = HandlerTransaction.handle(transactions, record, delivery, handler);
-            if (outcome.isOk() && pruning.take()) {
-                pruneInPassing(pruning);
+            Result<Void, HandlerError> outcome =
+                    HandlerTransaction.handle(transactions, record, connection -> handler.handle(delivery, connection));
+            if (outcome.isOk()) {
+                pruneInPassing(pruning, 1);
             }
             return outcome;
         };
+    }
+
+    private <T> BatchHandler<T> wrapBatch(
+            String what,
+            Function<? super Delivery<T>, ? extends @Nullable String> keyOf,
+            TransactionalBatchHandler<T> handler) {
+        Optional<String> mistake = mistake();
+        if (mistake.isPresent()) {
+            return deliveries -> Handler.postpone(mistake.get(), null);
+        }
+        TaskSchedule pruning = new TaskSchedule(retention);
+        Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
+        return deliveries -> {
+            InboxBatch<T> batch = new InboxBatch<>(retention);
+            for (Delivery<T> delivery : deliveries) {
+                String key = keyOf.apply(delivery);
+                Optional<String> problem = keyProblem(key);
+                if (key == null || problem.isPresent()) {
+                    return unidentified(what, problem);
+                }
+                batch.add(names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), delivery);
+            }
+            Result<Void, HandlerError> outcome = HandlerTransaction.handleBatch(
+                    transactions,
+                    batch,
+                    deliveries.size(),
+                    connection -> handler.handle(batch.unhandled(), connection));
+            if (outcome.isOk()) {
+                pruneInPassing(pruning, deliveries.size());
+            }
+            return outcome;
+        };
+    }
+
+    private static Optional<String> keyProblem(@Nullable String key) {
+        return key != null && key.indexOf(UNDECODABLE) >= 0
+                ? Optional.of("is not UTF-8 text")
+                : StoredText.keyProblem(key);
+    }
+
+    private static Result<Void, HandlerError> unidentified(String what, Optional<String> problem) {
+        return Handler.reject("the inbox cannot tell this message from a repeat: " + what + " " + problem.orElse("")
+                + ". Publish it with an id, or give once() a key function that fits it");
     }
 
     private Optional<String> mistake() {
@@ -164,9 +221,12 @@ public final class Inbox {
         return SourceName.given(name);
     }
 
-    private void pruneInPassing(TaskSchedule pruning) {
+    /** While pruning is behind, it deletes more rows than were added. */
+    private void pruneInPassing(TaskSchedule pruning, int added) {
         try {
-            if (pruneSome() == PRUNED_AT_ONCE) {
+            for (int deleted = 0;
+                    deleted <= added && pruning.take() && pruneSome() == PRUNED_AT_ONCE;
+                    deleted += PRUNED_AT_ONCE) {
                 pruning.unfinished();
             }
         } catch (SQLException | RuntimeException failure) {

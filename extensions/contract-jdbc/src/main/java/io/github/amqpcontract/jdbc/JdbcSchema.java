@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.jdbc.sql.SchemaVersion;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
@@ -22,7 +23,7 @@ import javax.sql.DataSource;
  */
 public final class JdbcSchema {
     /** In order, from version 1. Each records its own version. A released file never changes. */
-    private static final List<String> FILES = List.of("V1__outbox_inbox_and_offsets.sql");
+    private static final List<String> FILES = List.of("V1__outbox_inbox_and_offsets.sql", "V2__scheduled_messages.sql");
 
     private JdbcSchema() {}
 
@@ -32,42 +33,18 @@ public final class JdbcSchema {
      */
     @CheckReturnValue
     public static Result<Integer, Void> migrate(DataSource dataSource) {
-        Result<Integer, Void> found = Transaction.attempt(dataSource, JdbcSchema::version);
+        Result<Integer, Void> found = Transaction.attempt(dataSource, SchemaVersion::read);
         return found instanceof Result.Ok<Integer, Void> version && version.value() >= FILES.size()
                 ? found
                 : Transaction.attempt(dataSource, sql -> sql.dialect().upgradeInTurn(sql, JdbcSchema::upgrade));
     }
 
-    /** Fails, saying what to do, unless the tables are there. */
-    static int require(SqlSession sql) throws SQLException {
-        try {
-            int version = version(sql);
-            if (version >= FILES.size()) {
-                return version;
-            }
-            throw new SQLException("they have version " + version);
-        } catch (SQLException missing) {
-            throw new SQLException(
-                    "Version " + FILES.size() + " of contract-jdbc's tables is needed. Call"
-                            + " JdbcSchema.migrate(dataSource), or apply the SQL files under db/amqp-contract: "
-                            + missing.getMessage(),
-                    missing.getSQLState(),
-                    missing);
-        }
-    }
-
     private static int upgrade(SqlSession sql) throws SQLException {
         sql.execute("CREATE TABLE IF NOT EXISTS amqp_schema_version (version integer PRIMARY KEY)");
-        for (int applied = version(sql); applied < FILES.size(); applied++) {
+        for (int applied = SchemaVersion.read(sql); applied < FILES.size(); applied++) {
             sql.dialect().runScript(sql, script(sql.dialect(), FILES.get(applied)));
         }
-        return version(sql);
-    }
-
-    private static int version(SqlSession sql) throws SQLException {
-        return sql.numbers("SELECT COALESCE(MAX(version), 0) FROM amqp_schema_version")
-                .get(0)
-                .intValue();
+        return SchemaVersion.read(sql);
     }
 
     private static String script(SqlDialect dialect, String file) {

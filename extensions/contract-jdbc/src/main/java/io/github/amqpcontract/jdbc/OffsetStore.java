@@ -91,8 +91,8 @@ public final class OffsetStore {
                             mistake != null ? mistake : "this reader was made for another stream", null);
                 }
                 long offset = delivery.offset().orElseThrow();
-                Result<Void, HandlerError> outcome =
-                        HandlerTransaction.handle(transactions, new Step(offset), delivery, handler);
+                Result<Void, HandlerError> outcome = HandlerTransaction.handle(
+                        transactions, new Step(offset), connection -> handler.handle(delivery, connection));
                 committed = outcome.isOk() ? offset : NONE;
                 return outcome;
             };

@@ -8,16 +8,20 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.jdbc.outbox.MessageRow;
 import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
+import io.github.amqpcontract.jdbc.outbox.ScheduledRows;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -33,6 +37,10 @@ public final class Outbox {
     private final DataSource dataSource;
     private final Limits limits;
     private final Supplier<? extends Map<String, ?>> headers;
+
+    private interface Insertion {
+        void run(SqlSession sql, MessageRow row) throws SQLException;
+    }
 
     private Outbox(DataSource dataSource, Limits limits, Supplier<? extends Map<String, ?>> headers) {
         this.dataSource = dataSource;
@@ -61,34 +69,54 @@ public final class Outbox {
     /** Adds a payload under a new message id, in no particular order. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Connection connection, Route<T> route, T payload) {
-        return write(connection, () -> route.message(payload).encode(limits), OutboxStatements.NO_KEY);
+        return write(connection, () -> route.message(payload).encode(limits), pending(OutboxStatements.NO_KEY));
     }
 
-    /** Adds a message, in no particular order. A connection in auto-commit is a Defect. */
+    /**
+     * Adds a message, in no particular order. One with a {@linkplain Outgoing#delay(Duration) delay} or
+     * {@linkplain Outgoing#at a time} waits in the database, for up to 100 years. A connection in auto-commit is a Defect.
+     */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Outgoing<?> message) {
-        return write(connection, () -> message.encode(limits), OutboxStatements.NO_KEY);
+        return addOrSchedule(connection, message, OutboxStatements.NO_KEY);
     }
 
     /**
      * Adds a message that goes out after all earlier ones with this key, which has 1 to 255 characters. Like an update
-     * of one row, it waits for any other open transaction that has added to the key.
+     * of one row, it waits for any other open transaction that has added to the key. A message that is not due yet
+     * takes no place in that order.
      */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Outgoing<?> message, String orderingKey) {
-        return checked(orderingKey).flatMap(key -> write(connection, () -> message.encode(limits), key));
+        return checked(orderingKey).flatMap(key -> addOrSchedule(connection, message, key));
     }
 
     /** Adds bytes as they are, within the limits, in no particular order. A missing message id is added. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message) {
-        return write(connection, () -> message.check(limits), OutboxStatements.NO_KEY);
+        return write(connection, () -> message.check(limits), pending(OutboxStatements.NO_KEY));
     }
 
     /** As {@link #add(Connection, Encoded)}, in the order of this key. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message, String orderingKey) {
-        return checked(orderingKey).flatMap(key -> write(connection, () -> message.check(limits), key));
+        return checked(orderingKey).flatMap(key -> write(connection, () -> message.check(limits), pending(key)));
+    }
+
+    /**
+     * Removes the scheduled messages of this route that have this id, in the connection's transaction. False if there is
+     * none, or if a dispatcher has taken it because it is due. Never an Err.
+     */
+    @CheckReturnValue
+    public Result<Boolean, Void> cancel(Connection connection, Route<?> route, String messageId) {
+        try {
+            return Result.ok(ScheduledRows.cancel(
+                    new SqlSession(Objects.requireNonNull(connection, "the connection is null")),
+                    Objects.requireNonNull(route, "the route is null"),
+                    Objects.requireNonNull(messageId, "the message id is null")));
+        } catch (SQLException | RuntimeException failure) {
+            return Result.defect(failure);
+        }
     }
 
     /** Begins a dispatcher that publishes through this client, with its interceptors and defaults. */
@@ -96,7 +124,7 @@ public final class Outbox {
         return new OutboxDispatcher.Builder(dataSource, client);
     }
 
-    /** What is not sent yet. It counts those rows, so it takes longer the more there are. */
+    /** What is due and not sent yet. It counts those rows, so it takes longer the more there are. */
     @CheckReturnValue
     public Result<Backlog, Void> backlog() {
         return Transaction.attempt(dataSource, Backlog::read);
@@ -167,12 +195,37 @@ public final class Outbox {
                 .orElseGet(() -> Result.ok(orderingKey));
     }
 
+    private Result<String, ValidationError> addOrSchedule(Connection connection, Outgoing<?> message, String key) {
+        Optional<Duration> given = message == null ? Optional.empty() : message.delay();
+        if (given.isEmpty()) {
+            return write(connection, () -> message.encode(limits), pending(key));
+        }
+        Duration delay = given.get();
+        if (delay.compareTo(SqlSession.LONGEST) > 0) {
+            return Result.err(ValidationError.of("delay", "is " + delay + ", and the limit is 100 years"));
+        }
+        return write(
+                connection,
+                () -> message.immediately().encode(limits),
+                delay.compareTo(Duration.ZERO) > 0
+                        ? scheduled(message.route(), Instant.now().plus(delay))
+                        : pending(key));
+    }
+
+    private static Insertion pending(String key) {
+        return (sql, row) -> OutboxStatements.add(sql, row, key);
+    }
+
+    private static Insertion scheduled(Route<?> route, Instant due) {
+        return (sql, row) -> ScheduledRows.add(sql, row, route, due);
+    }
+
     private Result<String, ValidationError> write(
-            Connection connection, Supplier<Result<Encoded, ValidationError>> encoding, String key) {
+            Connection connection, Supplier<Result<Encoded, ValidationError>> encoding, Insertion insertion) {
         return Result.<ValidationError>ok()
                 .flatMap(none -> encoding.get())
                 .flatMap(this::complete)
-                .flatMap(message -> insert(connection, message, key));
+                .flatMap(message -> insert(connection, new MessageRow(message), insertion));
     }
 
     private Result<Encoded, ValidationError> complete(Encoded message) {
@@ -188,7 +241,7 @@ public final class Outbox {
                 .check(limits);
     }
 
-    private static Result<String, ValidationError> insert(Connection connection, Encoded message, String key) {
+    private static Result<String, ValidationError> insert(Connection connection, MessageRow row, Insertion insertion) {
         try {
             if (Objects.requireNonNull(connection, "the connection is null").getAutoCommit()) {
                 return Result.defect(
@@ -196,7 +249,13 @@ public final class Outbox {
                                 "The connection is in auto-commit, so the message would not share a"
                                         + " transaction with your other writes. Call setAutoCommit(false), or publish it with a Client."));
             }
-            return OutboxStatements.add(new SqlSession(connection), message, key);
+            SqlSession sql = new SqlSession(connection);
+            Optional<String> tooLarge = row.sizeProblem(sql);
+            if (tooLarge.isPresent()) {
+                return Result.err(ValidationError.of("body", tooLarge.get()));
+            }
+            insertion.run(sql, row);
+            return Result.ok(row.messageId());
         } catch (SQLException failure) {
             return Result.defect(failure);
         }

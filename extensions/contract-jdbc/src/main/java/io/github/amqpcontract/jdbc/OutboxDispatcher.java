@@ -8,6 +8,7 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
 import io.github.amqpcontract.jdbc.outbox.DispatcherSettings;
+import io.github.amqpcontract.jdbc.sql.SchemaVersion;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.time.Duration;
@@ -160,9 +161,12 @@ public final class OutboxDispatcher implements AutoCloseable {
             Retry backoff = Retry.ttlBackoff().initialDelay(initialDelay).maxDelay(maxDelay);
             var settings =
                     new DispatcherSettings(batchSize, pollInterval, lease, backoff, parkAfter, keepSent, closeTimeout);
-            return Transaction.<Integer, ContractError>attempt(dataSource, JdbcSchema::require)
-                    .map(version -> {
-                        OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, settings);
+            return Transaction.<DispatcherSettings, ContractError>attempt(dataSource, sql -> {
+                        SchemaVersion.require(sql, 1);
+                        return settings;
+                    })
+                    .map(checked -> {
+                        OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, checked);
                         dispatcher.thread.start();
                         return dispatcher;
                     });

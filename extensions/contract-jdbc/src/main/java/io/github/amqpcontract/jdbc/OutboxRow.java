@@ -48,7 +48,7 @@ public final class OutboxRow {
                 values);
     }
 
-    /** What {@link Outbox#release} and {@link Outbox#discard} take. */
+    /** What {@link Outbox#release} and {@link Outbox#discard} take. It is 0 for a scheduled row that no dispatcher has taken. */
     public long id() {
         return id;
     }
@@ -69,6 +69,7 @@ public final class OutboxRow {
         return orderingKey.isEmpty() ? Optional.empty() : Optional.of(orderingKey);
     }
 
+    /** For a scheduled message, when it became due. */
     public Instant addedAt() {
         return addedAt;
     }

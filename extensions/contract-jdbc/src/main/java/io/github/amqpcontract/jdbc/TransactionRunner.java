@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.handling.SavepointRecord;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
@@ -30,6 +31,16 @@ public interface TransactionRunner {
      * the message, as in an {@link Inbox}. Nothing is recorded, so a message that comes twice is handled twice.
      */
     default <T> Handler<T> around(TransactionalHandler<T> handler) {
-        return delivery -> HandlerTransaction.handle(this, SavepointRecord.INSTANCE, delivery, handler);
+        return delivery -> HandlerTransaction.handle(
+                this, SavepointRecord.INSTANCE, connection -> handler.handle(delivery, connection));
+    }
+
+    /** As {@link #around}, with one transaction for each batch. */
+    default <T> BatchHandler<T> aroundBatch(TransactionalBatchHandler<T> handler) {
+        return deliveries -> HandlerTransaction.handleBatch(
+                this,
+                SavepointRecord.INSTANCE,
+                deliveries.size(),
+                connection -> handler.handle(deliveries, connection));
     }
 }

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.spring;
 
 import io.github.amqpcontract.jdbc.TransactionRunner;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Handler;
 
 /**
@@ -20,5 +21,11 @@ public final class HandlerTransactions {
     /** The handler in a transaction. A message that comes twice is handled twice: see {@link TransactionalInbox}. */
     public <T> Handler<T> around(Handler<T> handler) {
         return new ConnectionHoldingHandler<>(runner.around((delivery, connection) -> handler.handle(delivery)));
+    }
+
+    /** As {@link #around}, with one transaction for each batch. */
+    public <T> BatchHandler<T> aroundBatch(BatchHandler<T> handler) {
+        return new ConnectionHoldingHandler.Batch<>(
+                runner.<T>aroundBatch((deliveries, connection) -> handler.handle(deliveries)));
     }
 }

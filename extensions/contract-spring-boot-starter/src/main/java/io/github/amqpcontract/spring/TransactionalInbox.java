@@ -1,6 +1,7 @@
 package io.github.amqpcontract.spring;
 
 import io.github.amqpcontract.jdbc.Inbox;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import java.time.Duration;
@@ -37,5 +38,18 @@ public final class TransactionalInbox {
     /** As {@link #once(Handler)}, with a key of 1 to 255 characters in place of the message id. */
     public <T> Handler<T> once(Function<? super Delivery<T>, ? extends @Nullable String> key, Handler<T> handler) {
         return new ConnectionHoldingHandler<>(inbox.<T>once(key, (delivery, connection) -> handler.handle(delivery)));
+    }
+
+    /** A batch handler that runs in one transaction, and gets no message that it has handled before. */
+    public <T> BatchHandler<T> onceInBatch(BatchHandler<T> handler) {
+        return new ConnectionHoldingHandler.Batch<>(
+                inbox.<T>onceInBatch((deliveries, connection) -> handler.handle(deliveries)));
+    }
+
+    /** As {@link #onceInBatch(BatchHandler)}, with a key of 1 to 255 characters in place of the message id. */
+    public <T> BatchHandler<T> onceInBatch(
+            Function<? super Delivery<T>, ? extends @Nullable String> key, BatchHandler<T> handler) {
+        return new ConnectionHoldingHandler.Batch<>(
+                inbox.<T>onceInBatch(key, (deliveries, connection) -> handler.handle(deliveries)));
     }
 }

@@ -79,27 +79,31 @@ public final class TransactionalOutbox {
         return join(connection -> outbox.add(connection, message, orderingKey));
     }
 
-    private Result<String, ValidationError> join(Function<Connection, Result<String, ValidationError>> add) {
+    /** Removes a scheduled message if the transaction commits: see {@link Outbox#cancel}. */
+    @CheckReturnValue
+    public Result<Boolean, Void> cancel(Route<?> route, String messageId) {
+        return join(connection -> outbox.cancel(connection, route, messageId));
+    }
+
+    private <V, E> Result<V, E> join(Function<Connection, Result<V, E>> write) {
         // Auto-commit would not tell: a pool may turn it off, and then nobody would commit the row.
         if (!TransactionSynchronizationManager.isActualTransactionActive()
                 || !TransactionSynchronizationManager.isSynchronizationActive()
                 || !TransactionSynchronizationManager.hasResource(dataSource)) {
-            return Result.defect(
-                    new IllegalStateException(
-                            "There is no transaction on the outbox's DataSource. Call add()"
-                                    + " from a @Transactional method of another bean, or publish the message with the Client."));
+            return Result.defect(new IllegalStateException("There is no transaction on the outbox's DataSource. Call it"
+                    + " from a @Transactional method of another bean, or publish the message with the Client."));
         }
-        Result<String, ValidationError> added = Result.<ValidationError>ok().flatMap(none -> {
+        Result<V, E> written = Result.<E>ok().flatMap(none -> {
             Connection connection = DataSourceUtils.getConnection(dataSource);
             try {
-                return add.apply(connection);
+                return write.apply(connection);
             } finally {
                 DataSourceUtils.releaseConnection(connection, dataSource);
             }
         });
         TransactionSynchronizationManager.registerSynchronization(
-                added instanceof Result.Defect<?, ?> defect ? new Veto(defect.cause()) : waking);
-        return added;
+                written instanceof Result.Defect<?, ?> defect ? new Veto(defect.cause()) : waking);
+        return written;
     }
 
     /** Spring rolls back for exceptions, and knows nothing of a Defect that the caller ignores. */

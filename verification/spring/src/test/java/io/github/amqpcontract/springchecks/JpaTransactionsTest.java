@@ -20,11 +20,13 @@ import io.github.amqpcontract.spring.TransactionalOffsetStore;
 import io.github.amqpcontract.spring.TransactionalOutbox;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Handles;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -195,6 +197,41 @@ class JpaTransactionsTest {
 
         assertThat(attempts).containsExactly(1, 1, 1, 1, 1);
         assertThat(billed()).containsExactly("A");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anEntityThatFailsAtTheFlushCostsNoOtherMessageOfItsBatch(boolean withInbox) {
+        BatchHandler<Sale> handler = deliveries -> {
+            deliveries.forEach(this::save);
+            return Result.ok();
+        };
+        broker.declare(Contract.of(BILL));
+        Stream.of("A", "B", "longer than the column allows", "C").forEach(id -> broker.publish(SOLD, new Sale(id)));
+
+        start(() -> ContractHandler.handleBatch(
+                BILL, withInbox ? inbox().onceInBatch(handler) : transactions().aroundBatch(handler)));
+
+        assertThat(broker.awaitDeadLetter(BILL).reason()).contains("did not commit");
+        broker.awaitIdle(BILL);
+        assertThat(billed()).containsExactlyInAnyOrder("A", "B", "C");
+    }
+
+    @Test
+    void aScheduledMessageIsAddedAndCancelledInTheHandlersTransaction() {
+        start(() -> ContractHandler.handle(BILL, transactions().around(delivery -> {
+            TransactionalOutbox outbox = beans.getBean(TransactionalOutbox.class);
+            outbox.add(MAIL.message(delivery.payload()).delay(Duration.ofDays(30)))
+                    .getOrThrow();
+            var unused = outbox.cancel(MAIL, "A").getOrThrow();
+            return Result.ok();
+        })));
+
+        Stream.of("A", "B").forEach(id -> broker.publish(SOLD, new Sale(id)));
+        broker.awaitIdle(BILL);
+
+        assertThat(jdbc().queryForList("SELECT message_id FROM amqp_outbox_scheduled", String.class))
+                .containsExactly("B");
     }
 
     @Test

@@ -2,16 +2,15 @@ package io.github.amqpcontract.jdbc.handling;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.TransactionRunner;
-import io.github.amqpcontract.jdbc.TransactionalHandler;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
-import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A message's transaction: open its record, run the handler, complete the record, commit. */
@@ -20,15 +19,17 @@ public final class HandlerTransaction {
 
     private HandlerTransaction() {}
 
+    /** The user's code. */
+    public interface Handling {
+        Result<Void, HandlerError> on(Connection connection) throws Throwable;
+    }
+
     /** Ok only after a commit, or for a message that was handled before. */
-    public static <T> Result<Void, HandlerError> handle(
-            TransactionRunner transactions,
-            HandledRecord record,
-            Delivery<T> delivery,
-            TransactionalHandler<T> handler) {
+    public static Result<Void, HandlerError> handle(
+            TransactionRunner transactions, HandledRecord record, Handling handler) {
         Result<Void, HandlerError> outcome;
         try {
-            outcome = transactions.run(connection -> work(connection, record, delivery, handler));
+            outcome = transactions.run(connection -> work(connection, record, handler));
         } catch (Exception failure) {
             return postpone(failure);
         }
@@ -41,14 +42,34 @@ public final class HandlerTransaction {
                 .orElse(outcome);
     }
 
-    private static <T> Result<Void, HandlerError> work(
-            Connection connection, HandledRecord record, Delivery<T> delivery, TransactionalHandler<T> handler) {
+    /**
+     * As {@link #handle}. A batch whose handler returned Ok and whose transaction then failed is a Defect, which halves it.
+     * A retry would use every message's attempts for the one that is to blame.
+     */
+    public static Result<Void, HandlerError> handleBatch(
+            TransactionRunner transactions, HandledRecord record, int size, Handling handler) {
+        AtomicBoolean returnedOk = new AtomicBoolean();
+        Result<Void, HandlerError> outcome = handle(transactions, record, connection -> {
+            Result<Void, HandlerError> own = handler.on(connection);
+            returnedOk.set(own != null && own.isOk());
+            return own;
+        });
+        return size > 1
+                        && returnedOk.get()
+                        && outcome instanceof Result.Err<Void, HandlerError> failed
+                        && !failed.error().isPostponement()
+                ? Result.defect(new SQLException(
+                        failed.error().reason(), failed.error().cause().orElse(null)))
+                : outcome;
+    }
+
+    private static Result<Void, HandlerError> work(Connection connection, HandledRecord record, Handling handler) {
         try {
             SqlSession sql = new SqlSession(connection);
             if (!record.open(sql)) {
                 return Result.ok();
             }
-            Result<Void, HandlerError> outcome = call(handler, delivery, connection);
+            Result<Void, HandlerError> outcome = call(handler, connection);
             return outcome.isOk() ? complete(sql, record) : outcome;
         } catch (SQLException | RuntimeException failure) {
             // Our own statements are the same for every message, so this one is not to blame.
@@ -56,12 +77,11 @@ public final class HandlerTransaction {
         }
     }
 
-    private static <T> Result<Void, HandlerError> call(
-            TransactionalHandler<T> handler, Delivery<T> delivery, Connection connection) {
+    private static Result<Void, HandlerError> call(Handling handler, Connection connection) {
         GuardedConnection guarded = new GuardedConnection(connection);
         try (guarded) {
             Result<Void, HandlerError> outcome =
-                    Objects.requireNonNull(handler.handle(delivery, guarded.connection()), "the handler returned null");
+                    Objects.requireNonNull(handler.on(guarded.connection()), "the handler returned null");
             return guarded.misuse().map(Result::<Void, HandlerError>defect).orElse(outcome);
         } catch (Throwable thrown) {
             return Result.defect(thrown);

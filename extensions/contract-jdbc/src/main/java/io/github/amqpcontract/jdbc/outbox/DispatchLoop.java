@@ -27,6 +27,7 @@ public final class DispatchLoop implements Runnable {
     private final RowLeases leases;
     private final TaskSchedule pruning;
     private final TaskSchedule renewal;
+    private final TaskSchedule moving;
     private volatile boolean stopping;
 
     public DispatchLoop(DataSource source, Client client, DispatcherSettings settings) {
@@ -38,6 +39,7 @@ public final class DispatchLoop implements Runnable {
         this.leases = new RowLeases(source, settings, new PendingRowScan(inFlight.ids()::contains));
         this.pruning = new TaskSchedule(settings.keepSent().plus(settings.pollInterval()));
         this.renewal = new TaskSchedule(settings.lease().dividedBy(3));
+        this.moving = new TaskSchedule(settings.pollInterval().dividedBy(2));
     }
 
     /** For any thread. */
@@ -177,6 +179,9 @@ public final class DispatchLoop implements Runnable {
             return RowLeases.Claim.NOTHING;
         }
         progress.waitingFor("the database to claim rows");
+        if (moving.take() && leases.moveDue()) {
+            moving.unfinished();
+        }
         return leases.claim(new ClaimBatch(room, MAX_BYTES - inFlight.bytes()));
     }
 

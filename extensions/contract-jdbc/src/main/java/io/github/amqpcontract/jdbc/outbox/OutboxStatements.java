@@ -1,15 +1,11 @@
 package io.github.amqpcontract.jdbc.outbox;
 
-import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.Result;
-import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** How rows enter the outbox and leave it. */
 public final class OutboxStatements {
@@ -34,33 +30,18 @@ public final class OutboxStatements {
     }
 
     /**
-     * Writes a message, and gives its id. A row's id is drawn on insert but seen on commit, so a later id could show
+     * Writes a message. A row's id is drawn on insert but seen on commit, so a later id could show
      * first. The key's lock, taken before the id and held until the transaction ends, makes one key's ids rise in the
      * order of their commits.
      */
-    public static Result<String, ValidationError> add(SqlSession sql, Encoded message, String orderingKey)
-            throws SQLException {
-        String messageId = message.messageId().orElseThrow();
-        String envelope = StoredEnvelope.write(message);
-        byte[] body = message.body();
-        // A character takes at most three bytes.
-        Optional<String> tooLarge = sql.dialect().sizeProblem(sql, body.length + 3L * envelope.length());
-        if (tooLarge.isPresent()) {
-            return Result.err(ValidationError.of("body", tooLarge.get()));
-        }
+    public static void add(SqlSession sql, MessageRow message, String orderingKey) throws SQLException {
         String key = StoredText.escape(orderingKey);
         if (!key.equals(NO_KEY)) {
             sql.dialect().lockOrderingKey(sql, key);
         }
         sql.update(
-                "INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body) VALUES (?, ?, ?, ?, ?, ?)",
-                key,
-                StoredText.escape(messageId),
-                StoredText.escape(message.exchange()),
-                StoredText.escape(message.routingKey()),
-                envelope,
-                body);
-        return Result.ok(messageId);
+                "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, ?)",
+                message.valuesAnd(key));
     }
 
     /** Deletes some of the rows that were sent this long ago, and some key locks that nobody holds. Waits for nobody. */

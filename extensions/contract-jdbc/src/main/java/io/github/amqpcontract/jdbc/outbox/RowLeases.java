@@ -120,6 +120,11 @@ final class RowLeases {
         });
     }
 
+    /** Brings a batch of scheduled rows that are due into the outbox, and says whether there may be more. */
+    boolean moveDue() throws SQLException {
+        return run(sql -> ScheduledRows.moveDue(sql, settings.batchSize())) == settings.batchSize();
+    }
+
     /** Says whether there is more to prune. */
     boolean prune() throws SQLException {
         return run(sql -> OutboxStatements.prune(sql, settings.keepSent())).more();

@@ -65,6 +65,11 @@ final class MySqlDialect implements SqlDialect {
         return FROM_NOW;
     }
 
+    @Override
+    public String fromEpoch() {
+        return "(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL (CAST(? AS SIGNED) * 1000) MICROSECOND)";
+    }
+
     /** As a number, which no driver moves to another time zone. */
     @Override
     public String readable(String time) {

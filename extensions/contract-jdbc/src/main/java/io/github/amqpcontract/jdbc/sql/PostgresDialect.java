@@ -2,6 +2,7 @@ package io.github.amqpcontract.jdbc.sql;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 
 /** PostgreSQL. */
 final class PostgresDialect extends StandardDialect {
@@ -58,6 +59,20 @@ final class PostgresDialect extends StandardDialect {
                 "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
                         + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false",
                 key);
+    }
+
+    @Override
+    public List<String> openInboxRows(SqlSession sql, String storedSource, List<String> ids, Duration retention)
+            throws SQLException {
+        return sql.query(
+                "INSERT INTO amqp_inbox (source, message_id, expires_at) SELECT ?, id, " + fromNow()
+                        + " FROM unnest(?) WITH ORDINALITY AS given (id, place) ORDER BY place"
+                        + " ON CONFLICT (source, message_id) DO UPDATE SET expires_at = excluded.expires_at"
+                        + " WHERE NOT amqp_inbox.handled RETURNING message_id",
+                row -> row.getString(1),
+                storedSource,
+                retention,
+                ids.toArray(String[]::new));
     }
 
     @Override

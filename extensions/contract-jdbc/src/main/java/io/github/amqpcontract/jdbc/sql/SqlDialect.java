@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +37,9 @@ public interface SqlDialect {
 
     /** {@link #now} plus a {@code Duration} parameter. */
     String fromNow();
+
+    /** The time that a parameter gives in milliseconds since 1970. */
+    String fromEpoch();
 
     /** A time as it must be selected for {@link #instant}. */
     String readable(String time);
@@ -105,6 +109,18 @@ public interface SqlDialect {
 
     /** Locks a message's row in the inbox and starts its retention. False if the message was handled before. */
     boolean openInboxRow(SqlSession sql, String storedSource, String id, Duration retention) throws SQLException;
+
+    /** The same for several messages, which it locks in the order given. Gives those that were not handled before. */
+    default List<String> openInboxRows(SqlSession sql, String storedSource, List<String> ids, Duration retention)
+            throws SQLException {
+        List<String> opened = new ArrayList<>();
+        for (String id : ids) {
+            if (openInboxRow(sql, storedSource, id, retention)) {
+                opened.add(id);
+            }
+        }
+        return opened;
+    }
 
     /** Makes sure that a stream's reader has a row. */
     void createOffsetRow(SqlSession sql, String reader, String stream) throws SQLException;

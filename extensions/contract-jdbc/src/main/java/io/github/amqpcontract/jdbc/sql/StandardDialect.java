@@ -28,6 +28,11 @@ abstract class StandardDialect implements SqlDialect {
     }
 
     @Override
+    public String fromEpoch() {
+        return "(TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND)";
+    }
+
+    @Override
     public String readable(String time) {
         return time;
     }
