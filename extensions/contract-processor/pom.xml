@@ -32,7 +32,7 @@
     <profile>
       <id>lint</id>
       <properties>
-        <maven.compiler.proc/>
+        <maven.compiler.proc>full</maven.compiler.proc>
       </properties>
     </profile>
   </profiles>

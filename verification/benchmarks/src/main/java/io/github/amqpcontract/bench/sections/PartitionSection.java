@@ -50,6 +50,11 @@ public final class PartitionSection {
         bench.print("## Partitions");
         List<ChildJvm> workers = new ArrayList<>();
         try (var declared = bench.declare(CONTRACT);
+                AutoCloseable stopWorkers = () -> {
+                    for (ChildJvm worker : workers) {
+                        worker.close();
+                    }
+                };
                 Client client =
                         Client.builder(CONTRACT).uri(bench.uri()).connect().getOrThrow()) {
             client.publishAll(IntStream.range(0, BACKLOG)
@@ -70,10 +75,6 @@ public final class PartitionSection {
                         List.of(rate, MarkdownTable.ratio(rate.median(), ofOne)));
             }
             bench.print(table);
-        } finally {
-            for (ChildJvm worker : workers) {
-                worker.close();
-            }
         }
     }
 
