@@ -198,14 +198,19 @@ public final class QueueEngine<M> {
     /**
      * Either it or a neighbour may be killing workers, and each crash counts against all that the worker holds. So one
      * stays, to run alone and to reach the limit if it is to blame. The others are renewed first, and have their turn later.
+     * It is the one with the highest count, or two that kill could renew each other for ever.
      */
     private void admitNearLimit(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
         delivery.suspect = true;
         settler.awaitQuiet(channel, now);
-        if (channel.waiting.hasSuspect() || subscription.isCutOff()) {
+        if (subscription.isCutOff() || !channel.waiting.outranksSuspects(delivery)) {
             settler.renew(channel, delivery, now);
-        } else {
-            channel.waiting.add(delivery);
+            return;
+        }
+        InFlightDelivery<M> displaced = channel.waiting.removeNextSuspect(settler::needsRenewal);
+        channel.waiting.addAgain(delivery, true);
+        if (displaced != null) {
+            settler.renew(channel, displaced, now);
         }
     }
 

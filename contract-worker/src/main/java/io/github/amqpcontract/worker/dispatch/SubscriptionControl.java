@@ -46,6 +46,9 @@ final class SubscriptionControl<M> {
 
     private boolean wasAlone;
 
+    /** Whether the channel that is closing was given up with its consumer, which its lost connection may then keep alive. */
+    private boolean closingAfterError;
+
     /** Until when a consumer on the queue may be our own last one, which the broker has not yet found dead. */
     private long lastConsumerUntil;
 
@@ -260,7 +263,12 @@ final class SubscriptionControl<M> {
     void closed(ChannelEffects which, String why, Duration brokerMayLag, long now, double chance) {
         ChannelState<M> lost = channel(which);
         if (lost == null) {
-            closing = closing == which ? null : closing;
+            if (closing == which) {
+                lastConsumerUntil =
+                        closingAfterError && wasAlone ? EngineTimer.after(now, brokerMayLag) : lastConsumerUntil;
+                closingAfterError = false;
+                closing = null;
+            }
             return;
         }
         channel = null;
@@ -286,6 +294,7 @@ final class SubscriptionControl<M> {
     void giveUp(String why, long now, double chance) {
         closing = channel != null ? channel.effects : closing;
         if (closing != null) {
+            closingAfterError = true;
             closing.close(false);
         }
         if (channel != null) {

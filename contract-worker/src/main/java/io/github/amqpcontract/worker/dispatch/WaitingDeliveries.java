@@ -72,6 +72,17 @@ final class WaitingDeliveries<M> {
         return runningSuspect != null || !suspects.isEmpty();
     }
 
+    /** Whether this suspect would be next, being nearer to the delivery limit than the one that is. */
+    boolean outranksSuspects(InFlightDelivery<M> delivery) {
+        return runningSuspect == null && (suspects.isEmpty() || suspects.element().returns < delivery.returns);
+    }
+
+    /** Takes the next suspect out of line, if it is such a one. */
+    @Nullable
+    InFlightDelivery<M> removeNextSuspect(Predicate<InFlightDelivery<M>> wanted) {
+        return !suspects.isEmpty() && wanted.test(suspects.element()) ? suspects.remove() : null;
+    }
+
     /** The delivery whose turn it is. */
     @Nullable
     InFlightDelivery<M> peek() {

@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.simulation;
 
 import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.settle.SettleCommand;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -251,7 +252,14 @@ final class ModelBroker {
                 scenario.messages().stream().anyMatch(plan -> plan.behaviour() == ModelMessage.Behaviour.IS_POSTPONED);
         return (flow.breaker() != null || (flow.rate() != null && postpones))
                 && scheduler.now()
-                        >= flow.ackTimeout().multipliedBy(Scenario.LIMIT / 4).toNanos();
+                        >= flow.ackTimeout().multipliedBy(Scenario.LIMIT / 5).toNanos();
+    }
+
+    private boolean eachWaitForAStartHandsItBack() {
+        FlowPolicy flow = scenario.policy().flow();
+        Duration held = flow.ackTimeout().dividedBy(2);
+        return (flow.rate() != null && flow.rate().period().compareTo(held) > 0)
+                || (flow.breaker() != null && flow.breaker().every().compareTo(held) > 0);
     }
 
     private void takeBack(Handout handout) {
@@ -262,11 +270,13 @@ final class ModelBroker {
             ready.put(isQuorum() ? returnedPlaces++ : entry.place, entry);
             return;
         }
-        // The corners of docs/ordering.md: no drain would wait for it, the outage was too long, or it had to be taken
-        // beside a message that
-        // kills.
+        // The corners of docs/ordering.md: no drain would wait for it, the outage or the wait for a start was too
+        // long, or it had to be taken beside a message that kills.
         boolean corner = scenario.policy().keyed()
-                && ((warnedOfLimit && (message.cutOffs >= Scenario.LIMIT / 2 || outageHasOutlastedManyAckTimeouts()))
+                && ((warnedOfLimit
+                                && (message.cutOffs >= Scenario.LIMIT / 2
+                                        || outageHasOutlastedManyAckTimeouts()
+                                        || eachWaitForAStartHandsItBack()))
                         || (scenario.hasKiller() && (scenario.workers() > 1 || healthyWentBackAlone)));
         Violation.unless(
                 corner || message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER,

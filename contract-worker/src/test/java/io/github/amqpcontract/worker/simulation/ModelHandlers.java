@@ -12,9 +12,9 @@ import io.github.amqpcontract.worker.simulation.ModelBroker.Handout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
@@ -40,7 +40,9 @@ final class ModelHandlers {
     private final List<Handout> workingOn = new ArrayList<>();
 
     private final List<Handout> handling = new ArrayList<>();
-    private final Set<HandlerTask<Handout>> tasks = new HashSet<>();
+    /** When each running task was given out. */
+    private final Map<HandlerTask<Handout>, Long> tasks = new HashMap<>();
+
     private final FlowChecks flow;
 
     ModelHandlers(Simulation simulation, ModelWorker worker) {
@@ -73,7 +75,7 @@ final class ModelHandlers {
         }
         List<Handout> all = messages(task);
         workingOn.addAll(all);
-        tasks.add(task);
+        tasks.put(task, simulation.scheduler.now());
         Violation.unless(tasks.size() <= scenario.policy().concurrency(), "the concurrency was exceeded", worker);
         if (task.findsKey()) {
             simulation.scheduler.soon("finds the key of", task.message(), () -> findKey(task));
@@ -108,8 +110,11 @@ final class ModelHandlers {
 
     /** The engine has given up on a task that took too long. */
     private void interrupted(HandlerTask<Handout> task) {
+        // A drain that has run out may give it a last second, in which its own time can end.
+        boolean timedOut = scenario.timeouts()
+                && simulation.scheduler.now() - tasks.getOrDefault(task, Long.MAX_VALUE) >= TIMEOUT.toNanos();
         leave(task);
-        if (!worker.cutOff && !task.findsKey()) {
+        if ((timedOut || !worker.cutOff) && !task.findsKey()) {
             flow.attemptEnds(RETRY, simulation.scheduler.now());
             messages(task).forEach(handout -> handout.entry.message.failedAttempts++);
         }
@@ -150,7 +155,7 @@ final class ModelHandlers {
         if (worker.killed) {
             return;
         }
-        boolean counts = tasks.contains(task) && !task.isAbandoned();
+        boolean counts = tasks.containsKey(task) && !task.isAbandoned();
         if (counts) {
             leave(task);
         }
@@ -200,7 +205,7 @@ final class ModelHandlers {
     }
 
     private void leave(HandlerTask<Handout> task) {
-        if (tasks.remove(task)) {
+        if (tasks.remove(task) != null) {
             workingOn.removeAll(messages(task));
             handling.removeAll(messages(task));
         }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Runs the engine under seeded schedules. {@code ./run simulate} sets the two properties. */
@@ -17,16 +18,24 @@ class SimulationTest {
     @Test
     void everyScheduleKeepsThePromises() {
         long began = System.nanoTime();
-        for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
-            Scenario scenario = Scenario.of(seed);
-            int[] schedule = Simulation.schedule(scenario);
-            Throwable failure = Shrinker.failure(scenario, schedule, null);
-            if (failure != null) {
-                throw new AssertionError(Shrinker.report(scenario, schedule, failure), failure);
-            }
-        }
+        LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).forEach(SimulationTest::run);
         System.out.println("Simulated " + SCHEDULES + " schedules from seed " + FIRST_SEED + " in "
                 + Duration.ofNanos(System.nanoTime() - began).toSeconds() + " s");
+    }
+
+    /** In one, copies of a message that kills workers renew each other. In the other, a link breaks just after an Error. */
+    @Test
+    void rareSchedulesKeepThemToo() {
+        LongStream.of(62_311, 515_280).forEach(SimulationTest::run);
+    }
+
+    private static void run(long seed) {
+        Scenario scenario = Scenario.of(seed);
+        int[] schedule = Simulation.schedule(scenario);
+        Throwable failure = Shrinker.failure(scenario, schedule, null);
+        if (failure != null) {
+            throw new AssertionError(Shrinker.report(scenario, schedule, failure), failure);
+        }
     }
 
     @Test
