@@ -1,4 +1,7 @@
--- amqp-contract's tables, version 2. Running this twice changes nothing. It locks and alters no table of version 1.
+-- amqp-contract's tables, version 2. Running this twice changes nothing. It blocks no reader or writer.
+
+-- With room for a second version of each row on its page, taking a lease writes to no index.
+ALTER TABLE amqp_outbox SET (fillfactor = 50);
 
 -- Messages whose time has not come. A dispatcher moves each into amqp_outbox when it has.
 CREATE TABLE IF NOT EXISTS amqp_outbox_scheduled (

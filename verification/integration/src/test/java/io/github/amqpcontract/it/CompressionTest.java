@@ -1,6 +1,6 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Compression;
@@ -8,7 +8,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @AmqpTest
 class CompressionTest {
-    private final Line line = Line.retrying(Line.backoff(10).maxRetries(1));
+    private final JobQueue line = JobQueue.retrying(JobQueue.backoff(10).maxRetries(1));
     private final Job large = new Job(1, "abc".repeat(10_000));
 
     static Stream<Compression> kinds() {
@@ -30,7 +30,7 @@ class CompressionTest {
     @ParameterizedTest
     @MethodSource("kinds")
     void retriesAndDeadLettersKeepTheCompressedBytes(Compression compression, TestBroker broker) {
-        Seen seen = new Seen(delivery -> Handler.retry("no"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("no"));
         broker.start(line.worker(seen));
         Outgoing<Job> message = line.jobs().message(large).compression(compression);
 
@@ -59,7 +59,8 @@ class CompressionTest {
 
     @Test
     void inflatingStopsAtTheBodyLimit(TestBroker broker) {
-        broker.start(line.worker(new Seen()).limits(Limits.defaults().maxBodyBytes(1_000)));
+        broker.start(
+                line.worker(new RecordingHandler()).limits(Limits.defaults().maxBodyBytes(1_000)));
 
         broker.client(line.contract())
                 .publish(line.jobs().message(large).compression(Compression.GZIP))

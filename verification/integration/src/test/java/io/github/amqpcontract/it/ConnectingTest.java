@@ -1,9 +1,9 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @AmqpTest
 class ConnectingTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void failsOverToTheNextUri(TestBroker broker) throws IOException {
@@ -67,8 +67,9 @@ class ConnectingTest {
         String halfUp = broker.uri().replaceFirst("@[^:]*:", "@half-up:");
         String wrong = halfUp.replaceFirst("//[^@]*@", "//guest:wrong@");
 
-        String output = Child.finish(
-                Child.start(WithHostsFile.class, hosts.toString(), halfUp, wrong, wrong.replace("half-up", "all-up")),
+        String output = SmallHeapJvm.finish(
+                SmallHeapJvm.start(
+                        WithHostsFile.class, hosts.toString(), halfUp, wrong, wrong.replace("half-up", "all-up")),
                 0);
 
         assertThat(output.lines().filter(text -> text.startsWith("outcome")))
@@ -83,7 +84,7 @@ class ConnectingTest {
         public static void main(String[] arguments) {
             System.setProperty("jdk.net.hosts.file", arguments[0]);
             for (String uri : List.of(arguments).subList(1, arguments.length)) {
-                var result = Line.quorum()
+                var result = JobQueue.quorum()
                         .client()
                         .uri(uri)
                         .connectTimeout(ofMinutes(10))
@@ -99,7 +100,7 @@ class ConnectingTest {
         String wrong = broker.uri().replaceFirst("//[^@]*@", "//guest:wrong@");
         String down = wrong.replaceFirst(":\\d+/", ":" + LoopbackPorts.free() + "/");
 
-        assertThat(Checks.cause(line.client()
+        assertThat(IntegrationAssertions.cause(line.client()
                         .uris(List.of(down, wrong))
                         .connectTimeout(ofMinutes(10))
                         .connect()))
@@ -116,7 +117,7 @@ class ConnectingTest {
                 })
                 .connect();
 
-        assertThat(Checks.cause(result))
+        assertThat(IntegrationAssertions.cause(result))
                 .hasMessageContainingAll("io/netty/channel/Channel", "amqp-client 5.", "5.21 to 5.38", "Netty");
     }
 
@@ -179,12 +180,12 @@ class ConnectingTest {
     void givesUpAtTheConnectTimeout(TestBroker broker) {
         broker.faults().goSilent();
 
-        assertThat(Checks.cause(line.client()
+        assertThat(IntegrationAssertions.cause(line.client()
                         .uri(broker.uri())
                         .connectTimeout(ofMillis(300))
                         .connect()))
                 .hasMessageContaining("Cannot connect");
-        assertThat(Checks.cause(line.worker(new Seen())
+        assertThat(IntegrationAssertions.cause(line.worker(new RecordingHandler())
                         .uri(broker.uri())
                         .connectTimeout(ofMillis(300))
                         .start()))
@@ -195,8 +196,8 @@ class ConnectingTest {
     @ExclusiveBroker
     void aWrongPasswordFailsAtOnceAndIsNeverShown(TestBroker broker) {
         String uri = broker.uri().replaceFirst("//[^@]*@", "//guest:s3cret@");
-        try (var log = new Log()) {
-            Throwable cause = Checks.cause(
+        try (var log = new CapturedLog()) {
+            Throwable cause = IntegrationAssertions.cause(
                     line.client().uri(uri).connectTimeout(ofMinutes(10)).connect());
             cause.printStackTrace(System.err);
 
@@ -208,13 +209,13 @@ class ConnectingTest {
     void aBadContractOpensNoSocket(TestBroker broker) {
         AtomicBoolean dialled = new AtomicBoolean();
 
-        var result = Line.on(Queue.quorum("q"))
+        var result = JobQueue.on(Queue.quorum("q"))
                 .client()
                 .uri(broker.uri())
                 .connectionFactory(factory -> dialled.set(true))
                 .connect();
 
-        assertThat(Checks.error(result).toString()).contains("nowhere to put a failed message");
+        assertThat(IntegrationAssertions.error(result).toString()).contains("nowhere to put a failed message");
         assertThat(dialled).isFalse();
     }
 
@@ -232,16 +233,16 @@ class ConnectingTest {
                 .connect();
 
         assertThat(heartbeat).hasValue(7);
-        assertThat(Checks.cause(result)).hasMessageContaining("no-such-host");
+        assertThat(IntegrationAssertions.cause(result)).hasMessageContaining("no-such-host");
     }
 
     @Test
     void namesTheQueueTheArgumentAndBothValues(TestBroker broker) {
-        broker.declare(Line.on(Queue.quorum("q").messageTtl(ofSeconds(60)).dropPoison())
+        broker.declare(JobQueue.on(Queue.quorum("q").messageTtl(ofSeconds(60)).dropPoison())
                 .contract());
-        Line other = Line.on(Queue.quorum("q").messageTtl(ofSeconds(90)).dropPoison());
+        JobQueue other = JobQueue.on(Queue.quorum("q").messageTtl(ofSeconds(90)).dropPoison());
 
-        assertThat(Checks.cause(other.client()
+        assertThat(IntegrationAssertions.cause(other.client()
                         .uri(broker.uri())
                         .connectTimeout(ofMinutes(10))
                         .connect()))
@@ -250,7 +251,7 @@ class ConnectingTest {
 
     @Test
     void verifiesOrLeavesTheTopologyAlone(TestBroker broker) {
-        assertThat(Checks.cause(line.client()
+        assertThat(IntegrationAssertions.cause(line.client()
                         .uri(broker.uri())
                         .topology(TopologyMode.VERIFY)
                         .connect()))
@@ -269,7 +270,7 @@ class ConnectingTest {
     @Test
     void sharedConnectionsAreTwoAndCloseWithTheirLastUser(TestBroker broker) {
         Connections shared = Connections.builder().uri(broker.uri()).build();
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         Client first = broker.connect(line.client().connections(shared));
         Client second = broker.connect(line.client().connections(shared));
         Worker one = broker.start(line.worker(seen).connections(shared));
@@ -294,7 +295,7 @@ class ConnectingTest {
                 .publishTimeout(ofMillis(5))
                 .reconnectBackoff(ofMillis(1), ofMillis(5))
                 .onHealth(states::add));
-        try (var log = new Log()) {
+        try (var log = new CapturedLog()) {
             try (var outage = broker.faults().refuseConnections()) {
                 until(() -> states.size() == 2);
                 assertThat(numbers(50))

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Health.State;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.ConsumeOptions;
@@ -32,13 +32,13 @@ import org.junit.jupiter.api.Test;
 
 @AmqpTest
 class ConsumingTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void runsTenHandlersAtOnceByDefault(TestBroker broker) {
         line.fill(broker, 30);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen));
 
             seen.await(10);
@@ -54,8 +54,8 @@ class ConsumingTest {
     @Test
     void prefetchAndConcurrencyAreSeparateBounds(TestBroker broker) {
         line.fill(broker, 30);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen, options -> options.prefetch(25).concurrency(3)));
 
             broker.awaitDepth("q", 5);
@@ -67,7 +67,7 @@ class ConsumingTest {
     @Test
     void oneHandlerAtATimeKeepsQueueOrder(TestBroker broker) {
         line.fill(broker, 500);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
 
         broker.start(line.worker(seen, options -> options.concurrency(1)));
 
@@ -77,8 +77,9 @@ class ConsumingTest {
     @Test
     void aSlowHandlerNeitherHoldsBackOtherAcksNorIsCoveredByThem(TestBroker broker) {
         line.fill(broker, 200);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> delivery.payload().number() % 100 == 3 ? gate.pass() : Result.ok());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(
+                    delivery -> delivery.payload().number() % 100 == 3 ? gate.pass() : Result.ok());
             Worker worker = broker.start(line.worker(seen).drainTimeout(ofMillis(500)));
 
             seen.await(200);
@@ -92,8 +93,8 @@ class ConsumingTest {
     @Test
     void anAckIsSentWhileTheOnlyThreadIsBusyWithTheNextMessage(TestBroker broker) {
         line.fill(broker, 101);
-        try (var first = new Gate();
-                var second = new Gate()) {
+        try (var first = new HandlerLatch();
+                var second = new HandlerLatch()) {
             broker.start(line.worker(
                     delivery -> delivery.payload().number() == 0 ? first.pass() : second.pass(),
                     options -> options.prefetch(100).concurrency(1)));
@@ -107,8 +108,8 @@ class ConsumingTest {
 
     @Test
     void aHigherPriorityConsumerGetsTheMessagesWhileItHasRoom(TestBroker broker) {
-        Seen low = new Seen();
-        Seen high = new Seen();
+        RecordingHandler low = new RecordingHandler();
+        RecordingHandler high = new RecordingHandler();
         broker.start(line.worker(low));
         broker.start(
                 line.worker(high, options -> options.priority(5).prefetch(100).consumerTag("preferred")));
@@ -121,27 +122,31 @@ class ConsumingTest {
 
     @Test
     void anExclusiveConsumerKeepsOthersOut(TestBroker broker) {
-        Line classic = Line.on(Queue.classic("q").dropPoison());
-        broker.start(classic.worker(new Seen(), ConsumeOptions::exclusive));
+        JobQueue classic = JobQueue.on(Queue.classic("q").dropPoison());
+        broker.start(classic.worker(new RecordingHandler(), ConsumeOptions::exclusive));
 
-        assertThat(Checks.cause(classic.worker(new Seen()).uri(broker.uri()).start()))
+        assertThat(IntegrationAssertions.cause(
+                        classic.worker(new RecordingHandler()).uri(broker.uri()).start()))
                 .hasMessageContaining("exclusive");
         until(() -> broker.connections() == 2);
     }
 
     @Test
     void listsEveryMistakeOfItsBuilder(TestBroker broker) {
-        Command<Job> sibling = Command.of(Line.EXCHANGE, "sibling", line.queue(), Job.class);
-        Line idle = Line.on(Queue.quorum("idle").dropPoison());
-        Line foreign = Line.on(Queue.quorum("foreign").dropPoison());
+        Command<Job> sibling = Command.of(JobQueue.EXCHANGE, "sibling", line.queue(), Job.class);
+        JobQueue idle = JobQueue.on(Queue.quorum("idle").dropPoison());
+        JobQueue foreign = JobQueue.on(Queue.quorum("foreign").dropPoison());
 
         var result = Worker.builder(line.contract().and(idle.contract()).and(Contract.of(sibling)))
                 .uri(broker.uri())
-                .handle(line.jobs(), new Seen(), options -> options.prefetch(0).startAt(StreamPosition.first()))
-                .handle(foreign.jobs(), new Seen())
+                .handle(
+                        line.jobs(),
+                        new RecordingHandler(),
+                        options -> options.prefetch(0).startAt(StreamPosition.first()))
+                .handle(foreign.jobs(), new RecordingHandler())
                 .start();
 
-        assertThat(Checks.error(result).problems())
+        assertThat(IntegrationAssertions.error(result).problems())
                 .hasSize(5)
                 .asString()
                 .contains(
@@ -154,15 +159,15 @@ class ConsumingTest {
 
     @Test
     void sourcesOnOneQueueMustAgreeOnItsOptions(TestBroker broker) {
-        Command<Job> sibling = Command.of(Line.EXCHANGE, "sibling", line.queue(), Job.class);
+        Command<Job> sibling = Command.of(JobQueue.EXCHANGE, "sibling", line.queue(), Job.class);
 
         var result = Worker.builder(Contract.of(line.jobs(), sibling))
                 .uri(broker.uri())
-                .handle(line.jobs(), new Seen(), options -> options.prefetch(1))
-                .handle(sibling, new Seen(), options -> options.prefetch(2))
+                .handle(line.jobs(), new RecordingHandler(), options -> options.prefetch(1))
+                .handle(sibling, new RecordingHandler(), options -> options.prefetch(2))
                 .start();
 
-        assertThat(Checks.error(result).toString()).contains("prefetch: differs");
+        assertThat(IntegrationAssertions.error(result).toString()).contains("prefetch: differs");
     }
 
     @Test
@@ -198,8 +203,8 @@ class ConsumingTest {
     @Test
     void defaultOptionsFillInWhatASourceLeavesOut(TestBroker broker) {
         line.fill(broker, 30);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen, options -> options.concurrency(2))
                     .defaultOptions(options -> options.prefetch(7).concurrency(5)));
 
@@ -211,7 +216,7 @@ class ConsumingTest {
 
     @Test
     void takesNothingWhilePaused(TestBroker broker) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         Worker worker = broker.start(line.worker(seen));
 
         worker.pause();
@@ -227,7 +232,7 @@ class ConsumingTest {
 
     @Test
     void reportsEachSettlement(TestBroker broker) {
-        Line retrying = Line.retrying(Retry.immediateRequeue().maxRetries(1));
+        JobQueue retrying = JobQueue.retrying(Retry.immediateRequeue().maxRetries(1));
         List<String> settled = new CopyOnWriteArrayList<>();
         retrying.fill(broker, 2);
 

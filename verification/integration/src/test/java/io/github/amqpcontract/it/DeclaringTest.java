@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static io.github.amqpcontract.testkit.node.ErlangEvaluator.binary;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -21,7 +21,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.Health.State;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
@@ -61,7 +61,7 @@ class DeclaringTest {
 
     @Test
     void aQueueWithNoDeliveryLimitKeepsItsMessageOnEveryBroker(TestBroker broker) throws IOException {
-        Line line = Line.on(Queue.quorum("q").deliveryLimit(-1).dropPoison());
+        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(-1).dropPoison());
         line.fill(broker, 1);
         Channel channel = broker.channel();
 
@@ -87,7 +87,7 @@ class DeclaringTest {
                         false,
                         false,
                         Map.of("x-queue-type", "quorum", "x-delivery-limit", Integer.MAX_VALUE));
-        Line line = Line.on(Queue.quorum("q").deliveryLimit(-1).dropPoison());
+        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(-1).dropPoison());
 
         assertThat(broker.connect(line.client()).publish(line.jobs(), job(1)).isOk())
                 .isTrue();
@@ -95,7 +95,7 @@ class DeclaringTest {
 
     @Test
     void aRefusedRedeclarationShowsInHealthUntilItIsAccepted(TestBroker broker) throws IOException {
-        Line line = Line.on(Queue.classic("q").dropPoison());
+        JobQueue line = JobQueue.on(Queue.classic("q").dropPoison());
         List<Health> heard = new CopyOnWriteArrayList<>();
         Client client = broker.connect(line.client().onHealth(heard::add));
         broker.deleteQueue("q");
@@ -120,9 +120,9 @@ class DeclaringTest {
         PrivateBroker broker = PrivateBroker.get();
         String virtualHost = broker.newVirtualHost();
         String uri = broker.uri(virtualHost);
-        Line durable = Line.quorum();
+        JobQueue durable = JobQueue.quorum();
         Command<Job> cached = Command.of(Queue.classic("cache").durable(false).dropPoison(), Job.class);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         AtomicInteger connections = new AtomicInteger();
         Worker.Builder builder = Worker.builder(Contract.of(cached, durable.jobs()))
                 .handle(cached, seen)
@@ -148,7 +148,7 @@ class DeclaringTest {
             until(() -> running.health().toString().matches("RECOVERING.*cache.*"));
         }
 
-        assertThat(Checks.cause(builder.start()))
+        assertThat(IntegrationAssertions.cause(builder.start()))
                 .hasMessageContainingAll("queue \"cache\" is transient", "durable(false)");
     }
 }

@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +11,7 @@ import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
 import io.github.amqpcontract.testkit.TestBroker;
@@ -39,9 +39,9 @@ class DeliveryLimitTest {
     private final AtomicInteger begun = new AtomicInteger();
     private volatile boolean disturbing = true;
 
-    private static Line line(boolean singleActive) {
+    private static JobQueue line(boolean singleActive) {
         Queue queue = Queue.quorum("q").deadLetterQueue();
-        return Line.on(singleActive ? queue.singleActiveConsumer() : queue);
+        return JobQueue.on(singleActive ? queue.singleActiveConsumer() : queue);
     }
 
     private static ConsumeOptions<Job> ordered(ConsumeOptions<Job> options) {
@@ -67,7 +67,7 @@ class DeliveryLimitTest {
         until(() -> begun.get() > before || done.contains(MESSAGES - 1));
     }
 
-    private List<Integer> finish(TestBroker broker, Line line) {
+    private List<Integer> finish(TestBroker broker, JobQueue line) {
         disturbing = false;
         broker.awaitIdle(line.jobs());
         assertThat(broker.depth("q.dlq")).isZero();
@@ -77,7 +77,7 @@ class DeliveryLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void pausingASingleActiveConsumerCostsNeitherMessagesNorOrder(boolean postponing, TestBroker broker) {
-        Line line = line(true);
+        JobQueue line = line(true);
         line.fill(broker, MESSAGES);
         Worker worker =
                 broker.start(line.worker(postponing ? this::afterTheOutage : this::slowly, DeliveryLimitTest::ordered));
@@ -99,7 +99,7 @@ class DeliveryLimitTest {
 
     @Test
     void aRollingDeployCostsNeitherMessagesNorOrder(TestBroker broker) {
-        Line line = line(true);
+        JobQueue line = line(true);
         line.fill(broker, MESSAGES);
         Worker old = broker.start(line.worker(this::slowly, DeliveryLimitTest::ordered));
 
@@ -116,7 +116,7 @@ class DeliveryLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void drainsThatRunOutCostNeitherMessagesNorOrder(boolean singleActive, TestBroker broker) {
-        Line line = line(singleActive);
+        JobQueue line = line(singleActive);
         line.fill(broker, MESSAGES);
 
         for (int i = 0; i < TIMES; i++) {
@@ -135,7 +135,7 @@ class DeliveryLimitTest {
     @ValueSource(booleans = {false, true})
     void postponedMessagesKeepTheirOrderThroughRestartsThatNearTheLimit(boolean singleActive, TestBroker broker) {
         Queue queue = Queue.quorum("q").deliveryLimit(6).deadLetterQueue();
-        Line line = Line.on(singleActive ? queue.singleActiveConsumer() : queue);
+        JobQueue line = JobQueue.on(singleActive ? queue.singleActiveConsumer() : queue);
         line.fill(broker, MESSAGES);
 
         for (int i = 0; i < 6; i++) {
@@ -152,7 +152,7 @@ class DeliveryLimitTest {
 
     @Test
     void aMessageThatALostConnectionSendsBackAloneIsPutBackInItsPlace(TestBroker broker) throws Exception {
-        Line line = Line.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
+        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
         line.fill(broker, 10);
         for (int returns = 0; returns < 2; returns++) {
             try (Channel channel = broker.channel()) {
@@ -174,11 +174,11 @@ class DeliveryLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void messagesThatNoWorkerFinishesAreRenewed(boolean postponing, TestBroker broker) {
-        Line line = line(false);
+        JobQueue line = line(false);
         line.fill(broker, 5);
 
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(postponing ? this::afterTheOutage : delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(postponing ? this::afterTheOutage : delivery -> gate.pass());
             for (int i = 0; i < TIMES; i++) {
                 int before = seen.count();
                 Worker worker = broker.start(line.worker(seen).drainTimeout(ofMillis(10)));
@@ -198,7 +198,7 @@ class DeliveryLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aMessageThatKeepsCostingTheConnectionTakesNoNeighbourWithIt(boolean ordered, TestBroker broker) {
-        Line line = Line.on(Queue.quorum("q").deliveryLimit(8).deadLetterQueue());
+        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(8).deadLetterQueue());
         line.fill(broker, 6);
         disturbing = false;
         AtomicInteger losses = new AtomicInteger();
@@ -228,10 +228,10 @@ class DeliveryLimitTest {
     @Test
     @ExclusiveBroker
     void orderedMessagesThatNoWorkerFinishesAreWarnedOfAndKeepTheirOrder(TestBroker broker) {
-        Line line = Line.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
+        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
         line.fill(broker, 3);
 
-        try (var log = new Log()) {
+        try (var log = new CapturedLog()) {
             for (int i = 0; i < 5; i++) {
                 int before = begun.get();
                 Worker worker = broker.start(line.worker(this::afterTheOutage, DeliveryLimitTest::ordered)

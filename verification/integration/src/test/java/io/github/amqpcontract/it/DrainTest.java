@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -26,13 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @AmqpTest
 class DrainTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void finishesWhatItHoldsAndTakesNoMore(TestBroker broker) {
         line.fill(broker, 30);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery ->
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery ->
                     gate.pass().flatMap(open -> delivery.payload().number() == 0 ? Handler.reject("no") : Result.ok()));
             Worker worker = broker.start(
                     line.worker(seen, options -> options.concurrency(2)).drainForever());
@@ -54,8 +54,8 @@ class DrainTest {
     void whatTheDeadlineCutsOffGoesBackToItsQueueAndIsRepeated(TestBroker broker) {
         line.fill(broker, 3);
         AtomicInteger interrupted = new AtomicInteger();
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> {
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> {
                 try {
                     return gate.pass();
                 } finally {
@@ -70,7 +70,7 @@ class DrainTest {
             assertThat(report).hasToString("0 finished, 3 abandoned at the deadline");
             until(() -> interrupted.get() == 3);
         }
-        Seen next = new Seen();
+        RecordingHandler next = new RecordingHandler();
         broker.start(line.worker(next));
         assertThat(next.await(3).all()).allMatch(delivery -> delivery.redelivered() && delivery.attempt() == 1);
         assertThat(broker.depth("q.dlq")).isZero();
@@ -81,7 +81,7 @@ class DrainTest {
         line.fill(broker, 1_000);
         Client client = broker.client(line.contract());
         CompletableFuture<Worker> worker = new CompletableFuture<>();
-        Seen seen = new Seen(delivery -> {
+        RecordingHandler seen = new RecordingHandler(delivery -> {
             if (delivery.payload().number() == 15) {
                 worker.join().close();
             }
@@ -105,7 +105,7 @@ class DrainTest {
     @ValueSource(ints = {1, 10})
     void aDrainUnderLoadLeavesNoHandledMessageBehind(int concurrency, TestBroker broker) {
         line.fill(broker, 12_000);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
 
         for (int round = 1; round <= 6; round++) {
             Worker worker = broker.start(
@@ -120,9 +120,9 @@ class DrainTest {
 
     @Test
     void restartsDoNotUseUpTheDeliveryLimit(TestBroker broker) {
-        Line strict = Line.on(Queue.quorum("q").deliveryLimit(1).deadLetterQueue());
+        JobQueue strict = JobQueue.on(Queue.quorum("q").deliveryLimit(1).deadLetterQueue());
         strict.fill(broker, 20);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
 
         while (seen.count() < 20) {
             int before = seen.count();
@@ -138,8 +138,8 @@ class DrainTest {
 
     @Test
     void closesOnTimeOverASilentLink(TestBroker broker) {
-        Worker worker =
-                broker.start(line.worker(new Seen()).heartbeat(ofMinutes(10)).drainTimeout(ofMillis(200)));
+        Worker worker = broker.start(
+                line.worker(new RecordingHandler()).heartbeat(ofMinutes(10)).drainTimeout(ofMillis(200)));
         broker.faults().goSilent();
 
         assertThat(CompletableFuture.runAsync(worker::close, task -> new Thread(task).start()))

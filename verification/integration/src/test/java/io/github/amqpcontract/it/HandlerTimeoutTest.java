@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,15 +19,16 @@ import org.junit.jupiter.api.Test;
 
 @AmqpTest
 class HandlerTimeoutTest {
-    private final Line line = Line.retrying(Retry.immediateRequeue().maxRetries(1));
+    private final JobQueue line = JobQueue.retrying(Retry.immediateRequeue().maxRetries(1));
 
     @Test
     void takesWorkBackFromAHandlerThatIgnoresItsInterrupt(TestBroker broker) {
         line.fill(broker, 5);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> delivery.payload().number() == 0 && delivery.attempt() == 1
-                    ? gate.passIgnoringInterrupts().flatMap(open -> Handler.reject("a late result"))
-                    : Result.ok());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen =
+                    new RecordingHandler(delivery -> delivery.payload().number() == 0 && delivery.attempt() == 1
+                            ? gate.passIgnoringInterrupts().flatMap(open -> Handler.reject("a late result"))
+                            : Result.ok());
             Worker worker = broker.start(
                     line.worker(seen, options -> options.concurrency(1).handlerTimeout(ofSeconds(1))));
 
@@ -44,7 +45,7 @@ class HandlerTimeoutTest {
 
     @Test
     void timeoutsUseUpTheRetries(TestBroker broker) {
-        try (var gate = new Gate()) {
+        try (var gate = new HandlerLatch()) {
             Worker worker =
                     broker.start(line.worker(delivery -> gate.pass(), options -> options.handlerTimeout(ofMillis(30))));
 
@@ -59,8 +60,8 @@ class HandlerTimeoutTest {
     @Test
     void abandonedThreadsAreBounded(TestBroker broker) {
         line.fill(broker, 10);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.passIgnoringInterrupts());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.passIgnoringInterrupts());
             Worker worker = broker.start(line.worker(
                     seen, options -> options.concurrency(1).maxAbandoned(3).handlerTimeout(ofMillis(30))));
 

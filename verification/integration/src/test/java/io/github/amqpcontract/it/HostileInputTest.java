@@ -1,6 +1,6 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -18,7 +18,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.Health.State;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -44,7 +44,7 @@ import org.junit.jupiter.api.Test;
 /** Whatever a producer sends and whatever a handler does, the worker goes on. */
 @AmqpTest
 class HostileInputTest {
-    private final Line line = Line.retrying(Line.backoff(10).maxRetries(2));
+    private final JobQueue line = JobQueue.retrying(JobQueue.backoff(10).maxRetries(2));
 
     @Test
     void eachUndecodableBodyIsDeadLetteredAloneAndIntact(TestBroker broker) {
@@ -60,7 +60,7 @@ class HostileInputTest {
                         "{\"number\":1,\"text\":\"" + "x".repeat(2_000) + "\"}")
                 .forEach(body -> bodies.add(body.getBytes(UTF_8)));
         bodies.add("{\"number\":1,\"text\":\"é\"}".getBytes(StandardCharsets.ISO_8859_1));
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         broker.start(line.worker(seen).limits(Limits.defaults().maxBodyBytes(1_000)));
 
         for (byte[] body : bodies) {
@@ -77,7 +77,7 @@ class HostileInputTest {
 
     @Test
     void bodiesAsOtherProducersWriteThemAreHandledAsCleanOnes(TestBroker broker) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         broker.start(line.worker(seen));
         byte[] windows = "\uFEFF{\r\n  \"number\": 1,\r\n  \"text\": \"\"\r\n}\r\n".getBytes(UTF_8);
 
@@ -96,11 +96,11 @@ class HostileInputTest {
     @Test
     @ExclusiveBroker
     void aBodyPastTheClientLibrarysOwnLimitIsDeadLetteredWithoutAReconnect(TestBroker broker) {
-        Line classic = Line.on(Queue.classic("q").deadLetter(Exchange.fanout("out")));
+        JobQueue classic = JobQueue.on(Queue.classic("q").deadLetter(Exchange.fanout("out")));
         Contract contract =
                 classic.contract().and(Contract.of(Binding.of(Exchange.fanout("out"), Queue.classic("letters"), "")));
         try (var limit = BrokerSettings.maxMessageSize(broker, 100 << 20)) {
-            Seen seen = new Seen();
+            RecordingHandler seen = new RecordingHandler();
             List<Health> states = new CopyOnWriteArrayList<>();
             broker.start(Worker.builder(contract)
                     .handle(classic.jobs(), seen)
@@ -118,7 +118,7 @@ class HostileInputTest {
 
     @Test
     void forgedRetryHeadersCannotUnboundTheAttempts(TestBroker broker) {
-        Seen seen = new Seen(delivery -> Handler.retry("no"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("no"));
         broker.start(line.worker(seen));
         List<Object> forged = List.of(
                 -5, Long.MIN_VALUE, Long.MAX_VALUE, "2", 1.5, true, List.of(1), new byte[] {1}, "k".repeat(300));
@@ -144,7 +144,7 @@ class HostileInputTest {
 
     @Test
     void propertiesThatWouldBreakACopyAreLeftOffIt(TestBroker broker) throws IOException {
-        Line slow = Line.retrying(Line.backoff(600_000).maxDelay(ofMinutes(10)));
+        JobQueue slow = JobQueue.retrying(JobQueue.backoff(600_000).maxDelay(ofMinutes(10)));
         broker.start(slow.worker(delivery -> Handler.retry("no")));
         Channel channel = broker.channel();
         String user = URI.create(broker.directUri()).getUserInfo().replaceFirst(":.*", "");
@@ -209,7 +209,7 @@ class HostileInputTest {
 
     @Test
     void headersThatTheBrokerHasPushedPastTheFrameSizeAreDeadLettered(TestBroker broker) throws IOException {
-        broker.start(line.worker(new Seen()));
+        broker.start(line.worker(new RecordingHandler()));
         Map<String, Object> passOn = Map.of(
                 "x-message-ttl",
                 0,
@@ -229,7 +229,7 @@ class HostileInputTest {
 
     @Test
     void headersThatNearlyFillAFrameStillLeaveAReadableDeadLetter(TestBroker broker) {
-        broker.start(line.worker(new Seen()));
+        broker.start(line.worker(new RecordingHandler()));
 
         broker.publish(line.raw(1)
                 .header("huge", "x".repeat(130_700))
@@ -282,7 +282,7 @@ class HostileInputTest {
     @Test
     @ExclusiveBroker
     void aMessagesTextCannotForgeALogLine(TestBroker broker) {
-        try (var log = new Log()) {
+        try (var log = new CapturedLog()) {
             broker.start(line.worker(delivery -> {
                 throw new IllegalStateException(delivery.payload().text());
             }));

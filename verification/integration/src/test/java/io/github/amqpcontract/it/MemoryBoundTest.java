@@ -7,7 +7,7 @@ import io.github.amqpcontract.Compression;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each worker here has a 256 MiB heap, and exits if it ever runs out. */
 @AmqpTest
 class MemoryBoundTest {
-    private static final Line LINE = Line.quorum();
+    private static final JobQueue LINE = JobQueue.quorum();
     private static final int MIB = 1 << 20;
 
     @ParameterizedTest
@@ -51,8 +51,8 @@ class MemoryBoundTest {
             options.add("-Djava.io.tmpdir=/no/such/folder");
         }
 
-        String output = Child.finish(
-                Child.start(options, SmallHeapWorker.class, broker.directUri(), "" + count, "" + ordered), 0);
+        String output = SmallHeapJvm.finish(
+                SmallHeapJvm.start(options, SmallHeapWorker.class, broker.directUri(), "" + count, "" + ordered), 0);
 
         assertThat(output).contains(count + " handled" + (ordered ? " in order" : ""));
         assertThat(broker.depth("q") + broker.depth("q.dlq")).isZero();
@@ -80,8 +80,8 @@ class MemoryBoundTest {
                     .getOrThrow();
             left.await();
             worker.close();
-            System.out.println(
-                    handled.size() + " handled" + (handled.equals(Checks.numbers(count)) ? " in order" : ""));
+            System.out.println(handled.size() + " handled"
+                    + (handled.equals(IntegrationAssertions.numbers(count)) ? " in order" : ""));
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishFailure.Reason;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 @AmqpTest
 class MiddlewareTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
     private final Rpc<Job, Job, Void> rpc = Rpc.of(Queue.classic("rpc").dropPoison(), Job.class, Job.class);
     private final List<String> trail = new CopyOnWriteArrayList<>();
 
@@ -59,7 +59,7 @@ class MiddlewareTest {
 
     @Test
     void aSubstitutedPayloadIsValidatedAgain(TestBroker broker) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         broker.start(line.worker(seen).use((delivery, next) -> {
             int number = ((Job) delivery.payload()).number();
             return next.apply(delivery.withPayload(number == 2 ? "another type" : job(number - 1)));
@@ -86,7 +86,7 @@ class MiddlewareTest {
                 .interceptCall((request, next) -> next.apply(request.withHeader("user", "u-1"))));
 
         assertThat(known.call(rpc, job(1), ofMinutes(1)).getOrThrow().text()).isEqualTo("u-1");
-        assertThat(Checks.cause(broker.client(Contract.of(rpc)).call(rpc, job(1), ofMinutes(1))))
+        assertThat(IntegrationAssertions.cause(broker.client(Contract.of(rpc)).call(rpc, job(1), ofMinutes(1))))
                 .hasMessageContaining("who?");
     }
 
@@ -122,7 +122,8 @@ class MiddlewareTest {
                     return new CompletableFuture<>();
                 }));
 
-        assertThat(Checks.cause(client.publishAsync(line.jobs(), job(0)).join()))
+        assertThat(IntegrationAssertions.cause(
+                        client.publishAsync(line.jobs(), job(0)).join()))
                 .hasMessage("boom");
         assertThat(failure(client.publish(line.jobs(), job(1))).reason()).isEqualTo(Reason.TIMEOUT);
     }

@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,13 +29,13 @@ class OAuthTest {
 
     private final PrivateBroker broker = PrivateBroker.get();
     private final String uri = broker.uri(broker.newVirtualHost());
-    private final Line line = Line.retrying(Line.backoff(10));
+    private final JobQueue line = JobQueue.retrying(JobQueue.backoff(10));
     private final List<Token> issued = new CopyOnWriteArrayList<>();
     private final List<Health> states = new CopyOnWriteArrayList<>();
 
     @Test
     void suppliedTokensAreRenewedWithoutReconnecting() {
-        Seen seen = new Seen(delivery -> Handler.retry("again"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("again"));
         Client.Builder builder = line.client().uri(uri).credentials(() -> {
             Token token = fetchToken();
             return Credentials.of("", token.value()).expiresAt(token.expiry());
@@ -97,7 +97,8 @@ class OAuthTest {
         }))) {
             awaitExpiryOfTokensSoFar();
 
-            assertThat(Checks.failure(client.publish(line.jobs(), job(1))).reason())
+            assertThat(IntegrationAssertions.failure(client.publish(line.jobs(), job(1)))
+                            .reason())
                     .isEqualTo(Reason.CONNECTION_LOST);
             client.publish(line.jobs(), job(2)).getOrThrow();
 
@@ -139,7 +140,9 @@ class OAuthTest {
                 .connectTimeout(Duration.ofMinutes(10))
                 .connect();
 
-        assertThat(Checks.cause(result)).hasMessageContaining("ACCESS_REFUSED").hasMessageNotContaining(expired);
+        assertThat(IntegrationAssertions.cause(result))
+                .hasMessageContaining("ACCESS_REFUSED")
+                .hasMessageNotContaining(expired);
     }
 
     private Client connect(Client.Builder builder) {

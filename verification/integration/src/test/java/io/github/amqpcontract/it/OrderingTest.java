@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -12,7 +12,7 @@ import com.rabbitmq.client.DefaultConsumer;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Health.State;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -64,7 +64,7 @@ class OrderingTest {
 
     @Test
     void eachKeyRunsInOrderThroughRetries(TestBroker broker) {
-        Line line = Line.retrying(Line.backoff(3));
+        JobQueue line = JobQueue.retrying(JobQueue.backoff(3));
         line.send(broker, keyed(1_000, 7));
 
         broker.start(line.worker(
@@ -78,9 +78,11 @@ class OrderingTest {
 
     @Test
     void aWaitingRetryHoldsUpOnlyItsKeyAndNoThread(TestBroker broker) {
-        Line line = Line.retrying(Line.backoff(600_000).maxDelay(ofMinutes(10)).maxRetries(1));
+        JobQueue line = JobQueue.retrying(
+                JobQueue.backoff(600_000).maxDelay(ofMinutes(10)).maxRetries(1));
         line.send(broker, keyed(20, 2));
-        Seen seen = new Seen(delivery -> delivery.payload().number() == 0 ? Handler.retry("later") : Result.ok());
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() == 0 ? Handler.retry("later") : Result.ok());
 
         Worker worker = broker.start(line.worker(
                         seen,
@@ -93,9 +95,10 @@ class OrderingTest {
 
     @Test
     void aKeyGoesOnAfterADeadLetterOrAKeyFunctionThatThrows(TestBroker broker) {
-        Line line = Line.retrying(Retry.immediateRequeue());
+        JobQueue line = JobQueue.retrying(Retry.immediateRequeue());
         line.fill(broker, 3);
-        Seen seen = new Seen(delivery -> delivery.payload().number() == 0 ? Handler.retry("never") : Result.ok());
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() == 0 ? Handler.retry("never") : Result.ok());
 
         broker.start(line.worker(seen, options -> options.orderedBy(job -> 0 / (job.number() - 1))));
 
@@ -107,10 +110,10 @@ class OrderingTest {
 
     @Test
     void aKeysNextMessageWaitsUntilTheListenersHaveHeardOfTheLastOne(TestBroker broker) {
-        Line line = Line.quorum();
+        JobQueue line = JobQueue.quorum();
         line.send(broker, keyed(2, 1));
-        Seen seen = new Seen();
-        try (var listening = new Gate()) {
+        RecordingHandler seen = new RecordingHandler();
+        try (var listening = new HandlerLatch()) {
             broker.start(line.worker(seen, options -> options.orderedBy(Job::text))
                     .onSettled(settlement -> listening.passIgnoringInterrupts().getOrThrow()));
             seen.await(1);
@@ -123,21 +126,21 @@ class OrderingTest {
 
     @Test
     void refusesDelaysThatCouldReachTheAckTimeout(TestBroker broker) {
-        Line line = Line.retrying(Line.backoff(600_000).maxDelay(ofMinutes(10)));
+        JobQueue line = JobQueue.retrying(JobQueue.backoff(600_000).maxDelay(ofMinutes(10)));
 
-        var refused = line.worker(new Seen(), options -> options.orderedBy(Job::text))
+        var refused = line.worker(new RecordingHandler(), options -> options.orderedBy(Job::text))
                 .uri(broker.uri())
                 .start();
 
-        assertThat(Checks.error(refused).toString()).contains("1800 s", "ack timeout");
-        broker.start(
-                line.worker(new Seen(), options -> options.orderedBy(Job::text).ackTimeout(ofMinutes(60))));
+        assertThat(IntegrationAssertions.error(refused).toString()).contains("1800 s", "ack timeout");
+        broker.start(line.worker(
+                new RecordingHandler(), options -> options.orderedBy(Job::text).ackTimeout(ofMinutes(60))));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void orderHoldsAcrossReconnects(String type, TestBroker broker) {
-        Line line = Line.on(Line.ofType(type).deadLetterQueue());
+        JobQueue line = JobQueue.on(JobQueue.ofType(type).deadLetterQueue());
         line.send(broker, keyed(600, 5));
         CompletableFuture<Worker> worker = new CompletableFuture<>();
         Set<Integer> cutAt = ConcurrentHashMap.newKeySet();
@@ -161,7 +164,7 @@ class OrderingTest {
 
     @Test
     void aNewConsumerWaitsUntilTheBrokerHasDroppedTheLastOne(TestBroker broker) throws Exception {
-        Line line = Line.quorum();
+        JobQueue line = JobQueue.quorum();
         Worker worker =
                 broker.start(line.worker(recording(delivery -> Result.ok()), options -> options.orderedBy(Job::text))
                         .heartbeat(ofSeconds(60)));
@@ -184,8 +187,8 @@ class OrderingTest {
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void orderHoldsAcrossHandoversOfASingleActiveConsumer(String type, TestBroker broker) {
-        Line line = Line.on(Line.ofType(type).singleActiveConsumer().deadLetterQueue());
-        Seen seen = new Seen(recording(delivery -> {
+        JobQueue line = JobQueue.on(JobQueue.ofType(type).singleActiveConsumer().deadLetterQueue());
+        RecordingHandler seen = new RecordingHandler(recording(delivery -> {
             Thread.sleep(5); // the work itself
             return Result.ok();
         }));

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
@@ -25,13 +25,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @AmqpTest
 class PausingTest {
     private static final Retry LONG =
-            Line.backoff(600_000).maxDelay(ofMinutes(10)).maxRetries(1);
+            JobQueue.backoff(600_000).maxDelay(ofMinutes(10)).maxRetries(1);
 
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void afterResumingOtherKeysRunWhileOneWaitsForItsRetry(String type, TestBroker broker) {
-        Line line = Line.on(Line.ofType(type).retry(LONG).deadLetterQueue());
-        Seen seen = new Seen(delivery -> delivery.payload().number() == 0 ? Handler.retry("later") : Result.ok());
+        JobQueue line = JobQueue.on(JobQueue.ofType(type).retry(LONG).deadLetterQueue());
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() == 0 ? Handler.retry("later") : Result.ok());
         Worker worker = broker.start(
                 line.worker(seen, options -> options.orderedBy(Job::text).consumerTag("mine"))
                         .drainTimeout(Duration.ZERO));
@@ -47,18 +48,21 @@ class PausingTest {
 
     @Test
     void whatIsKeptThroughAPauseCountsAgainstThePrefetchUntilItIsFinished(TestBroker broker) {
-        Line line = Line.quorum();
+        JobQueue line = JobQueue.quorum();
         line.fill(broker, 8);
-        try (var first = new Gate();
-                var later = new Gate()) {
-            Seen seen = new Seen(delivery -> delivery.payload().number() < 8 ? first.pass() : later.pass());
+        try (var first = new HandlerLatch();
+                var later = new HandlerLatch()) {
+            RecordingHandler seen =
+                    new RecordingHandler(delivery -> delivery.payload().number() < 8 ? first.pass() : later.pass());
             Worker worker = broker.start(
                     line.worker(seen, options -> options.prefetch(10).concurrency(20)));
             seen.await(8);
 
             worker.pause();
             worker.resume();
-            line.send(broker, numbers(40).subList(8, 40).stream().map(Line::job).toList());
+            line.send(
+                    broker,
+                    numbers(40).subList(8, 40).stream().map(JobQueue::job).toList());
             seen.await(10);
             staysTrue(() -> seen.count() == 10);
 
@@ -69,10 +73,10 @@ class PausingTest {
 
     @Test
     void aSingleActiveConsumerWidensWithoutGivingUpItsFirstMessage(TestBroker broker) {
-        Line line = Line.on(Queue.quorum("q").singleActiveConsumer().deadLetterQueue());
+        JobQueue line = JobQueue.on(Queue.quorum("q").singleActiveConsumer().deadLetterQueue());
         line.fill(broker, 30);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen, options -> options.orderedBy(Job::number)));
 
             assertThat(seen.await(10).all()).noneMatch(Delivery::redelivered);
@@ -82,7 +86,7 @@ class PausingTest {
 
     @Test
     void healthSaysWhenWaitingRetriesFillThePrefetch(TestBroker broker) {
-        Line line = Line.retrying(LONG);
+        JobQueue line = JobQueue.retrying(LONG);
         line.fill(broker, 5);
 
         Worker worker = broker.start(line.worker(

@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +17,7 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.PublishFailure.Reason;
 import io.github.amqpcontract.client.TopologyMode;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerUser;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -41,7 +41,7 @@ class PermissionsTest {
     private static final List<String> WRITE_TO_DECLARE = List.of("q", "q.dlq", "q.dlx", "amq.default");
     private static final List<String> READ_TO_DECLARE = List.of("work", "q.dlx", "q", WAIT);
 
-    private final Line line = Line.retrying(Line.backoff(10).maxRetries(1));
+    private final JobQueue line = JobQueue.retrying(JobQueue.backoff(10).maxRetries(1));
 
     static Stream<TopologyMode> modesThatDeclareNoQueue() {
         return Stream.of(TopologyMode.DECLARE_EXCHANGES, TopologyMode.VERIFY, TopologyMode.NONE);
@@ -71,7 +71,7 @@ class PermissionsTest {
     void aRefusedDeclarationSaysWhatToGrantAndWhatElseToDo(TestBroker broker) {
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, List.of("work"), NOTHING);
 
-        assertThat(Checks.cause(line.client().uri(user.uri()).connect()))
+        assertThat(IntegrationAssertions.cause(line.client().uri(user.uri()).connect()))
                 .hasMessageContainingAll(
                         "configure on \"work\"",
                         "configure and read on \"q\", and write on \"q.dlx\"",
@@ -83,12 +83,13 @@ class PermissionsTest {
     void aClientDeclaresItsExchangesAndNothingElse(TestBroker broker) {
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, List.of("work"), NOTHING);
         Client.Builder builder = line.client().uri(user.uri()).topology(TopologyMode.DECLARE_EXCHANGES);
-        assertThat(Checks.cause(builder.connect())).hasMessageContaining("configure on \"work\"");
+        assertThat(IntegrationAssertions.cause(builder.connect())).hasMessageContaining("configure on \"work\"");
 
         user.grant(List.of("work"), List.of("work"), NOTHING);
 
         try (Client client = builder.connect().getOrThrow()) {
-            assertThat(Checks.failure(client.publish(line.jobs(), job(1))).reason())
+            assertThat(IntegrationAssertions.failure(client.publish(line.jobs(), job(1)))
+                            .reason())
                     .isEqualTo(Reason.UNROUTABLE);
         }
     }
@@ -102,7 +103,7 @@ class PermissionsTest {
         broker.declare(contract);
         String uri =
                 new BrokerUser(broker).grant(NOTHING, List.of("work"), NOTHING).uri();
-        assertThat(Checks.cause(Client.builder(contract)
+        assertThat(IntegrationAssertions.cause(Client.builder(contract)
                         .uri(uri)
                         .topology(TopologyMode.VERIFY)
                         .publishes(jobs, other)
@@ -128,15 +129,19 @@ class PermissionsTest {
         broker.declare(contract);
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, NOTHING, NOTHING);
         Client.Builder builder = Client.builder(contract).uri(user.uri()).topology(TopologyMode.VERIFY);
-        assertThat(Checks.cause(builder.connect())).hasMessageContainingAll("exchange \"work\"", "exchange \"other\"");
+        assertThat(IntegrationAssertions.cause(builder.connect()))
+                .hasMessageContainingAll("exchange \"work\"", "exchange \"other\"");
 
         user.grant(NOTHING, List.of("work"), NOTHING);
 
         try (Client client = builder.connect().getOrThrow()) {
             assertThat(client.publish(line.jobs(), job(1)).isOk()).isTrue();
-            assertThat(Checks.failure(client.publish(other, job(2))).reason()).isEqualTo(Reason.REFUSED);
+            assertThat(IntegrationAssertions.failure(client.publish(other, job(2)))
+                            .reason())
+                    .isEqualTo(Reason.REFUSED);
         }
-        assertThat(Checks.cause(builder.topology(TopologyMode.DECLARE_EXCHANGES).connect()))
+        assertThat(IntegrationAssertions.cause(
+                        builder.topology(TopologyMode.DECLARE_EXCHANGES).connect()))
                 .hasMessageContaining("Grant write on exchange \"other\"");
     }
 
@@ -146,7 +151,7 @@ class PermissionsTest {
         Contract contract = Contract.of(line.jobs(), other);
         broker.declare(contract);
         line.fill(broker, 1);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, NOTHING, List.of("q"));
 
         var result = Worker.builder(contract)
@@ -157,7 +162,7 @@ class PermissionsTest {
                 .connectTimeout(ofMinutes(10))
                 .start();
 
-        assertThat(Checks.cause(result))
+        assertThat(IntegrationAssertions.cause(result))
                 .hasMessageContainingAll(
                         "Grant read on queue \"o\"",
                         "Grant write on exchange \"amq.default\", to publish the retries of queue \"q\"",
@@ -170,11 +175,11 @@ class PermissionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void theCheckPutsNoMessageIntoAQueueAndRedeliversNone(String type, TestBroker broker) {
-        Queue queue = Line.ofType(type).deadLetterQueue();
+        Queue queue = JobQueue.ofType(type).deadLetterQueue();
         Command<Job> jobs = Command.of(Exchange.fanout("all"), "", queue, Job.class);
-        Line fanout = new Line(queue, jobs, Contract.of(jobs));
+        JobQueue fanout = new JobQueue(queue, jobs, Contract.of(jobs));
         fanout.fill(broker, 1);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
 
         broker.start(fanout.worker(seen));
         seen.await(1);
@@ -186,9 +191,9 @@ class PermissionsTest {
 
     @Test
     void aWorkerThatPublishesNothingNeedsOnlyToRead(TestBroker broker) {
-        Line dropping = Line.on(Queue.quorum("q").dropPoison());
+        JobQueue dropping = JobQueue.on(Queue.quorum("q").dropPoison());
         dropping.fill(broker, 1);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, NOTHING, List.of("q"));
 
         try (Worker worker = start(dropping.worker(seen), TopologyMode.VERIFY, user)) {
@@ -199,7 +204,7 @@ class PermissionsTest {
     @Test
     void anOrderedWorkerRetriesWithoutTheDefaultExchange(TestBroker broker) {
         line.fill(broker, 1);
-        Seen seen = new Seen(delivery -> Handler.retry("again"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("again"));
         BrokerUser user = new BrokerUser(broker).grant(NOTHING, List.of("q.dlx"), List.of("q"));
 
         try (Worker worker = start(line.worker(seen, o -> o.orderedBy(Job::number)), TopologyMode.VERIFY, user)) {
@@ -220,8 +225,9 @@ class PermissionsTest {
                 .uri(server.uri())
                 .topology(TopologyMode.VERIFY);
         Client.Builder calling = Client.builder(contract).uri(caller.uri()).topology(TopologyMode.VERIFY);
-        assertThat(Checks.cause(serving.start())).hasMessageContainingAll("amq.default", "to reply");
-        assertThat(Checks.cause(calling.connect())).hasMessageContaining("write on exchange \"amq.default\"");
+        assertThat(IntegrationAssertions.cause(serving.start())).hasMessageContainingAll("amq.default", "to reply");
+        assertThat(IntegrationAssertions.cause(calling.connect()))
+                .hasMessageContaining("write on exchange \"amq.default\"");
 
         server.grant(NOTHING, List.of("amq.default"), List.of("echo"));
         caller.grant(NOTHING, List.of("amq.default"), NOTHING);
@@ -248,7 +254,8 @@ class PermissionsTest {
         broker.declare(line.contract());
 
         try (Client client = connect(TopologyMode.NONE, new BrokerUser(broker).grant(NOTHING, NOTHING, NOTHING))) {
-            assertThat(Checks.failure(client.publish(line.jobs(), job(1))).reason())
+            assertThat(IntegrationAssertions.failure(client.publish(line.jobs(), job(1)))
+                            .reason())
                     .isEqualTo(Reason.REFUSED);
         }
     }
@@ -257,7 +264,7 @@ class PermissionsTest {
     @ExclusiveBroker
     void aWorkerStartsAndConsumesUnderAnAlarm(TestBroker broker) {
         line.fill(broker, 300);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         Worker worker;
 
         try (var alarm = broker.faults().memoryAlarm()) {
@@ -271,7 +278,7 @@ class PermissionsTest {
 
     private void publishesRetriesAndDeadLetters(
             TestBroker broker, TopologyMode mode, BrokerUser publisher, BrokerUser consumer) {
-        Seen seen = new Seen(delivery -> Handler.retry("again"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("again"));
         try (Worker worker = start(line.worker(seen), mode, consumer);
                 Client client = connect(mode, publisher)) {
             client.publish(line.jobs(), job(1)).getOrThrow();

@@ -1,9 +1,9 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Health.State;
 import io.github.amqpcontract.client.TopologyMode;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -33,11 +33,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What happens to a failed message whose copy has nowhere to go. */
 @AmqpTest
 class PlacementTest {
-    private final Line line = Line.retrying(Line.backoff(20).maxRetries(1));
+    private final JobQueue line = JobQueue.retrying(JobQueue.backoff(20).maxRetries(1));
 
     @Test
     void declaresMissingWaitAndDeadLetterQueuesAgain(TestBroker broker) {
-        Seen seen = new Seen(delivery -> Handler.retry("no"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("no"));
         broker.start(line.worker(seen));
         broker.deleteQueue("q-wait-20ms");
         broker.publish(line.jobs(), job(1));
@@ -55,7 +55,7 @@ class PlacementTest {
     @ValueSource(strings = {"q-wait-20ms", "q.dlq"})
     void holdsTheOriginalWithoutLoopingUntilItsCopyHasAPlace(String missing, TestBroker broker) throws IOException {
         broker.declare(line.contract());
-        Seen seen = new Seen(delivery -> Handler.retry("no"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("no"));
         Worker worker = broker.start(line.worker(seen).topology(TopologyMode.VERIFY));
         broker.deleteQueue(missing);
         broker.channel().queueDeclare("cc", true, false, false, null);
@@ -77,7 +77,7 @@ class PlacementTest {
     @Test
     void waitsForRoomInAFullDeadLetterQueue(TestBroker broker) {
         Exchange graveyard = Exchange.fanout("graveyard");
-        Line small = Line.on(Queue.quorum("q").deadLetter(graveyard));
+        JobQueue small = JobQueue.on(Queue.quorum("q").deadLetter(graveyard));
         Binding letters =
                 Binding.of(graveyard, Queue.classic("letters").maxLength(1).rejectPublish(), "");
         Worker worker = broker.start(Worker.builder(small.contract().and(Contract.of(letters)))
@@ -91,13 +91,13 @@ class PlacementTest {
 
     @Test
     void retriesInPlaceWhenItsOwnQueueIsFull(TestBroker broker) {
-        Line small = Line.on(Queue.classic("q")
+        JobQueue small = JobQueue.on(Queue.classic("q")
                 .maxLength(1)
                 .rejectPublish()
                 .retry(Retry.immediateRequeue())
                 .deadLetterQueue());
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery ->
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery ->
                     gate.pass().flatMap(open -> delivery.attempt() == 1 ? Handler.retry("once") : Result.ok()));
             broker.start(small.worker(seen, options -> options.prefetch(1)));
             broker.publish(small.jobs(), job(0));

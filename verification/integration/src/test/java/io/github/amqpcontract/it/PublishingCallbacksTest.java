@@ -1,10 +1,10 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.error;
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.error;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -17,7 +17,7 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishFailure.Reason;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class PublishingCallbacksTest {
     private static final Rpc<Job, Job, Void> ECHO = Rpc.of(Queue.classic("echo").dropPoison(), Job.class, Job.class);
 
-    private final Line line = Line.on(Queue.classic("q").dropPoison());
+    private final JobQueue line = JobQueue.on(Queue.classic("q").dropPoison());
     private final Contract contract = line.contract().and(Contract.of(ECHO));
 
     @Test
@@ -69,7 +69,7 @@ class PublishingCallbacksTest {
                 .interceptPublish((message, next) -> next.apply(message))
                 .interceptCall((request, next) -> next.apply(request)));
         AtomicInteger stuck = new AtomicInteger();
-        try (Gate gate = new Gate()) {
+        try (HandlerLatch gate = new HandlerLatch()) {
             var unused = inCallbacks(broker, client, 1_000, () -> {
                 stuck.incrementAndGet();
                 return gate.passIgnoringInterrupts();
@@ -94,7 +94,7 @@ class PublishingCallbacksTest {
 
     @Test
     void anInterceptorThatBlocksAfterTheOutcomeIsLeftBehind(TestBroker broker) {
-        try (Gate gate = new Gate()) {
+        try (HandlerLatch gate = new HandlerLatch()) {
             Client client = broker.connect(Client.builder(contract)
                     .publishTimeout(ofMillis(200))
                     .interceptPublish((message, next) ->

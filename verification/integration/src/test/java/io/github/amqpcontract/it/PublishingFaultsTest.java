@@ -1,9 +1,9 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -22,7 +22,7 @@ import io.github.amqpcontract.client.Health.State;
 import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.client.PublishFailure.Reason;
 import io.github.amqpcontract.client.Resend;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -36,11 +36,12 @@ import org.junit.jupiter.api.Test;
 
 @AmqpTest
 class PublishingFaultsTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void everyOkIsStoredAndEveryNackIsNamedAcrossACut(TestBroker broker) {
-        Line full = Line.on(Queue.classic("full").maxLength(0).rejectPublish().dropPoison());
+        JobQueue full =
+                JobQueue.on(Queue.classic("full").maxLength(0).rejectPublish().dropPoison());
         Client client = broker.client(line.contract().and(full.contract()));
         List<CompletableFuture<Result<Confirmed, ValidationError>>> sent = new ArrayList<>();
         for (int n = 0; n < 1_000; n++) {
@@ -79,10 +80,10 @@ class PublishingFaultsTest {
     @Test
     @ExclusiveBroker
     void aDyingSocketSettlesAllAtOnceAndLeaksNothing(TestBroker broker) {
-        Line quick = Line.on(Queue.classic("q").dropPoison());
+        JobQueue quick = JobQueue.on(Queue.classic("q").dropPoison());
         Client client = broker.connect(
                 quick.client().publishTimeout(ofMinutes(10)).reconnectBackoff(ofMillis(1), ofMillis(10)));
-        long threads = Checks.libraryThreads();
+        long threads = IntegrationAssertions.libraryThreads();
 
         for (int round = 1; round <= 50; round++) {
             try (var held = broker.faults().withholdConfirms()) {
@@ -101,7 +102,7 @@ class PublishingFaultsTest {
 
         client.publish(quick.jobs(), job(1)).getOrThrow();
         assertThat(broker.depth("q")).isEqualTo(5_001);
-        until(() -> Checks.libraryThreads() <= threads + 2 && broker.connections() == 1);
+        until(() -> IntegrationAssertions.libraryThreads() <= threads + 2 && broker.connections() == 1);
     }
 
     @Test
@@ -240,7 +241,7 @@ class PublishingFaultsTest {
             assertThat(sent).allMatch(each -> each.join().isDefect());
             assertThat(failure(client.publish(line.jobs(), large))).hasMessageContaining("the broker is blocked");
 
-            Seen seen = new Seen();
+            RecordingHandler seen = new RecordingHandler();
             Worker worker = broker.start(line.worker(seen).connections(shared));
             seen.await(50);
 
@@ -269,19 +270,19 @@ class PublishingFaultsTest {
 
     @Test
     void aSmallHeapHoldsWithTheBrokerAway(TestBroker broker) throws Exception {
-        Process flood = Child.start(Flood.class, broker.uri());
+        Process flood = SmallHeapJvm.start(Flood.class, broker.uri());
         until(() -> broker.connections() == 1);
         broker.awaitDepth("q", 1);
         broker.faults().refuseConnections();
 
-        assertThat(Child.finish(flood, 0)).contains("all failed");
+        assertThat(SmallHeapJvm.finish(flood, 0)).contains("all failed");
     }
 
     static final class Flood {
         private Flood() {}
 
         public static void main(String[] arguments) {
-            Line line = Line.quorum();
+            JobQueue line = JobQueue.quorum();
             Client client = line.client()
                     .uri(arguments[0])
                     .publishTimeout(ofMillis(100))

@@ -1,10 +1,10 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.error;
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.error;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +20,7 @@ import io.github.amqpcontract.client.Health.State;
 import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.client.PublishFailure.Reason;
 import io.github.amqpcontract.client.TopologyMode;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 class PublishingHealthTest {
     private static final Rpc<Job, Job, Void> ECHO = Rpc.of(Queue.classic("echo").dropPoison(), Job.class, Job.class);
 
-    private final Line line = Line.on(Queue.classic("q").dropPoison());
+    private final JobQueue line = JobQueue.on(Queue.classic("q").dropPoison());
     private final List<Health> told = new CopyOnWriteArrayList<>();
 
     @Test

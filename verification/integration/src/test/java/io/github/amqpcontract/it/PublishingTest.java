@@ -1,10 +1,10 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -26,7 +26,7 @@ import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.client.PublishFailure.Reason;
 import io.github.amqpcontract.client.Resend;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
@@ -39,7 +39,7 @@ import org.junit.jupiter.api.Test;
 
 @AmqpTest
 class PublishingTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void okMeansThatTheMessageIsInItsQueue(TestBroker broker) {
@@ -91,24 +91,26 @@ class PublishingTest {
 
     @Test
     void fillsTheKeyFromThePayloadOrRefusesIt(TestBroker broker) {
-        Event<Job> event = Event.of(Line.EXCHANGE, "{text}", Job.class);
+        Event<Job> event = Event.of(JobQueue.EXCHANGE, "{text}", Job.class);
         Client client = broker.client(Contract.of(event.consumedBy(line.queue())));
 
         assertThat(client.publish(event, new Job(1, "eu")).getOrThrow().routingKey())
                 .isEqualTo("eu");
-        assertThat(Checks.error(client.publish(event, new Job(1, "é".repeat(128))))
+        assertThat(IntegrationAssertions.error(client.publish(event, new Job(1, "é".repeat(128))))
                         .toString())
                 .contains("routingKey", "255");
-        assertThat(Checks.error(client.publish(event, new Job(1, "a.b"))).toString())
+        assertThat(IntegrationAssertions.error(client.publish(event, new Job(1, "a.b")))
+                        .toString())
                 .contains("text", "dot");
-        assertThat(Checks.error(client.publish(event, new Job(1, ""))).toString())
+        assertThat(IntegrationAssertions.error(client.publish(event, new Job(1, "")))
+                        .toString())
                 .contains("text", "empty");
         assertThat(broker.depth("q")).isEqualTo(1);
     }
 
     @Test
     void exactlyTheReturnedMessagesFailEvenUnderOneId(TestBroker broker) {
-        Event<Job> event = Event.of(Line.EXCHANGE, "job.{text}", Job.class);
+        Event<Job> event = Event.of(JobQueue.EXCHANGE, "job.{text}", Job.class);
         Client client = broker.client(Contract.of(event.consumedBy(line.queue(), "job.yes")));
 
         var results = client.publishAll(numbers(600).stream()
@@ -125,9 +127,9 @@ class PublishingTest {
 
     @Test
     void anEventMayAllowHavingNoSubscriber(TestBroker broker) {
-        Event<Job> external = Event.of(Line.EXCHANGE, "a", Job.class).externalConsumers();
+        Event<Job> external = Event.of(JobQueue.EXCHANGE, "a", Job.class).externalConsumers();
         Event<Job> optional =
-                Event.of(Line.EXCHANGE, "b", Job.class).externalConsumers().allowUnrouted();
+                Event.of(JobQueue.EXCHANGE, "b", Job.class).externalConsumers().allowUnrouted();
         Client client = broker.client(Contract.of(external, optional));
 
         assertThat(failure(client.publish(external, job(1))).reason()).isEqualTo(Reason.UNROUTABLE);
@@ -207,7 +209,7 @@ class PublishingTest {
 
     @Test
     void resendsAfterAReturnUnderTheSameIdWhenAsked(TestBroker broker) {
-        Event<Job> event = Event.of(Line.EXCHANGE, "job.q", Job.class).externalConsumers();
+        Event<Job> event = Event.of(JobQueue.EXCHANGE, "job.q", Job.class).externalConsumers();
         Client client = broker.connect(Client.builder(Contract.of(event))
                 .resend(Resend.on(Reason.UNROUTABLE).maxResends(10_000).backoff(ofMillis(5), ofMillis(20))));
         Outgoing<Job> message = event.message(job(1));
@@ -224,11 +226,12 @@ class PublishingTest {
 
     @Test
     void resendingAfterANackIsBounded(TestBroker broker) {
-        Line full = Line.on(Queue.classic("full").maxLength(0).rejectPublish().dropPoison());
+        JobQueue full =
+                JobQueue.on(Queue.classic("full").maxLength(0).rejectPublish().dropPoison());
         Queue witness = Queue.quorum("witness");
-        Client client =
-                broker.connect(Client.builder(full.contract().and(Contract.of(Binding.of(Line.EXCHANGE, witness, "#"))))
-                        .resend(Resend.on(Reason.NACKED).maxResends(2).backoff(ofMillis(1), ofMillis(2))));
+        Client client = broker.connect(Client.builder(
+                        full.contract().and(Contract.of(Binding.of(JobQueue.EXCHANGE, witness, "#"))))
+                .resend(Resend.on(Reason.NACKED).maxResends(2).backoff(ofMillis(1), ofMillis(2))));
 
         assertThat(failure(client.publish(full.jobs(), job(1))).reason()).isEqualTo(Reason.NACKED);
 
@@ -264,9 +267,9 @@ class PublishingTest {
 
     @Test
     void aCommandCanGoStraightToItsQueueWithItsProperties(TestBroker broker) {
-        var jobs = Command.of(Queue.quorum("straight").deadLetterQueue(), Line.Job.class);
+        var jobs = Command.of(Queue.quorum("straight").deadLetterQueue(), JobQueue.Job.class);
         Instant noon = Instant.parse("2026-01-02T12:00:00Z");
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         broker.start(Worker.builder(Contract.of(jobs)).handle(jobs, seen));
 
         broker.client(Contract.of(jobs))
@@ -301,10 +304,11 @@ class PublishingTest {
         Client client = broker.connect(
                 line.client().limits(Limits.defaults().maxBodyBytes(100).maxHeaderBytes(50)));
 
-        assertThat(Checks.error(client.publish(line.jobs(), new Job(1, "x".repeat(100))))
+        assertThat(IntegrationAssertions.error(client.publish(line.jobs(), new Job(1, "x".repeat(100))))
                         .toString())
                 .contains("maxBodyBytes");
-        assertThat(Checks.error(client.publish(line.jobs().message(job(1)).header("h", "x".repeat(50))))
+        assertThat(IntegrationAssertions.error(
+                                client.publish(line.jobs().message(job(1)).header("h", "x".repeat(50))))
                         .toString())
                 .contains("maxHeaderBytes");
         assertThat(broker.depth("q")).isZero();

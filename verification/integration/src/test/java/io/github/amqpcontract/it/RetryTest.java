@@ -1,7 +1,7 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +17,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health.State;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -36,16 +36,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RetryTest {
     static Stream<Queue> queues() {
         return Stream.of(Queue.quorum("q"), Queue.classic("q"))
-                .flatMap(queue ->
-                        Stream.of(Retry.immediateRequeue(), Line.backoff(20)).map(queue::retry))
+                .flatMap(queue -> Stream.of(Retry.immediateRequeue(), JobQueue.backoff(20))
+                        .map(queue::retry))
                 .map(Queue::deadLetterQueue);
     }
 
     @ParameterizedTest
     @MethodSource("queues")
     void aDeadLetterKeepsTheMessageAndTellsItsStory(Queue queue, TestBroker broker) {
-        Line line = Line.on(queue);
-        Seen seen = new Seen(delivery -> Handler.retry("failure " + delivery.attempt()));
+        JobQueue line = JobQueue.on(queue);
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("failure " + delivery.attempt()));
         broker.start(line.worker(seen));
         Encoded sent = line.raw(1).header("trace", "t-1").correlationId("c-1").build();
         Instant before = Instant.now().minusSeconds(1);
@@ -81,9 +81,10 @@ class RetryTest {
     @ParameterizedTest
     @MethodSource("queues")
     void aRetryReachesOnlyTheQueueThatFailed(Queue queue, TestBroker broker) {
-        Line line = Line.on(queue);
-        broker.declare(Contract.of(Binding.of(Line.EXCHANGE, Queue.quorum("other"), "#")));
-        Seen seen = new Seen(delivery -> delivery.attempt() < 3 ? Handler.retry("not yet") : Result.ok());
+        JobQueue line = JobQueue.on(queue);
+        broker.declare(Contract.of(Binding.of(JobQueue.EXCHANGE, Queue.quorum("other"), "#")));
+        RecordingHandler seen =
+                new RecordingHandler(delivery -> delivery.attempt() < 3 ? Handler.retry("not yet") : Result.ok());
         broker.start(line.worker(seen));
 
         broker.publish(line.jobs(), job(1));
@@ -96,8 +97,8 @@ class RetryTest {
 
     @Test
     void thirtyRetriesAreThirtyOneAttemptsOnAQuorumQueue(TestBroker broker) {
-        Line line = Line.retrying(Retry.immediateRequeue().maxRetries(30));
-        Seen seen = new Seen(delivery -> Handler.retry("no"));
+        JobQueue line = JobQueue.retrying(Retry.immediateRequeue().maxRetries(30));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("no"));
         broker.start(line.worker(seen));
 
         broker.publish(line.jobs(), job(1));
@@ -108,12 +109,12 @@ class RetryTest {
 
     @Test
     void aShortBackoffDoesNotWaitBehindALongOne(TestBroker broker) {
-        Line line = Line.retrying(Retry.ttlBackoff()
+        JobQueue line = JobQueue.retrying(Retry.ttlBackoff()
                 .maxRetries(2)
                 .initialDelay(ofMillis(50))
                 .multiplier(12_000)
                 .maxDelay(ofMinutes(10)));
-        Seen seen = new Seen(delivery ->
+        RecordingHandler seen = new RecordingHandler(delivery ->
                 delivery.payload().number() == 1 && delivery.attempt() == 2 ? Result.ok() : Handler.retry("no"));
         broker.start(line.worker(seen));
         broker.publish(line.jobs(), job(0));
@@ -128,11 +129,11 @@ class RetryTest {
 
     @Test
     void aDeadLetterPutBackByHandIsNotDroppedAsACycle(TestBroker broker) {
-        Line line = Line.retrying(Line.backoff(20));
+        JobQueue line = JobQueue.retrying(JobQueue.backoff(20));
         broker.declare(line.contract());
         broker.publish(line.raw(1).expiration(ofMillis(1)).build());
         Encoded expired = broker.awaitDeadLetter(line.jobs()).raw();
-        Seen seen = new Seen(delivery -> Handler.retry("again"));
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.retry("again"));
         broker.start(line.worker(seen));
 
         broker.publish(expired.toBuilder().to("", "q").build());
@@ -146,8 +147,8 @@ class RetryTest {
     @Test
     void yourOwnDeadLetterExchangeSeesTheFirstKey(TestBroker broker) {
         Exchange graveyard = Exchange.topic("graveyard");
-        Line line =
-                Line.on(Queue.quorum("q").retry(Line.backoff(10).maxRetries(1)).deadLetter(graveyard));
+        JobQueue line = JobQueue.on(
+                Queue.quorum("q").retry(JobQueue.backoff(10).maxRetries(1)).deadLetter(graveyard));
         Contract contract = line.contract().and(Contract.of(Binding.of(graveyard, Queue.quorum("letters"), "job.#")));
         broker.start(Worker.builder(contract).handle(line.jobs(), delivery -> Handler.retry("no")));
 
@@ -158,7 +159,7 @@ class RetryTest {
 
     @Test
     void onlyChosenExceptionsAreRetried(TestBroker broker) {
-        Line line = Line.retrying(Retry.immediateRequeue());
+        JobQueue line = JobQueue.retrying(Retry.immediateRequeue());
         broker.start(line.worker(delivery -> switch (delivery.payload().number()) {
                     case 0 -> throw new UncheckedIOException(new IOException("disk"));
                     case 1 -> throw new IllegalStateException("bug");
@@ -175,8 +176,8 @@ class RetryTest {
 
     @Test
     void aChainedPublishRejectsWhenInvalidAndRetriesWhenItFails(TestBroker broker) {
-        Line line = Line.retrying(Retry.immediateRequeue().maxRetries(1));
-        Event<Job> unheard = Event.of(Line.EXCHANGE, "unheard", Job.class).externalConsumers();
+        JobQueue line = JobQueue.retrying(Retry.immediateRequeue().maxRetries(1));
+        Event<Job> unheard = Event.of(JobQueue.EXCHANGE, "unheard", Job.class).externalConsumers();
         Client client = broker.client(Contract.of(unheard));
         broker.start(line.worker(delivery ->
                 Handler.after(client.publish(unheard, job(delivery.payload().number() - 1)))));
@@ -190,8 +191,8 @@ class RetryTest {
 
     @Test
     void dropPoisonDiscardsWhatFails(TestBroker broker) {
-        Line line = Line.on(Queue.quorum("q").dropPoison());
-        Seen seen = new Seen(delivery -> Handler.reject("no"));
+        JobQueue line = JobQueue.on(Queue.quorum("q").dropPoison());
+        RecordingHandler seen = new RecordingHandler(delivery -> Handler.reject("no"));
         line.fill(broker, 25);
 
         broker.start(line.worker(seen));
@@ -202,9 +203,10 @@ class RetryTest {
 
     @Test
     void aPostponedMessageUsesNoAttempts(TestBroker broker) {
-        Line line = Line.quorum();
+        JobQueue line = JobQueue.quorum();
         AtomicBoolean up = new AtomicBoolean();
-        Seen seen = new Seen(delivery -> up.get() ? Result.ok() : Handler.postpone("database down", null));
+        RecordingHandler seen =
+                new RecordingHandler(delivery -> up.get() ? Result.ok() : Handler.postpone("database down", null));
         Worker worker = broker.start(line.worker(seen));
         broker.publish(line.jobs(), job(1));
 

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -19,7 +19,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Subscription;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.routing.Topics;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RoutingTest {
     public record Note(String text) {}
 
-    private final Queue queue = Queue.quorum("q").retry(Line.backoff(20)).deadLetterQueue();
+    private final Queue queue = Queue.quorum("q").retry(JobQueue.backoff(20)).deadLetterQueue();
 
     @Test
     void ourTopicMatchingAgreesWithTheBrokers(TestBroker broker) throws Exception {
@@ -114,7 +114,7 @@ class RoutingTest {
 
     @Test
     void sourcesThatShareAQueueKeepTheirHandlersThroughARetry(TestBroker broker) {
-        Command<Job> jobs = Command.of(Line.EXCHANGE, "same.key", queue, Job.class);
+        Command<Job> jobs = Command.of(JobQueue.EXCHANGE, "same.key", queue, Job.class);
         Command<Note> notes = Command.of(Exchange.topic("notes"), "same.key", queue, Note.class);
         List<String> handled = new CopyOnWriteArrayList<>();
         Function<String, Handler<Object>> second = name -> delivery ->
@@ -138,11 +138,11 @@ class RoutingTest {
     @Test
     void bridgesCarryEventsAndCommandsBetweenDomains(TestBroker broker) {
         Exchange ours = Exchange.topic("billing");
-        Event<Job> event = Event.of(Line.EXCHANGE, "job.{text}", Job.class);
+        Event<Job> event = Event.of(JobQueue.EXCHANGE, "job.{text}", Job.class);
         Subscription<Job> bridged = event.consumedBy(queue).via(ours);
         Command<Note> theirs = Command.of(Exchange.direct("notes"), "note", queue, Note.class);
         Command<Note> fromOurs = theirs.via(Exchange.topic("sales"));
-        Seen events = new Seen();
+        RecordingHandler events = new RecordingHandler();
         BlockingQueue<Note> notes = new LinkedBlockingQueue<>();
         broker.start(Worker.builder(Contract.of(bridged, theirs))
                 .handle(bridged, events)
@@ -159,7 +159,7 @@ class RoutingTest {
 
     @Test
     void aPriorityQueueHandsOutTheHighestFirst(TestBroker broker) {
-        Line line = Line.on(Queue.classic("q").maxPriority(5).dropPoison());
+        JobQueue line = JobQueue.on(Queue.classic("q").maxPriority(5).dropPoison());
         assertThat(broker.client(line.contract())
                         .publishAll(numbers(4).stream()
                                 .map(n -> line.jobs().message(job(n)).priority(n))
@@ -172,8 +172,9 @@ class RoutingTest {
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void aTtlAndDropHeadSendMessagesToTheDeadLetterQueue(String type, TestBroker broker) {
-        Line line = Line.on(Line.ofType(type).maxLength(1).dropHead().deadLetterQueue());
-        Line expiring = Line.on((type.equals("quorum") ? Queue.quorum("ttl") : Queue.classic("ttl"))
+        JobQueue line =
+                JobQueue.on(JobQueue.ofType(type).maxLength(1).dropHead().deadLetterQueue());
+        JobQueue expiring = JobQueue.on((type.equals("quorum") ? Queue.quorum("ttl") : Queue.classic("ttl"))
                 .messageTtl(ofMillis(10))
                 .deadLetterQueue());
 
@@ -187,7 +188,7 @@ class RoutingTest {
 
     @Test
     void anUnusedQueueThatExpiresIsDiscardedWithItsMessages(TestBroker broker) {
-        Line line = Line.on(Queue.classic("q").expires(ofSeconds(2)).deadLetterQueue());
+        JobQueue line = JobQueue.on(Queue.classic("q").expires(ofSeconds(2)).deadLetterQueue());
         Client client = broker.client(line.contract());
 
         until(() -> client.publish(line.jobs(), job(1)).isDefect());
@@ -198,7 +199,7 @@ class RoutingTest {
 
     @Test
     void browsingADeadLetterQueueNeverReachesADeliveryLimit(TestBroker broker) throws IOException {
-        broker.declare(Line.quorum().contract());
+        broker.declare(JobQueue.quorum().contract());
         broker.publish(Encoded.builder("", "q.dlq").build());
         Channel channel = broker.channel();
 

@@ -1,9 +1,9 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.failure;
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.failure;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -21,7 +21,7 @@ import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.CallFailure;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishFailure.Reason;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.RpcHandler;
@@ -76,7 +76,7 @@ class RpcTest {
         Client client = serve(
                 broker, request -> Result.err(problems.get(request.payload().number())));
 
-        assertThat(numbers(2).stream().map(n -> Checks.error(client.call(rpc, job(n), patience))))
+        assertThat(numbers(2).stream().map(n -> IntegrationAssertions.error(client.call(rpc, job(n), patience))))
                 .containsExactly(new CallError.Declared<>(problems.get(0)), new CallError.Declared<>(problems.get(1)));
         assertThat(rpc.errors()).containsOnlyKeys("UNKNOWN_SKU", "GONE");
         assertThat(broker.depth("q.dlq")).isZero();
@@ -84,7 +84,7 @@ class RpcTest {
 
     @Test
     void anInvalidRequestIsNotSent(TestBroker broker) {
-        assertThat(Checks.error(broker.client(contract).call(rpc, job(-1), patience)))
+        assertThat(IntegrationAssertions.error(broker.client(contract).call(rpc, job(-1), patience)))
                 .isInstanceOf(CallError.Invalid.class);
         assertThat(broker.depth("q")).isZero();
     }
@@ -101,7 +101,7 @@ class RpcTest {
         });
 
         List<Throwable> causes = numbers(6).stream()
-                .map(n -> Checks.cause(client.call(rpc, job(n), patience)))
+                .map(n -> IntegrationAssertions.cause(client.call(rpc, job(n), patience)))
                 .toList();
 
         assertThat(causes)
@@ -128,7 +128,7 @@ class RpcTest {
         Rpc<Job, Job, Void> drifted = Rpc.of(rpc.requests().queue(), Job.class, Job.class);
         broker.start(Worker.builder(Contract.of(drifted)).serve(drifted, request -> Result.ok(job(1))));
 
-        assertThat(Checks.cause(broker.client(contract).call(rpc, job(1), patience)))
+        assertThat(IntegrationAssertions.cause(broker.client(contract).call(rpc, job(1), patience)))
                 .hasMessageContainingAll("invalid", "cents");
     }
 
@@ -136,7 +136,7 @@ class RpcTest {
     void aRequestExpiresWithItsTimeout(TestBroker broker) {
         Client client = broker.client(contract);
 
-        assertThat(Checks.error(client.call(rpc, job(1), ofSeconds(1))))
+        assertThat(IntegrationAssertions.error(client.call(rpc, job(1), ofSeconds(1))))
                 .isEqualTo(new CallError.Timeout<>(ofSeconds(1)));
 
         assertThat(broker.awaitDeadLetter(rpc.requests()).kind()).isEqualTo("expired");
@@ -144,7 +144,7 @@ class RpcTest {
 
     @Test
     void aLateReplyIsDropped(TestBroker broker) {
-        try (var gate = new Gate()) {
+        try (var gate = new HandlerLatch()) {
             Client client = serve(
                     broker,
                     request -> gate.pass()
@@ -170,7 +170,7 @@ class RpcTest {
         broker.awaitDepth("q", 2);
         client.close();
 
-        assertThat(Checks.error(cancelled.join())).isEqualTo(new CallError.Cancelled<>());
+        assertThat(IntegrationAssertions.error(cancelled.join())).isEqualTo(new CallError.Cancelled<>());
     }
 
     @Test
@@ -227,7 +227,7 @@ class RpcTest {
 
     @Test
     void aHundredThousandTimedOutCallsLeaveNothingBehind(TestBroker broker) throws Exception {
-        assertThat(Child.finish(Child.start(Caller.class, broker.directUri()), 0))
+        assertThat(SmallHeapJvm.finish(SmallHeapJvm.start(Caller.class, broker.directUri()), 0))
                 .contains("the heap is level");
     }
 
@@ -255,7 +255,8 @@ class RpcTest {
                 var calls = numbers(5_000).stream()
                         .map(n -> client.callAsync(rpc, job(n), ofMillis(20)))
                         .toList();
-                assertThat(calls).allMatch(call -> Checks.error(call.join()) instanceof CallError.Timeout);
+                assertThat(calls)
+                        .allMatch(call -> IntegrationAssertions.error(call.join()) instanceof CallError.Timeout);
             }
         }
 

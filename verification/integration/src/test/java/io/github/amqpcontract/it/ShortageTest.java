@@ -1,14 +1,14 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Health;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Handler;
@@ -21,13 +21,13 @@ import org.junit.jupiter.api.Test;
 /** The worker runs short of threads or memory, or users' code gets stuck. No message and no other queue pays for it. */
 @AmqpTest
 class ShortageTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void anExecutorThatCannotMakeAThreadIsAskedAgain(TestBroker broker) {
         line.fill(broker, 5);
         AtomicBoolean atLimit = new AtomicBoolean(true);
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         Worker worker = broker.start(line.worker(seen).executor(task -> {
             if (atLimit.get()) {
                 throw new OutOfMemoryError("unable to create native thread");
@@ -47,7 +47,7 @@ class ShortageTest {
         line.fill(broker, 3);
         AtomicInteger keys = new AtomicInteger();
         AtomicInteger handlers = new AtomicInteger();
-        Seen seen = new Seen(delivery -> {
+        RecordingHandler seen = new RecordingHandler(delivery -> {
             if (handlers.incrementAndGet() <= 2) {
                 throw new IllegalStateException(new OutOfMemoryError("planted"));
             }
@@ -70,8 +70,8 @@ class ShortageTest {
 
     @Test
     void aStreamWhoseCheckpointIsStuckHoldsUpNoOtherQueue(TestBroker broker) {
-        Line stream = Line.on(Queue.stream("s").deadLetterQueue());
-        try (var query = new Gate()) {
+        JobQueue stream = JobQueue.on(Queue.stream("s").deadLetterQueue());
+        try (var query = new HandlerLatch()) {
             AtomicBoolean saving = new AtomicBoolean();
             broker.start(Worker.builder(line.contract().and(stream.contract()))
                     .handle(line.jobs(), delivery -> Handler.reject("no"))
@@ -93,8 +93,8 @@ class ShortageTest {
 
     @Test
     void aStuckListenerHoldsUpNoOtherQueue(TestBroker broker) {
-        Line other = Line.on(Queue.quorum("other").deadLetterQueue());
-        try (var stuck = new Gate()) {
+        JobQueue other = JobQueue.on(Queue.quorum("other").deadLetterQueue());
+        try (var stuck = new HandlerLatch()) {
             AtomicBoolean listening = new AtomicBoolean();
             Handler<Job> reject = delivery -> Handler.reject("no");
             broker.start(Worker.builder(line.contract().and(other.contract()))

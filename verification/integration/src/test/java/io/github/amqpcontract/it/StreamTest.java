@@ -1,8 +1,8 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Queue;
@@ -24,14 +24,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @AmqpTest
 class StreamTest {
-    private final Line line = Line.on(Queue.stream("s")
+    private final JobQueue line = JobQueue.on(Queue.stream("s")
             .maxAge(Duration.ofDays(7))
             .maxLengthBytes(1 << 30)
-            .retry(Line.backoff(5).maxRetries(2))
+            .retry(JobQueue.backoff(5).maxRetries(2))
             .deadLetterQueue());
 
-    private Seen readFrom(TestBroker broker, StreamPosition position) {
-        Seen seen = new Seen();
+    private RecordingHandler readFrom(TestBroker broker, StreamPosition position) {
+        RecordingHandler seen = new RecordingHandler();
         broker.start(line.worker(seen, options -> options.startAt(position)));
         return seen;
     }
@@ -49,10 +49,10 @@ class StreamTest {
         Instant then = awaitNextSecond();
         broker.publish(line.jobs(), job(5));
 
-        Seen first = readFrom(broker, StreamPosition.first());
-        Seen offset = readFrom(broker, StreamPosition.offset(3));
-        Seen time = readFrom(broker, StreamPosition.time(then));
-        Seen next = readFrom(broker, StreamPosition.next());
+        RecordingHandler first = readFrom(broker, StreamPosition.first());
+        RecordingHandler offset = readFrom(broker, StreamPosition.offset(3));
+        RecordingHandler time = readFrom(broker, StreamPosition.time(then));
+        RecordingHandler next = readFrom(broker, StreamPosition.next());
         broker.publish(line.jobs(), job(6));
 
         assertThat(first.await(7).all())
@@ -67,7 +67,7 @@ class StreamTest {
     @ValueSource(ints = {0, 3})
     void missesNothingThatCameDuringAnOutage(int earlier, TestBroker broker) {
         line.fill(broker, earlier);
-        Seen seen = readFrom(broker, StreamPosition.next());
+        RecordingHandler seen = readFrom(broker, StreamPosition.next());
 
         for (int n = 10; n < 12; n++) {
             try (var outage = broker.faults().refuseConnections()) {
@@ -83,7 +83,8 @@ class StreamTest {
     @Test
     void aCheckpointedReaderResumesAfterItsLastFinishedMessage(TestBroker broker) {
         AtomicReference<OptionalLong> stored = new AtomicReference<>(OptionalLong.empty());
-        Seen seen = new Seen(delivery -> delivery.payload().number() == 29 ? Handler.reject("no") : Result.ok());
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() == 29 ? Handler.reject("no") : Result.ok());
         Worker.Builder reader = line.worker(
                 seen, options -> options.checkpoint(stored::get, offset -> stored.set(OptionalLong.of(offset))));
         line.fill(broker, 30);
@@ -100,7 +101,8 @@ class StreamTest {
     @Test
     void failuresRetryInPlaceAndAreThenCopiedToTheDeadLetterQueue(TestBroker broker) {
         line.fill(broker, 3);
-        Seen seen = new Seen(delivery -> delivery.payload().number() == 1 ? Handler.retry("no") : Result.ok());
+        RecordingHandler seen =
+                new RecordingHandler(delivery -> delivery.payload().number() == 1 ? Handler.retry("no") : Result.ok());
 
         broker.start(line.worker(seen));
 
@@ -111,7 +113,7 @@ class StreamTest {
     @Test
     void aStreamThatWasDeletedIsReadFromItsNewStart(TestBroker broker) {
         line.fill(broker, 5);
-        Seen seen = readFrom(broker, StreamPosition.first()).await(5);
+        RecordingHandler seen = readFrom(broker, StreamPosition.first()).await(5);
 
         broker.deleteQueue("s");
         line.send(broker, List.of(job(99)));
@@ -144,7 +146,7 @@ class StreamTest {
     }
 
     private List<Integer> window(TestBroker broker, StreamPosition from, StreamPosition until) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         StreamWindow window = Worker.builder(line.contract())
                 .uri(broker.uri())
                 .read(line.jobs(), from, until, seen)
@@ -159,11 +161,11 @@ class StreamTest {
         broker.publish(line.raw(2).body(new byte[1]).build());
         Worker.Builder reader = Worker.builder(line.contract()).uri(broker.uri());
 
-        var whole = reader.read(line.jobs(), StreamPosition.first(), StreamPosition.next(), new Seen());
+        var whole = reader.read(line.jobs(), StreamPosition.first(), StreamPosition.next(), new RecordingHandler());
         var stopped = reader.read(
                 line.jobs(), StreamPosition.offset(1), StreamPosition.next(), delivery -> Handler.retry("disk full"));
 
         assertThat(whole.getOrThrow()).hasToString("2 handled and 1 skipped before offset 3");
-        assertThat(Checks.cause(stopped)).hasMessageContainingAll("offset 1", "disk full");
+        assertThat(IntegrationAssertions.cause(stopped)).hasMessageContainingAll("offset 1", "disk full");
     }
 }

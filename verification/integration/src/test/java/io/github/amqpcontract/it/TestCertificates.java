@@ -89,6 +89,7 @@ final class TestCertificates {
                 "-storepass",
                 SECRET));
         command.addAll(List.of(options));
-        Child.finish(new ProcessBuilder(command).redirectErrorStream(true).start(), 0);
+        SmallHeapJvm.finish(
+                new ProcessBuilder(command).redirectErrorStream(true).start(), 0);
     }
 }

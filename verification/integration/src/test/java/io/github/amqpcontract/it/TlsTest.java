@@ -1,6 +1,6 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +25,7 @@ class TlsTest {
     private static int port;
     private static int misnamedPort;
 
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @BeforeAll
     static void listen(@TempDir Path folder) throws Exception {
@@ -46,8 +46,9 @@ class TlsTest {
         var untrusted = line.client().uri(uri(port)).connect();
         var wrongName = secure(misnamedPort).connect();
 
-        assertThat(Checks.cause(untrusted)).hasMessageContaining("certificate was refused");
-        assertThat(Checks.cause(wrongName)).hasMessageContainingAll("certificate was refused", "127.0.0.1");
+        assertThat(IntegrationAssertions.cause(untrusted)).hasMessageContaining("certificate was refused");
+        assertThat(IntegrationAssertions.cause(wrongName))
+                .hasMessageContainingAll("certificate was refused", "127.0.0.1");
         publishes(secure(port));
     }
 
@@ -61,7 +62,7 @@ class TlsTest {
                 .connectionFactory(factory -> factory.useSslProtocol(context));
 
         publishes(builder);
-        assertThat(Checks.cause(builder.uri(uri).connect())).hasMessageContaining("ACCESS_REFUSED");
+        assertThat(IntegrationAssertions.cause(builder.uri(uri).connect())).hasMessageContaining("ACCESS_REFUSED");
     }
 
     @Test
@@ -74,14 +75,14 @@ class TlsTest {
                 .connectionFactory(factory -> factory.useSslProtocol(anonymous))
                 .connect();
 
-        assertThat(Checks.cause(result)).hasMessageContaining("TLS failed");
+        assertThat(IntegrationAssertions.cause(result)).hasMessageContaining("TLS failed");
     }
 
     @Test
     void aMechanismThatTheBrokerDoesNotOfferFailsAtOnceUnlessAnotherIsNamed() {
         String withoutTls = PrivateBroker.get().uri(virtualHost) + "?auth_mechanism=EXTERNAL";
 
-        assertThat(Checks.cause(line.client()
+        assertThat(IntegrationAssertions.cause(line.client()
                         .uri(withoutTls)
                         .connectTimeout(ofMinutes(10))
                         .connect()))
@@ -115,7 +116,7 @@ class TlsTest {
                 })
                 .connect();
 
-        assertThat(Checks.cause(result)).hasMessageContaining("certificate was refused");
+        assertThat(IntegrationAssertions.cause(result)).hasMessageContaining("certificate was refused");
     }
 
     private Client.Builder configured(int listener, SocketConfigurator configurator) {

@@ -1,9 +1,9 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.numbers;
-import static io.github.amqpcontract.it.Checks.staysTrue;
-import static io.github.amqpcontract.it.Checks.until;
-import static io.github.amqpcontract.it.Line.job;
+import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
+import static io.github.amqpcontract.it.IntegrationAssertions.staysTrue;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
+import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -37,11 +37,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @AmqpTest
 class WorkerFaultsTest {
-    private final Line line = Line.quorum();
+    private final JobQueue line = JobQueue.quorum();
 
     @Test
     void aConnectionLostBeforeTheAckRepeatsTheMessage(TestBroker broker) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         broker.start(line.worker(seen));
         try (var lost = broker.faults().withholdAcks()) {
             broker.publish(line.jobs(), job(1));
@@ -55,10 +55,10 @@ class WorkerFaultsTest {
     @Test
     void aDeliveryWhoseChannelDiedGetsNoAckAndNoCopy(TestBroker broker) {
         line.fill(broker, 1);
-        try (var stale = new Gate();
-                var fresh = new Gate()) {
+        try (var stale = new HandlerLatch();
+                var fresh = new HandlerLatch()) {
             AtomicBoolean failed = new AtomicBoolean();
-            Seen seen = new Seen(delivery -> delivery.redelivered()
+            RecordingHandler seen = new RecordingHandler(delivery -> delivery.redelivered()
                     ? fresh.pass()
                     : stale.pass().flatMap(open -> {
                         failed.set(true);
@@ -83,15 +83,18 @@ class WorkerFaultsTest {
     void aKilledWorkersMessageIsRepeatedAndOneThatKeepsKillingIsDeadLettered(TestBroker broker) throws Exception {
         Victim.LINE.fill(broker, 1);
 
-        assertThat(Child.finish(Child.start(Victim.class, broker.uri()), 137)).contains("redelivered=false");
-        assertThat(Child.finish(Child.start(Victim.class, broker.uri()), 137)).contains("redelivered=true");
+        assertThat(SmallHeapJvm.finish(SmallHeapJvm.start(Victim.class, broker.uri()), 137))
+                .contains("redelivered=false");
+        assertThat(SmallHeapJvm.finish(SmallHeapJvm.start(Victim.class, broker.uri()), 137))
+                .contains("redelivered=true");
 
         assertThat(broker.awaitDeadLetter(Victim.LINE.jobs()).kind()).isEqualTo("delivery_limit");
     }
 
     /** Its {@code main} returns at once, so this also shows that a worker keeps its JVM alive. */
     static final class Victim {
-        static final Line LINE = Line.on(Queue.quorum("q").deliveryLimit(1).deadLetterQueue());
+        static final JobQueue LINE =
+                JobQueue.on(Queue.quorum("q").deliveryLimit(1).deadLetterQueue());
 
         private Victim() {}
 
@@ -110,8 +113,8 @@ class WorkerFaultsTest {
     @Test
     void theDefaultDeliveryLimitIsTheSameOnEveryBroker(TestBroker broker) {
         line.fill(broker, 1);
-        try (var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> gate.pass());
+        try (var gate = new HandlerLatch()) {
+            RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen, options -> options.concurrency(30)));
             for (int deliveries = 1; deliveries <= 21; deliveries++) {
                 seen.await(deliveries);
@@ -127,8 +130,9 @@ class WorkerFaultsTest {
     @ParameterizedTest
     @MethodSource("io.github.amqpcontract.it.RetryTest#queues")
     void aRetryWhoseAckIsLostIsRepeatedAndNotLost(Queue queue, TestBroker broker) {
-        Line retrying = Line.on(queue);
-        Seen seen = new Seen(delivery -> delivery.attempt() == 1 ? Handler.retry("once") : Result.ok());
+        JobQueue retrying = JobQueue.on(queue);
+        RecordingHandler seen =
+                new RecordingHandler(delivery -> delivery.attempt() == 1 ? Handler.retry("once") : Result.ok());
         broker.start(retrying.worker(seen));
         try (var lost = broker.faults().withholdAcks()) {
             broker.publish(retrying.jobs(), job(1));
@@ -145,8 +149,8 @@ class WorkerFaultsTest {
     @ParameterizedTest
     @ValueSource(strings = {"quorum", "classic"})
     void aDeletedQueueIsDeclaredAndConsumedAgain(String type, TestBroker broker) {
-        Line typed = Line.on(Line.ofType(type).deadLetterQueue());
-        Seen seen = new Seen();
+        JobQueue typed = JobQueue.on(JobQueue.ofType(type).deadLetterQueue());
+        RecordingHandler seen = new RecordingHandler();
         List<Health> states = new CopyOnWriteArrayList<>();
         broker.start(typed.worker(seen).onHealth(states::add));
 
@@ -163,9 +167,10 @@ class WorkerFaultsTest {
     @ExclusiveBroker
     void theBrokersAckTimeoutIsLoggedAndConsumingResumes(TestBroker broker) {
         try (var timeout = BrokerSettings.ackTimeout(broker, ofMillis(500));
-                var log = new Log();
-                var gate = new Gate()) {
-            Seen seen = new Seen(delivery -> delivery.redelivered() ? Result.ok() : gate.pass());
+                var log = new CapturedLog();
+                var gate = new HandlerLatch()) {
+            RecordingHandler seen =
+                    new RecordingHandler(delivery -> delivery.redelivered() ? Result.ok() : gate.pass());
             broker.start(line.worker(seen));
 
             broker.publish(line.jobs(), job(1));
@@ -177,7 +182,7 @@ class WorkerFaultsTest {
 
     @Test
     void aSilentLinkIsReplaced(TestBroker broker) {
-        Seen seen = new Seen();
+        RecordingHandler seen = new RecordingHandler();
         Worker worker = broker.start(line.worker(seen).heartbeat(ofSeconds(1)));
         try (var silence = broker.faults().goSilent()) {
             broker.publish(line.jobs(), job(1));
@@ -190,7 +195,7 @@ class WorkerFaultsTest {
     @Test
     @ExclusiveBroker
     void aRestartLosesNeitherQueuedMessagesNorWaitingRetries(TestBroker broker) {
-        Line retrying = Line.retrying(Line.backoff(1_500));
+        JobQueue retrying = JobQueue.retrying(JobQueue.backoff(1_500));
         Set<Integer> done = ConcurrentHashMap.newKeySet();
         broker.start(retrying.worker(delivery -> {
             if (delivery.attempt() == 1) {
@@ -216,7 +221,8 @@ class WorkerFaultsTest {
     @ExclusiveBroker
     void anAlarmHoldsDeadLettersButNotOtherMessages(TestBroker broker) {
         line.fill(broker, 40);
-        Seen seen = new Seen(delivery -> delivery.payload().number() % 10 == 0 ? Handler.reject("no") : Result.ok());
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() % 10 == 0 ? Handler.reject("no") : Result.ok());
         try (var alarm = broker.faults().memoryAlarm()) {
             Worker worker = broker.start(line.worker(seen));
 

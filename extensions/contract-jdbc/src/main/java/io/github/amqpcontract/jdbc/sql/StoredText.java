@@ -25,7 +25,9 @@ public final class StoredText {
     }
 
     public static String unescape(String stored) {
-        return ESCAPE.matcher(stored).replaceAll(found -> found.group(1).equals("0") ? "\0" : "\\\\");
+        return stored.indexOf('\\') < 0
+                ? stored
+                : ESCAPE.matcher(stored).replaceAll(found -> found.group(1).equals("0") ? "\0" : "\\\\");
     }
 
     /** Stands in for a text that is too long to store. No escaped text begins as this does. */

@@ -1,10 +1,10 @@
 package io.github.amqpcontract.it;
 
-import static io.github.amqpcontract.it.Checks.until;
+import static io.github.amqpcontract.it.IntegrationAssertions.until;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.it.Line.Job;
+import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** A handler that notes each delivery, and then does as it was told. */
-final class Seen implements Handler<Job> {
+final class RecordingHandler implements Handler<Job> {
     private final ConcurrentLinkedQueue<Delivery<Job>> deliveries = new ConcurrentLinkedQueue<>();
     private final Handler<Job> then;
 
-    Seen() {
+    RecordingHandler() {
         this(delivery -> Result.ok());
     }
 
-    Seen(Handler<Job> then) {
+    RecordingHandler(Handler<Job> then) {
         this.then = then;
     }
 
@@ -47,7 +47,7 @@ final class Seen implements Handler<Job> {
     }
 
     @CanIgnoreReturnValue
-    Seen await(int count) {
+    RecordingHandler await(int count) {
         until(() -> count() >= count);
         return this;
     }

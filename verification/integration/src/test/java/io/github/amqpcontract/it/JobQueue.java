@@ -21,22 +21,22 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A contract of one command on one queue. */
-record Line(Queue queue, Command<Line.Job> jobs, Contract contract) {
+record JobQueue(Queue queue, Command<JobQueue.Job> jobs, Contract contract) {
     public record Job(@Min(0) int number, String text) {}
 
     static final Exchange EXCHANGE = Exchange.topic("work");
 
-    static Line on(Queue queue) {
+    static JobQueue on(Queue queue) {
         Command<Job> jobs = Command.of(EXCHANGE, "job." + queue.name(), queue, Job.class);
-        return new Line(queue, jobs, Contract.of(jobs));
+        return new JobQueue(queue, jobs, Contract.of(jobs));
     }
 
     /** The quorum queue {@code q}, with {@code q.dlq}. */
-    static Line quorum() {
+    static JobQueue quorum() {
         return retrying(Retry.none());
     }
 
-    static Line retrying(Retry retry) {
+    static JobQueue retrying(Retry retry) {
         return on(Queue.quorum("q").retry(retry).deadLetterQueue());
     }
 
@@ -66,7 +66,7 @@ record Line(Queue queue, Command<Line.Job> jobs, Contract contract) {
 
     /** Declares the contract, and queues the jobs 0 to count - 1. */
     void fill(TestBroker broker, int count) {
-        send(broker, IntStream.range(0, count).mapToObj(Line::job).toList());
+        send(broker, IntStream.range(0, count).mapToObj(JobQueue::job).toList());
     }
 
     void send(TestBroker broker, List<Job> all) {

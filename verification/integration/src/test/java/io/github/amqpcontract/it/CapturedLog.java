@@ -6,11 +6,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 
 /** Captures what is logged. The test must run alone. */
-final class Log implements AutoCloseable {
+final class CapturedLog implements AutoCloseable {
     private final PrintStream original = System.err;
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-    Log() {
+    CapturedLog() {
         System.setErr(new PrintStream(bytes, true, UTF_8));
     }
 

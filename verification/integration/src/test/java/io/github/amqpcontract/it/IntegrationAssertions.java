@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 
-final class Checks {
-    private Checks() {}
+final class IntegrationAssertions {
+    private IntegrationAssertions() {}
 
     static void until(Callable<Boolean> condition) {
         await().pollInSameThread()

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a test's {@code main} in a JVM of its own, with a 128 MiB heap. */
-final class Child {
-    private Child() {}
+final class SmallHeapJvm {
+    private SmallHeapJvm() {}
 
     static Process start(Class<?> main, String... arguments) throws IOException {
         return start(List.of(), main, arguments);

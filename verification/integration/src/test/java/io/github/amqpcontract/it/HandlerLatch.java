@@ -5,7 +5,7 @@ import io.github.amqpcontract.worker.HandlerError;
 import java.util.concurrent.CompletableFuture;
 
 /** Holds handlers until it is opened. */
-final class Gate implements AutoCloseable {
+final class HandlerLatch implements AutoCloseable {
     private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
 
     Result<Void, HandlerError> pass() throws Exception {
