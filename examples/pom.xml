@@ -33,6 +33,11 @@
       <artifactId>contract-jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-console</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>

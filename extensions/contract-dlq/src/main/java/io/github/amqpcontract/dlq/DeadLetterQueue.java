@@ -6,6 +6,7 @@ import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.topology.DeadLetterPermissions;
@@ -15,7 +16,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue of dead letters, whoever declared it. Immutable; it holds a connection only during an operation.
@@ -39,27 +42,42 @@ public final class DeadLetterQueue {
     private final String name;
     private final Duration timeout;
     private final Progress progress;
+    private final Consumer<? super DeadLetter> onRemoved;
 
-    private DeadLetterQueue(Connections connections, String name, Duration timeout, Progress progress) {
+    private DeadLetterQueue(
+            Connections connections,
+            String name,
+            Duration timeout,
+            Progress progress,
+            Consumer<? super DeadLetter> onRemoved) {
         this.connections = connections;
         this.name = name;
         this.timeout = timeout;
         this.progress = progress;
+        this.onRemoved = onRemoved;
     }
 
     /** The queue of this name, such as {@code billing.dlq}. */
     public static DeadLetterQueue of(Connections connections, String name) {
-        return new DeadLetterQueue(connections, name, Duration.ofSeconds(30), (done, total) -> {});
+        return new DeadLetterQueue(connections, name, Duration.ofSeconds(30), (done, total) -> {}, letter -> {});
     }
 
     /** How long the broker may take to confirm one copy. Default 30 s. */
     public DeadLetterQueue publishTimeout(Duration timeout) {
-        return new DeadLetterQueue(connections, name, timeout, progress);
+        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved);
     }
 
     /** Reports after each letter. */
     public DeadLetterQueue onProgress(Progress progress) {
-        return new DeadLetterQueue(connections, name, timeout, progress);
+        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved);
+    }
+
+    /**
+     * Hears of each letter that a replay or a purge removes, on the thread that runs it. The letter is the object that the
+     * selection saw. If the operation ends as a Defect, the last of them may also still be in the queue.
+     */
+    public DeadLetterQueue onRemoved(Consumer<? super DeadLetter> listener) {
+        return new DeadLetterQueue(connections, name, timeout, progress, listener);
     }
 
     /**
@@ -74,7 +92,7 @@ public final class DeadLetterQueue {
     /** As {@link #list}, and shows each selected letter to the viewer, in queue order. */
     @CheckReturnValue
     public Result<Report, ContractError> forEach(Selection selection, Consumer<? super DeadLetter> viewer) {
-        return run(selection, QueuePass.Action.KEEP, viewer);
+        return run(selection, QueuePass.Action.KEEP, viewer, null);
     }
 
     /**
@@ -84,19 +102,32 @@ public final class DeadLetterQueue {
      */
     @CheckReturnValue
     public Result<Report, ContractError> replay(Selection selection) {
-        return run(selection, QueuePass.Action.REPLAY, letter -> {});
+        return run(selection, QueuePass.Action.REPLAY, letter -> {}, null);
+    }
+
+    /**
+     * As {@link #replay}, but sends what the edit makes of each copy, with the time in the header
+     * {@code x-amqp-contract-edited}. The edit cannot change where the copy goes, and nothing here validates it. If the edit
+     * throws, the operation ends as a Defect. A letter that stays is kept as it was.
+     */
+    @CheckReturnValue
+    public Result<Report, ContractError> replayEdited(Selection selection, UnaryOperator<Encoded> edit) {
+        return edit == null ? refuseNull() : run(selection, QueuePass.Action.REPLAY, letter -> {}, edit);
     }
 
     /** Deletes the selected letters for good. */
     @CheckReturnValue
     public Result<Report, ContractError> purge(Selection selection) {
-        return run(selection, QueuePass.Action.DELETE, letter -> {});
+        return run(selection, QueuePass.Action.DELETE, letter -> {}, null);
     }
 
     private Result<Report, ContractError> run(
-            Selection selection, QueuePass.Action action, Consumer<? super DeadLetter> viewer) {
-        if (Stream.of(connections, name, progress, selection, viewer).anyMatch(Objects::isNull)) {
-            return refuse("DeadLetterQueue", "was given null. Every argument is required.");
+            Selection selection,
+            QueuePass.Action action,
+            Consumer<? super DeadLetter> viewer,
+            @Nullable UnaryOperator<Encoded> edit) {
+        if (Stream.of(connections, name, progress, onRemoved, selection, viewer).anyMatch(Objects::isNull)) {
+            return refuseNull();
         }
         if (name.isEmpty() || !Text.isShort(name)) {
             return refuse("DeadLetterQueue", "needs a queue's name, of 1 to 255 bytes.");
@@ -108,7 +139,7 @@ public final class DeadLetterQueue {
                         .flatMap(depth -> QueuePass.publisher(connections, timeout)
                                 .flatMap(client -> {
                                     try (client) {
-                                        return new QueuePass(opened.channel(), client, name, action)
+                                        return new QueuePass(opened.channel(), client, name, action, edit, onRemoved)
                                                 .run(depth, selection, viewer, progress);
                                     }
                                 }));
@@ -128,6 +159,10 @@ public final class DeadLetterQueue {
         } catch (IOException failure) {
             return BrokerRefusals.explain(name, failure);
         }
+    }
+
+    private static <T> Result<T, ContractError> refuseNull() {
+        return refuse("DeadLetterQueue", "was given null. Every argument is required.");
     }
 
     private static <T> Result<T, ContractError> refuse(String what, String why) {

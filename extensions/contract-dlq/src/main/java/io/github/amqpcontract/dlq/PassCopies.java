@@ -5,18 +5,25 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Sendable;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The copies that one pass publishes. Each is marked, so that the pass knows it when it comes round again. */
 final class PassCopies {
+    private static final String EDITED = "x-amqp-contract-edited";
+
     private final String queue;
+    private final @Nullable UnaryOperator<Encoded> edit;
     private final String mark = UUID.randomUUID().toString();
 
     /** On a kept letter that was selected. A later pass finds those letters by it, with no list of them in memory. */
     private final String selectedMark = mark + "/selected";
 
-    PassCopies(String queue) {
+    PassCopies(String queue, @Nullable UnaryOperator<Encoded> edit) {
+        this.edit = edit;
         this.queue = queue;
     }
 
@@ -40,7 +47,21 @@ final class PassCopies {
     }
 
     Optional<Encoded> replay(DeadLetter letter) {
-        return letter.replay().map(copy -> marked(copy, mark));
+        return letter.replay().map(copy -> marked(edit == null ? copy : edited(copy, edit), mark));
+    }
+
+    boolean edits() {
+        return edit != null;
+    }
+
+    /** Whatever the edit does, the copy's confirm still means that the letter's own queue has stored it. */
+    private static Encoded edited(Encoded copy, UnaryOperator<Encoded> edit) {
+        return Objects.requireNonNull(edit.apply(copy), "the edit returned null").toBuilder()
+                .to(copy.exchange(), copy.routingKey())
+                .mandatory(true)
+                .persistent(true)
+                .header(EDITED, System.currentTimeMillis())
+                .build();
     }
 
     Encoded kept(DeadLetter letter, boolean selected) {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,7 @@ final class QueuePass {
     private final Channel channel;
     private final Client client;
     private final Action action;
+    private final Consumer<? super DeadLetter> onRemoved;
     private final PassCopies copies;
     private final Deque<Unsettled> unsettled = new ArrayDeque<>();
     private final LetterCounts selected = new LetterCounts();
@@ -81,10 +83,21 @@ final class QueuePass {
     private @Nullable Throwable trouble;
 
     QueuePass(Channel channel, Client client, String queue, Action action) {
+        this(channel, client, queue, action, null, letter -> {});
+    }
+
+    QueuePass(
+            Channel channel,
+            Client client,
+            String queue,
+            Action action,
+            @Nullable UnaryOperator<Encoded> edit,
+            Consumer<? super DeadLetter> onRemoved) {
+        this.onRemoved = onRemoved;
         this.channel = channel;
         this.client = client;
         this.action = action;
-        this.copies = new PassCopies(queue);
+        this.copies = new PassCopies(queue, edit);
         this.targets = new ReplayTargets(channel.getConnection());
         this.fetcher = new LetterFetcher(channel, queue);
         this.acks = new PassAcks(channel);
@@ -219,7 +232,16 @@ final class QueuePass {
             failures.add(fetched.letter, refusal.get());
             keep(fetched);
         } else {
-            send(fetched, true, copies.replay(fetched.letter).orElseThrow());
+            replayOf(fetched.letter).ifPresentOrElse(copy -> send(fetched, true, copy), () -> keep(fetched));
+        }
+    }
+
+    private Optional<Encoded> replayOf(DeadLetter letter) {
+        try {
+            return copies.replay(letter);
+        } catch (RuntimeException | AssertionError thrownByEdit) {
+            stop(thrownByEdit);
+            return Optional.empty();
         }
     }
 
@@ -232,6 +254,11 @@ final class QueuePass {
     private void remove(Fetched fetched) throws IOException {
         acks.finished(fetched.tag);
         removed++;
+        try {
+            onRemoved.accept(fetched.letter);
+        } catch (RuntimeException | AssertionError thrownByUser) {
+            stop(thrownByUser);
+        }
     }
 
     /** Settles those whose outcome is known, and waits for more until no more than this many are left. */
@@ -256,7 +283,10 @@ final class QueuePass {
     /** A replay that was turned away is kept. Any other letter stays unacked, and is handed back when the pass ends. */
     private void failed(Unsettled sent, Result<Confirmed, ValidationError> outcome) {
         Throwable cause = outcome.toTry().getCause();
-        if (outcome instanceof Result.Err<Confirmed, ValidationError> invalid) {
+        if (outcome instanceof Result.Err<Confirmed, ValidationError> invalid && sent.replay && copies.edits()) {
+            failures.add(sent.fetched.letter, "its edit cannot be sent: " + invalid.error());
+            keep(sent.fetched);
+        } else if (outcome instanceof Result.Err<Confirmed, ValidationError> invalid) {
             failures.add(sent.fetched.letter, "it cannot be copied, so it was requeued: " + invalid.error());
             acks.leaveOneUnacked();
             if (sent.fetched.selected) {

@@ -62,6 +62,34 @@ class ReplayTest {
     }
 
     @Test
+    void anEditGoesToTheLettersOwnQueueAndOneThatFailsCostsNoLetter(TestBroker broker) {
+        broker.declare(Contract.of(Queue.quorum(DLQ).deliveryLimit(0), Queue.quorum("billing")));
+        BillingLetters.fill(broker, 3);
+        List<String> removed = new CopyOnWriteArrayList<>();
+
+        Result<Report, ContractError> result = BillingLetters.open(broker)
+                .onRemoved(letter -> removed.add(letter.messageId().orElseThrow()))
+                .replayEdited(Selection.all(), copy -> switch (copy.messageId().orElseThrow()) {
+                    case "m0" ->
+                        copy.toBuilder()
+                                .to("", "elsewhere")
+                                .body(new byte[] {1})
+                                .build();
+                    case "m1" ->
+                        copy.toBuilder().header("unsendable", new Object()).build();
+                    default -> throw new IllegalStateException("cannot edit it");
+                });
+
+        assertThat(result.toString()).contains("Defect", "cannot edit it");
+        assertThat(removed).containsExactly("m0");
+        assertThat(broker.takeAll("billing")).singleElement().satisfies(copy -> {
+            assertThat(copy.body()).containsExactly(1);
+            assertThat(copy.headers()).containsKey("x-amqp-contract-edited");
+        });
+        assertThat(BillingLetters.takeIds(broker, DLQ)).containsExactlyInAnyOrder("m1", "m2");
+    }
+
+    @Test
     void endsThoughEveryLetterFailsAgain(TestBroker broker) {
         AtomicInteger deliveries = new AtomicInteger();
         broker.start(Worker.builder(Contract.of(BillingLetters.BILL)).handle(BillingLetters.BILL, delivery -> {

@@ -30,7 +30,8 @@ class ModuleDependenciesTest {
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),
             Map.entry("dlq", Set.of("core", "client")),
-            Map.entry("cli", Set.of("core", "client", "tools", "dlq")));
+            Map.entry("console", Set.of("core", "client", "tools", "dlq")),
+            Map.entry("cli", Set.of("core", "client", "tools", "dlq", "console")));
 
     /** Our own tools, which read and write the same stored formats as the library. */
     private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli");

@@ -1,0 +1,113 @@
+package io.github.amqpcontract.console.letters;
+
+import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.console.message.FailureText;
+import io.github.amqpcontract.dlq.DeadLetterQueue;
+import io.github.amqpcontract.dlq.Report;
+import io.github.amqpcontract.dlq.Selection;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.WeakHashMap;
+
+/**
+ * One operation on a dead-letter queue. It selects the wanted letters, and brings the index up to date with all that it
+ * meets on the way. Used once, by one thread.
+ */
+final class IndexingPass {
+    interface QueueOperation {
+        Result<Report, ContractError> run(DeadLetterQueue queue, Selection selection);
+    }
+
+    private static final int MAX_GROUPS = 200;
+    private static final String OTHER_REASONS = "(other reasons)";
+
+    private final LetterIndex index;
+    private final IndexedQueue queue;
+    private final Set<IndexedLetter> wanted;
+
+    /** The indexed letters that have not come by yet. Several can be the same in every way, as after a crash. */
+    private final Map<UUID, List<IndexedLetter>> expected = new HashMap<>();
+
+    private final Map<LetterGroup.GroupKey, LetterGroup> groups = new HashMap<>();
+
+    /** By identity, and weak because we are not told of a letter that stays. */
+    private final Map<DeadLetter, IndexedLetter> selected = new WeakHashMap<>();
+
+    private long unlisted;
+
+    IndexingPass(LetterIndex index, IndexedQueue queue, Set<IndexedLetter> wanted) {
+        this.index = index;
+        this.queue = queue;
+        this.wanted = wanted;
+    }
+
+    Result<Report, ContractError> run(DeadLetterQueue letters, QueueOperation operation, Runnable onRemoved) {
+        queue.started();
+        String problem = "The console failed while it read this queue.";
+        try {
+            for (IndexedLetter letter : index.lettersOf(queue)) {
+                expected.computeIfAbsent(letter.fingerprint(), unused -> new ArrayList<>(1))
+                        .add(letter);
+                groups.put(letter.group().key(), letter.group());
+            }
+            DeadLetterQueue watched = letters.onProgress(queue::progress).onRemoved(letter -> {
+                Objects.requireNonNull(selected.remove(letter)).markGone();
+                onRemoved.run();
+            });
+            Result<Report, ContractError> result =
+                    operation.run(watched, Selection.all().where(this::meet));
+            if (result.isOk()) {
+                expected.values().forEach(missing -> missing.forEach(IndexedLetter::markGone));
+            }
+            problem = FailureText.of(result);
+            return result;
+        } finally {
+            index.forgetGone(queue);
+            queue.ended(index.lettersOf(queue).size(), unlisted, problem);
+        }
+    }
+
+    private boolean meet(DeadLetter letter) {
+        StoredLetter stored = StoredLetter.of(letter, queue.name());
+        UUID fingerprint = stored.fingerprint(letter.raw().body());
+        List<IndexedLetter> alike = expected.get(fingerprint);
+        if (alike == null || alike.isEmpty()) {
+            add(fingerprint, stored, letter.raw());
+            return false;
+        }
+        IndexedLetter known = alike.remove(alike.size() - 1);
+        if (wanted.contains(known)) {
+            selected.put(letter, known);
+        }
+        return wanted.contains(known);
+    }
+
+    private void add(UUID fingerprint, StoredLetter stored, Encoded message) {
+        if (index.isFull()) {
+            unlisted++;
+            return;
+        }
+        LetterGroup.GroupKey own = LetterGroup.GroupKey.of(stored, index.queueOf(stored));
+        LetterGroup.GroupKey key = groups.size() < MAX_GROUPS || groups.containsKey(own)
+                ? own
+                : new LetterGroup.GroupKey(queue.name(), queue.name(), "various", OTHER_REASONS);
+        String reason = key.equals(own) ? stored.reason() : OTHER_REASONS;
+        LetterGroup group = groups.computeIfAbsent(key, unused -> new LetterGroup(key, reason));
+        group.add(reason);
+        try {
+            index.add(fingerprint, group, stored, message);
+        } catch (IOException failure) {
+            throw new UncheckedIOException("The console cannot write its temporary file: " + failure, failure);
+        }
+    }
+}

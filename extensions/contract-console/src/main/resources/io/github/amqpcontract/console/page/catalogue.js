@@ -1,0 +1,155 @@
+// The contract's messages, and a form that sends one.
+import { h } from 'preact';
+import { useState } from 'preact/hooks';
+import { href, replace, withQuery } from './address.js';
+import { describe, post, useAnswer } from './api.js';
+import { Editor, IssueList } from './editor.js';
+import { Badge, Card, Empty, Facts, Loading, Notice, SearchBox } from './widgets.js';
+
+/** @param {{ fields: FieldRow[] }} props */
+const FieldTable = ({ fields }) =>
+  fields.length === 0
+    ? h('p', { class: 'quiet' }, 'It has no fields that the contract lists.')
+    : h(
+        'table',
+        { class: 'fields' },
+        h(
+          'thead',
+          null,
+          h(
+            'tr',
+            null,
+            ['Field', 'Type', 'Rules'].map((label) => h('th', null, label)),
+          ),
+        ),
+        h(
+          'tbody',
+          null,
+          fields.map((field) =>
+            h(
+              'tr',
+              null,
+              h(
+                'td',
+                null,
+                h('code', null, field.path),
+                field.description && h('p', { class: 'quiet' }, field.description),
+              ),
+              h('td', { class: 'quiet' }, field.type),
+              h(
+                'td',
+                null,
+                [...(field.required ? [] : ['optional']), ...field.rules].map((rule) => h(Badge, null, rule)),
+              ),
+            ),
+          ),
+        ),
+      );
+
+/** @param {{ entry: CatalogueEntry, details: MessageDetails, readOnly: boolean }} props */
+function SendForm({ entry, details, readOnly }) {
+  const [outcome, setOutcome] = useState(/** @type {DraftCheck | null} */ (null));
+  /** @param {MessageDraft} draft */
+  const send = async (draft) => {
+    setOutcome(null);
+    /** @type {DraftCheck} */
+    const answer = await post(withQuery('message/send', { id: entry.id }), draft).catch((failure) => ({
+      issues: [],
+      note: null,
+      failure: describe(failure),
+    }));
+    setOutcome(answer);
+  };
+  return h(
+    Card,
+    { title: readOnly ? 'Example' : 'Send a test message' },
+    h(
+      Editor,
+      {
+        start: details.example,
+        form: details.form,
+        checkPath: withQuery('message/check', { id: entry.id }),
+        verb: entry.kind === 'RPC' ? 'Call' : 'Send',
+        onSubmit: readOnly ? undefined : send,
+      },
+      !readOnly && h('span', { class: 'quiet' }, 'Real consumers will get it.'),
+    ),
+    outcome &&
+      h(Notice, { tone: outcome.note ? 'good' : 'bad' }, outcome.note ?? outcome.failure ?? h(IssueList, outcome)),
+  );
+}
+
+/** @param {{ entry: CatalogueEntry, readOnly: boolean }} props */
+function Message({ entry, readOnly }) {
+  /** @type {import('./api.js').Answer<MessageDetails>} */
+  const { data, error } = useAnswer(withQuery('message', { id: entry.id }));
+  if (!data) return error ? h(Notice, { tone: 'bad' }, error) : h(Loading, null);
+  const receivers = entry.receivers.map(({ queue, field }) =>
+    h(
+      'div',
+      null,
+      h('a', { href: href('map', { focus: `queue:${queue}` }) }, queue),
+      field && field !== entry.id && h('span', { class: 'quiet' }, ` as ${field}`),
+    ),
+  );
+  /** @type {[string, Children][]} */
+  const rows = [
+    ['Sent as', h('a', { href: href('map', { focus: `route:${entry.id}` }) }, entry.id)],
+    ['Exchange', entry.exchange || 'The default exchange'],
+    ['Key', entry.key && h('code', null, entry.key)],
+    ['Received by', receivers.length > 0 ? receivers : 'No queue of this contract'],
+    ['Class', data.type],
+    ['Format', data.contentType],
+  ];
+  return h(
+    'article',
+    null,
+    h('div', { class: 'heading' }, h('h1', null, entry.title), h(Badge, { tone: 'accent' }, entry.kind)),
+    [entry.summary, data.description].map((text) => text && h('p', { class: 'lead' }, text)),
+    h(
+      'div',
+      { class: 'columns' },
+      h(
+        'div',
+        null,
+        h(Card, { title: 'Route' }, h(Facts, { rows })),
+        h(
+          Card,
+          { title: 'Fields' },
+          data.definition ? h('pre', { class: 'code' }, data.definition) : h(FieldTable, data),
+        ),
+        data.replies.map((reply) => h(Card, { title: reply.title }, h(FieldTable, reply))),
+      ),
+      h('div', null, h(SendForm, { entry, details: data, readOnly })),
+    ),
+  );
+}
+
+/** @param {ViewProps} props */
+export function CatalogueView({ contract, query }) {
+  const wanted = (query.q ?? '').toLowerCase();
+  const found = contract.messages.filter((entry) =>
+    `${entry.title} ${entry.id} ${entry.key}`.toLowerCase().includes(wanted),
+  );
+  const chosen = query.id ? contract.messages.find(({ id }) => id === query.id) : found[0];
+  return h(
+    'div',
+    { class: 'with-sidebar' },
+    h(
+      'nav',
+      { class: 'sidebar', 'aria-label': 'Messages' },
+      h(SearchBox, { label: 'Find a message', value: query.q ?? '', onSearch: (q) => replace('messages', { q }) }),
+      found.map((entry) =>
+        h(
+          'a',
+          { key: entry.id, href: href('messages', { q: query.q, id: entry.id }), 'aria-current': entry === chosen },
+          h('span', null, entry.title, h('small', null, entry.key)),
+          h('small', null, entry.kind),
+        ),
+      ),
+    ),
+    chosen
+      ? h(Message, { key: chosen.id, entry: chosen, readOnly: contract.readOnly })
+      : h(Empty, { title: 'No such message' }, 'Nothing in the contract has that name or key.'),
+  );
+}
