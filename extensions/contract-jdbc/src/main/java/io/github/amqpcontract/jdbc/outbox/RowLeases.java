@@ -122,7 +122,13 @@ final class RowLeases {
 
     /** Brings a batch of scheduled rows that are due into the outbox, and says whether there may be more. */
     boolean moveDue() throws SQLException {
-        return run(sql -> ScheduledRows.moveDue(sql, settings.batchSize())) == settings.batchSize();
+        try (Transaction transaction = begin()) {
+            int moved = ScheduledRows.moveDue(transaction.sql(), settings.batchSize());
+            if (moved > 0) {
+                transaction.commit();
+            }
+            return moved == settings.batchSize();
+        }
     }
 
     /** Says whether there is more to prune. */
