@@ -5,8 +5,10 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
+import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,10 @@ final class LetterFetcher implements AutoCloseable {
     private final LetterBuffer buffer = new LetterBuffer(2 * BATCH_BYTES);
     private final DefaultConsumer consumer;
     private boolean batches;
+
+    /** Starts again at each of the first letters that has been handed back before. */
     private long taken;
+
     private int batchSize = FIRST_LETTERS;
 
     /** The largest body since the last batch was sized. */
@@ -77,10 +82,19 @@ final class LetterFetcher implements AutoCloseable {
         }
         GetResponse letter = buffer.isEmpty() ? channel.basicGet(queue, false) : buffer.remove();
         if (letter != null) {
-            taken++;
+            taken = taken < FIRST_LETTERS && wasHandedBack(letter) ? 0 : taken + 1;
             largest = Math.max(largest, letter.getBody().length);
         }
         return letter;
+    }
+
+    /**
+     * Such a letter may be at its delivery limit, where a kill would lose it, so few are held at once. A quorum queue that
+     * has a limit keeps them all at its head.
+     */
+    private static boolean wasHandedBack(GetResponse letter) {
+        Map<String, Object> headers = letter.getProps().getHeaders();
+        return letter.getEnvelope().isRedeliver() && headers != null && headers.containsKey(Names.DELIVERY_COUNT);
     }
 
     /** A letter that has been fetched and not yet taken. */

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
@@ -155,6 +156,30 @@ class LongQueueTest {
             found.addAll(BillingLetters.takeIds(broker, "billing"));
             assertThat(found).containsExactlyInAnyOrderElementsOf(IDS);
         });
+    }
+
+    @Test
+    void holdsFewLettersAtATimeThatHaveBeenHandedBackBefore(TestBroker broker) throws IOException {
+        fill(broker, Contract.of(Queue.quorum(DLQ).deliveryLimit(1), Queue.classic("billing")));
+        Channel browser = broker.channel();
+        List<Long> tags = new ArrayList<>();
+        while (tags.size() < COUNT) {
+            tags.add(browser.basicGet(DLQ, false).getEnvelope().getDeliveryTag());
+        }
+        for (long tag : tags) {
+            browser.basicReject(tag, true);
+        }
+        broker.awaitDepth(DLQ, COUNT);
+        DeadLetterQueue dlq = BillingLetters.open(broker).onProgress((done, total) -> {
+            if (done == 200) {
+                broker.faults().cutConnections();
+            }
+        });
+
+        assertThat(dlq.replay(Selection.all()).isDefect()).isTrue();
+
+        // Each letter is at its limit, so the broker drops those that the pass held.
+        assertThat(broker.depth(DLQ) + broker.depth("billing")).isGreaterThanOrEqualTo(COUNT - 17);
     }
 
     @Test
