@@ -88,6 +88,19 @@ class ConsoleLettersTest {
     }
 
     @Test
+    void tellsApartLettersThatDifferOnlyInAProperty(TestBroker broker) {
+        Encoded first = letter("same", "no card").correlationId("first").build();
+        try (ConsoleCaller page =
+                open(broker, first, first.toBuilder().correlationId("second").build())) {
+            page.act("letters/discard?ids=" + page.idOf("second"), "");
+        }
+
+        assertThat(broker.takeAll(DLQ))
+                .singleElement()
+                .satisfies(left -> assertThat(left.correlationId()).contains("first"));
+    }
+
+    @Test
     void twoPeopleWhoReplayTheSameLettersSendThemOnce(TestBroker broker) {
         try (ConsoleCaller page = open(
                 broker,

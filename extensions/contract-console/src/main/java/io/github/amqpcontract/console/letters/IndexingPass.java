@@ -10,9 +10,9 @@ import io.github.amqpcontract.dlq.Report;
 import io.github.amqpcontract.dlq.Selection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,8 +35,8 @@ final class IndexingPass {
     private final IndexedQueue queue;
     private final Set<IndexedLetter> wanted;
 
-    /** The indexed letters that have not come by yet. Several can be the same in every way, as after a crash. */
-    private final Map<UUID, List<IndexedLetter>> expected = new HashMap<>();
+    /** The indexed letters that have not come by yet, oldest first. Several can be alike, as after a crash. */
+    private final Map<UUID, Deque<IndexedLetter>> expected = new HashMap<>();
 
     private final Map<LetterGroup.GroupKey, LetterGroup> groups = new HashMap<>();
 
@@ -56,7 +56,7 @@ final class IndexingPass {
         String problem = "The console failed while it read this queue.";
         try {
             for (IndexedLetter letter : index.lettersOf(queue)) {
-                expected.computeIfAbsent(letter.fingerprint(), unused -> new ArrayList<>(1))
+                expected.computeIfAbsent(letter.fingerprint(), unused -> new ArrayDeque<>(1))
                         .add(letter);
                 groups.put(letter.group().key(), letter.group());
             }
@@ -80,12 +80,12 @@ final class IndexingPass {
     private boolean meet(DeadLetter letter) {
         StoredLetter stored = StoredLetter.of(letter, queue.name());
         UUID fingerprint = stored.fingerprint(letter.raw().body());
-        List<IndexedLetter> alike = expected.get(fingerprint);
+        Deque<IndexedLetter> alike = expected.get(fingerprint);
         if (alike == null || alike.isEmpty()) {
             add(fingerprint, stored, letter.raw());
             return false;
         }
-        IndexedLetter known = alike.remove(alike.size() - 1);
+        IndexedLetter known = alike.remove();
         if (wanted.contains(known)) {
             selected.put(letter, known);
         }

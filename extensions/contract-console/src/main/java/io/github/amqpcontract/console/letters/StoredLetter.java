@@ -82,7 +82,7 @@ public record StoredLetter(
         Map<String, @Nullable Object> lasting = new TreeMap<>(headers);
         lasting.keySet().removeIf(name -> OF_THE_STORY.matcher(name).matches());
         MessageDigest digest = Sha256.start();
-        digest.update(ConsoleJson.text(Arrays.asList(messageId, queue, kind, failedAt, routingKey, lasting))
+        digest.update(ConsoleJson.text(Arrays.asList(messageId, queue, kind, failedAt, routingKey, properties, lasting))
                 .getBytes(UTF_8));
         ByteBuffer hash = ByteBuffer.wrap(digest.digest(body));
         return new UUID(hash.getLong(), hash.getLong());
