@@ -3,11 +3,13 @@ package io.github.amqpcontract.jdbc;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
@@ -125,6 +127,21 @@ class InboxTransactionTest extends DatabaseTest {
                 .isTrue();
 
         assertStillToBeHandled();
+    }
+
+    @Test
+    void aRollbackInSqlIsAFailedAttemptWithoutAnInboxToo() throws Throwable {
+        assumeFalse(engine instanceof H2TestDatabase, "H2 releases a savepoint that is gone with no error");
+        Handler<Bank.Entry> handler = new DataSourceTransactions(database).around((message, connection) -> {
+            new SqlSession(connection).execute("ROLLBACK");
+            return write(connection, "the rest");
+        });
+
+        HandlerError error = error(handler.handle(delivery));
+
+        assertThat(error.isPostponement()).isFalse();
+        assertThat(error.reason()).contains("rolled back");
+        assertThat(effects()).isEmpty();
     }
 
     @Test

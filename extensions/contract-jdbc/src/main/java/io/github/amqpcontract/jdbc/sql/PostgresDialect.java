@@ -8,6 +8,8 @@ import java.util.List;
 final class PostgresDialect extends StandardDialect {
     static final SqlDialect INSTANCE = new PostgresDialect();
 
+    private static final String NO_SUCH_SAVEPOINT = "3B001";
+
     /** The advisory lock's number: "amqpjdbc" in ASCII. */
     private static final long UPGRADE_LOCK = 0x616d71706a646263L;
 
@@ -73,6 +75,19 @@ final class PostgresDialect extends StandardDialect {
                 storedSource,
                 retention,
                 ids.toArray(String[]::new));
+    }
+
+    /** After a ROLLBACK in SQL the driver begins a new transaction, which does not know the savepoint. */
+    @Override
+    public boolean releaseSavepoint(SqlSession sql, String name) throws SQLException {
+        try {
+            return super.releaseSavepoint(sql, name);
+        } catch (SQLException failure) {
+            if (NO_SUCH_SAVEPOINT.equals(failure.getSQLState())) {
+                return false;
+            }
+            throw failure;
+        }
     }
 
     @Override
