@@ -13,6 +13,7 @@ import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -94,6 +95,37 @@ class OutboxSchedulingTest extends DatabaseTest {
         assertThat(cancel(Bank.POSTED, "b1")).isFalse();
         assertThat(cancel(Bank.POSTED, "a1")).isTrue();
         assertThat(cancel(Bank.POSTED, "a1")).isFalse();
+    }
+
+    @Test
+    void cancellingInAutoCommitIsFalseIfADispatcherOvertakesIt(TestBroker broker) throws Exception {
+        commit(connection ->
+                outbox.add(connection, entry("a").delay(ofMillis(1))).getOrThrow());
+
+        try (Connection real = database.getConnection()) {
+            real.setAutoCommit(true);
+            Connection overtaken = (Connection) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("prepareStatement")
+                                && arguments[0].toString().startsWith("DELETE")) {
+                            start(eager(broker.client(Bank.CONTRACT)));
+                            assertThat(broker.take("ledger", 1)).hasSize(1);
+                        }
+                        return method.invoke(real, arguments);
+                    });
+
+            assertThat(outbox.cancel(overtaken, Bank.POSTED, "a1").getOrThrow()).isFalse();
+        }
+    }
+
+    @Test
+    void otherMessagesGoOutWhileScheduledOnesCannotBeRead(TestBroker broker) throws Exception {
+        post(Bank.POSTED, "a", 1, 3);
+        execute("DROP TABLE amqp_outbox_scheduled");
+
+        start(eager(broker.client(Bank.CONTRACT)));
+
+        assertThat(broker.take("ledger", 3)).hasSize(3);
     }
 
     @Test

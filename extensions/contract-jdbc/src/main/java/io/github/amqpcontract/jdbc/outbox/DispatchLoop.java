@@ -113,23 +113,28 @@ public final class DispatchLoop implements Runnable {
     /** Does all that needs the database, publishes what it claimed, and gives the longest wait before the next round. */
     private Duration round() {
         RowLeases.Claim claim;
+        int room;
+        boolean moved;
         try {
             settle();
             renew();
-            claim = claim();
+            room = room();
+            claim = claim(room);
         } catch (SQLException | RuntimeException | Error failure) {
             return failed(failure);
         }
         claim.sequences().forEach(inFlight::start);
         try {
             prune();
+            // After the claim, so that trouble with the table of scheduled messages does not stop the others.
+            moved = room > 0 && moveDue();
         } catch (SQLException | RuntimeException | Error failure) {
             return failed(failure);
         }
         if (progress.roundSucceeded()) {
             LOG.info("The outbox dispatcher works again");
         }
-        return claim.more() ? Duration.ZERO : pause();
+        return claim.more() || moved ? Duration.ZERO : pause();
     }
 
     /** Gives the time to wait before trying again. */
@@ -171,17 +176,31 @@ public final class DispatchLoop implements Runnable {
         }
     }
 
-    /** One batch can be with the broker while the next is claimed. */
-    private RowLeases.Claim claim() throws SQLException {
+    /** Says whether any scheduled row has entered the outbox. */
+    private boolean moveDue() throws SQLException {
+        if (!moving.take()) {
+            return false;
+        }
+        progress.waitingFor("the database to move scheduled rows");
+        int moved = leases.moveDue();
+        if (moved == settings.batchSize()) {
+            moving.unfinished();
+        }
+        return moved > 0;
+    }
+
+    /** How many rows to claim now. One batch can be with the broker while the next is claimed. */
+    private int room() {
         int room = Math.min(
                 settings.batchSize(), 2 * settings.batchSize() - inFlight.ids().size());
-        if (room <= settings.batchSize() / 2 || inFlight.bytes() >= MAX_BYTES || !isWorthPublishing()) {
+        return room <= settings.batchSize() / 2 || inFlight.bytes() >= MAX_BYTES || !isWorthPublishing() ? 0 : room;
+    }
+
+    private RowLeases.Claim claim(int room) throws SQLException {
+        if (room == 0) {
             return RowLeases.Claim.NOTHING;
         }
         progress.waitingFor("the database to claim rows");
-        if (moving.take() && leases.moveDue()) {
-            moving.unfinished();
-        }
         return leases.claim(new ClaimBatch(room, MAX_BYTES - inFlight.bytes()));
     }
 

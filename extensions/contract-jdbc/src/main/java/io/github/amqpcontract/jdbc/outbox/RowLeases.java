@@ -120,14 +120,14 @@ final class RowLeases {
         });
     }
 
-    /** Brings a batch of scheduled rows that are due into the outbox, and says whether there may be more. */
-    boolean moveDue() throws SQLException {
+    /** Brings a batch of scheduled rows that are due into the outbox, and gives their number. */
+    int moveDue() throws SQLException {
         try (Transaction transaction = begin()) {
             int moved = ScheduledRows.moveDue(transaction.sql(), settings.batchSize());
             if (moved > 0) {
                 transaction.commit();
             }
-            return moved == settings.batchSize();
+            return moved;
         }
     }
 

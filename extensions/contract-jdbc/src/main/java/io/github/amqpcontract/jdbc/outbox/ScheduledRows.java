@@ -36,8 +36,12 @@ public final class ScheduledRows {
                 StoredText.escape(messageId),
                 StoredText.escape(route.exchange().name()),
                 StoredText.escape(route.routingKey()));
-        delete(sql, ids);
-        return !ids.isEmpty();
+        // In auto-commit the lock is gone already, so only a row that is deleted here was not sent.
+        int deleted = 0;
+        for (long id : ids) {
+            deleted += sql.update("DELETE FROM " + TABLE + " WHERE id = ?", id);
+        }
+        return deleted > 0;
     }
 
     /** The rows whose time has come, to follow {@code FROM}. */
@@ -61,11 +65,7 @@ public final class ScheduledRows {
                             + some.test(),
                     some);
         }
-        delete(sql, ids);
-        return ids.size();
-    }
-
-    private static void delete(SqlSession sql, List<Long> ids) throws SQLException {
         sql.dialect().deleteLocked(sql, TABLE, "id", ids.toArray(Long[]::new));
+        return ids.size();
     }
 }
