@@ -23,8 +23,8 @@ public final class HandlesProcessor extends AbstractProcessor {
 
     /** It checks in the last round, when the types that other processors write are there. */
     @Override
-@SuppressWarnings("DoNotClaimAnnotations") // it is ours, and -Xlint:processing warns of one that nobody claims
-public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    @SuppressWarnings("DoNotClaimAnnotations") // it is ours, and -Xlint:processing warns of one that nobody claims
+    public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         for (TypeElement annotation : annotations) {
             ElementFilter.typesIn(round.getElementsAnnotatedWith(annotation))
                     .forEach(type -> unchecked.add(type.getQualifiedName().toString()));
