@@ -67,6 +67,13 @@ class MissingLibrariesTest {
     }
 
     @Test
+    void springAmqpIsNotNeeded(TestBroker broker) throws Exception {
+        publishWithout("spring-(amqp|rabbit)", broker);
+
+        assertThat(broker.depth("billing")).isEqualTo(1);
+    }
+
+    @Test
     void theMetersDoNotNeedContractJdbc(TestBroker broker) throws Exception {
         publishWithout("contract-jdbc", broker);
 

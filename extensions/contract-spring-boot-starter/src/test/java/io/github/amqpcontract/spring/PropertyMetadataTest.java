@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.springframework.util.ClassUtils;
 
 class PropertyMetadataTest {
     @Test
@@ -28,11 +27,5 @@ class PropertyMetadataTest {
             assertThat(property.path("description").asText()).as(name).isNotBlank();
             assertThat(manual).contains(name.replaceFirst("^(spring.rabbitmq(.ssl)?|amqp-contract)\\.", ""));
         });
-    }
-
-    @Test
-    void springAmqpIsNotNeeded() {
-        assertThat(ClassUtils.isPresent("org.springframework.amqp.core.Message", null))
-                .isFalse();
     }
 }
