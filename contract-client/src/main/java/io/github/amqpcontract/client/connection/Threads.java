@@ -34,12 +34,12 @@ public final class Threads {
         return new GrowingPool(named(role), TIMER);
     }
 
-    /** Makes plain threads, whose {@code start()} throws if the process is at its limit. */
     /** A pool whose threads have stacks of this size. */
     public static ThreadPoolExecutor pool(String role, long stackBytes) {
         return new GrowingPool(named(role, stackBytes), TIMER);
     }
 
+    /** Makes plain threads, whose {@code start()} throws if the process is at its limit. */
     public static ThreadFactory named(String role) {
         return named(role, 0);
     }

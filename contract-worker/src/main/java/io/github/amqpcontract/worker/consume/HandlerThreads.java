@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads that run one worker's handlers. It knows which threads are in users' code, since those cannot await a drain. */
 final class HandlerThreads {
-    /** Grows with demand and shrinks when idle. Each queue's concurrency bounds it. */
     /** A batch nests the middleware of all its messages. Only what is used of a stack takes memory. */
     private static final long BATCH_STACK_BYTES = 64L << 20;
 
+    /** Grows with demand and shrinks when idle. Each queue's concurrency bounds it. */
     private final Executor own;
 
     private final @Nullable Executor users;

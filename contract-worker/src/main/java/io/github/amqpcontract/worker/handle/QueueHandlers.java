@@ -38,7 +38,6 @@ public final class QueueHandlers {
         return pipelines.values().stream().allMatch(pipeline -> pipeline.orderedBy() != null);
     }
 
-    /** Finds the message's source, and decodes it by that source's schema. */
     /** The message's pipeline, if that has a batch handler. */
     public @Nullable HandlerPipeline batchOf(Encoded message) {
         HandlerPipeline pipeline = pipelineOf(message);
@@ -56,6 +55,7 @@ public final class QueueHandlers {
         return queue;
     }
 
+    /** Finds the message's source, and decodes it by that source's schema. */
     public DecodedMessage decode(Encoded message, Limits limits) {
         HandlerPipeline pipeline = pipelineOf(message);
         if (pipeline != null) {

@@ -33,12 +33,12 @@ public enum JobBehaviour {
         return of(number).failureKind().isPresent() ? SUCCEED : of(number);
     }
 
-    /** The {@code x-failure-kind} of the dead letter that such a job must become. */
     /** A retry applies to a whole batch, so a job that always fails would use up its neighbours' attempts. */
     static JobBehaviour inBatch(int number) {
         return of(number) == FAIL_ALWAYS ? SUCCEED : of(number);
     }
 
+    /** The {@code x-failure-kind} of the dead letter that such a job must become. */
     Optional<String> failureKind() {
         return switch (this) {
             case THROW -> Optional.of("defect");
