@@ -91,13 +91,13 @@ class InboxBatchTest extends DatabaseTest {
 
     @Test
     void aPoisonMessageCostsOnlyItself(TestBroker broker) throws Exception {
+        execute("ALTER TABLE effect ADD CHECK (what <> 'x1')");
         Client client = broker.client(Bank.CONTRACT);
         for (int number = 1; number <= 20; number++) {
             client.publish(Bank.entry(Bank.POSTED, "a", number)).getOrThrow();
             client.publish(Bank.entry(Bank.POSTED, "a", number)).getOrThrow();
         }
-        client.publish(Bank.entry(Bank.POSTED, "x".repeat(300), 1).messageId("poison"))
-                .getOrThrow();
+        client.publish(Bank.entry(Bank.POSTED, "x", 1).messageId("poison")).getOrThrow();
 
         broker.start(Worker.builder(Bank.CONTRACT)
                 .handleBatch(

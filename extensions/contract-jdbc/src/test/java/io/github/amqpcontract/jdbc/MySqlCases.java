@@ -154,7 +154,7 @@ class MySqlCases extends DatabaseTest {
         execute("DROP TABLE amqp_inbox, amqp_stream_offset");
         execute("DELETE FROM amqp_schema_version");
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(1);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(2);
 
         assertThat(column("SELECT IS_FREE_LOCK('amqp-contract schema upgrade')"))
                 .containsExactly("1");
