@@ -94,7 +94,7 @@ public final class Encoded {
     }
 
     public Optional<String> contentType() {
-        return Optional.ofNullable(fields.contentType);
+        return fields.contentType;
     }
 
     public Optional<String> contentEncoding() {
@@ -207,7 +207,7 @@ public final class Encoded {
         }
 
         public Builder contentType(@Nullable String contentType) {
-            edit().contentType = contentType;
+            edit().contentType = Optional.ofNullable(contentType);
             return this;
         }
 
@@ -294,17 +294,15 @@ public final class Encoded {
         boolean persistent = true;
         boolean mandatory = true;
 
-        /** Wrapped once, because it is read several times on every message's way. */
+        // These two are wrapped once, because they are read several times on every message's way.
         Optional<String> messageId = Optional.empty();
+        Optional<String> contentType = Optional.empty();
 
         @Nullable
         String correlationId;
 
         @Nullable
         String replyTo;
-
-        @Nullable
-        String contentType;
 
         @Nullable
         String contentEncoding;

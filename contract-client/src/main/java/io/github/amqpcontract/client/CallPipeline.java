@@ -40,7 +40,7 @@ record CallPipeline(
                         request,
                         last -> send(rpc, last, timeout, deadline, callbacks),
                         deadline,
-                        () -> Result.err(new CallError.Timeout<>(timeout)),
+                        late -> Result.err(new CallError.Timeout<>(timeout)),
                         callbacks)
                 .thenApply(result -> typed(rpc, result));
     }

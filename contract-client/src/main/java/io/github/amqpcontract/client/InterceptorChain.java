@@ -15,7 +15,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,14 +44,14 @@ record InterceptorChain<T, E>(List<Step<T, E>> steps) {
             Sending message,
             Function<Sending, CompletableFuture<Result<T, E>>> last,
             Deadline deadline,
-            Supplier<Result<T, E>> late,
+            Function<Sending, Result<T, E>> late,
             Executor callbacks) {
         CompletableFuture<Result<T, E>> result = from(0, message, last);
         if (isEmpty() || result.isDone()) {
             return result;
         }
         Future<?> timer =
-                Threads.after(nanosLeft(deadline), () -> callbacks.execute(() -> result.complete(late.get())));
+                Threads.after(nanosLeft(deadline), () -> callbacks.execute(() -> result.complete(late.apply(message))));
         return result.whenComplete((any, thrown) -> timer.cancel(false));
     }
 

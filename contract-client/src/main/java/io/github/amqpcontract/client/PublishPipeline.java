@@ -38,7 +38,7 @@ record PublishPipeline(
                 message,
                 last -> send(last, deadline, callbacks),
                 deadline,
-                () -> failed(message, IN_INTERCEPTOR),
+                late -> failed(late, IN_INTERCEPTOR),
                 callbacks);
     }
 

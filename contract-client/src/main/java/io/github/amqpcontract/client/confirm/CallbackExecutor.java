@@ -49,7 +49,7 @@ public final class CallbackExecutor implements Executor {
     }
 
     /** Given one at a time, the thread would often finish each before the next came, and have to be woken again. */
-    synchronized void executeAll(List<Runnable> more) {
+    synchronized void executeAll(List<? extends Runnable> more) {
         boolean mayBeHeldUp = threads > 0 || more.size() > 1;
         tasks.addAll(more);
         if (threads == 0) {

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.Sendable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One publish on its way. Once submitted, the {@link PublishWindow}'s lock guards it. */
-public final class PendingPublish {
+public final class PendingPublish implements Runnable {
     private static final PublishOutcome UNTRIED = new PublishOutcome(PublishOutcome.Kind.CLOSED, "", false);
 
     final Encoded message;
@@ -112,18 +111,20 @@ public final class PendingPublish {
         while (index < ended.size()) {
             CallbackExecutor callbacks = ended.get(index).callbacks;
             if (callbacks == null) {
-                ended.get(index++).report();
+                ended.get(index++).run();
                 continue;
             }
-            List<Runnable> reports = new ArrayList<>(ended.size() - index);
+            int first = index;
             while (index < ended.size() && ended.get(index).callbacks == callbacks) {
-                reports.add(ended.get(index++)::report);
+                index++;
             }
-            callbacks.executeAll(reports);
+            callbacks.executeAll(ended.subList(first, index));
         }
     }
 
-    private void report() {
+    /** Reports its outcome. It is its own task, which saves an object for each message. */
+    @Override
+    public void run() {
         try {
             done.accept(outcome);
         } catch (RuntimeException | Error thrown) {
