@@ -10,6 +10,7 @@ import io.github.amqpcontract.databases.ConnectionPools;
 import io.github.amqpcontract.databases.MySqlServer;
 import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
+import io.github.amqpcontract.jdbc.outbox.ScheduledRows;
 import io.github.amqpcontract.jdbc.sql.CandidateRow;
 import io.github.amqpcontract.jdbc.sql.PendingRowQueries;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
@@ -146,6 +147,38 @@ class MySqlCases extends DatabaseTest {
                     .isEmpty();
         });
         assertThat(column(settings)).isEqualTo(before);
+    }
+
+    @Test
+    void aDispatcherLeavesAScheduledRowThatACancelIsWaitingFor() throws Exception {
+        commit(connection -> {
+            for (int number = 1; number <= 3; number++) {
+                outbox.add(connection, Bank.entry(Bank.POSTED, "a", number).delay(Duration.ofDays(1)))
+                        .getOrThrow();
+            }
+        });
+        execute("UPDATE amqp_outbox_scheduled SET due_at = '2000-01-01'");
+
+        try (Connection cancelling = begin();
+                Transaction dispatcher = Transaction.begin(database)) {
+            SqlSession sql = dispatcher.sql();
+            sql.dialect().beginOwnTransaction(sql);
+            // The cancel comes just after the dispatcher has locked the row.
+            assertThat(sql.numbers(
+                            "SELECT id FROM amqp_outbox_scheduled FORCE INDEX (PRIMARY) WHERE id = 2 FOR UPDATE"))
+                    .hasSize(1);
+            Future<Boolean> cancelled = inBackground(
+                    () -> outbox.cancel(cancelling, Bank.POSTED, "a2").getOrThrow());
+            awaitBlockedTransaction();
+
+            ScheduledRows.moveDue(sql, 10);
+            dispatcher.commit();
+
+            assertThat(cancelled.get()).isTrue();
+            cancelling.commit();
+        }
+        assertThat(column("SELECT CAST(message_id AS CHAR) FROM amqp_outbox")).containsExactlyInAnyOrder("a1", "a3");
+        assertThat(column("SELECT id FROM amqp_outbox_scheduled")).isEmpty();
     }
 
     @Test

@@ -27,7 +27,7 @@ public final class ScheduledRows {
                 message.valuesAnd(StoredText.escape(route.routingKey()), due.toEpochMilli() + 1));
     }
 
-    /** Waits for a dispatcher that is moving the row, and then no longer finds it. */
+    /** Waits for a dispatcher that is moving the row, and may then no longer find it. */
     public static boolean cancel(SqlSession sql, Route<?> route, String messageId) throws SQLException {
         SchemaVersion.require(sql, SchemaVersion.SCHEDULING);
         List<Long> ids = sql.numbers(
@@ -51,12 +51,14 @@ public final class ScheduledRows {
     }
 
     /** Moves the rows that have been due for longest into the outbox, and gives their number. Waits for nobody. */
-    static int moveDue(SqlSession sql, int most) throws SQLException {
+    public static int moveDue(SqlSession sql, int most) throws SQLException {
         if (SchemaVersion.read(sql) < SchemaVersion.SCHEDULING) {
             return 0;
         }
-        List<Long> ids =
+        List<Long> locked =
                 sql.numbers("SELECT id FROM " + due(sql) + " ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED", most);
+        // A row that a cancel is waiting for is left to it.
+        List<Long> ids = sql.dialect().lockIndexEntries(sql, TABLE, TABLE + "_message", "message_id", locked);
         for (ValueList some : sql.ids(ids)) {
             sql.update(
                     "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key, created_at) SELECT "

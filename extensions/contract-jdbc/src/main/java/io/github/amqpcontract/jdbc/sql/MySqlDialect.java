@@ -246,6 +246,21 @@ final class MySqlDialect implements SqlDialect {
         return sql.numbers(read, reader, stream).get(0) < offset;
     }
 
+    /** InnoDB locks an index's entry before its row, and deleting the row needs that entry. */
+    @Override
+    public List<Long> lockIndexEntries(SqlSession sql, String table, String index, String column, List<Long> ids)
+            throws SQLException {
+        List<Long> locked = new ArrayList<>();
+        for (ValueList some : sql.ids(ids)) {
+            locked.addAll(sql.numbers(
+                    "SELECT entry.id FROM " + byPrimaryKey(table + " held") + " STRAIGHT_JOIN "
+                            + through(table + " entry", index) + " ON entry." + column + " = held." + column
+                            + " AND entry.id = held.id WHERE held.id " + some.test() + " FOR UPDATE SKIP LOCKED",
+                    some));
+        }
+        return locked;
+    }
+
     /** A DELETE scans a small table, whichever index it names. In a join it looks each row up. */
     @Override
     public void deleteLocked(SqlSession sql, String table, String column, Object[] keys) throws SQLException {

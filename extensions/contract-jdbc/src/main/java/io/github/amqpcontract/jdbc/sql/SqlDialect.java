@@ -130,6 +130,15 @@ public interface SqlDialect {
 
     // Other statements
 
+    /**
+     * Of rows that this transaction has locked, gives the ids of those that it can delete without a deadlock with a
+     * transaction that is waiting to lock them through this index. Waits for nobody.
+     */
+    default List<Long> lockIndexEntries(SqlSession sql, String table, String index, String column, List<Long> ids)
+            throws SQLException {
+        return ids;
+    }
+
     /** Deletes rows that this transaction has locked, by a primary key of one column. Waits for no other row. */
     void deleteLocked(SqlSession sql, String table, String column, Object[] keys) throws SQLException;
 
