@@ -15,6 +15,7 @@ import java.util.List;
  */
 public final class ScheduledRows {
     private static final String TABLE = "amqp_outbox_scheduled";
+    private static final String MESSAGE_INDEX = TABLE + "_message";
 
     private ScheduledRows() {}
 
@@ -31,7 +32,7 @@ public final class ScheduledRows {
     public static boolean cancel(SqlSession sql, Route<?> route, String messageId) throws SQLException {
         SchemaVersion.require(sql, SchemaVersion.SCHEDULING);
         List<Long> ids = sql.numbers(
-                "SELECT id FROM " + sql.dialect().through(TABLE, TABLE + "_message")
+                "SELECT id FROM " + sql.dialect().through(TABLE, MESSAGE_INDEX)
                         + " WHERE message_id = ? AND exchange = ? AND route_key = ? FOR UPDATE",
                 StoredText.escape(messageId),
                 StoredText.escape(route.exchange().name()),
@@ -58,7 +59,7 @@ public final class ScheduledRows {
         List<Long> locked =
                 sql.numbers("SELECT id FROM " + due(sql) + " ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED", most);
         // A row that a cancel is waiting for is left to it.
-        List<Long> ids = sql.dialect().lockIndexEntries(sql, TABLE, TABLE + "_message", "message_id", locked);
+        List<Long> ids = sql.dialect().lockIndexEntries(sql, TABLE, MESSAGE_INDEX, "message_id", locked);
         for (ValueList some : sql.ids(ids)) {
             sql.update(
                     "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key, created_at) SELECT "
