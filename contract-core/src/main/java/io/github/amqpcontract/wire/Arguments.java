@@ -16,6 +16,7 @@ public final class Arguments {
     public static final String MAX_LENGTH = "x-max-length";
     public static final String MAX_LENGTH_BYTES = "x-max-length-bytes";
     public static final String MAX_PRIORITY = "x-max-priority";
+    public static final String CONSUMER_PRIORITY = "x-priority";
     public static final String MAX_AGE = "x-max-age";
     public static final String SEGMENT_BYTES = "x-stream-max-segment-size-bytes";
     public static final String SINGLE_ACTIVE_CONSUMER = "x-single-active-consumer";

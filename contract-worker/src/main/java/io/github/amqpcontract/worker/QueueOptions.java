@@ -43,7 +43,6 @@ import org.jspecify.annotations.Nullable;
 /** Joins and checks the options of the sources on one queue, and fills in the defaults. */
 final class QueueOptions {
     private static final int DEFAULT_WINDOW = 10;
-    private static final String PRIORITY = "x-priority";
 
     private final Queue queue;
     private final OptionProblems found;
@@ -129,7 +128,8 @@ final class QueueOptions {
                         .forEach(issue -> found.require(false, option, issue.message() + ". Correct it."));
                 found.require(!argument.equals(Names.STREAM_OFFSET), option, "is set by the worker. Use startAt().");
                 found.require(
-                        !argument.equals(PRIORITY) || queue.partitions().isEmpty(),
+                        !argument.equals(Arguments.CONSUMER_PRIORITY)
+                                || queue.partitions().isEmpty(),
                         option,
                         "is set by the worker, to spread the partitions. Remove it.");
             }
@@ -185,7 +185,7 @@ final class QueueOptions {
                                         concurrency,
                                         (int) joined.getOrDefault(MAX_ABANDONED, 100),
                                         flow,
-                                        !partitions.isEmpty() || arguments.containsKey(PRIORITY)),
+                                        !partitions.isEmpty() || arguments.containsKey(Arguments.CONSUMER_PRIORITY)),
                                 (String) joined.getOrDefault(TAG, ""),
                                 joined.containsKey(EXCLUSIVE),
                                 partitions.isEmpty() ? arguments : withRandomPriority(arguments),
@@ -197,7 +197,10 @@ final class QueueOptions {
 
     /** The broker gives each partition to the worker that drew the highest number for it, so they spread with no coordinator. */
     private static Map<String, Object> withRandomPriority(Map<String, Object> arguments) {
-        return Arguments.with(arguments, PRIORITY, ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE));
+        return Arguments.with(
+                arguments,
+                Arguments.CONSUMER_PRIORITY,
+                ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE));
     }
 
     private Duration ackTimeout() {

@@ -8,6 +8,7 @@ import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.PassiveDeclare;
 import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
@@ -136,7 +137,7 @@ final class ChannelConsumer implements ChannelEffects {
     @Override
     public void consume(int window) {
         call(() -> {
-            consumerTag = startConsumer(window);
+            consumerTag = startConsumer(window, arguments);
             if (window == 1) {
                 opened().barrier().awaitDeliveries();
             }
@@ -145,29 +146,36 @@ final class ChannelConsumer implements ChannelEffects {
         });
     }
 
-    /** The broker gives a single active consumer's place to whoever has waited longest. So the new one joins the line first. */
+    /**
+     * The new consumer joins the standbys first. RabbitMQ 4 picks the next one by priority and then by prefetch, and ours has
+     * one less than theirs, so it needs the priority. RabbitMQ 3 picks whoever has waited longest.
+     */
     @Override
     public void replaceActiveConsumer(int window) {
         call(() -> {
-            String wider = startConsumer(window);
-            if (opened().channel().consumerCount(plan.queue().name()) > 2) {
-                opened().channel().basicCancel(wider);
-                shell.tell((engine, now) -> engine.standbyFound(this, now));
-                return;
-            }
+            String wider = startConsumer(window, Arguments.with(arguments, Arguments.CONSUMER_PRIORITY, 1));
             opened().channel().basicCancel(consumerTag);
             consumerTag = wider;
             shell.tell((engine, now) -> engine.subscribed(this, now));
         });
     }
 
-    private String startConsumer(int window) throws IOException {
+    @Override
+    public void countConsumers() {
+        call(() -> {
+            opened().acks().flush();
+            int consumers = opened().barrier().countConsumers();
+            shell.tell((engine, now) -> engine.counted(this, consumers, now));
+        });
+    }
+
+    private String startConsumer(int window, Map<String, Object> consumerArguments) throws IOException {
         Channel channel = opened().channel();
         // The window counts on the acks so far having reached the broker.
         opened().acks().flush();
         channel.basicQos(window);
         return channel.basicConsume(
-                queueName, false, nextTag(), false, plan.exclusive(), arguments, opened().callbacks());
+                queueName, false, nextTag(), false, plan.exclusive(), consumerArguments, opened().callbacks());
     }
 
     /**

@@ -36,8 +36,8 @@ final class QuorumBarrier {
      */
     void awaitDeliveries() throws IOException {
         if (isQuorum() && mayCount) {
-            consumers();
-            consumersWithUs = consumers();
+            countConsumers();
+            consumersWithUs = countConsumers();
         }
     }
 
@@ -57,7 +57,7 @@ final class QuorumBarrier {
         }
         try {
             long expected = cancelledAndSettled && consumersWithUs > 0 ? consumersWithUs - 1 : Long.MAX_VALUE;
-            while (mayCount && acks.sinceLastFrame().compareTo(LONGEST) < 0 && consumers() > expected) {
+            while (mayCount && acks.sinceLastFrame().compareTo(LONGEST) < 0 && countConsumers() > expected) {
                 Thread.sleep(1);
             }
             if (expected > 0) {
@@ -71,9 +71,10 @@ final class QuorumBarrier {
         }
     }
 
+    /** Standbys are not counted. It is 0 if the user may not ask. */
     @CanIgnoreReturnValue
-    private long consumers() throws IOException {
-        return channel.consumerCount(queue.name());
+    int countConsumers() throws IOException {
+        return mayCount ? channel.queueDeclarePassive(queue.name()).getConsumerCount() : 0;
     }
 
     private boolean isQuorum() {

@@ -15,10 +15,13 @@ public interface ChannelEffects {
     void consume(int window);
 
     /**
-     * Puts a consumer with this window in the place of a single active one. Answered by {@code subscribed}, or by
-     * {@code standbyFound} if another consumer would get the place; the old one then stays.
+     * Starts a consumer with this window, and cancels the single active one. Answered by {@code subscribed}. On RabbitMQ 3, a
+     * standby that was there before gets the place instead, and nothing shows that.
      */
     void replaceActiveConsumer(int window);
+
+    /** Asks how many consumers the queue has. Answered by {@code counted}, with 0 if the broker will not say. */
+    void countConsumers();
 
     /** Answered by {@code cancelled}. The consumer's deliveries stay on the channel. */
     void cancel();

@@ -14,6 +14,7 @@ final class ChannelState<M> {
     final WaitingDeliveries<M> waiting = new WaitingDeliveries<>();
     final ReturnedDeliveries<M> returned = new ReturnedDeliveries<>();
     final ConsumerWindow<M> window;
+    final TakeoverCheck takeover;
     final PendingAcks acks = new PendingAcks();
 
     /** The deliveries that are not finished, oldest first. */
@@ -56,6 +57,7 @@ final class ChannelState<M> {
 
     ChannelState(ConsumePolicy policy, EngineTimer timer, ChannelEffects effects) {
         this.window = new ConsumerWindow<>(policy, timer, this);
+        this.takeover = new TakeoverCheck(timer);
         this.effects = effects;
     }
 
@@ -64,6 +66,7 @@ final class ChannelState<M> {
         delivery.arrivedAt = now;
         held.add(delivery);
         window.delivered(delivery);
+        takeover.delivered();
         lastTag = delivery.tag;
         lastActivity = now;
     }

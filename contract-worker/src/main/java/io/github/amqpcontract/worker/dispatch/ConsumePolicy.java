@@ -56,6 +56,11 @@ public record ConsumePolicy(
         return returnsInTurn() && limit().declared() && prefetch > 1 && !(hasPriority && hasSingleActiveConsumer());
     }
 
+    /** Whether a consumer that becomes the active one needs a {@link TakeoverCheck}. */
+    boolean checksTakeover() {
+        return returnsInTurn() && hasSingleActiveConsumer();
+    }
+
     /** Whether a new consumer has to wait until the broker has dropped our last one, which may hold earlier messages. */
     boolean waitsForLastConsumer() {
         return keyed

@@ -36,9 +36,6 @@ final class ConsumerWindow<M> {
     private boolean sawHealthy;
     private boolean hasGathered;
 
-    /** Whether it cannot widen without a standby taking its place, which may happen only when it holds nothing. */
-    private boolean hasStandby;
-
     ConsumerWindow(ConsumePolicy policy, EngineTimer timer, ChannelState<M> channel) {
         this.policy = policy;
         this.timer = timer;
@@ -63,14 +60,6 @@ final class ConsumerWindow<M> {
         replacing = false;
     }
 
-    void standbyFound() {
-        hasStandby = true;
-        replacing = false;
-        size = 1;
-        carriedOver = 0;
-        carriedUpTo = 0;
-    }
-
     void cancelled() {
         cancelling = false;
         consuming = false;
@@ -88,9 +77,14 @@ final class ConsumerWindow<M> {
         return size > 0;
     }
 
+    /** The present one, and the one before it while that has deliveries. */
+    int ownConsumers() {
+        return carriedOver > 0 ? 2 : 1;
+    }
+
     /** Whether it goes on one message at a time, because they near the delivery limit. */
     boolean isNarrow() {
-        return oneAtATime && (!sawHealthy || hasStandby) && !replacing && next == 0;
+        return oneAtATime && !sawHealthy && !replacing && next == 0;
     }
 
     /** Whether it holds only the first of the messages that it is about to take. */
@@ -109,7 +103,7 @@ final class ConsumerWindow<M> {
             consume(policy.returnsInTurn() ? policy.prefetch() - channel.held.size() : next);
             replacing = oneAtATime;
             next = 0;
-        } else if (isWidening()) {
+        } else if (isWidening() && !channel.takeover.holdsBack()) {
             widen();
         } else {
             return false;
@@ -120,15 +114,12 @@ final class ConsumerWindow<M> {
     /** Deliveries that earlier consumers left on the channel count against the prefetch. */
     void keepConsuming(long now) {
         if (!consuming) {
-            oneAtATime &= !hasStandby;
             int room = (oneAtATime ? 1 : policy.prefetch()) - channel.held.size();
             if (room > 0) {
                 consume(room);
             }
         } else if (!oneAtATime && size < policy.prefetch() && policy.mayCancel()) {
             grow(now);
-        } else if (oneAtATime && hasStandby) {
-            cancelBetweenMessages();
         }
     }
 
@@ -223,6 +214,9 @@ final class ConsumerWindow<M> {
         size = deliveries;
         carriedOver = channel.held.size();
         carriedUpTo = channel.lastTag;
+        if (policy.checksTakeover()) {
+            channel.takeover.consumerBegins();
+        }
     }
 
     private void cancel() {

@@ -145,8 +145,8 @@ public final class QueueEngine<M> {
         onChannel(which, now, subscription::cancelled);
     }
 
-    public void standbyFound(ChannelEffects which, long now) {
-        onChannel(which, now, subscription::standbyFound);
+    public void counted(ChannelEffects which, int consumers, long now) {
+        onChannel(which, now, channel -> subscription.counted(channel, consumers, now));
     }
 
     /** {@code brokerMayLag} is how long the broker may take to notice, if it was the connection that failed. */

@@ -80,7 +80,9 @@ final class SubscriptionControl<M> {
     /** Why there is no subscription although one is wanted. */
     @Nullable
     String outage() {
-        return outage;
+        return channel != null && channel.takeover.hasFoundAnother()
+                ? "waiting for the last active consumer to finish its messages, to keep order"
+                : outage;
     }
 
     boolean isCutOff() {
@@ -130,7 +132,7 @@ final class SubscriptionControl<M> {
      */
     @Nullable
     InFlightDelivery<M> next(ChannelState<M> open) {
-        if (cutOff || resting || open.window.isWidening()) {
+        if (cutOff || resting || open.window.isWidening() || open.takeover.holdsBack()) {
             return null;
         }
         if (runsAny(open)) {
@@ -162,6 +164,10 @@ final class SubscriptionControl<M> {
                 channel = new ChannelState<>(policy, timer, effects.openChannel(failures > 0));
                 unforgotten = channel;
             }
+        } else if (!open.awaitsAnswer && open.takeover.isTimeToCount(now)) {
+            open.sendAcks();
+            open.awaitsAnswer = true;
+            open.effects.countConsumers();
         } else if (!open.awaitsAnswer && !open.window.finishChange()) {
             if (resting && !cutOff) {
                 if (open.running + open.settling == 0
@@ -249,9 +255,13 @@ final class SubscriptionControl<M> {
         changeOutage(null);
     }
 
-    void standbyFound(ChannelState<M> open) {
+    void counted(ChannelState<M> open, int consumers, long now) {
         open.awaitsAnswer = false;
-        open.window.standbyFound();
+        boolean hadFoundAnother = open.takeover.hasFoundAnother();
+        open.takeover.counted(consumers - open.window.ownConsumers(), now);
+        if (open.takeover.hasFoundAnother() != hadFoundAnother) {
+            effects.conditionChanged();
+        }
     }
 
     void cancelled(ChannelState<M> open) {

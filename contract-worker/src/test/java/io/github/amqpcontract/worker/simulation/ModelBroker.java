@@ -5,6 +5,8 @@ import io.github.amqpcontract.worker.settle.SettleCommand;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -55,9 +57,11 @@ final class ModelBroker {
     static final class Subscriber {
         final BrokerChannel channel;
         final int window;
+        final int priority;
         int unsettled;
 
-        Subscriber(BrokerChannel channel, int window) {
+        Subscriber(BrokerChannel channel, int window, int priority) {
+            this.priority = priority;
             this.channel = channel;
             this.window = window;
         }
@@ -75,8 +79,8 @@ final class ModelBroker {
             this.send = send;
         }
 
-        Subscriber consume(int window) {
-            Subscriber subscriber = new Subscriber(this, window);
+        Subscriber consume(int window, int priority) {
+            Subscriber subscriber = new Subscriber(this, window, priority);
             subscribers.add(subscriber);
             handOut();
             return subscriber;
@@ -110,6 +114,11 @@ final class ModelBroker {
                 }
             }
             handOut();
+        }
+
+        void replace(Subscriber old, Subscriber wider) {
+            cancel(old);
+            placeWasLost |= !scenario.ranksStandbys() && active != wider;
         }
 
         void settle(SettleCommand command) {
@@ -166,6 +175,7 @@ final class ModelBroker {
                         && Stream.concat(unsettled.values().stream(), fromQueue.stream())
                                 .noneMatch(handout ->
                                         handout.entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER);
+                handedBackAfterLostPlace |= placeWasLost && unsettled.size() + fromQueue.size() > 0;
                 closed = true;
                 subscribers.removeIf(subscriber -> subscriber.channel == this);
                 outstanding -= unsettled.size();
@@ -177,6 +187,9 @@ final class ModelBroker {
             }
         }
     }
+
+    private static final Comparator<Subscriber> BY_RANK =
+            Comparator.<Subscriber>comparingInt(each -> -each.priority).thenComparingInt(each -> -each.window);
 
     private final Scenario scenario;
     private final Scheduler scheduler;
@@ -190,7 +203,12 @@ final class ModelBroker {
     /** Whether a cancel has ever returned a message that was on its way. */
     boolean overtook;
 
+    /** Whether messages have gone back since a standby took the place that was meant for a wider consumer. */
+    boolean handedBackAfterLostPlace;
+
+    private boolean placeWasLost;
     private boolean healthyWentBackAlone;
+    private Subscriber active;
 
     /** Whether a worker has logged that messages near the limit. */
     boolean warnedOfLimit;
@@ -214,10 +232,13 @@ final class ModelBroker {
         return ready.size();
     }
 
-    /** A quorum queue counts a cancelled consumer until its last delivery is settled. */
+    /** A quorum queue counts a cancelled consumer until its last delivery is settled, and counts no standby. */
     int consumers() {
         cancelled.removeIf(subscriber -> subscriber.unsettled == 0 || subscriber.channel.closed);
-        return subscribers.size() + (isQuorum() ? cancelled.size() : 0);
+        if (!isQuorum()) {
+            return subscribers.size();
+        }
+        return (scenario.singleActive() ? Math.min(1, subscribers.size()) : subscribers.size()) + cancelled.size();
     }
 
     boolean isQuorum() {
@@ -228,13 +249,23 @@ final class ModelBroker {
         return ready.isEmpty() && outstanding == 0;
     }
 
+    /** Those that may be given messages. An active consumer that a standby outranks gets none, and leaves once it has none. */
+    private List<Subscriber> eligible() {
+        if (!scenario.singleActive() || subscribers.isEmpty()) {
+            return subscribers;
+        }
+        Subscriber best = scenario.ranksStandbys() ? Collections.min(subscribers, BY_RANK) : subscribers.get(0);
+        if (!subscribers.contains(active) || (best.priority > active.priority && active.unsettled == 0)) {
+            active = best;
+        }
+        return best.priority > active.priority ? List.of() : List.of(active);
+    }
+
     private void handOut() {
         for (boolean progress = true; progress; ) {
             progress = false;
-            int eligible = scenario.singleActive() ? Math.min(1, subscribers.size()) : subscribers.size();
-            for (int i = 0; i < eligible && !ready.isEmpty(); i++) {
-                Subscriber subscriber = subscribers.get(i);
-                if (subscriber.unsettled < subscriber.window) {
+            for (Subscriber subscriber : eligible()) {
+                if (!ready.isEmpty() && subscriber.unsettled < subscriber.window) {
                     subscriber.unsettled++;
                     outstanding++;
                     Handout handout = new Handout(ready.pollFirstEntry().getValue(), subscriber);

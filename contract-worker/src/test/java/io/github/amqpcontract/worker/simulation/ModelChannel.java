@@ -52,7 +52,7 @@ final class ModelChannel implements ChannelEffects {
         worker.mayThrow();
         call(window == 1 ? "consume one" : "consume", () -> {
             commands.runAll();
-            subscriber = far.consume(window);
+            subscriber = far.consume(window, 0);
             if (broker.isQuorum() && window == 1) {
                 far.forwardAll();
             }
@@ -64,21 +64,23 @@ final class ModelChannel implements ChannelEffects {
     public void replaceActiveConsumer(int window) {
         worker.mayThrow();
         ModelBroker.Subscriber[] wider = new ModelBroker.Subscriber[1];
-        boolean[] alone = new boolean[1];
         call("consume as a standby", () -> {
             commands.runAll();
-            wider[0] = far.consume(window);
+            wider[0] = far.consume(window, 1);
         });
-        call("count consumers", () -> alone[0] = broker.consumers() <= 2);
         call("make way for the wider consumer", () -> {
-            if (alone[0]) {
-                far.cancel(subscriber);
-                subscriber = wider[0];
-                answer("subscribed", (engine, now) -> engine.subscribed(this, now));
-            } else {
-                far.cancel(wider[0]);
-                answer("standby found", (engine, now) -> engine.standbyFound(this, now));
-            }
+            far.replace(subscriber, wider[0]);
+            subscriber = wider[0];
+            answer("subscribed", (engine, now) -> engine.subscribed(this, now));
+        });
+    }
+
+    @Override
+    public void countConsumers() {
+        worker.mayThrow();
+        call("count consumers", () -> {
+            int consumers = broker.consumers();
+            answer("counted", (engine, now) -> engine.counted(this, consumers, now));
         });
     }
 

@@ -131,7 +131,7 @@ final class ModelHandlers {
         // The corners in which docs/ordering.md says that order can break.
         simulation.orderMayBreak |=
                 simulation.broker.isQuorum() && simulation.broker.overtook && simulation.hadHardFault();
-        if (simulation.orderMayBreak) {
+        if (simulation.orderMayBreak || simulation.broker.handedBackAfterLostPlace) {
             return;
         }
         for (ModelMessage earlier : simulation.messages.subList(0, plan.id())) {

@@ -122,6 +122,11 @@ record Scenario(
         return policy.settle().queue();
     }
 
+    /** Whether the broker picks the next active consumer as RabbitMQ 4 does, and not by how long it has waited. */
+    boolean ranksStandbys() {
+        return seed % 3 != 0 && queue().type().equals("quorum");
+    }
+
     boolean hasKiller() {
         return messages.stream().anyMatch(plan -> plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER);
     }

@@ -1,0 +1,52 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import java.time.Duration;
+
+/**
+ * Holds back a consumer that has just become the active one, while the one before it still has earlier messages. The broker
+ * does not wait for those after a cancel. But a quorum queue counts a cancelled consumer until they are settled, and it counts
+ * no standby. So any consumer in that count that is not ours is one to wait for.
+ */
+final class TakeoverCheck {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private enum Stage {
+        CLEAR,
+        AWAITS_FIRST_DELIVERY,
+        UNCOUNTED,
+        FOUND_ANOTHER
+    }
+
+    private final EngineTimer timer;
+    private Stage stage = Stage.CLEAR;
+    private long countAt;
+
+    TakeoverCheck(EngineTimer timer) {
+        this.timer = timer;
+    }
+
+    void consumerBegins() {
+        stage = holdsBack() ? stage : Stage.AWAITS_FIRST_DELIVERY;
+    }
+
+    void delivered() {
+        stage = stage == Stage.AWAITS_FIRST_DELIVERY ? Stage.UNCOUNTED : stage;
+    }
+
+    boolean isTimeToCount(long now) {
+        return holdsBack() && timer.hasReached(countAt, now);
+    }
+
+    void counted(int otherConsumers, long now) {
+        stage = otherConsumers > 0 ? Stage.FOUND_ANOTHER : Stage.CLEAR;
+        countAt = otherConsumers > 0 ? EngineTimer.after(now, POLL) : now;
+    }
+
+    boolean holdsBack() {
+        return stage == Stage.UNCOUNTED || stage == Stage.FOUND_ANOTHER;
+    }
+
+    boolean hasFoundAnother() {
+        return stage == Stage.FOUND_ANOTHER;
+    }
+}
