@@ -71,10 +71,10 @@ final class QuorumBarrier {
         }
     }
 
-    /** Standbys are not counted. It is 0 if the user may not ask. */
+    /** Standbys are not counted. A user who may not ask knows only of its own consumer. */
     @CanIgnoreReturnValue
     int countConsumers() throws IOException {
-        return mayCount ? channel.queueDeclarePassive(queue.name()).getConsumerCount() : 0;
+        return mayCount ? channel.queueDeclarePassive(queue.name()).getConsumerCount() : 1;
     }
 
     private boolean isQuorum() {

@@ -20,7 +20,7 @@ public interface ChannelEffects {
      */
     void replaceActiveConsumer(int window);
 
-    /** Asks how many consumers the queue has. Answered by {@code counted}, with 0 if the broker will not say. */
+    /** Asks how many consumers the queue has. Answered by {@code counted}, with 0 if the queue did not answer in time. */
     void countConsumers();
 
     /** Answered by {@code cancelled}. The consumer's deliveries stay on the channel. */

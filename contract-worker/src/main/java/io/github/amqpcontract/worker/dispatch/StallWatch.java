@@ -38,7 +38,9 @@ final class StallWatch<M> {
     }
 
     void look(@Nullable ChannelState<M> channel, boolean waitsOnPurpose, boolean resting, long now) {
-        String cause = channel == null || channel.running > 0 || waitsOnPurpose ? null : cause(channel);
+        String cause = channel == null || channel.running > 0 || waitsOnPurpose || channel.takeover.isWaiting()
+                ? null
+                : cause(channel);
         stalledAt = cause == null ? Long.MAX_VALUE : Math.min(stalledAt, EngineTimer.after(now, PATIENCE));
         String toReport = timer.hasReached(stalledAt, now) ? cause : null;
         // With no message to try, an open breaker holds nothing back, and could not find out that the outage is over.

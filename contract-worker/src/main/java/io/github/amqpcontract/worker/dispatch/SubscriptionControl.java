@@ -80,8 +80,8 @@ final class SubscriptionControl<M> {
     /** Why there is no subscription although one is wanted. */
     @Nullable
     String outage() {
-        return channel != null && channel.takeover.hasFoundAnother()
-                ? "waiting for the last active consumer to finish its messages, to keep order"
+        return channel != null && channel.takeover.isWaiting()
+                ? "waiting until the broker shows that the last active consumer has finished, to keep order"
                 : outage;
     }
 
@@ -257,9 +257,9 @@ final class SubscriptionControl<M> {
 
     void counted(ChannelState<M> open, int consumers, long now) {
         open.awaitsAnswer = false;
-        boolean hadFoundAnother = open.takeover.hasFoundAnother();
-        open.takeover.counted(consumers - open.window.ownConsumers(), now);
-        if (open.takeover.hasFoundAnother() != hadFoundAnother) {
+        boolean wasWaiting = open.takeover.isWaiting();
+        open.takeover.counted(consumers, open.window.ownConsumers(), now);
+        if (open.takeover.isWaiting() != wasWaiting) {
             effects.conditionChanged();
         }
     }

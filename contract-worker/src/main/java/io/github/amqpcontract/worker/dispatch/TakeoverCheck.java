@@ -14,7 +14,7 @@ final class TakeoverCheck {
         CLEAR,
         AWAITS_FIRST_DELIVERY,
         UNCOUNTED,
-        FOUND_ANOTHER
+        WAITING
     }
 
     private final EngineTimer timer;
@@ -37,16 +37,18 @@ final class TakeoverCheck {
         return holdsBack() && timer.hasReached(countAt, now);
     }
 
-    void counted(int otherConsumers, long now) {
-        stage = otherConsumers > 0 ? Stage.FOUND_ANOTHER : Stage.CLEAR;
-        countAt = otherConsumers > 0 ? EngineTimer.after(now, POLL) : now;
+    /** We hold a delivery, so a count of 0 cannot be true. The broker gives it for a queue that is slow or has no leader. */
+    void counted(int consumers, int ours, long now) {
+        boolean alone = consumers > 0 && consumers <= ours;
+        stage = alone ? Stage.CLEAR : Stage.WAITING;
+        countAt = alone ? now : EngineTimer.after(now, POLL);
     }
 
     boolean holdsBack() {
-        return stage == Stage.UNCOUNTED || stage == Stage.FOUND_ANOTHER;
+        return stage == Stage.UNCOUNTED || stage == Stage.WAITING;
     }
 
-    boolean hasFoundAnother() {
-        return stage == Stage.FOUND_ANOTHER;
+    boolean isWaiting() {
+        return stage == Stage.WAITING;
     }
 }

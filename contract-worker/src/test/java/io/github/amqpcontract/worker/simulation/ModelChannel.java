@@ -17,6 +17,7 @@ final class ModelChannel implements ChannelEffects {
     private final Scheduler.Line inbound;
 
     private ModelBroker.Subscriber subscriber;
+    private int counts;
     private boolean broken;
     private boolean closing;
 
@@ -79,7 +80,8 @@ final class ModelChannel implements ChannelEffects {
     public void countConsumers() {
         worker.mayThrow();
         call("count consumers", () -> {
-            int consumers = broker.consumers();
+            // A slow queue is reported to have none.
+            int consumers = ++counts % 3 == 0 ? 0 : broker.consumers();
             answer("counted", (engine, now) -> engine.counted(this, consumers, now));
         });
     }
