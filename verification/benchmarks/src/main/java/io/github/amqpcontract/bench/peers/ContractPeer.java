@@ -43,7 +43,7 @@ public record ContractPeer(String name) implements MessagingPeer {
     }
 
     /** The client's bound holds this loop back. Every result is looked at, and none is kept for long. */
-    private static void pipeline(Client client, OrderWorkload workload, Iterator<Order> orders) {
+    static void pipeline(Client client, OrderWorkload workload, Iterator<Order> orders) {
         Deque<CompletableFuture<Result<Confirmed, ValidationError>>> pending = new ArrayDeque<>();
         while (orders.hasNext()) {
             pending.add(client.publishAsync(workload.orders(), orders.next()));

@@ -9,6 +9,7 @@ import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Size;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.RateComparison;
+import io.github.amqpcontract.bench.peers.ClientPerThreadPeer;
 import io.github.amqpcontract.bench.peers.ContractPeer;
 import io.github.amqpcontract.bench.peers.MessagingPeer;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
@@ -64,7 +65,12 @@ public final class ThroughputSections {
         bench.print("## 16 publishing threads on one connection");
         var trials = new ThroughputTrials(bench, OrderWorkload.QUORUM);
         var table = new RateComparison(bench);
-        table.add("64 unconfirmed each", new Size(40_000, 40_000), each(THREE, peer -> trials.publish(peer, 16, 64)));
+        var pipelining = each(THREE, peer -> trials.publish(peer, 16, 64));
+        // These two show what the number of channels costs, apart from the library. One thread is the best case for one
+        // channel.
+        pipelining.put("Plain, one channel", trials.publish(PlainClientPeer.USUAL, 1, 16 * 64));
+        pipelining.put(ClientPerThreadPeer.INSTANCE.name(), trials.publish(ClientPerThreadPeer.INSTANCE, 16, 64));
+        table.add("64 unconfirmed each", new Size(40_000, 40_000), pipelining);
         table.add("Wait for each confirm", new Size(10_000, 2_000), each(THREE, peer -> trials.publish(peer, 16, 1)));
         table.print("message");
     }
