@@ -14,6 +14,8 @@ final class TakeoverCheck {
         CLEAR,
         AWAITS_FIRST_DELIVERY,
         UNCOUNTED,
+        /** Not yet worth reporting, since one count may still hold our own last consumer, whose ack is on its way. */
+        COUNTED_ONCE,
         WAITING
     }
 
@@ -40,12 +42,13 @@ final class TakeoverCheck {
     /** We hold a delivery, so a count of 0 cannot be true. The broker gives it for a queue that is slow or has no leader. */
     void counted(int consumers, int ours, long now) {
         boolean alone = consumers > 0 && consumers <= ours;
-        stage = alone ? Stage.CLEAR : Stage.WAITING;
+        Stage heldBack = stage == Stage.UNCOUNTED ? Stage.COUNTED_ONCE : Stage.WAITING;
+        stage = alone ? Stage.CLEAR : heldBack;
         countAt = alone ? now : EngineTimer.after(now, POLL);
     }
 
     boolean holdsBack() {
-        return stage == Stage.UNCOUNTED || stage == Stage.WAITING;
+        return stage != Stage.CLEAR && stage != Stage.AWAITS_FIRST_DELIVERY;
     }
 
     boolean isWaiting() {
