@@ -19,6 +19,9 @@ final class QuorumBarrier {
     private static final Duration LONGEST = Duration.ofSeconds(2);
     private static final Duration WITHOUT_PROOF = Duration.ofMillis(250);
 
+    /** After this long, the broker answers for a quorum queue that it has no consumers. */
+    private static final Duration COUNT_TIMEOUT = Duration.ofMillis(250);
+
     private final Channel channel;
     private final Queue queue;
     private final boolean mayCount;
@@ -57,7 +60,7 @@ final class QuorumBarrier {
         }
         try {
             long expected = cancelledAndSettled && consumersWithUs > 0 ? consumersWithUs - 1 : Long.MAX_VALUE;
-            while (mayCount && acks.sinceLastFrame().compareTo(LONGEST) < 0 && countConsumers() > expected) {
+            while (mayCount && acks.sinceLastFrame().compareTo(LONGEST) < 0 && !countsAtMost(expected)) {
                 Thread.sleep(1);
             }
             if (expected > 0) {
@@ -69,6 +72,11 @@ final class QuorumBarrier {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private boolean countsAtMost(long consumers) throws IOException {
+        long askedAt = System.nanoTime();
+        return countConsumers() <= consumers && System.nanoTime() - askedAt < COUNT_TIMEOUT.toNanos();
     }
 
     /** Standbys are not counted. A user who may not ask knows only of its own consumer. */
