@@ -119,8 +119,10 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     public void saveOffset(InFlightDelivery<ReceivedMessage> delivery) {
         ReceivedMessage received = delivery.message();
         shell.afterEventMayBlock(() -> threads.asUsersCode(() -> {
-            Objects.requireNonNull(cursor).finished(received.offset, () -> !received.channel.isAlive());
-            shell.tellAndCarryOut((engine, now) -> engine.offsetSaved(delivery, now));
+            // The engine hears of a dead channel a little later. Whatever it ran until then would be read again.
+            if (Objects.requireNonNull(cursor).moveAfter(received.offset, () -> !received.channel.isAlive())) {
+                shell.tellAndCarryOut((engine, now) -> engine.offsetSaved(delivery, now));
+            }
         }));
     }
 

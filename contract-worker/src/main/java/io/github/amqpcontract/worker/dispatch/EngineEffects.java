@@ -32,7 +32,7 @@ public interface EngineEffects<M> {
     /** Publishes the copy or reply that the delivery's decision calls for. Answered by {@code published}. */
     void publish(InFlightDelivery<M> delivery);
 
-    /** Records that a stream's reader has finished this delivery. Answered by {@code offsetSaved}. */
+    /** Records that a stream's reader has finished this delivery. Answered by {@code offsetSaved}, or by the channel's end. */
     void saveOffset(InFlightDelivery<M> delivery);
 
     /** The delivery waits, and has no working memory until it is next run or published. */

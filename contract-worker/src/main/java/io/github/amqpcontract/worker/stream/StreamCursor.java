@@ -80,12 +80,20 @@ public final class StreamCursor {
         next.compareAndSet(UNKNOWN, offset);
     }
 
-    /** {@code isStale} says whether the message came from a subscription that a later one may have overtaken. */
-    public synchronized void finished(long offset, BooleanSupplier isStale) {
+    /**
+     * Gives whether the cursor has moved past the message. It does not if {@code isStale}, which says whether the message came
+     * from a subscription that a later one may have overtaken.
+     */
+    public synchronized boolean moveAfter(long offset, BooleanSupplier isStale) {
         if (isStale.getAsBoolean()) {
-            return;
+            return false;
         }
         next.set(offset + 1);
+        save(offset);
+        return true;
+    }
+
+    private void save(long offset) {
         if (checkpoint == null) {
             return;
         }

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +79,29 @@ class StreamTest {
         }
 
         assertThat(seen.numbers().stream().distinct()).containsExactly(10, 11);
+    }
+
+    @Test
+    void aCutConnectionRepeatsOneMessageAtMost(TestBroker broker) {
+        int cuts = 8;
+        int between = 1_000;
+        int total = (cuts + 1) * between;
+        AtomicInteger nextCut = new AtomicInteger(between);
+        RecordingHandler seen = new RecordingHandler(delivery -> {
+            if (delivery.payload().number() == nextCut.get()) {
+                nextCut.addAndGet(between);
+                // From another thread, so that the reader is busy with what it has prefetched.
+                new Thread(broker.faults()::cutConnections).start();
+            }
+            return Result.ok();
+        });
+        line.fill(broker, total);
+
+        broker.start(line.worker(seen, options -> options.prefetch(between)));
+        until(() -> seen.numbers().contains(total - 1));
+
+        assertThat(seen.numbers().stream().distinct()).isEqualTo(numbers(total));
+        assertThat(seen.count() - total).as("repeats").isLessThanOrEqualTo(cuts);
     }
 
     @Test
