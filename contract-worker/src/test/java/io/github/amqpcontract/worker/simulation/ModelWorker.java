@@ -267,10 +267,13 @@ final class ModelWorker implements EngineEffects<Handout> {
     @Override
     public void saveOffset(InFlightDelivery<Handout> delivery) {
         mayThrow();
-        scheduler.eventually(
-                "saves the offset of",
-                delivery.message(),
-                () -> tell((engine, now) -> engine.offsetSaved(delivery, now)));
+        ModelChannel channel = held.get(delivery.message());
+        scheduler.eventually("saves the offset of", delivery.message(), () -> {
+            // A channel may also die after the cursor has moved, and then the engine is answered all the same.
+            if (channel.isAlive() || simulation.jitter.nextBoolean()) {
+                tell((engine, now) -> engine.offsetSaved(delivery, now));
+            }
+        });
     }
 
     @Override
