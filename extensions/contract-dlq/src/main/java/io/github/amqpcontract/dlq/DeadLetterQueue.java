@@ -150,7 +150,7 @@ public final class DeadLetterQueue {
     private Result<Long, ContractError> depth(Channel channel) {
         String queue = "queue \"" + name + "\"";
         try {
-            AMQP.Queue.DeclareOk state = channel.queueDeclarePassive(name);
+            AMQP.Queue.DeclareOk state = QueueCounts.await(channel, name);
             return state.getConsumerCount() == 0
                     ? Result.ok(Integer.toUnsignedLong(state.getMessageCount()))
                     : refuse(

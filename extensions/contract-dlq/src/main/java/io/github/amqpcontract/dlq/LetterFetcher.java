@@ -122,11 +122,15 @@ final class LetterFetcher implements AutoCloseable {
      */
     void awaitSettled() throws IOException {
         long deadline = System.nanoTime() + LAST_ACKS.toNanos();
-        while (channel.queueDeclarePassive(queue).getConsumerCount() > 0
-                && batches
-                && System.nanoTime() - deadline < 0) {
+        while (!isSettled() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
+    }
+
+    private boolean isSettled() throws IOException {
+        return QueueCounts.ask(channel, queue)
+                .filter(counts -> !batches || counts.getConsumerCount() == 0)
+                .isPresent();
     }
 
     @Override

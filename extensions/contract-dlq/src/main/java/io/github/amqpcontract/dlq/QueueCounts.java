@@ -1,0 +1,50 @@
+package io.github.amqpcontract.dlq;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Counts a queue's messages and consumers. If a quorum queue takes more than 250 ms over it, the broker answers in its
+ * place that it has none of either. Only the time that it took tells that answer from a true one.
+ */
+final class QueueCounts {
+    private static final Duration BROKER_WAITS = Duration.ofMillis(250);
+    private static final Duration LONGEST = Duration.ofSeconds(5);
+
+    private QueueCounts() {}
+
+    /** Asks until the queue itself answers. It may reset the prefetch of the channel's next consumer. */
+    static AMQP.Queue.DeclareOk await(Channel channel, String queue) throws IOException {
+        long deadline = System.nanoTime() + LONGEST.toNanos();
+        do {
+            Optional<AMQP.Queue.DeclareOk> counts = ask(channel, queue);
+            if (counts.isPresent()) {
+                return counts.get();
+            }
+        } while (System.nanoTime() - deadline < 0);
+        throw new IOException("Queue \"" + queue + "\" did not say how many letters it holds within "
+                + LONGEST.toSeconds() + " s. The broker may be overloaded. Try again.");
+    }
+
+    /** As {@link #await}, but asks once. Empty if the answer may not be the queue's own. */
+    static Optional<AMQP.Queue.DeclareOk> ask(Channel channel, String queue) throws IOException {
+        long askedAt = System.nanoTime();
+        AMQP.Queue.DeclareOk counts = channel.queueDeclarePassive(queue);
+        long took = System.nanoTime() - askedAt;
+        boolean doubtful = counts.getMessageCount() == 0
+                && counts.getConsumerCount() == 0
+                && took >= BROKER_WAITS.toNanos()
+                // A distant broker is slow to answer anything.
+                && took - roundTripNanos(channel) >= BROKER_WAITS.toNanos() / 2;
+        return doubtful ? Optional.empty() : Optional.of(counts);
+    }
+
+    private static long roundTripNanos(Channel channel) throws IOException {
+        long sentAt = System.nanoTime();
+        channel.basicQos(0);
+        return System.nanoTime() - sentAt;
+    }
+}
