@@ -7,10 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.testkit.node.Cluster;
-import io.github.amqpcontract.testkit.node.Node;
 import io.github.amqpcontract.worker.Worker;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
@@ -24,9 +21,8 @@ class DrainOnASlowQueueTest {
 
     @Test
     void aDrainKeepsItsChannelUntilTheQueueHasTheLastAcks() {
-        try (Cluster cluster = Cluster.start(1, List.of())) {
-            Node node = cluster.nodes().get(0);
-            String uri = "amqp://127.0.0.1:" + node.port();
+        try (var broker = new SlowQueueBroker()) {
+            String uri = broker.uri();
             var mayFinish = new Semaphore(0);
             var seen = new RecordingHandler(delivery -> {
                 mayFinish.acquire();
@@ -43,15 +39,15 @@ class DrainOnASlowQueueTest {
                         .getOrThrow();
                 seen.await(JOBS);
                 CompletableFuture<Void> closed = CompletableFuture.runAsync(draining::close);
-                until(() -> sumOverChannels(node, "consumer_count") == 0);
+                until(() -> sumOverChannels(broker, "consumer_count") == 0);
 
-                node.eval("sys:suspend('%2F_q')");
+                broker.suspend("q");
                 for (int finished : numbers(JOBS)) {
                     mayFinish.release();
-                    until(() -> sumOverChannels(node, "messages_unacknowledged") < JOBS - finished);
+                    until(() -> sumOverChannels(broker, "messages_unacknowledged") < JOBS - finished);
                 }
                 staysTrue(() -> !closed.isDone());
-                node.eval("sys:resume('%2F_q')");
+                broker.resume("q");
                 closed.join();
 
                 client.publish(line.jobs(), JobQueue.job(JOBS)).getOrThrow();
@@ -66,7 +62,7 @@ class DrainOnASlowQueueTest {
         }
     }
 
-    private static int sumOverChannels(Node node, String item) {
-        return Integer.parseInt(node.eval("lists:sum([N || [{_, N}] <- rabbit_channel:info_all([" + item + "])])"));
+    private static int sumOverChannels(SlowQueueBroker broker, String item) {
+        return Integer.parseInt(broker.eval("lists:sum([N || [{_, N}] <- rabbit_channel:info_all([" + item + "])])"));
     }
 }

@@ -11,10 +11,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.it.JobQueue.Job;
-import io.github.amqpcontract.testkit.node.Cluster;
-import io.github.amqpcontract.testkit.node.Node;
 import io.github.amqpcontract.worker.Worker;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -25,9 +22,8 @@ class OrderingOnASlowQueueTest {
 
     @Test
     void aConsumerThatTookOverGoesOnWaitingWhileTheQueueDoesNotAnswer() throws Exception {
-        try (Cluster cluster = Cluster.start(1, List.of())) {
-            Node node = cluster.nodes().get(0);
-            String uri = "amqp://127.0.0.1:" + node.port();
+        try (var broker = new SlowQueueBroker()) {
+            String uri = broker.uri();
             var factory = new ConnectionFactory();
             factory.setUri(uri);
             RecordingHandler seen = new RecordingHandler();
@@ -52,10 +48,10 @@ class OrderingOnASlowQueueTest {
                     other.basicCancel(tag);
                     until(() -> worker.health().cause().orElse("").contains("to keep order"));
 
-                    node.eval("sys:suspend('%2F_q')");
+                    broker.suspend("q");
                     assertThat(other.consumerCount("q")).isZero();
                     staysTrue(() -> seen.count() == 0);
-                    node.eval("sys:resume('%2F_q')");
+                    broker.resume("q");
                     other.basicAck(held.join(), false);
 
                     assertThat(seen.await(2).numbers()).containsExactly(1, 2);
