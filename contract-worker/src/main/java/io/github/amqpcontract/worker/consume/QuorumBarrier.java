@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker.consume;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.wire.BrokerTimeouts;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,9 +19,6 @@ final class QuorumBarrier {
 
     private static final Duration LONGEST = Duration.ofSeconds(2);
     private static final Duration WITHOUT_PROOF = Duration.ofMillis(250);
-
-    /** After this long, the broker answers for a quorum queue that it has no consumers. */
-    private static final Duration COUNT_TIMEOUT = Duration.ofMillis(250);
 
     private final Channel channel;
     private final Queue queue;
@@ -76,7 +74,7 @@ final class QuorumBarrier {
 
     private boolean countsAtMost(long consumers) throws IOException {
         long askedAt = System.nanoTime();
-        return countConsumers() <= consumers && System.nanoTime() - askedAt < COUNT_TIMEOUT.toNanos();
+        return countConsumers() <= consumers && System.nanoTime() - askedAt < BrokerTimeouts.QUORUM_COUNT.toNanos();
     }
 
     /** Standbys are not counted. A user who may not ask knows only of its own consumer. */

@@ -2,16 +2,16 @@ package io.github.amqpcontract.dlq;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import io.github.amqpcontract.wire.BrokerTimeouts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Counts a queue's messages and consumers. If a quorum queue takes more than 250 ms over it, the broker answers in its
- * place that it has none of either. Only the time that it took tells that answer from a true one.
+ * Counts a queue's messages and consumers. A quorum queue that misses {@link BrokerTimeouts#QUORUM_COUNT} is reported as
+ * empty, and only the time that it took tells that answer from a true one.
  */
 final class QueueCounts {
-    private static final Duration BROKER_WAITS = Duration.ofMillis(250);
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
     private QueueCounts() {}
@@ -36,9 +36,9 @@ final class QueueCounts {
         long took = System.nanoTime() - askedAt;
         boolean doubtful = counts.getMessageCount() == 0
                 && counts.getConsumerCount() == 0
-                && took >= BROKER_WAITS.toNanos()
+                && took >= BrokerTimeouts.QUORUM_COUNT.toNanos()
                 // A distant broker is slow to answer anything.
-                && took - roundTripNanos(channel) >= BROKER_WAITS.toNanos() / 2;
+                && took - roundTripNanos(channel) >= BrokerTimeouts.QUORUM_COUNT.toNanos() / 2;
         return doubtful ? Optional.empty() : Optional.of(counts);
     }
 
