@@ -31,7 +31,15 @@ public final class Health {
         return state;
     }
 
-    /** Why it is blocked or recovering. */
+    /**
+     * Whether it is able to do its work: true when it is {@code RUNNING}, {@code DEGRADED} or {@code PAUSED}. This is what
+     * a readiness probe should ask, because one message that is held up is no reason to take a service out.
+     */
+    public boolean canWork() {
+        return state == State.RUNNING || state == State.DEGRADED || state == State.PAUSED;
+    }
+
+    /** What is wrong, or which messages or queues are held up. */
     public Optional<String> cause() {
         return Optional.ofNullable(cause);
     }
@@ -55,7 +63,11 @@ public final class Health {
 
     /** Compare with {@code ==}. Later versions may add states. */
     public static final class State {
+        /** Nothing is missing, and no message is held up. */
         public static final State RUNNING = new State("RUNNING");
+
+        /** It works, but some messages are held up, as one is that its handler postpones. The cause names them. */
+        public static final State DEGRADED = new State("DEGRADED");
 
         /**
          * The broker has an alarm and takes no publishes, callbacks hold all the threads that complete futures, or a

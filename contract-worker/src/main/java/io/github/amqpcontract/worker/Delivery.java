@@ -14,10 +14,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt at a message, with its validated payload. Immutable.
+ * One attempt at a message, with its validated payload. Thread-safe; only {@link #markRepeat} changes it.
  *
  * @param <T> the payload
  */
@@ -29,6 +30,9 @@ public sealed class Delivery<T> permits Request {
     private final boolean redelivered;
     private final @Nullable InetSocketAddress broker;
     private final Map<Key<?>, Object> context;
+
+    /** Shared with the copies that middleware makes, so that a mark on one of them reaches the worker. */
+    private final AtomicBoolean repeat;
 
     Delivery(
             Source<? extends T> source,
@@ -44,6 +48,7 @@ public sealed class Delivery<T> permits Request {
         this.redelivered = redelivered;
         this.broker = broker;
         this.context = Map.of();
+        this.repeat = new AtomicBoolean();
     }
 
     Delivery(Delivery<T> other) {
@@ -58,6 +63,7 @@ public sealed class Delivery<T> permits Request {
         this.redelivered = other.redelivered;
         this.broker = other.broker;
         this.context = context;
+        this.repeat = other.repeat;
     }
 
     /** A first delivery of this payload, for calling a handler in a test that has no broker. */
@@ -117,6 +123,19 @@ public sealed class Delivery<T> permits Request {
     /** Its place in a stream. Empty on a queue. */
     public final OptionalLong offset() {
         return source.queue().isStream() ? OptionalLong.of(StreamProbe.offset(raw.headers())) : OptionalLong.empty();
+    }
+
+    /**
+     * Says that this message was handled before, and that nothing was done for it this time. If the attempt ends Ok, the
+     * message is acked and reported as {@link Settlement.Action#REPEAT}. The inbox calls this for you.
+     */
+    public final void markRepeat() {
+        repeat.set(true);
+    }
+
+    /** Whether {@link #markRepeat} was called during this attempt. A middleware can ask once {@code next} has returned. */
+    public final boolean isMarkedRepeat() {
+        return repeat.get();
     }
 
     /** What a middleware put under this key. */

@@ -60,7 +60,7 @@ public final class Settlement {
 
     /** For a message that was dead-lettered or dropped, the {@code kind()} of its dead letter. */
     public Optional<String> failureKind() {
-        return error().filter(any -> action != Action.RETRIED)
+        return error().filter(any -> action == Action.DEAD_LETTERED || action == Action.DROPPED)
                 .map(last -> last.kind().label());
     }
 
@@ -71,11 +71,19 @@ public final class Settlement {
 
     /** Compare with {@code ==}. Later versions may add actions. */
     public static final class Action {
+        /** Its handler returned Ok, and it was acked. */
         public static final Action HANDLED = new Action("HANDLED");
+
+        /** It was acked with nothing done, because it had been handled before. See {@link Delivery#markRepeat}. */
+        public static final Action REPEAT = new Action("REPEAT");
+
+        /** It will be tried again, and has used no attempt. See {@link Handler#postpone}. */
+        public static final Action POSTPONED = new Action("POSTPONED");
 
         /** Its retry was confirmed by the broker, or waits in place. */
         public static final Action RETRIED = new Action("RETRIED");
 
+        /** It gets no further attempt, and has gone to the queue's dead-letter exchange. */
         public static final Action DEAD_LETTERED = new Action("DEAD_LETTERED");
 
         /** It failed on a queue that says {@code dropPoison()}. */

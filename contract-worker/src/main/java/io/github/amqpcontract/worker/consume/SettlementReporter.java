@@ -32,7 +32,9 @@ final class SettlementReporter {
     }
 
     boolean settled(InFlightDelivery<ReceivedMessage> delivery, Settlement.Action action) {
-        if (draining && delivery.decision().action() != Decision.Action.RETRY_IN_PLACE) {
+        if (draining
+                && action != Settlement.Action.POSTPONED
+                && delivery.decision().action() != Decision.Action.RETRY_IN_PLACE) {
             finishedInDrain++;
         }
         Encoded raw = settings.listeners().isEmpty() ? null : delivery.message().loaded();
@@ -42,7 +44,7 @@ final class SettlementReporter {
         AttemptOutcome.Failure failure = delivery.outcome().failure();
         Settlement settlement = settings.values()
                 .settlement(
-                        action,
+                        delivery.outcome().repeat() ? Settlement.Action.REPEAT : action,
                         queue,
                         raw,
                         delivery.attempt(),

@@ -7,9 +7,7 @@ import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -46,10 +44,12 @@ public final class BatchAttempt {
         }
         // With middleware, only a stack that has overflowed leaves some without. That is a defect, so the batch is
         // halved.
-        AttemptOutcome ofBatch = pipeline.outcomeOf(attempt.result);
-        return Arrays.stream(attempt.outcomes)
-                .map(own -> Objects.requireNonNullElse(own, ofBatch))
-                .toList();
+        for (int i = 0; i < deliveries.size(); i++) {
+            if (attempt.outcomes[i] == null) {
+                attempt.outcomes[i] = pipeline.outcomeOf(deliveries.get(i), attempt.result);
+            }
+        }
+        return List.of(attempt.outcomes);
     }
 
     private void enterFrom(int first) {

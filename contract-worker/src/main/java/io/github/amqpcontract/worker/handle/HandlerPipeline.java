@@ -89,7 +89,7 @@ public record HandlerPipeline(
 
     AttemptOutcome run(Delivery<Object> delivery, Limits limits, LastStep step) {
         AtomicReference<Encoded> reply = new AtomicReference<>();
-        AttemptOutcome outcome = outcomeOf(from(0, delivery, limits, step, reply));
+        AttemptOutcome outcome = outcomeOf(delivery, from(0, delivery, limits, step, reply));
         if (!replies || outcome.failure() != null) {
             return outcome;
         }
@@ -97,10 +97,11 @@ public record HandlerPipeline(
                 null,
                 reply.get() != null
                         ? reply.get()
-                        : Replies.serverFailure("a middleware ended the request with no reply"));
+                        : Replies.serverFailure("a middleware ended the request with no reply"),
+                outcome.repeat());
     }
 
-    AttemptOutcome outcomeOf(Result<Void, HandlerError> result) {
+    AttemptOutcome outcomeOf(Delivery<Object> delivery, Result<Void, HandlerError> result) {
         if (result instanceof Result.Defect<Void, HandlerError> broken) {
             return afterThrow(broken.cause());
         }
@@ -111,7 +112,7 @@ public record HandlerPipeline(
                             values.kindOf(error), error, false, error.delay().orElse(null)),
                     null);
         }
-        return AttemptOutcome.HANDLED;
+        return delivery.isMarkedRepeat() ? AttemptOutcome.REPEAT : AttemptOutcome.HANDLED;
     }
 
     static Result<Void, HandlerError> checked(@Nullable Result<Void, HandlerError> result) {

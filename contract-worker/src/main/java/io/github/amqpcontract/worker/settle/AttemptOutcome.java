@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure null if it succeeded
  * @param reply what a successful RPC handler answered
+ * @param repeat whether it succeeded by finding that the message had been handled before
  */
 public record AttemptOutcome(
-        @Nullable Failure failure, @Nullable Encoded reply) {
+        @Nullable Failure failure, @Nullable Encoded reply, boolean repeat) {
     public static final AttemptOutcome HANDLED = new AttemptOutcome(null, null);
+    public static final AttemptOutcome REPEAT = new AttemptOutcome(null, null, true);
+
+    public AttemptOutcome(@Nullable Failure failure, @Nullable Encoded reply) {
+        this(failure, reply, false);
+    }
 
     /**
      * Why it failed.
