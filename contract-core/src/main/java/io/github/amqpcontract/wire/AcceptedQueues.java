@@ -1,0 +1,61 @@
+package io.github.amqpcontract.wire;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The arguments with which a queue may already stand on the broker and still be the contract's. The broker refuses to
+ * change them, so the start, {@code drift} and {@code diff} take such a queue as it is. The forms differ only in their
+ * delivery limit.
+ */
+public final class AcceptedQueues {
+    /** What earlier releases gave a quorum queue that states no limit and has somewhere to put its failures. */
+    private static final long EARLIER_DEFAULT = 20;
+
+    private AcceptedQueues() {}
+
+    /** Every accepted table for one of {@link Topology#queues()}, beginning with its own. */
+    public static List<Map<String, Object>> arguments(Topology topology, Queue declared) {
+        List<Map<String, Object>> forms = new ArrayList<>(List.of(declared.arguments()));
+        Queue given = topology.contractQueue(declared.name()).orElse(null);
+        if (given == null || !QueueTypes.isQuorum(declared)) {
+            return forms;
+        }
+        Object stated = given.arguments().get(Arguments.DELIVERY_LIMIT);
+        if (stated instanceof Number limit && limit.longValue() < 0) {
+            // RabbitMQ 3 is sent this in place of -1, and its broker may have been upgraded since.
+            forms.add(withLimit(declared, Integer.MAX_VALUE));
+        } else if (countsRequeues(topology, given)) {
+            // From 3.0.0-beta.8 the TypeScript library adds this limit. Before that it added none.
+            long attempts = given.retry().maxRetries() + 1L;
+            if (stated == null) {
+                forms.add(withLimit(declared, attempts));
+            } else if (stated.equals(attempts)) {
+                Map<String, Object> unlimited = new TreeMap<>(declared.arguments());
+                unlimited.remove(Arguments.DELIVERY_LIMIT);
+                forms.add(unlimited);
+            }
+        } else if (stated == null
+                && !topology.isCompatibleWithTypeScript()
+                && (given.deadLetterExchange().isPresent() || given.dropsPoison())) {
+            forms.add(withLimit(declared, EARLIER_DEFAULT));
+        }
+        return forms.stream().distinct().toList();
+    }
+
+    /** Whether retries on this queue are requeues that the broker counts, as a TypeScript worker makes them. */
+    public static boolean countsRequeues(Topology topology, Queue queue) {
+        return topology.isCompatibleWithTypeScript()
+                && QueueTypes.isQuorum(queue)
+                && queue.retry().maxRetries() > 0
+                && queue.retry().delayAfter(1).isZero();
+    }
+
+    private static Map<String, Object> withLimit(Queue queue, long limit) {
+        return Arguments.with(queue.arguments(), Arguments.DELIVERY_LIMIT, limit);
+    }
+}
