@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module io.github.amqpcontract.worker {
     requires transitive io.github.amqpcontract.client;
     requires org.slf4j;
+    requires static java.sql;
 
     exports io.github.amqpcontract.worker;
 }
