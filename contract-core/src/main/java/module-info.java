@@ -21,12 +21,14 @@ module io.github.amqpcontract {
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.routing to
             io.github.amqpcontract.client,
+            io.github.amqpcontract.jdbc,
             io.github.amqpcontract.tools,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
             io.github.amqpcontract.dlq,
+            io.github.amqpcontract.jdbc,
             io.github.amqpcontract.tools,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit;

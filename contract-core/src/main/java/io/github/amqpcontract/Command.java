@@ -89,7 +89,7 @@ public final class Command<T> implements Route<T>, Source<T> {
 
     /**
      * Lets its messages be {@linkplain Outgoing#delay delayed} on the broker, by up to this long: from a second to 366 days.
-     * The contract then declares one queue for each doubling of that time, beside the route's exchange.
+     * The contract then declares one queue for each doubling of that time, beside the route's exchange, and one for the route.
      */
     public Command<T> delayable(Duration longest) {
         return with(spec.options.delayable(longest));

@@ -62,7 +62,7 @@ public final class Event<T> implements Route<T> {
 
     /**
      * Lets its messages be {@linkplain Outgoing#delay delayed} on the broker, by up to this long: from a second to 366 days.
-     * The contract then declares one queue for each doubling of that time, beside the route's exchange.
+     * The contract then declares one queue for each doubling of that time, beside the route's exchange, and one for the route.
      */
     public Event<T> delayable(Duration longest) {
         return with(spec.options.delayable(longest));

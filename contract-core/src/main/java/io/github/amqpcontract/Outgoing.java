@@ -2,11 +2,13 @@ package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.routing.KeyTemplate;
+import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.Sendable;
 import io.github.amqpcontract.wire.Text;
+import io.github.amqpcontract.wire.TransitHeaders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -97,11 +99,12 @@ public final class Outgoing<T> {
     }
 
     /**
-     * Adds a header: text, a number, a boolean, a {@code Date}, bytes, or a list or map of those. {@code CC},
-     * {@code BCC} and the names of the payload's {@link Header} components are refused.
+     * Adds a header: text, a number, a boolean, a {@code Date}, bytes, or a list or map of those. All of a delivery's headers
+     * can be passed on, because those that the broker or this library added to it are left out here. A {@code CC} or
+     * {@code BCC} of your own is refused, and so is a header that contradicts a {@link Header} component of the payload.
      */
     public Outgoing<T> header(String name, Object value) {
-        return with(envelope.toBuilder().header(name, value));
+        return TransitHeaders.includes(name, value) ? this : with(envelope.toBuilder().header(name, value));
     }
 
     /** The AMQP {@code type} property, at most 255 bytes. The library itself does not read it. */
@@ -167,6 +170,11 @@ public final class Outgoing<T> {
                 .map(given -> given.left(Instant.now()));
     }
 
+    /** The time that {@link #at(Instant)} gave it. */
+    public Optional<Instant> at() {
+        return Optional.ofNullable(due).map(DueTime::time);
+    }
+
     private Outgoing<T> with(Encoded.Builder next) {
         return new Outgoing<>(route, key, payload, messageId, next.build(), compression, due);
     }
@@ -206,6 +214,7 @@ public final class Outgoing<T> {
     }
 
     private Result<Encoded, ValidationError> address(Encoded content, String routingKey, Limits limits) {
+        Map<String, @Nullable Object> components = content.headers();
         Encoded.Builder addressed = content.reopen()
                 .to(route.exchange().name(), routingKey)
                 .headers(envelope.headers())
@@ -246,7 +255,9 @@ public final class Outgoing<T> {
             issues.add(ValidationError.Issue.of("messageId", "must not be empty"));
         }
         for (String name : envelope.headers().keySet()) {
-            if (name != null && route.schema().headerNames().contains(name)) {
+            if (name != null
+                    && route.schema().headerNames().contains(name)
+                    && !Arguments.isSame(components.get(name), envelope.headers().get(name))) {
                 issues.add(ValidationError.Issue.of("headers." + name, "is a component of the payload; set it there"));
             }
         }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A contract that passed its check: its parts, and all that is declared on the broker for them. Immutable. */
@@ -153,16 +154,19 @@ public final class Topology {
         return Optional.ofNullable(givenQueues.get(name));
     }
 
-    /** The queues in which a route's delayed messages wait. Routes on one exchange share them. */
+    /**
+     * The queues that can hold a route's delayed messages: its levels from the lowest up, then its own due queue, and last
+     * the queue for stranded messages. Routes on one exchange share all but the due queue.
+     */
     public List<Queue> delayQueues(Route<?> route) {
-        return Optional.<Route<?>>ofNullable(route)
-                .flatMap(DelayLevels::of)
-                .map(DelayLevels::waitingQueues)
-                .orElse(List.of());
+        return Optional.<Route<?>>ofNullable(route).flatMap(DelayLevels::of).stream()
+                .flatMap(levels -> Stream.concat(
+                        levels.waitingQueues().stream(), Stream.of(levels.dueQueue(), levels.strandedQueue())))
+                .toList();
     }
 
     /** Whether a publish that reaches no queue is Ok: the route says so, or it goes only to per-instance queues. */
     public boolean allowsUnrouted(Route<?> route) {
-        return route != null && (route.allowsUnrouted() || checked.reachesOnlyInstances(route));
+        return route != null && checked.allowsUnrouted(route);
     }
 }

@@ -68,7 +68,13 @@ final class BrokerClient implements Client {
         this.publisher = new ConfirmedPublisher(
                 setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
         this.publishing = new PublishPipeline(
-                publisher, settings.defaults, settings.resending, settings.publishInterceptors, callbacks, awaited);
+                publisher,
+                settings.defaults,
+                settings.resending,
+                settings.publishInterceptors,
+                callbacks,
+                awaited,
+                setup::repairSoon);
         this.calling = new CallPipeline(
                 setup.topology(),
                 PendingCalls.through(publisher),
@@ -251,6 +257,11 @@ final class BrokerClient implements Client {
         return Optional.ofNullable(setup.publishing().session())
                 .filter(open -> phase.get() != Health.State.CLOSED)
                 .map(OpenConnection::broker);
+    }
+
+    @Override
+    public Optional<Duration> defaultExpiration() {
+        return publishing.defaults().template().expiration();
     }
 
     @Override

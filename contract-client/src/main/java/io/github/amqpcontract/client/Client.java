@@ -92,9 +92,10 @@ public interface Client extends AutoCloseable {
     Health health();
 
     /** The unresolved host and port of the broker that it is connected to. Empty while it has no connection. */
-    default Optional<InetSocketAddress> broker() {
-        return Optional.empty();
-    }
+    Optional<InetSocketAddress> broker();
+
+    /** The expiration that it gives a message that has none. */
+    Optional<Duration> defaultExpiration();
 
     /**
      * Cancels pending calls, gives the publishes under way the {@code closeTimeout} to finish, fails the rest as

@@ -10,6 +10,7 @@ import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.PublishOutcome.Kind;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.wire.DelayNames;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param callbacks completes the futures that users get
  * @param awaited completes those that only the interceptors of a blocking call get
+ * @param repair asks for the topology to be declared again, and does not block
  */
 record PublishPipeline(
         ConfirmedPublisher publisher,
@@ -25,13 +27,23 @@ record PublishPipeline(
         Resending resending,
         InterceptorChain<Confirmed, ValidationError> interceptors,
         CallbackExecutor callbacks,
-        CallbackExecutor awaited) {
+        CallbackExecutor awaited,
+        Runnable repair) {
     private static final PublishOutcome IN_INTERCEPTOR =
             new PublishOutcome(Kind.TIMEOUT, "its time ran out in an interceptor", true);
     private static final PublishOutcome UNREPORTED =
             new PublishOutcome(Kind.TIMEOUT, "its time ran out before a confirm came", true);
     private static final PublishOutcome NOT_BEGUN =
             new PublishOutcome(Kind.TIMEOUT, "its time ran out before it could be sent", false);
+    private static final PublishOutcome NO_QUEUE_WHEN_DUE = new PublishOutcome(
+            Kind.UNROUTABLE,
+            "no queue of the contract would take it when it is due. If its subscribers are declared elsewhere, say"
+                    + " externalConsumers()",
+            false);
+    private static final PublishOutcome NO_LEVEL = new PublishOutcome(
+            Kind.UNROUTABLE,
+            "a queue in which it would wait is missing. An expires policy may have deleted it, with its messages",
+            false);
 
     CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline) {
         return interceptors.start(
@@ -69,6 +81,9 @@ record PublishPipeline(
             return CompletableFuture.completedFuture(encoding.map(Confirmed::new));
         }
         Encoded encoded = valid.value();
+        if (defaults.conventions().wouldBeHeldForEver(encoded)) {
+            return CompletableFuture.completedFuture(failed(message, NO_QUEUE_WHEN_DUE));
+        }
         CompletableFuture<Result<Confirmed, ValidationError>> future = new CompletableFuture<>();
         PendingPublish pending = new PendingPublish(
                 encoded,
@@ -76,9 +91,16 @@ record PublishPipeline(
                 outcome -> future.complete(
                         outcome.isConfirmed()
                                 ? Result.ok(new Confirmed(encoded))
-                                : Result.defect(
-                                        new PublishFailure(encoded.messageId().orElseThrow(), outcome))));
+                                : Result.defect(failure(encoded, outcome))));
         publisher.publishFromCaller(pending.resent(resending).reportedOn(completeOn));
         return future;
+    }
+
+    private PublishFailure failure(Encoded message, PublishOutcome outcome) {
+        boolean levelMissing = outcome.kind() == Kind.UNROUTABLE && DelayNames.isEntrance(message.exchange());
+        if (levelMissing) {
+            repair.run();
+        }
+        return new PublishFailure(message.messageId().orElseThrow(), levelMissing ? NO_LEVEL : outcome);
     }
 }

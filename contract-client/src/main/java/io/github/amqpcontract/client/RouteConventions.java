@@ -1,6 +1,7 @@
 package io.github.amqpcontract.client;
 
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Queue;
@@ -9,11 +10,15 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.routing.MessagePaths;
 import io.github.amqpcontract.routing.RouteFinder;
 import io.github.amqpcontract.wire.DelayHeaders;
+import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.SpringAmqp;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the whole contract adds to a route's messages, which neither the route nor an outbox can know. Immutable. */
@@ -24,12 +29,28 @@ final class RouteConventions {
     /** The events that go only to per-instance queues, and so may find none. Null if there are no such events. */
     private final @Nullable RouteFinder broadcasts;
 
+    /** The class names that this contract's messages carry for Spring AMQP. */
+    private final Set<String> typeIds;
+
+    /** The delayable events whose subscribers are all in the contract. */
+    private final List<DelayLevels> delayedForOwnQueues;
+
+    private final MessagePaths paths;
+
     RouteConventions(Topology topology) {
         List<Route<?>> broadcast = topology.contractQueues().stream().noneMatch(Queue::isPerInstance)
                 ? List.of()
                 : topology.routes().stream().filter(topology::allowsUnrouted).toList();
         this.typed = topology.isCompatibleWithSpringAmqp() ? new RouteFinder(topology.routes()) : null;
         this.broadcasts = broadcast.isEmpty() ? null : new RouteFinder(broadcast);
+        this.typeIds = topology.routes().stream()
+                .flatMap(route -> SpringAmqp.typeIds(route.schema().type()))
+                .collect(Collectors.toSet());
+        this.delayedForOwnQueues = topology.routes().stream()
+                .filter(route -> route instanceof Event<?> event && !event.hasExternalConsumers())
+                .flatMap(route -> DelayLevels.of(route).stream())
+                .toList();
+        this.paths = new MessagePaths(topology);
     }
 
     /** {@code original} is null for a message that came encoded, as one from an outbox does. */
@@ -38,13 +59,31 @@ final class RouteConventions {
         if (typed != null) {
             result = original == null
                     ? withTypeId(message, schemas(typed, message), limits)
-                    : SpringAmqp.withTypeId(message, original.route().schema(), original.payload());
+                    : SpringAmqp.withTypeId(withoutCopiedTypeId(message), original.route().schema(), original.payload());
         }
-        return broadcasts != null
-                        && !DelayHeaders.isDelayed(message)
-                        && !schemas(broadcasts, message).isEmpty()
-                ? result.toBuilder().mandatory(false).build()
-                : result;
+        if (broadcasts == null || schemas(broadcasts, message).isEmpty()) {
+            return result;
+        }
+        return DelayHeaders.isDelayed(message)
+                ? result.toBuilder().header(DelayHeaders.MAY_GO_UNROUTED, true).build()
+                : result.toBuilder().mandatory(false).build();
+    }
+
+    /** Whether it is delayed and has no queue to go to. The broker would find that out only when it is due. */
+    boolean wouldBeHeldForEver(Encoded message) {
+        return !delayedForOwnQueues.isEmpty()
+                && DelayHeaders.isDelayed(message)
+                && !message.headers().containsKey(DelayHeaders.MAY_GO_UNROUTED)
+                && delayedForOwnQueues.stream()
+                        .anyMatch(levels -> levels.carries(message)
+                                && !paths.mayReachAQueue(levels.route().exchange(), message));
+    }
+
+    /** A name that we gave one message, and that a handler copied, would make Spring read this one as the wrong class. */
+    private Encoded withoutCopiedTypeId(Encoded message) {
+        return message.headers().get(SpringAmqp.TYPE_ID) instanceof String name && typeIds.contains(name)
+                ? message.toBuilder().removeHeader(SpringAmqp.TYPE_ID).build()
+                : message;
     }
 
     private static List<Schema<?>> schemas(RouteFinder routes, Encoded message) {
@@ -53,7 +92,7 @@ final class RouteConventions {
     }
 
     /** A message of no known route stays as it is. */
-    private static Encoded withTypeId(Encoded message, List<Schema<?>> schemas, Limits limits) {
+    private Encoded withTypeId(Encoded message, List<Schema<?>> schemas, Limits limits) {
         if (schemas.size() != 1) {
             return message;
         }
@@ -62,6 +101,6 @@ final class RouteConventions {
                         && schema.decode(message, limits) instanceof Result.Ok<?, ValidationError> decoded
                 ? decoded.value()
                 : null;
-        return SpringAmqp.withTypeId(message, schema, payload);
+        return SpringAmqp.withTypeId(withoutCopiedTypeId(message), schema, payload);
     }
 }

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.wire.TransitHeaders;
 import io.vavr.collection.HashMap;
 import io.vavr.control.Either;
 import java.net.InetSocketAddress;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * as an {@link Encoded}, from an outbox for one, has no route and no payload. Immutable.
  */
 public final class Sending {
+    private static final Key<Long> PUBLISHED_AT = Key.named(TransitHeaders.PUBLISHED_AT);
+
     private final Either<Encoded, Outgoing<?>> message;
     private final HashMap<Key<?>, Object> context;
     private final boolean misused;
@@ -84,8 +87,14 @@ public final class Sending {
         return new Sending(message, context.put(key, value), misused, broker);
     }
 
-    /** Adds or replaces a header. */
+    /** Adds or replaces a header. Like {@link Outgoing#header}, it leaves out the broker's and the library's own. */
     public Sending withHeader(String name, Object value) {
+        if (TransitHeaders.includes(name, value)) {
+            // The meters stamp this one from an interceptor.
+            return name.equals(TransitHeaders.PUBLISHED_AT) && value instanceof Long millis
+                    ? with(PUBLISHED_AT, millis)
+                    : this;
+        }
         return new Sending(
                 message.bimap(
                         encoded -> encoded.toBuilder().header(name, value).build(), typed -> typed.header(name, value)),
@@ -109,6 +118,13 @@ public final class Sending {
         if (misused) {
             return Result.err(ValidationError.of("", "an interceptor substituted the payload of an encoded message"));
         }
-        return message.isRight() ? defaults.encode(message.get()) : defaults.complete(message.getLeft());
+        Result<Encoded, ValidationError> encoded =
+                message.isRight() ? defaults.encode(message.get()) : defaults.complete(message.getLeft());
+        Long publishedAt = context.isEmpty() ? null : context(PUBLISHED_AT).orElse(null);
+        return publishedAt == null
+                ? encoded
+                : encoded.map(valid -> valid.toBuilder()
+                        .header(TransitHeaders.PUBLISHED_AT, publishedAt)
+                        .build());
     }
 }

@@ -32,7 +32,7 @@ public record BrokerLayout(List<Exchange> exchanges, List<Queue> queues, List<Bi
                                         BrokerQueues.standingFor(queue).stream()
                                                 .map(each -> BrokerQueues.declared(each, typeScript)),
                                         BrokerQueues.waitQueues(queue, waitDelays.apply(queue), typeScript))),
-                        delays.stream().flatMap(DelayLevels::queues)),
+                        delays.stream().flatMap(each -> each.queues(checked.allowsUnrouted(each.route())))),
                 join(
                         // A partition has its way in before anything is routed toward it.
                         parts.queues().stream().flatMap(Partitions::bindings),
@@ -42,7 +42,7 @@ public record BrokerLayout(List<Exchange> exchanges, List<Queue> queues, List<Bi
                                         .isEmpty())
                                 .map(Partitions::redirected),
                         checked.bindingsForCopies(),
-                        delays.stream().flatMap(DelayLevels::bindings)));
+                        delays.stream().flatMap(each -> each.bindings(checked.allowsUnrouted(each.route())))));
     }
 
     @SafeVarargs

@@ -115,13 +115,16 @@ public final class CheckedContract {
                         LossWarnings.of(parts, router, typeScript),
                         deadLetters.warnings(typeScript),
                         MessageWarnings.of(parts, internals),
-                        FlowRules.warnings(parts),
                         VersionWarnings.of(parts))
                 .flatMap(Function.identity())
                 .toList();
     }
 
-    public boolean reachesOnlyInstances(Route<?> route) {
+    public boolean allowsUnrouted(Route<?> route) {
+        return route.allowsUnrouted() || reachesOnlyInstances(route);
+    }
+
+    private boolean reachesOnlyInstances(Route<?> route) {
         if (!(route instanceof Event<?> event) || event.hasExternalConsumers()) {
             return false;
         }

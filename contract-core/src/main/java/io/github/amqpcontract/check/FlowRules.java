@@ -9,7 +9,6 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.DelayLevels;
-import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -48,20 +47,6 @@ final class FlowRules {
                 .flatMap(Function.identity());
     }
 
-    static Stream<Problem> warnings(ContractParts parts) {
-        return parts.findings(
-                parts.routes(),
-                route -> route.longestDelay().isEmpty()
-                                || route.exchange().arguments().containsKey(Arguments.ALTERNATE_EXCHANGE)
-                        ? List.of()
-                        : List.of(
-                                route + " is delayable, and a message that reaches no queue when it is due is dropped. "
-                                        + (ExchangeTypes.isDefault(route.exchange())
-                                                ? "Give the command an exchange with an"
-                                                : "Give its exchange an")
-                                        + " alternate() to keep it."));
-    }
-
     private Collection<String> route(Route<?> route) {
         List<String> problems = new ArrayList<>();
         route.longestDelay()
@@ -69,7 +54,7 @@ final class FlowRules {
                 .ifPresent(longest ->
                         problems.add("is delayable by " + longest + ". Give a time from a second to 366 days."));
         DelayLevels.of(route)
-                .flatMap(levels -> unusableName(levels.exchanges(), levels.queues()))
+                .flatMap(levels -> unusableName(levels.exchanges(), levels.queues(true)))
                 .ifPresent(problems::add);
         route.partitionKey()
                 .filter(unused -> internals.problems(route.schema()).isEmpty())

@@ -16,7 +16,7 @@ public record DeathRecord(Map<?, ?> table) {
                         .filter(Map.class::isInstance)
                         .map(entry -> new DeathRecord((Map<?, ?>) entry))
                         .filter(death -> !DelayHeaders.isDelayed(message)
-                                || death.queue().filter(DelayHeaders::isLevel).isEmpty())
+                                || death.queue().filter(DelayNames::isPart).isEmpty())
                         .toList()
                 : List.of();
     }

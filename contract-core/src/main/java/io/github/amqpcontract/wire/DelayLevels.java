@@ -1,16 +1,20 @@
 package io.github.amqpcontract.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.amqpcontract.Binding;
-import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,6 +26,10 @@ import java.util.stream.Stream;
  * below. All messages in a queue wait equally long, so none is held up by a later one. Routes on one exchange share their
  * levels.
  *
+ * <p>The broker holds a dead letter that no queue takes, and stops its queue once it holds 32. So below the levels each
+ * route has a due queue of its own, which passes messages on at once. The levels then always have somewhere to go, and what
+ * is held stops only its own route.
+ *
  * @param prefix how the names begin
  * @param count how many levels the route needs
  */
@@ -29,17 +37,16 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
     public static final Duration LONGEST = Duration.ofDays(366);
 
     private static final long TICK_MILLIS = 250;
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^{}]+}");
 
     /** Empty unless the route is delayable, within the limits. */
     public static Optional<DelayLevels> of(Route<?> route) {
-        String exchange = route.exchange().name();
-        // The broker reserves names that begin with "amq.".
-        String prefix = exchange.isEmpty()
-                ? route.routingKey() + ".queue-delay-"
-                : exchange.replaceFirst("^amq\\.", "amq-") + ".delay-";
         return route.longestDelay()
                 .filter(DelayLevels::isLongest)
-                .map(longest -> new DelayLevels(route, prefix, Long.SIZE - Long.numberOfLeadingZeros(ticks(longest))));
+                .map(longest -> new DelayLevels(
+                        route,
+                        DelayNames.prefix(route.exchange().name(), route.routingKey()),
+                        Long.SIZE - Long.numberOfLeadingZeros(ticks(longest))));
     }
 
     public static boolean isLongest(Duration longest) {
@@ -52,82 +59,201 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
         return (delay.toNanos() + tick - 1) / tick;
     }
 
-    /** Addresses a message to the top level, with the headers that choose its way down. The delay is positive. */
+    /** Addresses a message to the entrance, with the headers that choose its way down. The delay is positive. */
     public void address(Encoded.Builder message, String routingKey, Duration delay, Instant due) {
-        message.to(entrance(), routingKey)
-                .header(DelayHeaders.EXCHANGE, route.exchange().name())
+        message.header(DelayHeaders.EXCHANGE, route.exchange().name())
+                .header(DelayHeaders.KEY, routingKey)
+                .header(DelayHeaders.ROUTE, pattern())
                 .header(DelayHeaders.DUE, due.toEpochMilli());
-        for (long bits = ticks(delay); bits != 0; bits &= bits - 1) {
+        if (route.allowsUnrouted()) {
+            message.header(DelayHeaders.MAY_GO_UNROUTED, true);
+        }
+        enter(message, routingKey, ticks(delay));
+    }
+
+    /**
+     * A copy of a message from one of these queues, which starts again at the entrance with its own key and the time that it
+     * has left. It waits at least one tick, so that a policy that would replace its key does so before the key is checked.
+     */
+    public Encoded reentry(Encoded waiting, Instant now) {
+        Encoded.Builder copy = waiting.toBuilder();
+        waiting.headers().keySet().stream().filter(TransitHeaders::isOfTheBroker).forEach(copy::removeHeader);
+        IntStream.range(0, count).mapToObj(DelayLevels::header).forEach(copy::removeHeader);
+        Duration left = Duration.between(now, DelayHeaders.due(waiting).orElse(now));
+        long ticks = left.isNegative() ? 0 : ticks(left.compareTo(LONGEST) > 0 ? LONGEST : left);
+        enter(copy, DelayHeaders.key(waiting), Math.max(1, Math.min(ticks, (1L << count) - 1)));
+        return copy.build();
+    }
+
+    /** It is mandatory whatever its route says, because only a missing level leaves it unroutable here. */
+    private void enter(Encoded.Builder message, String routingKey, long ticks) {
+        message.to(entrance(), routingKey).mandatory(true);
+        for (long bits = ticks; bits != 0; bits &= bits - 1) {
             message.header(header(Long.numberOfTrailingZeros(bits)), true);
         }
     }
 
+    /** Whether a message that is on its way down was published on this route. */
+    public boolean carries(Encoded waiting) {
+        return route.exchange().name().equals(waiting.headers().get(DelayHeaders.EXCHANGE))
+                && pattern().equals(waiting.headers().get(DelayHeaders.ROUTE));
+    }
+
     /** The exchange that a delayed message is published to. */
     public String entrance() {
-        return name(count - 1);
+        return prefix + "entrance-" + millis(count - 1) + "ms";
     }
 
-    /** The exchange below the lowest level. */
-    public Exchange due() {
-        return Exchange.fanout(prefix + "due");
+    /** Whether the route's key has no placeholder, so that its due queue can put back a key that a policy replaced. */
+    public boolean hasFixedKey() {
+        return pattern().equals(route.routingKey());
     }
 
-    /** From the lowest level up. */
+    /** The levels, from the lowest up. */
     public List<Queue> waitingQueues() {
-        return IntStream.range(0, count).mapToObj(this::queue).toList();
+        return IntStream.range(0, count)
+                .mapToObj(level -> passingOn(levelName(level), millis(level), below(level)))
+                .toList();
     }
 
+    /** The route's own last queue. It holds a message that is due for as long as no queue takes it. */
+    public Queue dueQueue() {
+        Queue due = passingOn(dueName(), 0, isStraight() ? "" : exit().name());
+        return hasFixedKey() ? due.argument(Arguments.DEAD_LETTER_KEY, route.routingKey()) : due;
+    }
+
+    /** It keeps a message whose key has been replaced, or whose due queue is missing, where it can be fetched. */
+    public Queue strandedQueue() {
+        return BrokerQueues.declared(Queue.quorum(stranded().name()), false);
+    }
+
+    /** The entrance is the only one that is not internal, and has no binding. Federation therefore copies nothing through them. */
     public Stream<Exchange> exchanges() {
-        return Stream.concat(Stream.of(due()), IntStream.range(0, count).mapToObj(this::exchange));
+        List<Exchange> exchanges = new ArrayList<>(List.of(stranded(), routes()));
+        if (!isStraight()) {
+            exchanges.add(exit());
+        }
+        if (!hasFixedKey()) {
+            exchanges.add(keyCheck());
+        }
+        IntStream.range(0, count).mapToObj(this::level).forEach(exchanges::add);
+        // Only a topic exchange can have topic permissions.
+        exchanges.add(Exchange.topic(entrance()).argument(Arguments.ALTERNATE_EXCHANGE, levelName(count - 1)));
+        return exchanges.stream();
     }
 
-    public Stream<Queue> queues() {
-        return Stream.concat(Stream.of(discard()), waitingQueues().stream());
-    }
-
-    public Stream<Binding> bindings() {
-        Binding onward = route instanceof Command<?> command && ExchangeTypes.isDefault(route.exchange())
-                ? Binding.of(due(), command.queue(), "")
-                : Binding.between(due(), route.exchange(), "");
+    /** {@code unrouted} is whether the route's messages may reach no queue. */
+    public Stream<Queue> queues(boolean unrouted) {
         return Stream.concat(
-                Stream.of(onward, Binding.of(due(), discard(), "")),
-                IntStream.range(0, count)
-                        .mapToObj(level -> Binding.of(exchange(level), queue(level), "")
-                                .argument("x-match", "all-with-x")
-                                .argument(header(level), true)));
+                unrouted ? Stream.of(sink(), strandedQueue(), dueQueue()) : Stream.of(strandedQueue(), dueQueue()),
+                waitingQueues().stream());
     }
 
-    /** It takes every message and keeps none. Without it, unroutable messages would stop their level for all others. */
-    private Queue discard() {
-        return Queue.quorum(prefix + "discard")
-                .argument(Arguments.QUEUE_TYPE, QueueTypes.QUORUM)
-                .maxLength(0)
-                .dropHead();
+    /** {@code unrouted} is as for {@link #queues}. */
+    public Stream<Binding> bindings(boolean unrouted) {
+        List<Binding> bindings = new ArrayList<>(List.of(Binding.of(stranded(), strandedQueue(), "")));
+        if (!isStraight()) {
+            bindings.add(Binding.between(exit(), route.exchange(), ""));
+        }
+        if (unrouted) {
+            bindings.add(matching(Binding.of(exit(), sink(), ""), DelayHeaders.MAY_GO_UNROUTED, true));
+        }
+        if (hasFixedKey()) {
+            bindings.add(matching(Binding.of(routes(), dueQueue(), ""), DelayHeaders.ROUTE, pattern()));
+        } else {
+            bindings.add(Binding.of(keyCheck(), dueQueue(), pattern()));
+            bindings.add(matching(Binding.between(routes(), keyCheck(), ""), DelayHeaders.ROUTE, pattern()));
+        }
+        List<Queue> queues = waitingQueues();
+        for (int level = 0; level < count; level++) {
+            Exchange exchange = level(level);
+            // The broker takes the alternate only if no binding matches. This one leads nowhere and outlives the queue,
+            // so a message whose level is missing is unroutable instead of early.
+            bindings.add(matching(Binding.between(exchange, exchange, ""), header(level), true));
+            bindings.add(matching(Binding.of(exchange, queues.get(level), ""), header(level), true));
+        }
+        return bindings.stream();
     }
 
-    private Exchange exchange(int level) {
-        return Exchange.headers(name(level)).argument(Arguments.ALTERNATE_EXCHANGE, below(level));
+    private static Binding matching(Binding binding, String header, Object value) {
+        return binding.argument("x-match", "all-with-x").argument(header, value);
     }
 
     /** At a delivery limit, a message that someone looks at would go on early. */
-    private Queue queue(int level) {
+    private static Queue passingOn(String name, long afterMillis, String exchange) {
         return BrokerQueues.declared(
-                Queue.quorum(name(level))
-                        .argument(Arguments.MESSAGE_TTL, TICK_MILLIS << level)
-                        .argument(Arguments.DEAD_LETTER_EXCHANGE, below(level))
+                Queue.quorum(name)
+                        .argument(Arguments.MESSAGE_TTL, afterMillis)
+                        .argument(Arguments.DEAD_LETTER_EXCHANGE, exchange)
                         .deliveryLimit(Integer.MAX_VALUE),
                 false);
     }
 
-    private String below(int level) {
-        return level == 0 ? due().name() : name(level - 1);
+    /** It takes every message and keeps none. A length of zero would do that too, until a policy made it refuse them. */
+    private Queue sink() {
+        return Queue.quorum(prefix + "sink")
+                .argument(Arguments.QUEUE_TYPE, QueueTypes.QUORUM)
+                .argument(Arguments.MESSAGE_TTL, 0)
+                .argument(Arguments.DEAD_LETTER_EXCHANGE, prefix + "nowhere")
+                .argument(Arguments.DEAD_LETTER_STRATEGY, "at-most-once");
     }
 
-    private String name(int level) {
-        return prefix + (TICK_MILLIS << level) + "ms";
+    private Exchange level(int level) {
+        return Exchange.headers(levelName(level)).internal().argument(Arguments.ALTERNATE_EXCHANGE, below(level));
+    }
+
+    private Exchange routes() {
+        return orStranded(Exchange.headers(prefix + "routes"));
+    }
+
+    /** With another key, a message would go to the wrong queues, or be held for ever. */
+    private Exchange keyCheck() {
+        return orStranded(Exchange.topic(dueName()));
+    }
+
+    private Exchange orStranded(Exchange exchange) {
+        return exchange.internal().argument(Arguments.ALTERNATE_EXCHANGE, stranded().name());
+    }
+
+    private Exchange stranded() {
+        return Exchange.fanout(prefix + "stranded").internal();
+    }
+
+    /** A delivery names it as its exchange. Workers of every release know a name of this form for a delay's. */
+    private Exchange exit() {
+        return Exchange.headers(prefix + "0ms").internal();
+    }
+
+    private boolean isStraight() {
+        return ExchangeTypes.isDefault(route.exchange());
+    }
+
+    private String pattern() {
+        return isStraight()
+                ? route.routingKey()
+                : PLACEHOLDER.matcher(route.routingKey()).replaceAll("*");
+    }
+
+    private String dueName() {
+        String name = prefix + "due-" + pattern();
+        return Text.isShort(name) && name.chars().noneMatch(Character::isISOControl)
+                ? name
+                : prefix + "due-" + UUID.nameUUIDFromBytes(pattern().getBytes(UTF_8));
+    }
+
+    private String below(int level) {
+        return level == 0 ? routes().name() : levelName(level - 1);
+    }
+
+    private String levelName(int level) {
+        return prefix + "level-" + millis(level) + "ms";
     }
 
     private static String header(int level) {
-        return DelayHeaders.PREFIX + (TICK_MILLIS << level) + "ms";
+        return DelayHeaders.PREFIX + millis(level) + "ms";
+    }
+
+    private static long millis(int level) {
+        return TICK_MILLIS << level;
     }
 }

@@ -21,6 +21,8 @@ import java.util.zip.CRC32;
 public final class Partitions {
     public static final int MOST = 64;
 
+    static final String HEADER_PREFIX = "x-partition-of-";
+
     private static final List<String> HEADERS = IntStream.iterate(2, count -> count <= MOST, count -> 2 * count)
             .mapToObj(Partitions::header)
             .toList();
@@ -35,8 +37,8 @@ public final class Partitions {
         return queue + ".partition-" + index;
     }
 
-    private static String header(int count) {
-        return "x-partition-of-" + count;
+    public static String header(int count) {
+        return HEADER_PREFIX + count;
     }
 
     /** The CRC-32 of the key's UTF-8, modulo each count. */

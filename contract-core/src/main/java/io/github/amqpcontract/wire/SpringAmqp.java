@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Schema;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What Spring AMQP's JSON converters write and expect, beyond the body. */
@@ -26,6 +27,13 @@ public final class SpringAmqp {
         }
         Class<?> type = payload != null && hasSubtypes(schema) ? payload.getClass() : schema.type();
         return message.toBuilder().header(TYPE_ID, type.getName()).build();
+    }
+
+    /** The names that messages of this type can carry. */
+    public static Stream<String> typeIds(Class<?> type) {
+        return Stream.concat(
+                Stream.of(type.getName()),
+                type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(SpringAmqp::typeIds) : Stream.empty());
     }
 
     /** Whether only a payload can say which class a message is. */

@@ -1,15 +1,14 @@
 package io.github.amqpcontract.testkit;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
-import io.github.amqpcontract.client.connection.MessageConversion;
-import io.github.amqpcontract.routing.RouteFinder;
+import io.github.amqpcontract.client.PlainChannel;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.DelayLevels;
+import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,9 +16,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One route's delayed messages on the broker. */
@@ -29,8 +25,7 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
         Map<String, Scheduled<T>> byId = new LinkedHashMap<>();
         visit((channel, got, message) -> {
             Encoded plain = DelayHeaders.asIfUndelayed(message);
-            Instant due = Instant.ofEpochMilli(
-                    ((Number) Objects.requireNonNull(message.headers().get(DelayHeaders.DUE))).longValue());
+            Instant due = DelayHeaders.due(message).orElseThrow();
             // One that moves down a level while we look is seen twice.
             byId.put(
                     plain.messageId().orElse("") + due,
@@ -41,12 +36,17 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
                 .toList();
     }
 
-    /** Sends them on past the levels, and says how many there were. */
+    /** Sends them on past the levels, and says how many there were. One that no queue takes stays, and fails the test. */
     int makeDue() {
         AtomicInteger count = new AtomicInteger();
         visit((channel, got, message) -> {
-            channel.basicPublish(levels().due().name(), message.routingKey(), got.getProps(), got.getBody());
-            channel.waitForConfirmsOrDie(Math.max(1, timeout.toMillis()));
+            direct.publish(
+                    DelayHeaders.asIfUndelayed(message).toBuilder()
+                            .removeHeader(Names.DELIVERY_COUNT)
+                            .removeHeader(Names.ACQUIRED_COUNT)
+                            .mandatory(!message.headers().containsKey(DelayHeaders.MAY_GO_UNROUTED))
+                            .build(),
+                    timeout);
             channel.basicAck(got.getEnvelope().getDeliveryTag(), false);
             count.incrementAndGet();
         });
@@ -54,31 +54,21 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
     }
 
     private interface Visitor {
-        void visit(Channel channel, GetResponse got, Encoded message)
-                throws IOException, TimeoutException, InterruptedException;
+        void visit(Channel channel, GetResponse got, Encoded message) throws IOException;
     }
 
     /** From the top down, as messages move. What the visitor does not ack goes back. */
     private void visit(Visitor visitor) {
-        List<Queue> queues = levels().waitingQueues();
-        RouteFinder ours = new RouteFinder(List.of(route));
+        DelayLevels levels = DelayLevels.of(route).orElseThrow(() -> new AssertionError(route + " is not delayable()."));
+        List<Queue> queues = levels.waitingQueues();
         direct.run("read the delayed messages of " + route + " (declare its contract first)", open -> {
             for (int level = queues.size() - 1; level >= 0; level--) {
                 String queue = queues.get(level).name();
                 try (Channel channel = open.getConnection().createChannel()) {
-                    channel.confirmSelect();
                     for (GetResponse got; (got = channel.basicGet(queue, false)) != null; ) {
-                        Envelope envelope = got.getEnvelope();
-                        if (!ours.schemasFor(Optional.empty(), envelope.getRoutingKey())
-                                .isEmpty()) {
-                            visitor.visit(
-                                    channel,
-                                    got,
-                                    MessageConversion.received(
-                                            envelope.getExchange(),
-                                            envelope.getRoutingKey(),
-                                            got.getProps(),
-                                            got.getBody()));
+                        Encoded message = PlainChannel.encoded(got);
+                        if (levels.carries(message)) {
+                            visitor.visit(channel, got, message);
                         }
                     }
                     // A close would hand them back only after it has returned, and the next look could miss them.
@@ -87,9 +77,5 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
                 }
             }
         });
-    }
-
-    private DelayLevels levels() {
-        return DelayLevels.of(route).orElseThrow(() -> new AssertionError(route + " is not delayable()."));
     }
 }

@@ -26,6 +26,11 @@ public final class BrokerWording {
                 : Optional.empty();
     }
 
+    /** Whether the exchange or queue exists with another value of this argument. */
+    public static boolean isAboutArgument(AMQP.Channel.Close refusal, String argument) {
+        return refusal.getReplyText().contains("inequivalent arg '" + argument + "'");
+    }
+
     /** Whether the user may write to the exchange, but not with that routing key. */
     public static boolean isAboutRoutingKey(AMQP.Channel.Close refusal) {
         return TOPIC.matcher(refusal.getReplyText()).lookingAt();

@@ -6,6 +6,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.LongString;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.wire.SharedBodies;
+import io.github.amqpcontract.wire.TransitHeaders;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
@@ -65,9 +66,13 @@ public final class MessageConversion {
             message.expiration(Duration.ofMillis(Long.parseLong(properties.getExpiration())));
         }
         if (properties.getHeaders() != null) {
-            properties.getHeaders().forEach((name, value) -> message.header(name, plain(value)));
+            properties.getHeaders().forEach((name, value) -> message.header(name, header(name, plain(value))));
         }
         return message.build();
+    }
+
+    private static @Nullable Object header(String name, @Nullable Object value) {
+        return value instanceof List<?> keys && name.equals("CC") ? TransitHeaders.routed(keys) : value;
     }
 
     private static @Nullable Object plain(@Nullable Object value) {

@@ -1,7 +1,12 @@
 package io.github.amqpcontract.client.topology;
 
+import com.rabbitmq.client.AMQP;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.client.connection.BrokerWording;
+import io.github.amqpcontract.wire.AcceptedQueues;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,14 +22,28 @@ public final class DeliveryLimits {
 
     /** The arguments to declare the queue with on a broker of that version. */
     public static Map<String, Object> safeArguments(Queue queue, String brokerVersion) {
-        return brokerVersion.matches("([4-9]|[1-9]\\d+)\\..*") ? queue.arguments() : forRabbitMq3(queue);
+        return safe(queue.arguments(), brokerVersion);
     }
 
-    static Map<String, Object> forRabbitMq3(Queue queue) {
-        if (!(queue.arguments().get(ARGUMENT) instanceof Number limit && limit.longValue() < 0)) {
-            return queue.arguments();
+    /** Those, and then the others with which one of the topology's queues may already stand. */
+    public static List<Map<String, Object>> forms(Topology topology, Queue queue, String brokerVersion) {
+        return AcceptedQueues.arguments(topology, queue).stream()
+                .map(arguments -> safe(arguments, brokerVersion))
+                .distinct()
+                .toList();
+    }
+
+    /** Whether the queue exists with another limit. The broker's text may be cut before it names the values. */
+    public static boolean isAboutTheLimit(AMQP.Channel.Close refusal) {
+        return BrokerWording.isAboutArgument(refusal, ARGUMENT);
+    }
+
+    private static Map<String, Object> safe(Map<String, Object> given, String brokerVersion) {
+        if (!(given.get(ARGUMENT) instanceof Number limit && limit.longValue() < 0)
+                || brokerVersion.matches("([4-9]|[1-9]\\d+)\\..*")) {
+            return given;
         }
-        Map<String, Object> arguments = new LinkedHashMap<>(queue.arguments());
+        Map<String, Object> arguments = new LinkedHashMap<>(given);
         arguments.put(ARGUMENT, NEVER_REACHED);
         return arguments;
     }

@@ -175,6 +175,11 @@ public final class ServiceSetup {
         repair.run(connection);
     }
 
+    /** As {@link #repair}, on another thread. It never blocks. */
+    public void repairSoon() {
+        repair.runSoon();
+    }
+
     /** {@code RECOVERING} while the broker refuses a repair, or one takes long. It never blocks. */
     public Health health() {
         return repair.health();

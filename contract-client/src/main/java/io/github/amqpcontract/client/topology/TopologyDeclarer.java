@@ -12,6 +12,7 @@ import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.client.connection.BrokerWording;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.topology.BrokerCalls.Call;
+import io.github.amqpcontract.wire.DelayNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ final class TopologyDeclarer {
     private final List<String> refusals = new ArrayList<>();
     private final Set<String> differing = new HashSet<>();
     private boolean deniedQueue;
-    private @Nullable Map<String, Queue> typeScriptQueues;
+    private @Nullable Topology typeScript;
 
     TopologyDeclarer(BrokerCalls calls, Plan plan, Predicate<Part> skipped) {
         this.calls = calls;
@@ -79,13 +79,10 @@ final class TopologyDeclarer {
     }
 
     private void declareAll() throws IOException {
-        for (Exchange exchange : plan.topology().exchanges()) {
-            if (exchange.isExisting()) {
-                verify(exchange);
-            } else {
-                attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
-            }
-        }
+        // A delayed message would pass levels that are not bound yet, so their entrances open last.
+        Map<Boolean, List<Exchange>> byEntrance = plan.topology().exchanges().stream()
+                .collect(Collectors.partitioningBy(exchange -> DelayNames.isEntrance(exchange.name())));
+        declare(byEntrance.getOrDefault(false, List.of()));
         for (Queue queue : plan.topology().queues()) {
             if (queue.isExisting()) {
                 verify(queue);
@@ -103,28 +100,44 @@ final class TopologyDeclarer {
                 attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
             }
         }
+        declare(byEntrance.getOrDefault(true, List.of()));
         if (deniedQueue) {
             refusals.add("To leave the queues to someone else, use TopologyMode.VERIFY, or DECLARE_EXCHANGES for a"
                     + " client.");
         }
     }
 
+    private void declare(List<Exchange> exchanges) throws IOException {
+        for (Exchange exchange : exchanges) {
+            if (exchange.isExisting()) {
+                verify(exchange);
+            } else {
+                attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
+            }
+        }
+    }
+
     private void declare(Queue queue) throws IOException {
-        Map<String, Object> arguments = DeliveryLimits.safeArguments(queue, calls.brokerVersion());
-        AMQP.Channel.Close refusal = attempt(queue, declaring(queue, arguments)).orElse(null);
-        if (refusal == null) {
-            return;
+        AMQP.Channel.Close refusal = declareAccepted(plan.topology(), queue).orElse(null);
+        if (refusal != null) {
+            deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
+            boolean differs = BrokerWording.difference(refusal).isPresent();
+            refusals.add(RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
         }
-        boolean differs = BrokerWording.difference(refusal).isPresent();
-        // It may have been declared before its broker was upgraded.
-        Map<String, Object> older = DeliveryLimits.forRabbitMq3(queue);
-        if (differs
-                && !older.equals(arguments)
-                && attempt(queue, declaring(queue, older)).isEmpty()) {
-            return;
+    }
+
+    /** Tries each form in which the queue may stand. If it stands in none, this gives the refusal that says most. */
+    private Optional<AMQP.Channel.Close> declareAccepted(Topology topology, Queue queue) throws IOException {
+        Optional<AMQP.Channel.Close> telling = Optional.empty();
+        for (Map<String, Object> arguments : DeliveryLimits.forms(topology, queue, calls.brokerVersion())) {
+            Optional<AMQP.Channel.Close> refusal = attempt(queue, declaring(queue, arguments));
+            // The forms differ only in their limit, so no other form cures another refusal.
+            if (refusal.filter(DeliveryLimits::isAboutTheLimit).isEmpty()) {
+                return refusal;
+            }
+            telling = telling.or(() -> refusal);
         }
-        deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
-        refusals.add(RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
+        return telling;
     }
 
     /** A user who may only write to an exchange can publish all the same, once someone else has declared it. */
@@ -197,21 +210,17 @@ final class TopologyDeclarer {
 
     /** The queue exists, so declaring it the TypeScript way changes nothing and shows whether that would do. */
     private String typeScriptHint(Queue queue) throws IOException {
-        if (typeScriptQueues == null) {
-            typeScriptQueues = plan
-                    .contract()
+        if (typeScript == null) {
+            typeScript = plan.contract()
                     .compatibleWithTypeScript()
                     .check()
-                    .<List<Queue>>match(Topology::queues, error -> List.of(), defect -> List.of())
-                    .stream()
-                    .collect(Collectors.toMap(Queue::name, Function.identity()));
+                    .<Topology>match(checked -> checked, error -> plan.topology(), defect -> plan.topology());
         }
-        Queue theirs = typeScriptQueues.getOrDefault(queue.name(), queue);
-        return !theirs.equals(queue)
-                        && attempt(
-                                        queue,
-                                        declaring(theirs, DeliveryLimits.safeArguments(theirs, calls.brokerVersion())))
-                                .isEmpty()
+        Queue theirs = typeScript.queues().stream()
+                .filter(each -> each.name().equals(queue.name()))
+                .findFirst()
+                .orElse(queue);
+        return !theirs.equals(queue) && declareAccepted(typeScript, theirs).isEmpty()
                 ? " It matches what the TypeScript library declares: contract.compatibleWithTypeScript() would cure this."
                 : "";
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +42,7 @@ final class TopologyRepair {
     private final ReconnectingConnection publishing;
     private final Runnable onChange;
     private final Map<Part, String> closingTheConnection = new LinkedHashMap<>();
+    private final AtomicBoolean requested = new AtomicBoolean();
     private List<String> refusals = List.of();
     private int retries;
     private volatile @Nullable Future<?> nextRetry;
@@ -88,6 +90,24 @@ final class TopologyRepair {
             }
         }
         onChange.run();
+    }
+
+    /** Runs a pass in the background. Requests that come before it has ended share it. */
+    void runSoon() {
+        if (plan.declares() && requested.compareAndSet(false, true)) {
+            Threads.BACKGROUND.execute(this::runRequested);
+        }
+    }
+
+    private void runRequested() {
+        try {
+            OpenConnection shared = publishing.session();
+            if (!stopped && shared != null && shared.blockedBy() == null) {
+                run(shared);
+            }
+        } finally {
+            requested.set(false);
+        }
     }
 
     /** The broker treats all transient queues alike. */

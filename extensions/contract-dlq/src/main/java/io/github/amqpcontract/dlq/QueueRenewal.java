@@ -1,6 +1,7 @@
 package io.github.amqpcontract.dlq;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.Contract;
@@ -8,24 +9,29 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Map;
 
 /**
- * Keeps a contract's wait queues and dead-letter queues from being deleted by an {@code expires} policy. They have no
- * consumers, so the broker takes them for unused whatever they hold. Immutable.
+ * Keeps a contract's wait queues, delay queues and dead-letter queues from being deleted by an {@code expires} policy.
+ * They have no consumers, so the broker takes them for unused whatever they hold. Immutable.
  *
  * <p>Call {@link #renew()} from one process, at least twice in each of the policy's periods. Only a fetch counts as
  * using a quorum queue, and that has side effects. The first letter of each dead-letter queue moves to its back. The
  * first retry of each wait queue is handed back, and on RabbitMQ 4.0 to 4.2 one that is handed back 20 times comes early.
+ * The first message of each delay level starts again with the time that it has left, and so do all that are stranded.
  */
 public final class QueueRenewal {
     private static final Duration PUBLISH_TIMEOUT = Duration.ofSeconds(30);
@@ -59,21 +65,15 @@ public final class QueueRenewal {
     }
 
     private Result<List<String>, ContractError> renew(Topology topology, Client client) {
-        Set<String> waiting = topology.queues().stream()
-                .flatMap(queue -> queue.waitQueueNames().stream())
-                .collect(Collectors.toSet());
-        Set<String> dead = topology.queues().stream()
-                .flatMap(queue -> topology.deadLetterQueues(queue).stream())
-                .map(Queue::name)
-                .collect(Collectors.toSet());
+        Map<String, Use> uses = uses(topology, client);
         List<String> renewed = new ArrayList<>();
         List<Problem> problems = new ArrayList<>();
         for (Queue queue : topology.queues()) {
-            boolean isWaitQueue = waiting.contains(queue.name());
-            if (isWaitQueue || (dead.contains(queue.name()) && !queue.isStream())) {
+            Use use = uses.get(queue.name());
+            if (use != null && !queue.isStream()) {
                 Result<Void, ContractError> result = connections.openChannel().flatMap(opened -> {
                     try (opened) {
-                        return renew(queue, isWaitQueue, opened.channel(), client);
+                        return renew(queue, use, opened.channel());
                     }
                 });
                 if (result instanceof Result.Defect<Void, ContractError> defect) {
@@ -88,26 +88,75 @@ public final class QueueRenewal {
         return problems.isEmpty() ? Result.ok(List.copyOf(renewed)) : Result.err(ContractError.of(problems));
     }
 
-    private static Result<Void, ContractError> renew(Queue queue, boolean isWaitQueue, Channel channel, Client client) {
+    private static Result<Void, ContractError> renew(Queue queue, Use use, Channel channel) {
         try {
             // This alone renews a classic queue.
-            if (channel.queueDeclarePassive(queue.name()).getConsumerCount() > 0 || !QueueTypes.isQuorum(queue)) {
-                return Result.ok();
-            }
-            if (!isWaitQueue) {
-                // Handing a letter back could drop it, under a delivery-limit policy.
-                return new QueuePass(channel, client, queue.name(), QueuePass.Action.KEEP)
-                        .run(1, Selection.all(), letter -> {}, (done, total) -> {})
-                        .flatMap(report -> Result.ok());
-            }
-            // A retry keeps its place and its deadline. At the delivery limit it goes to its queue, and is not dropped.
-            GetResponse first = channel.basicGet(queue.name(), false);
-            if (first != null) {
-                channel.basicNack(first.getEnvelope().getDeliveryTag(), false, true);
-            }
-            return Result.ok();
+            AMQP.Queue.DeclareOk counts = QueueCounts.await(channel, queue.name());
+            return counts.getConsumerCount() > 0 || !QueueTypes.isQuorum(queue)
+                    ? Result.ok()
+                    : use.on(channel, queue.name(), counts.getMessageCount());
         } catch (IOException failure) {
             return BrokerRefusals.explain(queue.name(), failure);
         }
+    }
+
+    /** A way to fetch from a quorum queue that does its messages no harm. */
+    private interface Use {
+        Result<Void, ContractError> on(Channel channel, String queue, int depth) throws IOException;
+    }
+
+    private static Map<String, Use> uses(Topology topology, Client client) {
+        Map<String, Use> uses = new HashMap<>();
+        for (Queue queue : topology.queues()) {
+            // Handing a letter back could drop it, under a delivery-limit policy.
+            topology.deadLetterQueues(queue)
+                    .forEach(letters -> uses.put(
+                            letters.name(),
+                            (channel, name, depth) -> new QueuePass(channel, client, name, QueuePass.Action.KEEP)
+                                    .run(1, Selection.all(), letter -> {}, (done, total) -> {})
+                                    .flatMap(report -> Result.ok())));
+            queue.waitQueueNames().forEach(name -> uses.put(name, QueueRenewal::handBack));
+        }
+        for (Route<?> route : topology.routes()) {
+            DelayLevels.of(route).ifPresent(levels -> {
+                levels.queues(true).forEach(queue -> uses.put(queue.name(), QueueRenewal::handBack));
+                // Handing a message back could send it on early, under a delivery-limit policy.
+                Use first = (channel, name, depth) -> startAgain(channel, name, 1, levels, client);
+                levels.waitingQueues().forEach(level -> uses.put(level.name(), first));
+                uses.put(
+                        levels.strandedQueue().name(),
+                        (channel, name, depth) -> startAgain(channel, name, Math.max(1, depth), levels, client));
+            });
+        }
+        return uses;
+    }
+
+    /** A retry keeps its place and its deadline. At the delivery limit it goes to its queue, and is not dropped. */
+    private static Result<Void, ContractError> handBack(Channel channel, String queue, int depth) throws IOException {
+        GetResponse first = channel.basicGet(queue, false);
+        if (first != null) {
+            channel.basicNack(first.getEnvelope().getDeliveryTag(), false, true);
+        }
+        return Result.ok();
+    }
+
+    private static Result<Void, ContractError> startAgain(
+            Channel channel, String queue, int most, DelayLevels levels, Client client) throws IOException {
+        GetResponse got;
+        for (int moved = 0; moved < most && (got = channel.basicGet(queue, false)) != null; moved++) {
+            long tag = got.getEnvelope().getDeliveryTag();
+            var copied = client.publish(levels.reentry(PlainChannel.encoded(got), Instant.now()));
+            if (!copied.isOk()) {
+                channel.basicNack(tag, false, true);
+                return Result.err(ContractError.of(List.of(Problem.of(
+                        queue,
+                        "has a message that could not start again: "
+                                + copied.toTry().getCause().getMessage()))));
+            }
+            channel.basicAck(tag, false);
+        }
+        // The queue answers only after it has taken the acks, which a close could overtake.
+        QueueCounts.await(channel, queue);
+        return Result.ok();
     }
 }

@@ -119,39 +119,22 @@ class DelayedMessagesTest {
 
         assertThat(arrived.poll(30, TimeUnit.SECONDS)).isNotNull();
         broker.awaitDepth("strays", 1);
-        broker.awaitDepth("orders.delay-discard", 0);
-        assertThat(contract.check().getOrThrow().warnings().toString())
-                .contains("\"nobody\" on exchange \"orders\" is delayable")
-                .doesNotContain("\"kept\" is delayable");
+        assertThat(contract.check().getOrThrow().warnings().toString()).doesNotContain("delayable");
     }
 
     @Test
-    void aFullTargetQueueHoldsUpItsExchangesOtherMessagesAndLosesNone(TestBroker broker) throws InterruptedException {
-        Command<Remind> full = Command.of(
-                        ORDERS,
-                        "full",
-                        Queue.classic("full").maxLength(1).rejectPublish().dropPoison(),
-                        Remind.class)
-                .delayable(Duration.ofSeconds(1));
-        Command<Remind> elsewhere = Command.of(Queue.classic("elsewhere").dropPoison(), Remind.class)
-                .delayable(Duration.ofSeconds(5));
-        Contract contract = CONTRACT.and(Contract.of(full, elsewhere));
-        broker.start(Worker.builder(contract)
-                .partial()
-                .handle(REMIND, record)
-                .handle(NOW, record)
-                .handle(elsewhere, record));
-        Client client = broker.client(contract);
-        Duration delay = Duration.ofMillis(250);
+    void oneThatGoesStraightToItsQueueArrivesAsIfPublishedThen(TestBroker broker) throws InterruptedException {
+        Command<Remind> straight =
+                Command.of(Queue.classic("straight").dropPoison(), Remind.class).delayable(Duration.ofSeconds(1));
+        broker.start(Worker.builder(Contract.of(straight)).handle(straight, record));
 
-        client.publishAll(Collections.nCopies(100, full.message(new Remind("x")).delay(delay)))
-                .forEach(Result::getOrThrow);
-        client.publish(REMIND.message(new Remind("behind")).delay(delay)).getOrThrow();
-        client.publish(elsewhere.message(new Remind("elsewhere")).delay(Duration.ofSeconds(3)))
+        broker.client(Contract.of(straight))
+                .publish(straight.message(new Remind("ann")).delay(Duration.ofMillis(250)))
                 .getOrThrow();
 
-        assertThat(arrived.take().payload().who()).isEqualTo("elsewhere");
-        assertThat(broker.depth("full")).isOne();
+        Delivery<Remind> delivery = arrived.take();
+        assertThat(delivery.routingKey()).isEqualTo("straight");
+        assertThat(delivery.headers()).isEmpty();
     }
 
     @Test
