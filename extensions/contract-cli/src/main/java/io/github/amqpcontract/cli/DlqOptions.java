@@ -67,12 +67,11 @@ final class DlqOptions {
     }
 
     Selection selection() {
-        return Selection.all()
-                .ids(ids)
-                .reason(reason)
-                .olderThan(olderThan)
-                .newerThan(newerThan)
-                .limit(limit);
+        Selection some = Selection.all().limit(limit);
+        some = ids == null ? some : some.ids(ids);
+        some = reason == null ? some : some.reason(reason);
+        some = olderThan == null ? some : some.olderThan(olderThan);
+        return newerThan == null ? some : some.newerThan(newerThan);
     }
 
     Report run(Terminal terminal, Function<DeadLetterQueue, Result<Report, ContractError>> operation) {
