@@ -42,7 +42,8 @@ record PublishPipeline(
             false);
     private static final PublishOutcome NO_LEVEL = new PublishOutcome(
             Kind.UNROUTABLE,
-            "a queue in which it would wait is missing. An expires policy may have deleted it, with its messages",
+            "a queue in which it would wait is missing. Either nothing has declared its route with so long a delay, or"
+                    + " the queue was deleted with its messages, as an expires policy does",
             false);
 
     CompletableFuture<Result<Confirmed, ValidationError>> start(Sending message, Deadline deadline) {

@@ -17,11 +17,17 @@ public final class DelayHeaders {
     /** Its route's key, with {@code *} for each placeholder. It chooses the route's due queue. */
     static final String ROUTE = PREFIX + "route";
 
+    /** The milliseconds of the first level in which it waits. */
+    static final String FIRST_LEVEL = PREFIX + "first";
+
     /** It is discarded, and not held, if it reaches no queue when it is due. */
     public static final String MAY_GO_UNROUTED = PREFIX + "unrouted";
 
     /** When it is due, in epoch milliseconds. Nothing is routed by it. */
     public static final String DUE = PREFIX + "due";
+
+    /** That time on a delivery that says when it was published, so that its wait does not count as its age. */
+    private static final String WAS_DUE = "x-amqp-contract-due-at";
 
     private DelayHeaders() {}
 
@@ -52,6 +58,11 @@ public final class DelayHeaders {
         delivery.headers().keySet().stream()
                 .filter(MessageCopy::isOfAnEarlierWait)
                 .forEach(plain::removeHeader);
+        if (delivery.timestamp().isPresent()
+                || delivery.headers().containsKey(TransitHeaders.PUBLISHED_AT)
+                || delivery.headers().containsKey(TransitHeaders.ACCEPTED_AT)) {
+            due(delivery).ifPresent(due -> plain.header(WAS_DUE, due.toEpochMilli()));
+        }
         return plain.build();
     }
 

@@ -85,9 +85,11 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
         return copy.build();
     }
 
-    /** It is mandatory whatever its route says, because only a missing level leaves it unroutable here. */
+    /** It is mandatory whatever its route says, because only an undeclared route or level leaves it unroutable here. */
     private void enter(Encoded.Builder message, String routingKey, long ticks) {
-        message.to(entrance(), routingKey).mandatory(true);
+        message.to(entrance(), routingKey)
+                .mandatory(true)
+                .header(DelayHeaders.FIRST_LEVEL, TICK_MILLIS * Long.highestOneBit(ticks));
         for (long bits = ticks; bits != 0; bits &= bits - 1) {
             message.header(header(Long.numberOfTrailingZeros(bits)), true);
         }
@@ -101,7 +103,7 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
 
     /** The exchange that a delayed message is published to. */
     public String entrance() {
-        return prefix + "entrance-" + millis(count - 1) + "ms";
+        return prefix + "entrance";
     }
 
     /** Whether the route's key has no placeholder, so that its due queue can put back a key that a policy replaced. */
@@ -137,8 +139,9 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
             exchanges.add(keyCheck());
         }
         IntStream.range(0, count).mapToObj(this::level).forEach(exchanges::add);
+        exchanges.addAll(List.of(levels(), admission()));
         // Only a topic exchange can have topic permissions.
-        exchanges.add(Exchange.topic(entrance()).argument(Arguments.ALTERNATE_EXCHANGE, levelName(count - 1)));
+        exchanges.add(Exchange.topic(entrance()).argument(Arguments.ALTERNATE_EXCHANGE, admission().name()));
         return exchanges.stream();
     }
 
@@ -171,7 +174,9 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
             // so a message whose level is missing is unroutable instead of early.
             bindings.add(matching(Binding.between(exchange, exchange, ""), header(level), true));
             bindings.add(matching(Binding.of(exchange, queues.get(level), ""), header(level), true));
+            bindings.add(matching(Binding.between(levels(), exchange, ""), DelayHeaders.FIRST_LEVEL, millis(level)));
         }
+        bindings.add(matching(Binding.between(admission(), levels(), ""), DelayHeaders.ROUTE, pattern()));
         return bindings.stream();
     }
 
@@ -196,6 +201,16 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
                 .argument(Arguments.MESSAGE_TTL, 0)
                 .argument(Arguments.DEAD_LETTER_EXCHANGE, prefix + "nowhere")
                 .argument(Arguments.DEAD_LETTER_STRATEGY, "at-most-once");
+    }
+
+    /** It lets in only the routes that have been declared, and so have a due queue. */
+    private Exchange admission() {
+        return Exchange.headers(prefix + "admission").internal();
+    }
+
+    /** It sends a message to its first level. */
+    private Exchange levels() {
+        return Exchange.headers(prefix + "levels").internal();
     }
 
     private Exchange level(int level) {

@@ -13,6 +13,9 @@ public final class TransitHeaders {
     /** When a message was published, in epoch milliseconds. An interceptor of the meters adds it. */
     public static final String PUBLISHED_AT = "x-published-at";
 
+    /** When the broker got a message, if it is configured to say so. */
+    static final String ACCEPTED_AT = "timestamp_in_ms";
+
     private static final Set<String> BROKERS = Set.of(
             Names.DEATHS,
             Names.DELIVERY_COUNT,
@@ -22,7 +25,7 @@ public final class TransitHeaders {
             "x-shovelled",
             "x-shovelled-timestamp",
             "x-routed-by",
-            "timestamp_in_ms");
+            ACCEPTED_AT);
 
     private static final Set<String> OURS = Set.of(
             Names.RETRY_COUNT,

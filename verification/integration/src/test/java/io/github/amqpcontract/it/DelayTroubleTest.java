@@ -19,6 +19,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.PublishFailure;
+import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.dlq.QueueRenewal;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
@@ -167,6 +168,42 @@ class DelayTroubleTest {
 
         broker.take("fixed", 1);
         assertThat(Instant.now()).isAfterOrEqualTo(due);
+    }
+
+    @Test
+    void aRouteOrADelayThatNobodyHasDeclaredFailsAtOnce(TestBroker broker) {
+        broker.declare(Contract.of(FIXED));
+        Command<Remind> longer = FIXED.delayable(ofSeconds(60));
+        Client client =
+                broker.connect(Client.builder(Contract.of(longer, VARYING)).topology(TopologyMode.DECLARE_EXCHANGES));
+
+        assertUnroutable(client.publish(VARYING.message(new Remind("ann")).delay(TICK)));
+        assertUnroutable(client.publish(longer.message(new Remind("ann")).delay(ofSeconds(60))));
+        delay(client, longer, 1);
+
+        broker.take("fixed", 1);
+    }
+
+    @Test
+    void aTopicPermissionOnTheEntranceLimitsTheKeysThatAUserCanDelay(TestBroker broker) {
+        Contract contract = Contract.of(VARYING);
+        broker.declare(contract);
+        URI uri = URI.create(broker.directUri());
+        String limit = "ok = rabbit_auth_backend_internal:set_topic_permissions(%s, %s, %s, %s, <<>>, <<\"test\">>)"
+                .formatted(
+                        binary(uri.getUserInfo().substring(0, uri.getUserInfo().indexOf(':'))),
+                        binary(uri.getPath().substring(1)),
+                        binary("shop.delay-entrance"),
+                        binary("^remind\\.eu$"));
+        BrokerSettings.change(broker, limit, "ok").close();
+        Client client = broker.client(contract);
+
+        assertThat(client.publish(VARYING.message(new Remind("us")).delay(TICK)))
+                .asString()
+                .contains("REFUSED");
+        client.publish(VARYING.message(new Remind("eu")).delay(TICK)).getOrThrow();
+
+        assertThat(broker.take("varying", 1).get(0).routingKey()).isEqualTo("remind.eu");
     }
 
     @Test
