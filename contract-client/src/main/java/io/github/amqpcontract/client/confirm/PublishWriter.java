@@ -24,8 +24,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Writes the window's messages to their channels, and tells the window what the broker answers. A write can block for as
@@ -33,7 +31,6 @@ import org.slf4j.LoggerFactory;
  * other fields. Only that thread ever waits for it.
  */
 final class PublishWriter {
-    private static final Logger LOG = LoggerFactory.getLogger(ConfirmedPublisher.class);
     private static final Executor THREADS = Threads.pool("publisher");
     private static final long AFTER_ERROR_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -131,10 +128,7 @@ final class PublishWriter {
 
     /** Half a command may be on the wire. Ending the connection settles everything that was written. */
     private static void abandon(OpenConnection connection, Throwable broken) {
-        connection.kill();
-        if (broken instanceof Error) {
-            LOG.warn("The publisher dropped its connection after an error, and goes on with a new one", broken);
-        }
+        connection.drop("publishing", broken);
     }
 
     /** Writes all that is waiting in one go, and flushes as soon as nothing is. */

@@ -2,6 +2,7 @@ package io.github.amqpcontract.client.connection;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One connection, from its opening to its end. It never comes back: a {@link ReconnectingConnection} opens another. */
 public final class OpenConnection {
@@ -121,7 +123,7 @@ public final class OpenConnection {
         try {
             socket.uncork();
         } catch (IOException broken) {
-            kill();
+            drop("writing", broken);
         }
     }
 
@@ -131,11 +133,25 @@ public final class OpenConnection {
     }
 
     /** As {@link #kill()}, with a reason for health and the log. */
-    void drop(String reason) {
+    public void drop(String reason) {
         if (isOpen()) {
             droppedFor = reason;
         }
         kill();
+    }
+
+    /** As {@link #drop(String)}, after a failure while doing something. One that is not the network's is logged whole. */
+    public void drop(String doing, Throwable cause) {
+        try {
+            drop(doing + " failed: " + FailureCauses.describe(cause));
+        } finally {
+            // Even if there is no memory for the reason.
+            kill();
+        }
+        if (!(cause instanceof IOException || cause instanceof ShutdownSignalException)) {
+            LoggerFactory.getLogger(OpenConnection.class)
+                    .warn("Dropped the connection to {} because {} failed, and going on with a new one", this, doing, cause);
+        }
     }
 
     /** Why it ended: our own reason if we dropped it, or else what amqp-client reported. */

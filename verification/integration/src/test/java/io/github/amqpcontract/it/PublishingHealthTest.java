@@ -8,6 +8,8 @@ import static io.github.amqpcontract.it.JobQueue.job;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.NoOpMetricsCollector;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
@@ -54,6 +56,23 @@ class PublishingHealthTest {
         }
 
         awaitRunningAgain();
+    }
+
+    @Test
+    void aWriteThatThrowsIsNamedAsTheCause(TestBroker broker) {
+        Client client = broker.connect(line.client()
+                .topology(TopologyMode.NONE)
+                .reconnectBackoff(ofMinutes(1), ofMinutes(1))
+                .connectionFactory(factory -> factory.setMetricsCollector(new NoOpMetricsCollector() {
+                    @Override
+                    public void basicPublish(Channel channel) {
+                        throw new IllegalStateException("a broken meter");
+                    }
+                })));
+
+        var unused = client.publishAsync(line.jobs(), job(0));
+
+        until(() -> client.health().cause().orElse("").contains("publishing failed: a broken meter"));
     }
 
     @Test
