@@ -42,9 +42,9 @@ public final class DeadLetter {
     }
 
     /**
-     * The kind of failure. From a worker: {@code rejected}, {@code exhausted}, {@code defect}, {@code invalid} or
-     * {@code unmatched}. From the broker: {@code expired}, {@code maxlen}, {@code delivery_limit} or {@code rejected}.
-     * Otherwise {@code unknown}.
+     * The kind of failure. From a worker: {@code rejected}, {@code exhausted}, {@code defect}, {@code invalid},
+     * {@code unmatched} or {@code crashed}. From the broker: {@code expired}, {@code maxlen}, {@code delivery_limit} or
+     * {@code rejected}. Otherwise {@code unknown}.
      */
     public String kind() {
         return (death == null ? History.text(raw, Names.FAILURE_KIND) : death.reason()).orElse("unknown");

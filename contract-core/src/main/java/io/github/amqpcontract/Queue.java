@@ -187,8 +187,9 @@ public final class Queue implements Part {
     }
 
     /**
-     * How often a quorum queue takes a message back from a lost worker before it dead-letters it. Default 20, and -1
-     * for no limit. Retries do not count. A policy can lower the limit, and cannot raise it.
+     * How often a quorum queue takes a message back from a lost worker before it dead-letters it. Default 10,000, and -1
+     * for no limit. It is only a backstop, since a worker itself dead-letters a message that keeps killing workers. Retries
+     * do not count. A policy can lower the limit, and cannot raise it.
      */
     public Queue deliveryLimit(int redeliveries) {
         return argument(Arguments.DELIVERY_LIMIT, redeliveries);

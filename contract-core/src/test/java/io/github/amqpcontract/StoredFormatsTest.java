@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -22,19 +23,43 @@ class StoredFormatsTest {
     }
 
     @Test
-    void queueNamesAndArgumentsNeverChange() {
+    void queuesHaveTheseNamesAndArguments() {
         assertThat(declared(
                         Queue.quorum("q")
                                 .retry(Retry.ttlBackoff().maxRetries(1))
                                 .deadLetterQueue(),
                         own -> own))
                 .containsExactlyInAnyOrder(
-                        "q {x-dead-letter-exchange=q.dlx, x-dead-letter-strategy=at-least-once, x-delivery-limit=20, x-overflow=reject-publish, x-queue-type=quorum}",
+                        "q {x-dead-letter-exchange=q.dlx, x-dead-letter-strategy=at-least-once, x-delivery-limit=10000, x-overflow=reject-publish, x-queue-type=quorum}",
                         "q-wait-1000ms {x-dead-letter-exchange=, x-dead-letter-routing-key=q, x-dead-letter-strategy=at-least-once, x-message-ttl=1500, x-overflow=reject-publish, x-queue-type=quorum}",
                         "q.dlq {x-delivery-limit=2147483647, x-queue-type=quorum}");
         assertThat(declared(Queue.classic("q").dropPoison(), own -> own)).containsExactly("q {x-queue-type=classic}");
         assertThat(declared(Queue.stream("s").maxAge(ofMinutes(1)).dropPoison(), own -> own))
                 .containsExactly("s {x-max-age=60s, x-queue-type=stream}");
+    }
+
+    @Test
+    void delaysHaveTheseNamesAndArguments() {
+        Topology topology = Contract.of(Event.of(Exchange.topic("x"), "k", Job.class)
+                        .allowUnrouted()
+                        .delayable(ofSeconds(1)))
+                .check()
+                .getOrThrow();
+        String safely = "x-dead-letter-strategy=at-least-once, x-delivery-limit=2147483647, x-message-ttl=";
+        String end = ", x-overflow=reject-publish, x-queue-type=quorum}";
+
+        assertThat(topology.queues().stream().map(each -> each.name() + " " + each.arguments()))
+                .containsExactly(
+                        "x.delay-sink {x-dead-letter-exchange=x.delay-nowhere, x-dead-letter-strategy=at-most-once, x-message-ttl=0, x-queue-type=quorum}",
+                        "x.delay-stranded {x-delivery-limit=2147483647, x-queue-type=quorum}",
+                        "x.delay-due-k {x-dead-letter-exchange=x.delay-0ms, x-dead-letter-routing-key=k, " + safely + 0 + end,
+                        "x.delay-level-250ms {x-dead-letter-exchange=x.delay-routes, " + safely + 250 + end,
+                        "x.delay-level-500ms {x-dead-letter-exchange=x.delay-level-250ms, " + safely + 500 + end,
+                        "x.delay-level-1000ms {x-dead-letter-exchange=x.delay-level-500ms, " + safely + 1000 + end);
+        assertThat(topology.exchanges())
+                .filteredOn(exchange -> !exchange.isInternal())
+                .extracting(Exchange::name)
+                .containsExactly("x", "x.delay-entrance");
     }
 
     @Test

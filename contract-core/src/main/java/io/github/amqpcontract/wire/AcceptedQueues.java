@@ -13,9 +13,6 @@ import java.util.TreeMap;
  * delivery limit.
  */
 public final class AcceptedQueues {
-    /** What earlier releases gave a quorum queue that states no limit and has somewhere to put its failures. */
-    private static final long EARLIER_DEFAULT = 20;
-
     private AcceptedQueues() {}
 
     /** Every accepted table for one of {@link Topology#queues()}, beginning with its own. */
@@ -42,7 +39,7 @@ public final class AcceptedQueues {
         } else if (stated == null
                 && !topology.isCompatibleWithTypeScript()
                 && (given.deadLetterExchange().isPresent() || given.dropsPoison())) {
-            forms.add(withLimit(declared, EARLIER_DEFAULT));
+            forms.add(withLimit(declared, BrokerQueues.EARLIER_LIMIT));
         }
         return forms.stream().distinct().toList();
     }

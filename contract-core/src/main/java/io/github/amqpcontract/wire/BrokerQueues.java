@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The arguments that queues have on the broker. The broker refuses to change them on a queue that exists, so what this
- * class yields for a given declaration may never change.
+ * The arguments that queues have on the broker. The broker refuses to change them on a queue that exists, so
+ * {@link AcceptedQueues} must list whatever this class yielded for a declaration in an earlier release.
  */
 public final class BrokerQueues {
-    /** RabbitMQ 4's default, spelled out because 3.10 has none. */
-    private static final int DELIVERY_LIMIT = 20;
+    /** The delivery limit of a queue that states none. Ordinary life never reaches it, and the worker finds killers itself. */
+    public static final int BACKSTOP = 10_000;
+
+    /** What earlier releases gave such a queue, which is also RabbitMQ 4's default. */
+    public static final int EARLIER_LIMIT = 20;
 
     /** -1 means "unlimited" on RabbitMQ 4 but "drop at once" on 3.10. */
     private static final int NO_DELIVERY_LIMIT = Integer.MAX_VALUE;
@@ -40,7 +43,7 @@ public final class BrokerQueues {
         Queue limited = unlessSet(
                 queue,
                 Arguments.DELIVERY_LIMIT,
-                deadLetters || queue.dropsPoison() ? DELIVERY_LIMIT : NO_DELIVERY_LIMIT);
+                deadLetters || queue.dropsPoison() ? BACKSTOP : NO_DELIVERY_LIMIT);
         return deadLetters && !Arguments.DROP_HEAD.equals(queue.arguments().get(Arguments.OVERFLOW))
                 ? atLeastOnce(limited)
                 : limited;

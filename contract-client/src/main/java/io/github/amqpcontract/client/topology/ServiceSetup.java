@@ -12,10 +12,13 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import io.github.amqpcontract.client.topology.TopologyDeclarer.Plan;
+import io.github.amqpcontract.wire.Arguments;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -168,6 +171,14 @@ public final class ServiceSetup {
             throw new IOException(String.join("\n", refusals));
         }
         repair = new TopologyRepair(plan, publishing, () -> onHealthChange.run());
+    }
+
+    /** The delivery limit with which the broker last accepted this queue. Empty if it has none, or we did not declare it. */
+    public OptionalInt deliveryLimit(String brokerQueue) {
+        return repair.plan().accepted().getOrDefault(brokerQueue, Map.of()).get(Arguments.DELIVERY_LIMIT)
+                        instanceof Number limit
+                ? OptionalInt.of((int) Math.min(limit.longValue(), Integer.MAX_VALUE))
+                : OptionalInt.empty();
     }
 
     /** Declares again whatever the broker may have lost. A refusal shows in {@link #health()}, and the rest goes on. */

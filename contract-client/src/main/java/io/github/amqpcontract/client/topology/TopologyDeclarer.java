@@ -12,7 +12,6 @@ import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.client.connection.BrokerWording;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.topology.BrokerCalls.Call;
-import io.github.amqpcontract.wire.DelayNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,8 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of declaring or verifying a topology. It goes on past refusals, so as to list them all. */
@@ -33,8 +33,18 @@ final class TopologyDeclarer {
      * What a pass is to do.
      *
      * @param published the names of the exchanges that a client publishes to
+     * @param accepted gets the arguments with which the broker accepted each queue, by its name. Any thread reads it
      */
-    record Plan(Contract contract, Topology topology, TopologyMode mode, Set<String> published) {
+    record Plan(
+            Contract contract,
+            Topology topology,
+            TopologyMode mode,
+            Set<String> published,
+            Map<String, Map<String, Object>> accepted) {
+        Plan(Contract contract, Topology topology, TopologyMode mode, Set<String> published) {
+            this(contract, topology, mode, published, new ConcurrentHashMap<>());
+        }
+
         boolean declares() {
             return mode == TopologyMode.DECLARE || mode == TopologyMode.DECLARE_EXCHANGES;
         }
@@ -79,10 +89,13 @@ final class TopologyDeclarer {
     }
 
     private void declareAll() throws IOException {
-        // A delayed message would pass levels that are not bound yet, so their entrances open last.
-        Map<Boolean, List<Exchange>> byEntrance = plan.topology().exchanges().stream()
-                .collect(Collectors.partitioningBy(exchange -> DelayNames.isEntrance(exchange.name())));
-        declare(byEntrance.getOrDefault(false, List.of()));
+        for (Exchange exchange : plan.topology().exchanges()) {
+            if (exchange.isExisting()) {
+                verify(exchange);
+            } else {
+                attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
+            }
+        }
         for (Queue queue : plan.topology().queues()) {
             if (queue.isExisting()) {
                 verify(queue);
@@ -100,25 +113,14 @@ final class TopologyDeclarer {
                 attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
             }
         }
-        declare(byEntrance.getOrDefault(true, List.of()));
         if (deniedQueue) {
             refusals.add("To leave the queues to someone else, use TopologyMode.VERIFY, or DECLARE_EXCHANGES for a"
                     + " client.");
         }
     }
 
-    private void declare(List<Exchange> exchanges) throws IOException {
-        for (Exchange exchange : exchanges) {
-            if (exchange.isExisting()) {
-                verify(exchange);
-            } else {
-                attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
-            }
-        }
-    }
-
     private void declare(Queue queue) throws IOException {
-        AMQP.Channel.Close refusal = declareAccepted(plan.topology(), queue).orElse(null);
+        AMQP.Channel.Close refusal = declareAccepted(plan.topology(), queue, arguments -> plan.accepted().put(queue.name(), arguments)).orElse(null);
         if (refusal != null) {
             deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
             boolean differs = BrokerWording.difference(refusal).isPresent();
@@ -127,10 +129,13 @@ final class TopologyDeclarer {
     }
 
     /** Tries each form in which the queue may stand. If it stands in none, this gives the refusal that says most. */
-    private Optional<AMQP.Channel.Close> declareAccepted(Topology topology, Queue queue) throws IOException {
+    private Optional<AMQP.Channel.Close> declareAccepted(Topology topology, Queue queue, Consumer<Map<String, Object>> onAccepted) throws IOException {
         Optional<AMQP.Channel.Close> telling = Optional.empty();
         for (Map<String, Object> arguments : DeliveryLimits.forms(topology, queue, calls.brokerVersion())) {
             Optional<AMQP.Channel.Close> refusal = attempt(queue, declaring(queue, arguments));
+            if (refusal.isEmpty()) {
+                onAccepted.accept(arguments);
+            }
             // The forms differ only in their limit, so no other form cures another refusal.
             if (refusal.filter(DeliveryLimits::isAboutTheLimit).isEmpty()) {
                 return refusal;
@@ -220,7 +225,7 @@ final class TopologyDeclarer {
                 .filter(each -> each.name().equals(queue.name()))
                 .findFirst()
                 .orElse(queue);
-        return !theirs.equals(queue) && declareAccepted(typeScript, theirs).isEmpty()
+        return !theirs.equals(queue) && declareAccepted(typeScript, theirs, arguments -> {}).isEmpty()
                 ? " It matches what the TypeScript library declares: contract.compatibleWithTypeScript() would cure this."
                 : "";
     }

@@ -57,6 +57,10 @@ final class TopologyRepair {
         this.onChange = onChange;
     }
 
+    Plan plan() {
+        return plan;
+    }
+
     Health health() {
         String cause = refused;
         if (cause == null && longPass != null && System.nanoTime() - passStarted >= LONG_PASS_NANOS) {
@@ -126,7 +130,7 @@ final class TopologyRepair {
         } catch (ConnectionRefusal refusal) {
             closingTheConnection.put(refusal.part, String.valueOf(refusal.getMessage()));
         } catch (IOException | RuntimeException broken) {
-            connection.kill();
+            connection.drop("declaring the topology again", broken);
         }
         return false;
     }
