@@ -1,6 +1,5 @@
 package io.github.amqpcontract.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,9 +48,7 @@ class DriftTest {
 
     private final ManagementNode node = ManagementNode.get();
     private final String host = node.newVirtualHost();
-    private final ManagementApi api = ManagementApi.at(node.url())
-            .login(ManagementNode.USER, ManagementNode.PASSWORD)
-            .virtualHost(host);
+    private final ManagementApi api = node.api(host);
 
     @Test
     void whatTheLibraryDeclaresHasNoDriftAndNeitherHasWhatBelongsToOthers() throws Exception {
@@ -139,9 +136,23 @@ class DriftTest {
                 .extracting(Drift::kind, Drift::name)
                 .containsExactlyInAnyOrder(
                         tuple("stale-binding", "ledger.partitions"),
-                        tuple("policy", "orders.delay-1000ms"),
-                        tuple("policy", "orders.delay-discard"));
+                        tuple("policy", "orders.delay-level-1000ms"),
+                        tuple("policy", "orders.delay-stranded"));
         mend(contract);
+    }
+
+    @Test
+    void aQueueWithTheDeliveryLimitOfAnEarlierReleaseOrOfTypeScriptHasNoDrift() {
+        Queue ours = Queue.quorum("ours").deadLetterQueue();
+        Queue shared = Queue.quorum("shared").retry(Retry.immediateRequeue()).dropPoison();
+        node.declare(Contract.of(ours.deliveryLimit(20)), host);
+        node.declare(Contract.of(shared.deliveryLimit(4)).compatibleWithTypeScript(), host);
+
+        assertThat(drift(Contract.of(ours))).isEmpty();
+        assertThat(drift(Contract.of(shared).compatibleWithTypeScript())).isEmpty();
+        assertThat(drift(Contract.of(ours.deliveryLimit(21), shared)))
+                .extracting(Drift::name)
+                .containsExactlyInAnyOrder("ours", "shared");
     }
 
     @Test
@@ -166,7 +177,7 @@ class DriftTest {
     @CsvSource(delimiter = '|', textBlock = """
             policies          | {"expires": 600000}                               | billing billing-wait-1000ms billing.dlq
             operator-policies | {"expires": 600000}                               | billing billing-wait-1000ms billing.dlq
-            policies          | {"delivery-limit": 100}                           | billing-wait-1000ms billing.dlq
+            policies          | {"delivery-limit": 1000}                          | billing-wait-1000ms billing.dlq
             policies          | {"message-ttl": 60000}                            | billing.dlq
             policies          | {"max-length": 10}                                | billing.dlq
             policies          | {"max-length": 10, "overflow": "reject-publish"}  |
@@ -316,32 +327,19 @@ class DriftTest {
     private void mend(Contract contract) throws Exception {
         for (Drift drift : drift(contract)) {
             assertThat(drift.remedy()).doesNotContain(ManagementNode.PASSWORD);
-            shell(drift.remedy());
+            ManagementNode.shell(drift.remedy());
         }
         assertThat(drift(contract)).isEmpty();
     }
 
     private void policy(String collection, String name, String pattern, String applyTo, int priority, String definition)
             throws Exception {
-        shell("curl -fsS -X PUT %s/api/%s/%s/%s -H content-type:application/json"
-                        .formatted(node.url(), collection, host, name)
-                + " -d '{\"pattern\": \"%s\", \"apply-to\": \"%s\", \"priority\": %d, \"definition\": %s}'"
-                        .formatted(pattern, applyTo, priority, definition));
+        node.policy(host, collection, name, pattern, applyTo, priority, definition);
     }
 
     private String appliedByTheBroker(String resource, String name) {
         return node.eval("""
                 {ok, Found} = rabbit_%s:lookup(rabbit_misc:r(<<"%s">>, %s, <<"%s">>)),
                 {rabbit_policy:name(Found), rabbit_policy:name_op(Found)}""".formatted(resource.equals("queue") ? "amqqueue" : resource, host, resource, name));
-    }
-
-    /** Runs a command as an administrator: of two logins, curl takes the last. */
-    private static void shell(String command) throws Exception {
-        Process process = new ProcessBuilder(
-                        "sh", "-c", "curl() { command curl \"$@\" --noproxy '*' -u guest:guest; }; " + command)
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as("%s: %s", command, output).isZero();
     }
 }

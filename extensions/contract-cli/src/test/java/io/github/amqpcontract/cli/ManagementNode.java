@@ -1,5 +1,8 @@
 package io.github.amqpcontract.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -8,6 +11,7 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.testkit.node.Cluster;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
 import io.github.amqpcontract.testkit.node.Node;
+import io.github.amqpcontract.tools.ManagementApi;
 import java.util.List;
 import java.util.UUID;
 
@@ -67,6 +71,37 @@ final class ManagementNode {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setUri(uri(virtualHost));
         return factory.newConnection();
+    }
+
+    /** As the user who may only look. */
+    ManagementApi api(String virtualHost) {
+        return ManagementApi.at(url()).login(USER, PASSWORD).virtualHost(virtualHost);
+    }
+
+    /** The collection is {@code policies} or {@code operator-policies}. */
+    void policy(
+            String virtualHost,
+            String collection,
+            String name,
+            String pattern,
+            String applyTo,
+            int priority,
+            String definition)
+            throws Exception {
+        shell("curl -fsS -X PUT %s/api/%s/%s/%s -H content-type:application/json"
+                        .formatted(url(), collection, virtualHost, name)
+                + " -d '{\"pattern\": \"%s\", \"apply-to\": \"%s\", \"priority\": %d, \"definition\": %s}'"
+                        .formatted(pattern, applyTo, priority, definition));
+    }
+
+    /** Runs a command as an administrator: of two logins, curl takes the last. */
+    static void shell(String command) throws Exception {
+        Process process = new ProcessBuilder(
+                        "sh", "-c", "curl() { command curl \"$@\" --noproxy '*' -u guest:guest; }; " + command)
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as("%s: %s", command, output).isZero();
     }
 
     void declare(Contract contract, String virtualHost) {

@@ -12,7 +12,7 @@ public final class Drift {
         this.finding = finding;
     }
 
-    /** {@code missing}, {@code different}, {@code stale-binding} or {@code policy}. Later releases may add more. */
+    /** {@code missing}, {@code different}, {@code stale-binding}, {@code policy} or {@code held}. More may be added. */
     public String kind() {
         return finding.kind();
     }
@@ -32,7 +32,10 @@ public final class Drift {
         return finding.description();
     }
 
-    /** A command for a POSIX shell that would mend it. It uses {@code curl}, which asks for the password. */
+    /**
+     * A command for a POSIX shell that would mend it, after those of the findings before it. It uses {@code curl}, which
+     * asks for the password. Only stranded delayed messages take this library's {@code renew} command instead.
+     */
     public String remedy() {
         return finding.remedy();
     }

@@ -54,7 +54,10 @@ public final class ManagementApi {
         return new ManagementApi(settings.timeout(Objects.requireNonNullElse(timeout, Duration.ZERO)));
     }
 
-    /** Where the virtual host departs from the contract. What belongs to others is left out. */
+    /**
+     * Where the virtual host departs from the contract, in the order in which to mend it. What belongs to others is left
+     * out. If a queue seems to hold messages that nothing takes, this looks again after five seconds.
+     */
     @CheckReturnValue
     public Result<List<Drift>, ContractError> drift(Contract contract) {
         return AsyncApi.orBroken(contract)

@@ -36,6 +36,7 @@ class PoliciesTest {
     private static final Command<Order> ORDER = Command.of(
             Queue.quorum("q")
                     .retry(Retry.ttlBackoff().maxRetries(1).initialDelay(ofSeconds(30)))
+                    .deliveryLimit(20)
                     .deadLetterQueue(),
             Order.class);
     private static final Contract CONTRACT = Contract.of(ORDER);

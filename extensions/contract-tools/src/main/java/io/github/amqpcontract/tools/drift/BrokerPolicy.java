@@ -1,9 +1,12 @@
 package io.github.amqpcontract.tools.drift;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.management.ManagementReader;
+import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -19,7 +23,7 @@ import java.util.regex.PatternSyntaxException;
  * lags behind on RabbitMQ 3, and there is none for a queue that is yet to be declared.
  */
 record BrokerPolicy(
-        String name, boolean operator, Pattern pattern, String applyTo, long priority, JsonNode definition) {
+        String name, boolean operator, Pattern pattern, String applyTo, long priority, ObjectNode definition) {
     private static final String EXCHANGE = "exchange";
 
     private static final Map<String, Set<String>> APPLIES_TO = Map.of(
@@ -45,6 +49,11 @@ record BrokerPolicy(
                     "expires|message-ttl|dead-letter-.*|max-length|max-in-memory-.*|max-priority|overflow|queue-mode"
                             + "|delivery-limit|ha-(mode|params|sync-mode|promote-.*)|queue-master-locator|target-group-size"));
 
+    /** Stands in for the policy of a queue that has none. */
+    static BrokerPolicy none() {
+        return new BrokerPolicy("", false, Pattern.compile(""), "all", -1, JsonNodeFactory.instance.objectNode());
+    }
+
     /** Operator policies come first. */
     static List<BrokerPolicy> read(ManagementReader reader) throws IOException, InterruptedException {
         List<BrokerPolicy> policies = new ArrayList<>();
@@ -56,7 +65,7 @@ record BrokerPolicy(
                         pattern(item),
                         item.path("apply-to").asText("all"),
                         item.path("priority").asLong(),
-                        item.path("definition")));
+                        JsonNodeFactory.instance.objectNode().setAll(ArgumentTables.comparable(item.path("definition")))));
             }
         }
         return policies;
@@ -88,7 +97,10 @@ record BrokerPolicy(
     }
 
     static List<BrokerPolicy> applying(List<BrokerPolicy> policies, Queue queue) {
-        return applying(policies, queue.type(), queue.name());
+        return applying(
+                policies,
+                queue.type(),
+                queue.isPerInstance() ? Names.instanceQueue(queue.name(), new UUID(0, 0)) : queue.name());
     }
 
     static List<BrokerPolicy> applying(List<BrokerPolicy> policies, Exchange exchange) {
@@ -113,6 +125,12 @@ record BrokerPolicy(
                         || definition.properties().stream()
                                 .noneMatch(
                                         key -> unsupported.matcher(key.getKey()).matches()));
+    }
+
+    BrokerPolicy without(String key) {
+        ObjectNode rest = definition.deepCopy();
+        rest.remove(key);
+        return new BrokerPolicy(name, operator, pattern, applyTo, priority, rest);
     }
 
     String describe() {

@@ -86,16 +86,54 @@ final class CurlCommands {
                         binding.id()));
     }
 
-    /** A policy for this one queue or exchange, which outranks the harmful one and keeps the rest of what it sets. */
-    String exempt(String resource, String name, BrokerPolicy harmful, ObjectNode definition) {
+    /** A policy for this one queue, which outranks the given one and sets the same. */
+    String outrank(BrokerPolicy policy, Queue queue) {
+        // Each worker's own queue has a UUID after the name.
+        String pattern = "^" + literal(queue.name()) + (queue.isPerInstance() ? "\\.[-0-9a-f]{36}$" : "$");
+        return put(policy, DriftFinding.QUEUE + "." + queue.name(), pattern, "queues", bytes(queue));
+    }
+
+    String outrank(BrokerPolicy policy, Exchange exchange) {
+        String pattern = "^" + literal(exchange.name()) + "$";
+        return put(policy, DriftFinding.EXCHANGE + "." + exchange.name(), pattern, "exchanges", QueueSettings.UNLIMITED);
+    }
+
+    /**
+     * Gives the queue a copy of its policy and takes that away again. A queue whose policy changes tries at once to route
+     * what it holds.
+     */
+    String retryHeld(BrokerPolicy current, Queue queue) {
+        String name = "retry." + queue.name();
+        return put(current, name, "^" + literal(queue.name()) + "$", "queues", bytes(queue)) + " && "
+                + curl("DELETE", url(current, name));
+    }
+
+    /** A policy must set something, so one with nothing left sets the size that applies anyway. */
+    private String put(BrokerPolicy policy, String name, String pattern, String applyTo, long bytes) {
         return curl(
                 "PUT",
-                settings.url(BrokerPolicy.collection(harmful.operator()), "amqp-contract." + resource + "." + name),
+                url(policy, name),
                 ASCII.createObjectNode()
-                        .put("pattern", "^" + name.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0") + "$")
-                        .put("apply-to", resource + "s")
-                        .put("priority", harmful.priority() + 1)
-                        .set("definition", definition));
+                        .put("pattern", pattern)
+                        .put("apply-to", applyTo)
+                        .put("priority", policy.priority() + 1)
+                        .set(
+                                "definition",
+                                policy.definition().isEmpty()
+                                        ? ASCII.createObjectNode().put("max-length-bytes", bytes)
+                                        : policy.definition()));
+    }
+
+    private String url(BrokerPolicy like, String name) {
+        return settings.url(BrokerPolicy.collection(like.operator()), "amqp-contract." + name);
+    }
+
+    private static long bytes(Queue queue) {
+        return QueueSettings.own(queue, "max-length-bytes");
+    }
+
+    private static String literal(String name) {
+        return name.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0");
     }
 
     static String destination(Binding binding) {

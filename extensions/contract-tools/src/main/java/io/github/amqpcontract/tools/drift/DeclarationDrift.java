@@ -1,10 +1,11 @@
 package io.github.amqpcontract.tools.drift;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
@@ -21,14 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the queues and exchanges that are missing, or that were declared with other settings. */
 final class DeclarationDrift {
-    /** What RabbitMQ 3 is sent in place of -1. */
-    private static final JsonNode NO_DELIVERY_LIMIT = JsonNodeFactory.instance.numberNode((long) Integer.MAX_VALUE);
-
-    private final List<Binding> bindings;
+    private final Topology topology;
     private final CurlCommands commands;
 
-    DeclarationDrift(List<Binding> bindings, CurlCommands commands) {
-        this.bindings = bindings;
+    DeclarationDrift(Topology topology, CurlCommands commands) {
+        this.topology = topology;
         this.commands = commands;
     }
 
@@ -82,10 +80,11 @@ final class DeclarationDrift {
         compare("durable", queue.isDurable(), found.path("durable").asBoolean(), differences);
         compare("auto-delete", queue.isAutoDelete(), found.path("auto_delete").asBoolean(), differences);
         compare("exclusive", false, found.path("exclusive").asBoolean(), differences);
-        compare(
-                queueArguments(ArgumentTables.json(queue.arguments())),
-                queueArguments(found.path("arguments")),
-                differences);
+        Map<String, JsonNode> onBroker = queueArguments(found.path("arguments"));
+        if (AcceptedQueues.arguments(topology, queue).stream()
+                .noneMatch(accepted -> queueArguments(ArgumentTables.json(accepted)).equals(onBroker))) {
+            compare(queueArguments(ArgumentTables.json(queue.arguments())), onBroker, differences);
+        }
         if (differences.isEmpty()) {
             return Optional.empty();
         }
@@ -102,9 +101,6 @@ final class DeclarationDrift {
     private static Map<String, JsonNode> queueArguments(JsonNode table) {
         Map<String, JsonNode> arguments = ArgumentTables.comparable(table);
         arguments.remove(Arguments.QUEUE_TYPE);
-        arguments.computeIfPresent(
-                Arguments.DELIVERY_LIMIT,
-                (name, limit) -> limit.equals(NO_DELIVERY_LIMIT) ? JsonNodeFactory.instance.numberNode(-1L) : limit);
         return arguments;
     }
 
@@ -127,7 +123,7 @@ final class DeclarationDrift {
                 name,
                 "The " + resource + " \"" + name + "\" differs: " + String.join("; ", differences)
                         + ". Change the contract, or replace the " + resource + ", which " + cost + ".",
-                Stream.concat(Stream.of(replace), bindings.stream().filter(lost).map(commands::bind))
+                Stream.concat(Stream.of(replace), topology.bindings().stream().filter(lost).map(commands::bind))
                         .collect(Collectors.joining(" && ")));
     }
 

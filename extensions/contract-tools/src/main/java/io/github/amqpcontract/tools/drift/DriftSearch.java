@@ -24,25 +24,29 @@ public final class DriftSearch {
                 .filter(exchange -> !exchange.name().isEmpty())
                 .toList();
         List<Queue> queues = topology.queues();
-        Map<String, JsonNode> foundExchanges =
-                reader.named("exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()));
-        Map<String, JsonNode> foundQueues =
-                reader.named("queues", queues.stream().map(Queue::name).collect(Collectors.toSet()));
+        FoundQueues foundQueues =
+                FoundQueues.read(reader, queues.stream().map(Queue::name).collect(Collectors.toSet()));
+        Map<String, JsonNode> foundExchanges = reader.named(
+                "exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()));
         List<BrokerBinding> foundBindings = BrokerBinding.read(reader);
         List<BrokerPolicy> policies = BrokerPolicy.read(reader);
+        List<QueueUse> uses = QueueUse.all(topology, foundQueues);
 
         CurlCommands commands = new CurlCommands(settings);
-        DeclarationDrift declarations = new DeclarationDrift(topology.bindings(), commands);
-        PolicyDrift harms = new PolicyDrift(topology, policies, commands);
+        DeclarationDrift declarations = new DeclarationDrift(topology, commands);
+        PolicyDrift harms = new PolicyDrift(topology, uses, foundQueues, policies, commands);
+        HeldDrift held = new HeldDrift(foundQueues, policies, commands);
         return Stream.of(
                         exchanges.stream()
                                 .flatMap(exchange ->
                                         declarations.of(exchange, foundExchanges.get(exchange.name())).stream()),
                         queues.stream()
-                                .flatMap(queue -> declarations.of(queue, foundQueues.get(queue.name())).stream()),
+                                .flatMap(queue -> declarations.of(queue, foundQueues.listed().get(queue.name())).stream()),
                         BindingDrift.between(topology, foundBindings, commands).stream(),
-                        exchanges.stream().flatMap(exchange -> harms.of(exchange).stream()),
-                        queues.stream().flatMap(queue -> harms.of(queue).stream()))
+                        uses.stream().flatMap(use -> held.awaitingTarget(use).stream()),
+                        harms.ofExchanges(),
+                        uses.stream().flatMap(use -> harms.of(use).stream()),
+                        uses.stream().flatMap(use -> held.stranded(use).stream()))
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -24,12 +24,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
 /** Sends the GET requests of one look at a virtual host. It follows no redirect, since each request has the password. */
 public final class ManagementReader {
     /** The most that the API allows. */
     private static final int PAGE_SIZE = 500;
+
+    /** Full statistics are slow to gather, and a broker may have them switched off. */
+    private static final String TOTALS_ONLY = "?disable_stats=true&enable_queue_totals=true";
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -73,16 +77,21 @@ public final class ManagementReader {
         return JsonNodes.values(items).toList();
     }
 
-    /**
-     * The queues or exchanges of these names. One that someone deletes between two pages moves the others forward, so
-     * after several pages each name that was not seen is asked for by itself.
-     */
     public Map<String, JsonNode> named(String collection, Set<String> names) throws IOException, InterruptedException {
+        return named(collection, names, name -> false);
+    }
+
+    /**
+     * The queues or exchanges of these names, and any others that are wanted. One that someone deletes between two pages
+     * moves the others forward, so after several pages each name that was not seen is asked for by itself.
+     */
+    public Map<String, JsonNode> named(String collection, Set<String> names, Predicate<String> alsoWanted)
+            throws IOException, InterruptedException {
         Map<String, JsonNode> found = new HashMap<>();
         int pages = 1;
         for (int page = 1; page <= pages; page++) {
             HttpResponse<byte[]> answer =
-                    get(settings.url(collection) + "?disable_stats=true&page=" + page + "&page_size=" + PAGE_SIZE);
+                    get(settings.url(collection) + TOTALS_ONLY + "&page=" + page + "&page_size=" + PAGE_SIZE);
             if (page > 1 && answer.statusCode() == HttpURLConnection.HTTP_BAD_REQUEST) {
                 // The list has shrunk, and this page is now out of range.
                 break;
@@ -93,14 +102,15 @@ public final class ManagementReader {
             }
             pages = Math.max(pages, listing.path("page_count").asInt());
             for (JsonNode item : listing.path("items")) {
-                if (names.contains(item.path("name").asText())) {
-                    found.put(item.path("name").asText(), item);
+                String name = item.path("name").asText();
+                if (names.contains(name) || alsoWanted.test(name)) {
+                    found.put(name, item);
                 }
             }
         }
         for (String name : names) {
             if (pages > 1 && !found.containsKey(name)) {
-                HttpResponse<byte[]> answer = get(settings.url(collection, name) + "?disable_stats=true");
+                HttpResponse<byte[]> answer = get(settings.url(collection, name) + TOTALS_ONLY);
                 if (answer.statusCode() != HttpURLConnection.HTTP_NOT_FOUND) {
                     found.put(name, body(answer));
                 }
