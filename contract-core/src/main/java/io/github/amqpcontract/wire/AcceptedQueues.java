@@ -44,6 +44,12 @@ public final class AcceptedQueues {
         return forms.stream().distinct().toList();
     }
 
+    /** Whether the queue has the delivery limit that earlier releases gave to one that stated none. */
+    public static boolean hasEarlierDefault(Queue queue) {
+        return queue.arguments().get(Arguments.DELIVERY_LIMIT) instanceof Number limit
+                && limit.longValue() == BrokerQueues.EARLIER_LIMIT;
+    }
+
     /** Whether retries on this queue are requeues that the broker counts, as a TypeScript worker makes them. */
     public static boolean countsRequeues(Topology topology, Queue queue) {
         return topology.isCompatibleWithTypeScript()

@@ -57,10 +57,10 @@ public final class Baseline {
      */
     @CheckReturnValue
     public Result<List<Change>, ContractError> diff(Contract contract) {
-        return AsyncApi.of(contract)
+        return AsyncApi.orBroken(contract).check().flatMap(topology -> AsyncApi.of(contract)
                 .json()
-                .map(json -> ContractDiff.between(document, parse(json).getOrThrow().document).stream()
+                .map(json -> ContractDiff.between(document, parse(json).getOrThrow().document, topology).stream()
                         .map(Change::new)
-                        .toList());
+                        .toList()));
     }
 }

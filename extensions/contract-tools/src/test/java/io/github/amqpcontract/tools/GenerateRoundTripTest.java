@@ -125,6 +125,9 @@ class GenerateRoundTripTest {
                 Named.of("the shop beside TypeScript", ShopContract.CONTRACT.compatibleWithTypeScript()),
                 Named.of("every way of routing", Contract.of(Routing.class)),
                 Named.of("delays, partitions and instances", Contract.of(Flow.class)),
+                Named.of(
+                        "a stated limit that was once the default",
+                        Contract.of(Command.of(Queue.quorum("q").deliveryLimit(20).deadLetterQueue(), Note.class))),
                 Named.of("awkward names", AwkwardContract.contract()),
                 Named.of(
                         "existing parts",
@@ -180,6 +183,25 @@ class GenerateRoundTripTest {
                 .isEmpty();
         assertThat(compiled.source()).contains("Queue.quorum(\"billing\").retry(Retry.ttlBackoff()).deadLetterQueue()");
         assertThat(compiled.notes()).contains("does not state the retries of \"billing\"", "Retry.immediateRequeue()");
+    }
+
+    @Test
+    void aDocumentWithTheEarlierDelayLevelsAndDeliveryLimitDiffsCleanAndComesBack() throws Exception {
+        record Note(String id) {}
+        Path released = Path.of("src", "test", "resources", "earlier-delays.json");
+        Contract unchanged = Contract.of(
+                Event.of(Exchange.topic("shop"), "due.{id}", Note.class)
+                        .partitionedBy("id")
+                        .delayable(ofMillis(1000))
+                        .consumedBy(Queue.quorum("ledger").partitions(2).deadLetterQueue()),
+                Command.of(Queue.quorum("reminders").dropPoison(), Note.class).delayable(ofMillis(1000)));
+
+        CompiledContract compiled = CompiledContract.of(folder, GeneratedContract.from(released, "com.example", "Api"));
+
+        assertThat(Baseline.read(released).getOrThrow().diff(unchanged).getOrThrow()).isEmpty();
+        assertThat(compiled.topology().queues())
+                .containsExactlyInAnyOrderElementsOf(unchanged.check().getOrThrow().queues());
+        assertThat(compiled.source()).doesNotContain("deliveryLimit", "delay-");
     }
 
     @Test

@@ -79,14 +79,28 @@ class TopologyChangesTest {
     }
 
     @Test
-    void aPatternMayWidenOnlyOnAQueueOfItsOwnAndMayNotNarrow() {
+    void aPatternMayWidenOnlyOnAnExistingQueueOfItsOwnAndMayNotNarrow() {
         Subscription<Placed> narrow = PLACED.consumedBy(WORK, "order.eu.placed");
 
-        assertThat(changes(narrow, BILL)).isEmpty();
-        assertThat(changes(BILL, PLACED.consumedBy(WORK, "order.#"))).isEmpty();
+        assertThat(changes(narrow, BILL)).containsExactly("subscription-added Placed: old consumers");
+        assertThat(changes(PLACED.consumedBy(WORK.existing()), PLACED.consumedBy(WORK.existing(), "order.#")))
+                .isEmpty();
         assertThat(changes(BILL, narrow)).containsExactly("route-moved Placed: new consumers");
         assertThat(changes(Contract.of(narrow, PAID.consumedBy(WORK)), Contract.of(BILL, PAID.consumedBy(WORK))))
                 .containsExactly("subscription-added Placed: old consumers");
+    }
+
+    @Test
+    void aDeliveryLimitMayChangeOnlyToOneThatAcceptsTheOldQueue() {
+        Queue shared = WORK.retry(Retry.immediateRequeue());
+        Contract unstated = Contract.of(PLACED.consumedBy(shared)).compatibleWithTypeScript();
+        Contract stated = Contract.of(PLACED.consumedBy(shared.deliveryLimit(4))).compatibleWithTypeScript();
+
+        assertThat(changes(PLACED.consumedBy(WORK.deliveryLimit(20)), BILL)).isEmpty();
+        assertThat(changes(unstated, stated)).isEmpty();
+        assertThat(changes(stated, unstated)).isEmpty();
+        assertThat(changes(PLACED.consumedBy(WORK.deliveryLimit(21)), BILL))
+                .containsExactly("queue-changed queue \"work\": new producers, new consumers");
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.tools.diff.TopicPatterns;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +29,7 @@ class BindingFiltersTest {
         "*, '', false"
     })
     void aPatternCoversAnotherOnlyIfItMatchesEveryKeyOfIt(String pattern, String other, boolean covers) {
-        assertThat(BindingFilters.covers(pattern, other)).isEqualTo(covers);
+        assertThat(TopicPatterns.covers(pattern, other)).isEqualTo(covers);
     }
 
     @Test

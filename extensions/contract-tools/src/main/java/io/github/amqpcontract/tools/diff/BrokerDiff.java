@@ -1,12 +1,16 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.document.Manifest.ExchangeEntry;
 import io.github.amqpcontract.tools.document.Manifest.QueueEntry;
+import io.github.amqpcontract.tools.document.ManifestEntries;
 import io.github.amqpcontract.tools.document.Neighbours;
+import io.github.amqpcontract.wire.AcceptedQueues;
+import io.github.amqpcontract.wire.DelayNames;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +63,7 @@ final class BrokerDiff {
         this.after = after;
     }
 
-    static List<Finding> between(ExportedDocument oldDocument, ExportedDocument currentDocument) {
+    static List<Finding> between(ExportedDocument oldDocument, ExportedDocument currentDocument, Topology topology) {
         Manifest old = oldDocument.manifest();
         Manifest current = currentDocument.manifest();
         BrokerDiff diff = new BrokerDiff(oldDocument.neighbours(), currentDocument.neighbours());
@@ -71,7 +75,7 @@ final class BrokerDiff {
         for (QueueEntry was : old.queues()) {
             current.queues().stream()
                     .filter(now -> now.name().equals(was.name()))
-                    .forEach(now -> diff.queue(was, now));
+                    .forEach(now -> diff.queue(was, now, isAccepted(was, topology)));
         }
         diff.bindings(old, current);
         return diff.findings;
@@ -89,17 +93,27 @@ final class BrokerDiff {
         exchange.arguments(was.arguments(), now.arguments());
     }
 
-    private void queue(QueueEntry was, QueueEntry now) {
+    /** Whether the new contract starts on a queue with the old one's arguments, although it declares others. */
+    private static boolean isAccepted(QueueEntry was, Topology topology) {
+        return topology.queues().stream()
+                .filter(queue -> queue.name().equals(was.name()))
+                .flatMap(queue -> AcceptedQueues.arguments(topology, queue).stream())
+                .anyMatch(accepted -> spell(ManifestEntries.table(accepted)).equals(spell(was.arguments())));
+    }
+
+    private void queue(QueueEntry was, QueueEntry now, boolean accepted) {
         if (isLeftToItsOwner("queue", was.name())) {
             return;
         }
         Declared queue = new Declared("queue", was.name());
         queue.setting("durable", was.durable(), now.durable());
         queue.setting("auto-delete", was.autoDelete(), now.autoDelete());
-        queue.arguments(was.arguments(), now.arguments());
+        if (!accepted) {
+            queue.arguments(was.arguments(), now.arguments());
+        }
     }
 
-    /** Those of routes are compared with their routes. */
+    /** Those of routes are compared with their routes, and so are delays, however a release lays them out. */
     private void bindings(Manifest old, Manifest current) {
         Set<String> accountedFor = Stream.concat(
                         current.bindings().stream(),
@@ -109,6 +123,7 @@ final class BrokerDiff {
                 .map(BrokerDiff::describe)
                 .collect(Collectors.toSet());
         old.bindings().stream()
+                .filter(binding -> !DelayNames.isPart(binding.exchange()))
                 .map(BrokerDiff::describe)
                 .filter(binding -> !accountedFor.contains(binding))
                 .forEach(binding -> findings.add(new Finding(
@@ -141,9 +156,14 @@ final class BrokerDiff {
 
     /** What a binding lets through, the same however its document was reformatted. */
     static String filter(BindingEntry binding) {
-        Map<String, String> arguments = new TreeMap<>();
-        binding.arguments().forEach((name, value) -> arguments.put(name, spell(value)));
+        Map<String, String> arguments = spell(binding.arguments());
         return "\"" + binding.key() + "\"" + (arguments.isEmpty() ? "" : " " + arguments);
+    }
+
+    private static Map<String, String> spell(Map<String, JsonNode> arguments) {
+        Map<String, String> spelled = new TreeMap<>();
+        arguments.forEach((name, value) -> spelled.put(name, spell(value)));
+        return spelled;
     }
 
     private static String spell(@Nullable JsonNode value) {

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.tools.diff;
 
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
@@ -24,8 +25,8 @@ public final class ContractDiff {
         this.current = current;
     }
 
-    /** The breaking changes first. */
-    public static List<Finding> between(ExportedDocument old, ExportedDocument current) {
+    /** The breaking changes first. The topology is the current document's. */
+    public static List<Finding> between(ExportedDocument old, ExportedDocument current, Topology topology) {
         ContractDiff diff = new ContractDiff(old, current);
         Map<RouteAddress, RouteAddress> successors = new HashMap<>();
         for (RouteEntry was : old.manifest().routes()) {
@@ -37,9 +38,9 @@ public final class ContractDiff {
                             },
                             () -> diff.removed(was));
         }
-        diff.findings.addAll(ReceiverDiff.between(old.manifest(), current.manifest(), successors));
+        diff.findings.addAll(ReceiverDiff.between(old, current.manifest(), successors));
         diff.findings.addAll(new FlowDiff(old, current).ofQueues());
-        diff.findings.addAll(BrokerDiff.between(old, current));
+        diff.findings.addAll(BrokerDiff.between(old, current, topology));
         return diff.findings.stream()
                 .distinct()
                 .sorted(Comparator.comparing(finding -> !finding.breaking()))

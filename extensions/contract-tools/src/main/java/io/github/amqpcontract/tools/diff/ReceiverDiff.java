@@ -1,8 +1,10 @@
 package io.github.amqpcontract.tools.diff;
 
+import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import io.github.amqpcontract.tools.document.Neighbours;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,18 +19,20 @@ final class ReceiverDiff {
             String queue,
             @Nullable BindingEntry filter) {}
 
+    private final Neighbours neighbours;
     private final List<Interest> before;
     private final List<Interest> after;
     private final Map<RouteAddress, RouteAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(Manifest old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
-        this.before = interests(old);
+    private ReceiverDiff(ExportedDocument old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
+        this.neighbours = old.neighbours();
+        this.before = interests(old.manifest());
         this.after = interests(current);
         this.successors = successors;
     }
 
-    static List<Finding> between(Manifest old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
+    static List<Finding> between(ExportedDocument old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);
@@ -87,13 +91,14 @@ final class ReceiverDiff {
                 .toList();
         if (!known.isEmpty() && same.isEmpty()) {
             report("subscription-added", now, "now also arrives on queue \"" + now.queue + "\"", "old consumers");
-        } else if (known.size() > 1
+        } else if (!known.isEmpty()
+                && (known.size() > 1 || !neighbours.isExisting("queue", now.queue))
                 && same.stream().noneMatch(was -> !was.address.equals(now.address) || covers(was, now))) {
-            // A queue's only source takes any key. Among several, an unknown key is dead-lettered.
+            // An unknown key is dead-lettered. Only the lone source of an existing queue takes any.
             report(
                     "subscription-added",
                     now,
-                    "now arrives on the shared queue \"" + now.queue + "\" by " + filter(now),
+                    "now arrives on queue \"" + now.queue + "\" by " + filter(now),
                     "old consumers");
         }
     }
@@ -104,30 +109,7 @@ final class ReceiverDiff {
         if (outer == null || inner == null || BrokerDiff.filter(outer).equals(BrokerDiff.filter(inner))) {
             return true;
         }
-        return outer.arguments().isEmpty() && covers(words(outer.key()), words(inner.key()));
-    }
-
-    /** Whether every key that matches the second topic pattern matches the first. */
-    private static boolean covers(List<String> wide, List<String> narrow) {
-        boolean[] covered = new boolean[narrow.size() + 1];
-        covered[0] = true;
-        for (String word : wide) {
-            boolean[] next = new boolean[covered.length];
-            for (int i = 0; i < next.length; i++) {
-                if (word.equals("#")) {
-                    next[i] = covered[i] || (i > 0 && next[i - 1]);
-                } else if (i > 0 && covered[i - 1]) {
-                    String other = narrow.get(i - 1);
-                    next[i] = word.equals(other) || (word.equals("*") && !other.equals("#"));
-                }
-            }
-            covered = next;
-        }
-        return covered[narrow.size()];
-    }
-
-    private static List<String> words(String key) {
-        return List.of(key.split("\\.", -1));
+        return outer.arguments().isEmpty() && TopicPatterns.covers(outer.key(), inner.key());
     }
 
     private static String filter(Interest interest) {

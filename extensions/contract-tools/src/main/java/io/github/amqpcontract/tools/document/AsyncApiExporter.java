@@ -17,6 +17,7 @@ import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,6 +75,13 @@ public final class AsyncApiExporter {
         if (!flow.equals(FlowEntries.NONE)) {
             document.withObjectProperty(Manifest.KEY).set(FlowEntries.KEY, DocumentFormats.JSON.valueToTree(flow));
         }
+        topology.contractQueues().stream()
+                .filter(AcceptedQueues::hasEarlierDefault)
+                .map(Queue::name)
+                .sorted()
+                .forEach(name -> document.withObjectProperty(Manifest.KEY)
+                        .withArrayProperty(Manifest.STATED_LIMITS)
+                        .add(name));
         return document;
     }
 

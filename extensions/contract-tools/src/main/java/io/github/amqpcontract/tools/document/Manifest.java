@@ -18,6 +18,9 @@ public record Manifest(
     public static final String KEY = "x-amqp-contract";
     public static final int FORMAT_VERSION = 1;
 
+    /** Lists the queues whose contract states the delivery limit that earlier releases exported as their default. */
+    public static final String STATED_LIMITS = "statedDeliveryLimits";
+
     public record ExchangeEntry(
             String name,
             String type,

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Lists a topology for the manifest, in an order that does not depend on the order of its fields. */
-final class ManifestEntries {
+public final class ManifestEntries {
     private ManifestEntries() {}
 
     static Manifest manifest(Topology topology, List<RouteEntry> routes) {
@@ -66,7 +66,7 @@ final class ManifestEntries {
         return new QueueEntry(queue.name(), queue.isDurable(), queue.isAutoDelete(), table(queue.arguments()));
     }
 
-    private static Map<String, JsonNode> table(Map<String, Object> arguments) {
+    public static Map<String, JsonNode> table(Map<String, Object> arguments) {
         Map<String, JsonNode> table = new TreeMap<>();
         arguments.forEach((name, value) -> table.put(name, DocumentFormats.JSON.valueToTree(value)));
         return table;

@@ -6,6 +6,7 @@ import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
+import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -25,8 +26,10 @@ final class ExportedDeclarations {
 
     private final ContractPlan plan;
     private final Map<String, DocumentNode> channels;
+    private final Set<String> statedLimits;
 
-    private ExportedDeclarations(ContractPlan plan, Map<String, DocumentNode> channels) {
+    private ExportedDeclarations(ContractPlan plan, Map<String, DocumentNode> channels, Set<String> statedLimits) {
+        this.statedLimits = statedLimits;
         this.plan = plan;
         this.channels = channels;
     }
@@ -34,9 +37,7 @@ final class ExportedDeclarations {
     /** The channels are those of the consumed queues, by the queue's name. */
     static void read(DocumentNode document, Map<String, DocumentNode> channels, ContractPlan plan, Remarks remarks) {
         DocumentNode manifest = document.at(Manifest.KEY);
-        Set<String> existing = manifest.at("neighbours", "existing").children().stream()
-                .map(entry -> entry.json().asText())
-                .collect(Collectors.toSet());
+        Set<String> existing = texts(manifest.at("neighbours", "existing"));
         for (DocumentNode entry : manifest.at("exchanges").children()) {
             Exchange exchange = DeclarationSettings.exchange(text(entry, "name"), text(entry, "type"), entry);
             plan.exchanges.put(
@@ -59,7 +60,11 @@ final class ExportedDeclarations {
                     "An early release wrote it. Add again any Retry.immediateRequeue(), and the retries of streams.");
         }
         plan.springAmqp = !manifest.at("neighbours", "springTypeIds").json().isEmpty();
-        new ExportedDeclarations(plan, channels).simplify();
+        new ExportedDeclarations(plan, channels, texts(manifest.at(Manifest.STATED_LIMITS))).simplify();
+    }
+
+    private static Set<String> texts(DocumentNode list) {
+        return list.children().stream().map(entry -> entry.json().asText()).collect(Collectors.toSet());
     }
 
     static BindingEntry binding(DocumentNode entry) {
@@ -106,7 +111,10 @@ final class ExportedDeclarations {
     }
 
     /** Leaves out each argument that the library adds by itself. */
-    private Queue shortest(Queue exported) {
+    private Queue shortest(Queue listed) {
+        Queue exported = hasEarlierDefault(listed)
+                ? DeclarationSettings.withArguments(listed, name -> !name.equals(Arguments.DELIVERY_LIMIT))
+                : listed;
         Queue shortest = withFailures(exported);
         Map<String, Object> wanted =
                 BrokerQueues.declared(shortest, plan.typeScript).arguments();
@@ -120,6 +128,15 @@ final class ExportedDeclarations {
             }
         }
         return withFailures(plain);
+    }
+
+    private boolean hasEarlierDefault(Queue queue) {
+        Queue failing = withFailures(queue);
+        return AcceptedQueues.hasEarlierDefault(queue)
+                && !statedLimits.contains(queue.name())
+                && !plan.typeScript
+                && !queue.isExisting()
+                && (failing.deadLetterExchange().isPresent() || failing.dropsPoison());
     }
 
     private Queue withFailures(Queue queue) {

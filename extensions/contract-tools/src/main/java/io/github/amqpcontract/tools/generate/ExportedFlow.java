@@ -8,6 +8,7 @@ import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.DelayNames;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -70,14 +70,9 @@ final class ExportedFlow {
 
     private static void removeDelayLevels(String exchange, DocumentNode send, ContractPlan plan) {
         // With no exchange, the address is the queue's name, apart from two characters that AsyncAPI escapes.
-        String prefix = exchange.isEmpty()
-                ? send.at("channel", "address")
-                                .text()
-                                .orElse("")
-                                .replace("%3F", "?")
-                                .replace("%23", "#") + ".queue-delay-"
-                : exchange.replaceFirst("^amq\\.", "amq-") + ".delay-";
-        remove(Pattern.compile(Pattern.quote(prefix) + "(\\d+ms|due|discard)").asMatchPredicate(), plan);
+        String address = send.at("channel", "address").text().orElse("");
+        String prefix = DelayNames.prefix(exchange, address.replace("%3F", "?").replace("%23", "#"));
+        remove(name -> DelayNames.isPartOf(prefix, name), plan);
     }
 
     private static void joinPartitions(String name, int count, ContractPlan plan) {
