@@ -13,7 +13,7 @@ const channel = await connection.createConfirmChannel();
 channel.on("error", () => {}); // The command that caused it fails too.
 
 const commands = {
-  declare: () => declare(channel),
+  declare: (command) => declare(channel, command),
   publish: (command) => publish(channel, command),
   call: (command) => call(channel, command),
   // The handler gives the outcomes in turn, and then repeats the last.

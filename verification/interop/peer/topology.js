@@ -8,8 +8,10 @@ export function waitQueue(name, base) {
   return `${name}-wait-${base}ms`;
 }
 
-function argumentsOf({ type, deadLetter, maxPriority, arguments: own }) {
+function argumentsOf({ type, deadLetter, maxPriority, retry, arguments: own }, limitsRequeues) {
+  const requeues = type === "quorum" && retry?.mode === "immediate-requeue";
   return {
+    ...(limitsRequeues && requeues && { "x-delivery-limit": retry.maxRetries + 1 }),
     ...own,
     "x-queue-type": type,
     ...(deadLetter && { "x-dead-letter-exchange": deadLetter.exchange }),
@@ -18,11 +20,11 @@ function argumentsOf({ type, deadLetter, maxPriority, arguments: own }) {
   };
 }
 
-/** Declares the whole contract, all of it durable, and tells what that was. */
-export async function declare(channel) {
+/** Declares the whole contract, all of it durable, and tells what that was. `limitsRequeues` is as from 3.0.0-beta.8. */
+export async function declare(channel, { limitsRequeues }) {
   const declared = {};
   for (const [name, queue] of Object.entries(queues)) {
-    declared[name] = argumentsOf(queue);
+    declared[name] = argumentsOf(queue, limitsRequeues);
     for (let k = 0; queue.retry?.mode === "ttl-backoff" && k < queue.retry.maxRetries; k++) {
       const base = baseDelay(queue.retry, k);
       declared[waitQueue(name, base)] = {

@@ -35,6 +35,7 @@ final class NodePeer implements AutoCloseable {
     private final Path log;
     private final BlockingQueue<JsonNode> answers = new LinkedBlockingQueue<>();
     private final BlockingQueue<JsonNode> seen = new LinkedBlockingQueue<>();
+    private boolean limitsRequeues;
 
     NodePeer(TestBroker broker) throws Exception {
         install();
@@ -85,7 +86,12 @@ final class NodePeer implements AutoCloseable {
     }
 
     JsonNode declare() throws Exception {
-        return run("{op: 'declare'}");
+        return run("{op: 'declare', limitsRequeues: " + limitsRequeues + "}");
+    }
+
+    /** From now on it declares as 3.0.0-beta.8 and later do, and not as beta.5. */
+    void limitRequeues() {
+        limitsRequeues = true;
     }
 
     /** The next message that reached one of its handlers: the validated payload and headers, and the raw properties. */
