@@ -89,7 +89,7 @@ public final class ContractGraph {
 
     List<String> watchedQueues() {
         return queues.stream()
-                .flatMap(queue -> Stream.of(queue.own(), queue.waiting(), queue.dead()))
+                .flatMap(queue -> Stream.of(queue.own(), queue.waiting(), queue.dead(), queue.stranded()))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -107,7 +107,7 @@ public final class ContractGraph {
         List<String> dead =
                 topology.deadLetterQueues(queue).stream().map(Queue::name).toList();
         boolean handled = consumed.contains(name) && !queue.isStream();
-        queues.add(new MappedQueue(name, own, waiting, dead, handled, !queue.isStream()));
+        queues.add(new MappedQueue(name, own, waiting, dead, List.of(), handled, !queue.isStream()));
         List<NodeFact> facts = List.of(
                 new NodeFact("Declared", queue.isExisting() ? "By someone else" : ""),
                 new NodeFact(
@@ -148,14 +148,17 @@ public final class ContractGraph {
                 .filter(queue -> queue.name().equals(name))
                 .findFirst()
                 .orElse(null);
-        List<String> levels = Stream.concat(
-                        before == null ? Stream.empty() : before.own().stream(),
-                        topology.delayQueues(route).stream().map(Queue::name))
+        List<String> names =
+                topology.delayQueues(route).stream().map(Queue::name).toList();
+        List<String> stranded = names.subList(names.size() - 1, names.size());
+        List<String> waiting = Stream.concat(before == null ? Stream.empty() : before.own().stream(), names.stream())
+                .filter(queue -> !stranded.contains(queue))
                 .distinct()
                 .toList();
         queues.remove(before);
-        queues.add(new MappedQueue(name, levels, List.of(), List.of(), false, false));
-        add(new GraphNode("delay:" + name, "queue", name, name, "not due yet", List.of(), levels, false, false));
+        queues.add(new MappedQueue(name, waiting, List.of(), List.of(), stranded, false, false));
+        List<String> parts = Stream.concat(waiting.stream(), stranded.stream()).toList();
+        add(new GraphNode("delay:" + name, "queue", name, name, "not due yet", List.of(), parts, false, false));
         return "delay:" + name;
     }
 

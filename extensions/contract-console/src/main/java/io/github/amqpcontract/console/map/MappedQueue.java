@@ -6,6 +6,7 @@ import java.util.List;
  * One queue of the map, and the queues on the broker that it stands for.
  *
  * @param own itself, or its partitions; none if each worker has its own
+ * @param stranded where delayed messages end that could not go on when they were due
  * @param shouldDrain whether a rising depth is trouble, which in a stream it is not
  */
 record MappedQueue(
@@ -13,5 +14,6 @@ record MappedQueue(
         List<String> own,
         List<String> waiting,
         List<String> dead,
+        List<String> stranded,
         boolean needsConsumer,
         boolean shouldDrain) {}

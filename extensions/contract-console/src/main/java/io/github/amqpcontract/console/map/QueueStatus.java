@@ -40,6 +40,11 @@ public record QueueStatus(
         if (depthAgo(dead, 0) > trend(dead).stream().min(Long::compare).orElse(0L)) {
             troubles.add("new dead letters");
         }
+        List<DepthHistory> stranded = queue.stranded().stream().map(histories).toList();
+        addRefusals("queue for stranded messages ", stranded, troubles);
+        if (depthAgo(stranded, 0) > 0) {
+            troubles.add("stranded messages");
+        }
         return new QueueStatus(
                 !latest.isEmpty(),
                 depthAgo(own, 0),

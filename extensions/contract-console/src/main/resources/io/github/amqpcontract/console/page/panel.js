@@ -8,6 +8,7 @@ const MEANINGS = new Map([
   ['no consumer', 'No worker is taking its messages.'],
   ['growing', 'Messages arrive faster than they are handled.'],
   ['new dead letters', 'Messages have failed for good in the last five minutes.'],
+  ['stranded messages', 'Delayed messages could not go on when they were due. Run drift to see why.'],
   ['missing', 'It is not on the broker. A service declares it when it starts.'],
   ['no access', 'The broker does not let this user ask about it.'],
   ['drift', 'It differs from the contract.'],

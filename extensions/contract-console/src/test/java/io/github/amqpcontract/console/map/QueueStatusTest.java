@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class QueueStatusTest {
     private static final MappedQueue QUEUE =
-            new MappedQueue("q", List.of("q"), List.of("wait"), List.of("dead"), true, true);
+            new MappedQueue("q", List.of("q"), List.of("wait"), List.of("dead"), List.of("stranded"), true, true);
 
     @Test
     void aQueueIsGrowingOnlyWhileItKeepsRising() {
@@ -19,6 +19,14 @@ class QueueStatusTest {
         assertThat(status(Map.of("q", history(1, 0, 20, 40, 60, 80, 70, 60, 50, 40)))
                         .troubles())
                 .isEmpty();
+    }
+
+    @Test
+    void strandedMessagesAreFlaggedAndDoNotCountAsWaiting() {
+        QueueStatus status = status(Map.of("stranded", history(0, 7, 7)));
+
+        assertThat(status.troubles()).containsExactly("stranded messages");
+        assertThat(status.depth()).isZero();
     }
 
     @Test
