@@ -102,7 +102,7 @@ public final class Event<T> implements Route<T> {
 
     /** Subscribes a queue to all of this event's messages. */
     public Subscription<T> consumedBy(Queue queue) {
-        return consumedBy(queue, bindingPattern());
+        return consumedBy(queue, spec.key.pattern());
     }
 
     /**
@@ -111,11 +111,6 @@ public final class Event<T> implements Route<T> {
      */
     public Subscription<T> consumedBy(Queue queue, String pattern) {
         return Subscription.of(this, queue, pattern);
-    }
-
-    /** The routing key with each placeholder as {@code *}. */
-    public String bindingPattern() {
-        return spec.key.pattern();
     }
 
     @Override

@@ -70,14 +70,16 @@ class RoutingCheckTest {
     }
 
     @Test
-    void warnsOfANullKey() {
+    void refusesANullKeyWhereTheKeyCounts() {
         Stream.of(
                         Event.of(ORDERS, null, Order.class).consumedBy(QUEUE),
                         Event.of(ORDERS, "", Order.class).consumedBy(QUEUE, null),
                         Command.of(ORDERS, null, QUEUE, Order.class),
                         Command.external(ORDERS, null, Order.class),
                         Binding.of(ORDERS, DEAD, null))
-                .forEach(part -> assertThat(warnings(Contract.of(part))).contains("null for its key"));
+                .forEach(part -> assertThat(problems(part)).contains("null for its key"));
+        assertThat(problems(Command.of(Exchange.fanout("all"), null, QUEUE, Order.class)))
+                .isEmpty();
         assertThat(warnings(Contract.of(Command.of(ORDERS, "", QUEUE, Order.class))))
                 .isEmpty();
     }

@@ -45,7 +45,9 @@ final class DeclarationRules {
                         parts.findings(parts.exchanges(), DeclarationRules::exchange),
                         parts.findings(parts.queues(), rules::queue),
                         parts.findings(parts.routes(), messages::route),
+                        parts.findings(parts.routes(), route -> rules.nullKey(route, route.exchange())),
                         parts.findings(parts.bindings(), DeclarationRules::binding),
+                        parts.findings(parts.bindings(), binding -> rules.nullKey(binding, binding.exchange())),
                         parts.findings(parts.rpcs(), messages::rpc))
                 .flatMap(Function.identity())
                 .toList();
@@ -84,6 +86,13 @@ final class DeclarationRules {
             }
         }
         return problems;
+    }
+
+    /** It is most often a constant that is declared below its use. Taken for the empty key, it would route by that. */
+    private Collection<String> nullKey(Part part, Exchange exchange) {
+        return internals.hasNullKey(part) && (ExchangeTypes.routesByKey(exchange) || ExchangeTypes.isPlugin(exchange))
+                ? List.of(part + " was given null for its key. Give it one, or write \"\".")
+                : List.of();
     }
 
     private static Collection<String> binding(Binding binding) {

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.check;
 
 import io.github.amqpcontract.ContractError.Problem;
-import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Rpc;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,7 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The keys and payload types that are allowed, but are probably not what was meant. */
+/** The payload types that are allowed, but are probably not what was meant. */
 final class MessageWarnings {
     private final PartInternals internals;
 
@@ -20,17 +19,9 @@ final class MessageWarnings {
     static Stream<Problem> of(ContractParts parts, PartInternals internals) {
         MessageWarnings warnings = new MessageWarnings(internals);
         return Stream.of(
-                        parts.findings(parts.routes(), warnings::nullKey),
-                        parts.findings(parts.bindings(), warnings::nullKey),
                         parts.findings(parts.routes(), route -> internals.warnings(route.schema())),
                         parts.findings(parts.rpcs(), warnings::replies))
                 .flatMap(Function.identity());
-    }
-
-    private Collection<String> nullKey(Part part) {
-        return internals.hasNullKey(part)
-                ? List.of(part + " was given null for its key, and uses the empty key. Give it one, or write \"\".")
-                : List.of();
     }
 
     private Collection<String> replies(Rpc<?, ?, ?> rpc) {

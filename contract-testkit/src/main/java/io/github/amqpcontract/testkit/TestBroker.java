@@ -12,6 +12,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.testkit.broker.Broker;
 import io.github.amqpcontract.testkit.broker.SharedBroker;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
@@ -188,7 +189,8 @@ public final class TestBroker implements AutoCloseable {
         String queue = "tap-" + taps.incrementAndGet();
         direct.run("tap " + event + " (declare its contract first)", open -> {
             open.queueDeclare(queue, true, false, false, null);
-            open.queueBind(queue, event.exchange().name(), event.bindingPattern());
+            open.queueBind(
+                    queue, event.exchange().name(), KeyTemplate.parse(event.routingKey()).pattern());
         });
         return new Tap<>(
                 direct,
@@ -203,7 +205,10 @@ public final class TestBroker implements AutoCloseable {
         return new WaitingMessages<>(producer, route, waits.timeout()).list();
     }
 
-    /** Makes all of those due now, so that a test need not wait for them. It gives their number. */
+    /**
+     * Makes all of those due now, so that a test need not wait for them, and gives their number. It fails if no queue takes
+     * one, unless its event may go unrouted.
+     */
     @CanIgnoreReturnValue
     public int makeDue(Route<?> route) {
         return new WaitingMessages<>(producer, route, waits.timeout()).makeDue();
