@@ -1,5 +1,6 @@
 package io.github.amqpcontract.client;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
@@ -9,8 +10,10 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import java.io.IOException;
+import java.util.Optional;
 
 /**
  * One of amqp-client's own channels, from {@link Connections#openChannel()}, for tools that fetch messages themselves.
@@ -50,6 +53,11 @@ public final class PlainChannel implements AutoCloseable {
     /** Its methods throw as amqp-client's do. A consumer on it runs on the connection's thread, and must not block. */
     public Channel channel() {
         return channel;
+    }
+
+    /** A queue's messages and consumers. Empty if a quorum queue is slow to answer, for which the broker would say zero. */
+    public Optional<AMQP.Queue.DeclareOk> counts(String queue) throws IOException {
+        return QueueCounts.ask(channel, queue);
     }
 
     /** Closes the channel, which hands back what it has not acked. */

@@ -9,6 +9,7 @@ import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.connection.MessageConversion;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.testkit.broker.BrokerEndpoint;
 import java.io.IOException;
 import java.time.Duration;
@@ -76,7 +77,7 @@ final class DirectConnection implements AutoCloseable {
 
     /** The number of ready messages, or empty if there is no such queue. */
     Optional<Long> depth(String queue) {
-        return onQueue(queue, open -> open.messageCount(queue));
+        return onQueue(queue, open -> count(open, queue));
     }
 
     boolean hasExchange(String name) {
@@ -87,7 +88,7 @@ final class DirectConnection implements AutoCloseable {
     /** Removes up to this many ready messages, or gives empty if there is no such queue. */
     Optional<List<Encoded>> take(String queue, int most) {
         // On 3.10, a get from a quorum queue that is still being declared closes the connection. Counting does not.
-        return onQueue(queue, open -> open.messageCount(queue) == 0 ? List.of() : get(open, queue, most, true));
+        return onQueue(queue, open -> count(open, queue) == 0 ? List.of() : get(open, queue, most, true));
     }
 
     /** Reads up to this many ready messages and puts them back, which counts as a delivery. */
@@ -124,6 +125,10 @@ final class DirectConnection implements AutoCloseable {
         if (current != null) {
             current.abort(CLOSE_TIMEOUT_MILLIS);
         }
+    }
+
+    private static long count(Channel channel, String queue) throws IOException {
+        return Integer.toUnsignedLong(QueueCounts.await(channel, queue).getMessageCount());
     }
 
     private <T> Optional<T> onQueue(String queue, Step<T> step) {

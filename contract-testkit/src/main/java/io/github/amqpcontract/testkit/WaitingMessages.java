@@ -6,6 +6,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.Names;
@@ -73,7 +74,7 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
                     }
                     // A close would hand them back only after it has returned, and the next look could miss them.
                     channel.basicNack(0, true, true);
-                    channel.messageCount(queue);
+                    QueueCounts.await(channel, queue);
                 }
             }
         });

@@ -9,6 +9,7 @@ import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.client.topology.DeadLetterPermissions;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;

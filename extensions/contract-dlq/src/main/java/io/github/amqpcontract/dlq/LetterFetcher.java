@@ -5,6 +5,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.Names;
 import java.io.IOException;
 import java.time.Duration;

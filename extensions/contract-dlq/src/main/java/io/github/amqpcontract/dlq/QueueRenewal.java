@@ -14,6 +14,7 @@ import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package io.github.amqpcontract.dlq;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import java.io.IOException;

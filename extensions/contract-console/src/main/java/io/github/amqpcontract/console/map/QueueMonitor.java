@@ -110,14 +110,16 @@ public final class QueueMonitor implements AutoCloseable {
         long now = System.nanoTime();
         boolean wasBeingRead = isBeingRead.test(queue);
         try {
-            AMQP.Queue.DeclareOk state = openChannel().channel().queueDeclarePassive(queue);
-            DepthHistory.DepthSample sample = new DepthHistory.DepthSample(
-                    Integer.toUnsignedLong(state.getMessageCount()), state.getConsumerCount(), now);
+            AMQP.Queue.DeclareOk state = openChannel().counts(queue).orElse(null);
             histories.put(
                     queue,
-                    wasBeingRead || isBeingRead.test(queue)
+                    state == null || wasBeingRead || isBeingRead.test(queue)
                             ? history(queue).unchanged()
-                            : history(queue).with(sample));
+                            : history(queue)
+                                    .with(new DepthHistory.DepthSample(
+                                            Integer.toUnsignedLong(state.getMessageCount()),
+                                            state.getConsumerCount(),
+                                            now)));
         } catch (IOException failure) {
             if (!(failure.getCause() instanceof ShutdownSignalException signal
                     && signal.getReason() instanceof AMQP.Channel.Close close)) {

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.dlq;
+package io.github.amqpcontract.client.connection;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -11,13 +11,13 @@ import java.util.Optional;
  * Counts a queue's messages and consumers. A quorum queue that misses {@link BrokerTimeouts#QUORUM_COUNT} is reported as
  * empty, and only the time that it took tells that answer from a true one.
  */
-final class QueueCounts {
+public final class QueueCounts {
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
     private QueueCounts() {}
 
     /** Asks until the queue itself answers. It may reset the prefetch of the channel's next consumer. */
-    static AMQP.Queue.DeclareOk await(Channel channel, String queue) throws IOException {
+    public static AMQP.Queue.DeclareOk await(Channel channel, String queue) throws IOException {
         long deadline = System.nanoTime() + LONGEST.toNanos();
         do {
             Optional<AMQP.Queue.DeclareOk> counts = ask(channel, queue);
@@ -30,7 +30,7 @@ final class QueueCounts {
     }
 
     /** As {@link #await}, but asks once. Empty if the answer may not be the queue's own. */
-    static Optional<AMQP.Queue.DeclareOk> ask(Channel channel, String queue) throws IOException {
+    public static Optional<AMQP.Queue.DeclareOk> ask(Channel channel, String queue) throws IOException {
         long askedAt = System.nanoTime();
         AMQP.Queue.DeclareOk counts = channel.queueDeclarePassive(queue);
         long took = System.nanoTime() - askedAt;
@@ -42,9 +42,14 @@ final class QueueCounts {
         return doubtful ? Optional.empty() : Optional.of(counts);
     }
 
+    /** The quickest of a few, so that one slow moment does not pass for distance. */
     private static long roundTripNanos(Channel channel) throws IOException {
-        long sentAt = System.nanoTime();
-        channel.basicQos(0);
-        return System.nanoTime() - sentAt;
+        long quickest = Long.MAX_VALUE;
+        for (int trip = 0; trip < 3; trip++) {
+            long sentAt = System.nanoTime();
+            channel.basicQos(0);
+            quickest = Math.min(quickest, System.nanoTime() - sentAt);
+        }
+        return quickest;
     }
 }
