@@ -28,7 +28,8 @@ public final class PartitionKeys {
         };
     }
 
-    private static <T> @Nullable String keyOf(Route<T> route, Object payload) {
+    /** The partition key of a payload of this route, or null if it has none. */
+    public static <T> @Nullable String keyOf(Route<T> route, Object payload) {
         Schema<T> schema = route.schema();
         return route.partitionKey()
                 .flatMap(component ->

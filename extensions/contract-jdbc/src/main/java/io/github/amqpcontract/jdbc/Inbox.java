@@ -6,9 +6,9 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
-import io.github.amqpcontract.jdbc.handling.InboxBatch;
-import io.github.amqpcontract.jdbc.handling.InboxRecord;
+import io.github.amqpcontract.jdbc.handling.InboxRows;
 import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.sql.InboxKey;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
@@ -48,6 +48,10 @@ public final class Inbox {
     private final Duration retention;
     private final @Nullable String name;
 
+    private interface Naming {
+        InboxKey row(SourceName source, Delivery<?> delivery, String key);
+    }
+
     private Inbox(DataSource dataSource, TransactionRunner transactions, Duration retention, @Nullable String name) {
         this.dataSource = dataSource;
         this.transactions = transactions;
@@ -72,22 +76,25 @@ public final class Inbox {
 
     /**
      * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
-     * and routing key, and of its pattern if that key has placeholders. So it changes when they do, and all readers of a
-     * stream share it. Sources that are given one name share their ids, which is logged as a warning.
+     * and routing key, so it changes when they do, and all readers of a stream share it. Sources that are given one name
+     * share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
         return new Inbox(dataSource, transactions, retention, Objects.toString(name, ""));
     }
 
-    /** A handler that runs this one once for each message id. A message that has no id is rejected. */
+    /**
+     * A handler that runs this one once for each message. A repeat has the same id, routing key and, for a sealed type,
+     * case. A message that has no id is rejected.
+     */
     public <T> Handler<T> once(TransactionalHandler<T> handler) {
-        return wrap("the message id", delivery -> delivery.messageId().orElse(null), handler);
+        return single(onceInBatch(first(handler)));
     }
 
-    /** As {@link #once(TransactionalHandler)}, with a key of 1 to 255 characters in place of the message id. */
+    /** As {@link #once(TransactionalHandler)}, where a repeat is a message with the same key, of 1 to 255 characters. */
     public <T> Handler<T> once(
             Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalHandler<T> handler) {
-        return wrap("the key function's result", key, handler);
+        return single(this.<T>onceInBatch(key, first(handler)));
     }
 
     /**
@@ -95,13 +102,13 @@ public final class Inbox {
      * it does not run. A message that has no id is rejected.
      */
     public <T> BatchHandler<T> onceInBatch(TransactionalBatchHandler<T> handler) {
-        return wrapBatch("the message id", delivery -> delivery.messageId().orElse(null), handler);
+        return wrap("the message id", delivery -> delivery.messageId().orElse(null), SourceName::ofMessage, handler);
     }
 
-    /** As {@link #onceInBatch(TransactionalBatchHandler)}, with a key of 1 to 255 characters in place of the message id. */
+    /** As {@link #onceInBatch(TransactionalBatchHandler)}, where a repeat is a message with the same key, of 1 to 255 characters. */
     public <T> BatchHandler<T> onceInBatch(
             Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalBatchHandler<T> handler) {
-        return wrapBatch("the key function's result", key, handler);
+        return wrap("the key function's result", key, (source, delivery, given) -> source.ofKey(given), handler);
     }
 
     /**
@@ -123,60 +130,41 @@ public final class Inbox {
         }
     }
 
-    private <T> Handler<T> wrap(
-            String what,
-            Function<? super Delivery<T>, ? extends @Nullable String> keyOf,
-            TransactionalHandler<T> handler) {
-        Optional<String> mistake = mistake();
-        if (mistake.isPresent()) {
-            // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
-            return delivery -> Handler.postpone(mistake.get(), null);
-        }
-        TaskSchedule pruning = new TaskSchedule(retention);
-        Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
-        return delivery -> {
-            String key = keyOf.apply(delivery);
-            Optional<String> problem = keyProblem(key);
-            if (key == null || problem.isPresent()) {
-                return unidentified(what, problem);
-            }
-            var record = new InboxRecord(
-                    names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), retention);
-            Result<Void, HandlerError> outcome =
-                    HandlerTransaction.handle(transactions, record, connection -> handler.handle(delivery, connection));
-            if (outcome.isOk()) {
-                pruneInPassing(pruning, 1);
-            }
-            return outcome;
-        };
+    private static <T> TransactionalBatchHandler<T> first(TransactionalHandler<T> handler) {
+        return (deliveries, connection) -> handler.handle(deliveries.get(0), connection);
     }
 
-    private <T> BatchHandler<T> wrapBatch(
+    private static <T> Handler<T> single(BatchHandler<T> handler) {
+        return delivery -> handler.handle(List.of(delivery));
+    }
+
+    private <T> BatchHandler<T> wrap(
             String what,
             Function<? super Delivery<T>, ? extends @Nullable String> keyOf,
+            Naming naming,
             TransactionalBatchHandler<T> handler) {
         Optional<String> mistake = mistake();
         if (mistake.isPresent()) {
+            // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
             return deliveries -> Handler.postpone(mistake.get(), null);
         }
+        HandlerTransaction transaction = new HandlerTransaction(transactions);
         TaskSchedule pruning = new TaskSchedule(retention);
         Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
         return deliveries -> {
-            InboxBatch<T> batch = new InboxBatch<>(retention);
+            InboxRows<T> rows = new InboxRows<>(retention);
             for (Delivery<T> delivery : deliveries) {
                 String key = keyOf.apply(delivery);
                 Optional<String> problem = keyProblem(key);
                 if (key == null || problem.isPresent()) {
                     return unidentified(what, problem);
                 }
-                batch.add(names.computeIfAbsent(delivery.source(), this::nameOf), StoredText.escape(key), delivery);
+                rows.add(naming.row(names.computeIfAbsent(delivery.source(), this::nameOf), delivery, key), delivery);
             }
-            Result<Void, HandlerError> outcome = HandlerTransaction.handleBatch(
-                    transactions,
-                    batch,
-                    deliveries.size(),
-                    connection -> handler.handle(batch.unhandled(), connection));
+            Result<Void, HandlerError> outcome = transaction.handleBatch(
+                    rows, deliveries.size(), connection -> handler.handle(rows.unhandled(), connection));
             if (outcome.isOk()) {
+                rows.markRepeats();
                 pruneInPassing(pruning, deliveries.size());
             }
             return outcome;
@@ -218,7 +206,7 @@ public final class Inbox {
                         StoredText.line(first),
                         StoredText.line(byDefault.own()),
                         StoredText.line(name)));
-        return SourceName.given(name);
+        return SourceName.given(name, source);
     }
 
     /** While pruning is behind, it deletes more rows than were added. */
@@ -235,7 +223,7 @@ public final class Inbox {
     }
 
     private int pruneSome() throws SQLException {
-        return Transaction.run(dataSource, sql -> {
+        return Transaction.onTables(dataSource, sql -> {
             SqlDialect dialect = sql.dialect();
             List<Object[]> expired = sql.query(
                     "SELECT source, message_id FROM " + dialect.through("amqp_inbox", "amqp_inbox_expiry")

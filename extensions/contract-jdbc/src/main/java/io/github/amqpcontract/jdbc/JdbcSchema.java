@@ -15,6 +15,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Creates and upgrades the tables. The same SQL files are on the class path for Flyway, under
@@ -22,8 +24,11 @@ import javax.sql.DataSource;
  * either way can follow the other.
  */
 public final class JdbcSchema {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcSchema.class);
+
     /** In order, from version 1. Each records its own version. A released file never changes. */
-    private static final List<String> FILES = List.of("V1__outbox_inbox_and_offsets.sql", "V2__scheduled_messages.sql");
+    private static final List<String> FILES = List.of(
+            "V1__outbox_inbox_and_offsets.sql", "V2__scheduled_messages.sql", "V3__ordered_scheduled_messages.sql");
 
     private JdbcSchema() {}
 
@@ -34,9 +39,31 @@ public final class JdbcSchema {
     @CheckReturnValue
     public static Result<Integer, Void> migrate(DataSource dataSource) {
         Result<Integer, Void> found = Transaction.attempt(dataSource, SchemaVersion::read);
-        return found instanceof Result.Ok<Integer, Void> version && version.value() >= FILES.size()
-                ? found
-                : Transaction.attempt(dataSource, sql -> sql.dialect().upgradeInTurn(sql, JdbcSchema::upgrade));
+        if (found instanceof Result.Ok<Integer, Void> version && version.value() >= FILES.size()) {
+            return found;
+        }
+        try {
+            boolean hidesOthers = found.isDefect() && seesOnlyAnotherSchemasTables(dataSource);
+            int version = Transaction.run(dataSource, sql -> sql.dialect().upgradeInTurn(sql, JdbcSchema::upgrade));
+            if (hidesOthers) {
+                LOG.warn(
+                        "Made new amqp_* tables in the current schema, though another schema on the search path has some."
+                                + " If those are this service's, move them here: their messages, ids and offsets are not seen");
+            }
+            return Result.ok(version);
+        } catch (SQLException | RuntimeException failure) {
+            return Result.defect(failure);
+        }
+    }
+
+    /** Asks in this order, because another process may be making ours. */
+    private static boolean seesOnlyAnotherSchemasTables(DataSource dataSource) {
+        try {
+            Transaction.run(dataSource, sql -> sql.numbers("SELECT version FROM amqp_schema_version"));
+            return Transaction.attempt(dataSource, SchemaVersion::read).isDefect();
+        } catch (SQLException noTables) {
+            return false;
+        }
     }
 
     private static int upgrade(SqlSession sql) throws SQLException {

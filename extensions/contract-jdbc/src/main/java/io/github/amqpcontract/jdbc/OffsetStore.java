@@ -84,6 +84,7 @@ public final class OffsetStore {
 
         /** A handler that runs this one once for each offset, and commits the offset with its writes. */
         public <T> Handler<T> once(TransactionalHandler<T> handler) {
+            HandlerTransaction transaction = new HandlerTransaction(transactions);
             return delivery -> {
                 if (mistake != null
                         || !StoredText.escape(delivery.source().queue().name()).equals(stream)) {
@@ -91,9 +92,13 @@ public final class OffsetStore {
                             mistake != null ? mistake : "this reader was made for another stream", null);
                 }
                 long offset = delivery.offset().orElseThrow();
-                Result<Void, HandlerError> outcome = HandlerTransaction.handle(
-                        transactions, new Step(offset), connection -> handler.handle(delivery, connection));
+                Step step = new Step(offset);
+                Result<Void, HandlerError> outcome =
+                        transaction.handle(step, connection -> handler.handle(delivery, connection));
                 committed = outcome.isOk() ? offset : NONE;
+                if (outcome.isOk() && !step.isNew) {
+                    delivery.markRepeat();
+                }
                 return outcome;
             };
         }
@@ -118,14 +123,14 @@ public final class OffsetStore {
         }
 
         private OptionalLong load() throws SQLException {
-            OptionalLong last = Transaction.run(dataSource, this::stored);
+            OptionalLong last = Transaction.onTables(dataSource, this::stored);
             resumedAfter = last.orElse(NONE);
             return last;
         }
 
         private void save(long offset) throws SQLException {
             if (offset != committed) {
-                Transaction.run(dataSource, sql -> {
+                Transaction.onTables(dataSource, sql -> {
                     sql.dialect().createOffsetRow(sql, name, stream);
                     return sql.update(
                             "UPDATE amqp_stream_offset SET finished = ?" + OURS + " AND finished < ?",
@@ -150,6 +155,7 @@ public final class OffsetStore {
 
         private final class Step implements HandledRecord {
             private final long offset;
+            private boolean isNew;
 
             Step(long offset) {
                 this.offset = offset;
@@ -157,7 +163,7 @@ public final class OffsetStore {
 
             @Override
             public boolean open(SqlSession sql) throws SQLException {
-                boolean isNew = sql.dialect().openOffsetRow(sql, name, stream, offset);
+                isNew = sql.dialect().openOffsetRow(sql, name, stream, offset);
                 if (isNew) {
                     resumedAfter = Math.min(resumedAfter, offset - 1);
                 } else if (offset <= resumedAfter) {

@@ -8,21 +8,25 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.jdbc.outbox.MessageRow;
+import io.github.amqpcontract.jdbc.handling.GuardedConnection;
+import io.github.amqpcontract.jdbc.outbox.DispatchedDatabases;
+import io.github.amqpcontract.jdbc.outbox.MessagePreparer;
+import io.github.amqpcontract.jdbc.outbox.NewRow;
+import io.github.amqpcontract.jdbc.outbox.OrderingKeys;
 import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
 import io.github.amqpcontract.jdbc.outbox.ScheduledRows;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
-import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -30,32 +34,33 @@ import javax.sql.DataSource;
  * Messages that are sent if, and only if, a database transaction commits. {@code add} writes one on the caller's own
  * connection, and a {@linkplain #dispatcher dispatcher} publishes it at least once. Immutable and thread-safe.
  *
+ * <p>Messages with one ordering key go out in the order of their commits. Unless you give a key, it is the payload's
+ * partition key if the route says {@code partitionedBy}, and otherwise there is none. Like an update of one row, an add
+ * waits for any other open transaction that has added to its key.
+ *
  * <p>An {@code add} is Ok with the message id. An Err means an invalid message, and nothing was written. After a Defect,
  * roll back. The methods that take no connection borrow one, and are never an Err.
  */
 public final class Outbox {
     private final DataSource dataSource;
-    private final Limits limits;
-    private final Supplier<? extends Map<String, ?>> headers;
+    private final DispatchedDatabases databases;
+    private final MessagePreparer preparer;
 
-    private interface Insertion {
-        void run(SqlSession sql, MessageRow row) throws SQLException;
-    }
-
-    private Outbox(DataSource dataSource, Limits limits, Supplier<? extends Map<String, ?>> headers) {
+    private Outbox(DataSource dataSource, DispatchedDatabases databases, MessagePreparer preparer) {
         this.dataSource = dataSource;
-        this.limits = limits;
-        this.headers = headers;
+        this.databases = databases;
+        this.preparer = preparer;
     }
 
     /** The outbox in this database, whose tables {@link JdbcSchema} makes. Give it a pool. Nothing is opened yet. */
     public static Outbox of(DataSource dataSource) {
-        return new Outbox(dataSource, Limits.defaults(), Map::of);
+        return new Outbox(
+                dataSource, new DispatchedDatabases(dataSource), new MessagePreparer(Limits.defaults(), Map::of));
     }
 
     /** The limits that {@code add} checks. Give the dispatcher's client the same ones. */
     public Outbox limits(Limits limits) {
-        return new Outbox(dataSource, limits, headers);
+        return new Outbox(dataSource, databases, new MessagePreparer(limits, preparer.headers()));
     }
 
     /**
@@ -63,49 +68,76 @@ public final class Outbox {
      * message's own header of the same name wins. This replaces an earlier supplier.
      */
     public Outbox headers(Supplier<? extends Map<String, ?>> headers) {
-        return new Outbox(dataSource, limits, headers);
+        return new Outbox(dataSource, databases, new MessagePreparer(preparer.limits(), headers));
     }
 
-    /** Adds a payload under a new message id, in no particular order. */
+    /** Adds a payload under a new message id. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Connection connection, Route<T> route, T payload) {
-        return write(connection, () -> route.message(payload).encode(limits), pending(OutboxStatements.NO_KEY));
+        return writeOne(connection, () -> preparer.prepare(route.message(payload), null));
     }
 
     /**
-     * Adds a message, in no particular order. One with a {@linkplain Outgoing#delay(Duration) delay} or
-     * {@linkplain Outgoing#at a time} waits in the database, for up to 100 years. A connection in auto-commit is a Defect.
+     * Adds a message. One with a {@linkplain Outgoing#delay(Duration) delay} or {@linkplain Outgoing#at(Instant) a time}
+     * waits in the database, for up to 100 years, and joins its key's order when it is due. A connection in auto-commit
+     * is a Defect.
      */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Outgoing<?> message) {
-        return addOrSchedule(connection, message, OutboxStatements.NO_KEY);
+        return writeOne(connection, () -> preparer.prepare(message, null));
+    }
+
+    /** As {@link #add(Connection, Outgoing)}, under this ordering key of 1 to 255 characters. */
+    @CheckReturnValue
+    public Result<String, ValidationError> add(Connection connection, Outgoing<?> message, String orderingKey) {
+        return writeOne(
+                connection, () -> OrderingKeys.given(orderingKey).flatMap(key -> preparer.prepare(message, key)));
     }
 
     /**
-     * Adds a message that goes out after all earlier ones with this key, which has 1 to 255 characters. Like an update
-     * of one row, it waits for any other open transaction that has added to the key. A message that is not due yet
-     * takes no place in that order.
+     * Adds bytes as they are, within the limits. A missing message id is added. Bytes do not show their partition key, so
+     * those of a partitioned route keep their order only among each other, unless you give the key.
      */
     @CheckReturnValue
-    public Result<String, ValidationError> add(Connection connection, Outgoing<?> message, String orderingKey) {
-        return checked(orderingKey).flatMap(key -> addOrSchedule(connection, message, key));
-    }
-
-    /** Adds bytes as they are, within the limits, in no particular order. A missing message id is added. */
-    @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message) {
-        return write(connection, () -> message.check(limits), pending(OutboxStatements.NO_KEY));
+        return writeOne(connection, () -> preparer.prepare(message, null));
     }
 
-    /** As {@link #add(Connection, Encoded)}, in the order of this key. */
+    /** As {@link #add(Connection, Encoded)}, under this ordering key of 1 to 255 characters. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Connection connection, Encoded message, String orderingKey) {
-        return checked(orderingKey).flatMap(key -> write(connection, () -> message.check(limits), pending(key)));
+        return writeOne(
+                connection, () -> OrderingKeys.given(orderingKey).flatMap(key -> preparer.prepare(message, key)));
+    }
+
+    /**
+     * Adds several messages, each key's in the order of the list, and gives their ids. It locks their keys in a fixed
+     * order, so two transactions that each make one such call cannot deadlock over them. An Err is for the first invalid
+     * message, with paths such as {@code [2].amount}, and none was written.
+     */
+    @CheckReturnValue
+    public Result<List<String>, ValidationError> addAll(Connection connection, List<? extends Outgoing<?>> messages) {
+        return write(connection, () -> prepareAll(messages, message -> preparer.prepare(message, null)));
+    }
+
+    /** As {@link #addAll(Connection, List)}, under the ordering keys that this function finds in the payloads. */
+    @CheckReturnValue
+    public <T> Result<List<String>, ValidationError> addAll(
+            Connection connection,
+            List<? extends Outgoing<? extends T>> messages,
+            Function<? super T, String> orderingKey) {
+        return write(
+                connection,
+                () -> prepareAll(
+                        messages,
+                        message -> OrderingKeys.given(orderingKey.apply(message.payload()))
+                                .flatMap(key -> preparer.prepare(message, key))));
     }
 
     /**
      * Removes the scheduled messages of this route that have this id, in the connection's transaction. False if there is
-     * none, or if a dispatcher has taken it because it is due. Never an Err.
+     * none, or if a dispatcher has taken it because it is due. It waits for any other open transaction that has
+     * cancelled this id. Never an Err.
      */
     @CheckReturnValue
     public Result<Boolean, Void> cancel(Connection connection, Route<?> route, String messageId) {
@@ -115,13 +147,14 @@ public final class Outbox {
                     Objects.requireNonNull(route, "the route is null"),
                     Objects.requireNonNull(messageId, "the message id is null")));
         } catch (SQLException | RuntimeException failure) {
+            GuardedConnection.forbidCommit(connection, failure);
             return Result.defect(failure);
         }
     }
 
     /** Begins a dispatcher that publishes through this client, with its interceptors and defaults. */
     public OutboxDispatcher.Builder dispatcher(Client client) {
-        return new OutboxDispatcher.Builder(dataSource, client);
+        return new OutboxDispatcher.Builder(dataSource, databases, client);
     }
 
     /** What is due and not sent yet. It counts those rows, so it takes longer the more there are. */
@@ -173,7 +206,7 @@ public final class Outbox {
             long rows = 0;
             OutboxStatements.Pruned turn;
             do {
-                turn = Transaction.run(dataSource, sql -> OutboxStatements.prune(sql, age));
+                turn = Transaction.onTables(dataSource, sql -> OutboxStatements.prune(sql, age));
                 rows += turn.rows();
             } while (turn.more());
             return Result.ok(rows);
@@ -189,59 +222,43 @@ public final class Outbox {
                 values);
     }
 
-    private static Result<String, ValidationError> checked(String orderingKey) {
-        return StoredText.keyProblem(orderingKey)
-                .map(problem -> Result.<String, ValidationError>err(ValidationError.of("orderingKey", problem)))
-                .orElseGet(() -> Result.ok(orderingKey));
-    }
-
-    private Result<String, ValidationError> addOrSchedule(Connection connection, Outgoing<?> message, String key) {
-        Optional<Duration> given = message == null ? Optional.empty() : message.delay();
-        if (given.isEmpty()) {
-            return write(connection, () -> message.encode(limits), pending(key));
+    private static <M> Result<List<NewRow>, ValidationError> prepareAll(
+            List<M> messages, Function<M, Result<NewRow, ValidationError>> prepare) {
+        List<NewRow> rows = new ArrayList<>();
+        for (M message : messages) {
+            Result<NewRow, ValidationError> row = prepare.apply(message);
+            if (!row.isOk()) {
+                return row.mapErr(error -> at(rows.size(), error)).map(List::of);
+            }
+            rows.add(row.getOrThrow());
         }
-        Duration delay = given.get();
-        if (delay.compareTo(SqlSession.LONGEST) > 0) {
-            return Result.err(ValidationError.of("delay", "is " + delay + ", and the limit is 100 years"));
+        return Result.ok(rows);
+    }
+
+    private static ValidationError at(int index, ValidationError error) {
+        return ValidationError.of(error.issues().stream()
+                .map(issue -> ValidationError.Issue.of(
+                        "[" + index + "]" + (issue.path().isEmpty() ? "" : "." + issue.path()), issue.message()))
+                .toList());
+    }
+
+    private Result<String, ValidationError> writeOne(
+            Connection connection, Supplier<Result<NewRow, ValidationError>> preparation) {
+        return write(connection, () -> preparation.get().map(List::of)).map(ids -> ids.get(0));
+    }
+
+    private Result<List<String>, ValidationError> write(
+            Connection connection, Supplier<Result<List<NewRow>, ValidationError>> preparation) {
+        Result<List<String>, ValidationError> written = Result.<ValidationError>ok()
+                .flatMap(none -> preparation.get())
+                .flatMap(rows -> insert(connection, rows));
+        if (written instanceof Result.Defect<?, ?> defect) {
+            GuardedConnection.forbidCommit(connection, defect.cause());
         }
-        return write(
-                connection,
-                () -> message.immediately().encode(limits),
-                delay.compareTo(Duration.ZERO) > 0
-                        ? scheduled(message.route(), Instant.now().plus(delay))
-                        : pending(key));
+        return written;
     }
 
-    private static Insertion pending(String key) {
-        return (sql, row) -> OutboxStatements.add(sql, row, key);
-    }
-
-    private static Insertion scheduled(Route<?> route, Instant due) {
-        return (sql, row) -> ScheduledRows.add(sql, row, route, due);
-    }
-
-    private Result<String, ValidationError> write(
-            Connection connection, Supplier<Result<Encoded, ValidationError>> encoding, Insertion insertion) {
-        return Result.<ValidationError>ok()
-                .flatMap(none -> encoding.get())
-                .flatMap(this::complete)
-                .flatMap(message -> insert(connection, new MessageRow(message), insertion));
-    }
-
-    private Result<Encoded, ValidationError> complete(Encoded message) {
-        Map<String, ?> added = Objects.requireNonNull(headers.get(), "the outbox's headers supplier returned null");
-        if (added.isEmpty() && message.messageId().isPresent()) {
-            return Result.ok(message);
-        }
-        return message.toBuilder()
-                .headers(added)
-                .headers(message.headers())
-                .messageId(message.messageId().orElseGet(() -> UUID.randomUUID().toString()))
-                .build()
-                .check(limits);
-    }
-
-    private static Result<String, ValidationError> insert(Connection connection, MessageRow row, Insertion insertion) {
+    private Result<List<String>, ValidationError> insert(Connection connection, List<NewRow> rows) {
         try {
             if (Objects.requireNonNull(connection, "the connection is null").getAutoCommit()) {
                 return Result.defect(
@@ -249,13 +266,19 @@ public final class Outbox {
                                 "The connection is in auto-commit, so the message would not share a"
                                         + " transaction with your other writes. Call setAutoCommit(false), or publish it with a Client."));
             }
+            databases.check(connection);
             SqlSession sql = new SqlSession(connection);
-            Optional<String> tooLarge = row.sizeProblem(sql);
-            if (tooLarge.isPresent()) {
-                return Result.err(ValidationError.of("body", tooLarge.get()));
+            List<String> ids = new ArrayList<>();
+            for (NewRow row : rows) {
+                Optional<String> tooLarge = row.message().sizeProblem(sql);
+                if (tooLarge.isPresent()) {
+                    ValidationError error = ValidationError.of("body", tooLarge.get());
+                    return Result.err(rows.size() == 1 ? error : at(ids.size(), error));
+                }
+                ids.add(row.message().messageId());
             }
-            insertion.run(sql, row);
-            return Result.ok(row.messageId());
+            OutboxStatements.add(sql, rows);
+            return Result.ok(List.copyOf(ids));
         } catch (SQLException failure) {
             return Result.defect(failure);
         }

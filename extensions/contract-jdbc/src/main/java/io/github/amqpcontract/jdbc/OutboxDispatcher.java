@@ -7,10 +7,12 @@ import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
+import io.github.amqpcontract.jdbc.outbox.DispatchedDatabases;
 import io.github.amqpcontract.jdbc.outbox.DispatcherSettings;
 import io.github.amqpcontract.jdbc.sql.SchemaVersion;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +78,7 @@ public final class OutboxDispatcher implements AutoCloseable {
         private static final Duration DAY = Duration.ofDays(1);
 
         private final DataSource dataSource;
+        private final DispatchedDatabases databases;
         private final Client client;
         private int batchSize = 500;
         private Duration pollInterval = Duration.ofMillis(100);
@@ -86,7 +89,8 @@ public final class OutboxDispatcher implements AutoCloseable {
         private Duration keepSent = DAY;
         private Duration closeTimeout = Duration.ofSeconds(5);
 
-        Builder(DataSource dataSource, Client client) {
+        Builder(DataSource dataSource, DispatchedDatabases databases, Client client) {
+            this.databases = databases;
             this.dataSource = dataSource;
             this.client = client;
         }
@@ -159,17 +163,30 @@ public final class OutboxDispatcher implements AutoCloseable {
                 return Result.err(ContractError.of(problems));
             }
             Retry backoff = Retry.ttlBackoff().initialDelay(initialDelay).maxDelay(maxDelay);
-            var settings =
-                    new DispatcherSettings(batchSize, pollInterval, lease, backoff, parkAfter, keepSent, closeTimeout);
-            return Transaction.<DispatcherSettings, ContractError>attempt(dataSource, sql -> {
-                        SchemaVersion.require(sql, 1);
-                        return settings;
-                    })
-                    .map(checked -> {
-                        OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, checked);
-                        dispatcher.thread.start();
-                        return dispatcher;
-                    });
+            try {
+                Transaction.run(dataSource, sql -> {
+                    SchemaVersion.require(sql, 1);
+                    return true;
+                });
+                if (!databases.addDispatcher()) {
+                    return Result.err(ContractError.of(
+                            List.of(ContractError.Problem.of("dataSource", DispatchedDatabases.ROUTES))));
+                }
+                var settings = new DispatcherSettings(
+                        batchSize,
+                        pollInterval,
+                        lease,
+                        backoff,
+                        parkAfter,
+                        keepSent,
+                        closeTimeout,
+                        client.defaultExpiration().orElse(null));
+                OutboxDispatcher dispatcher = new OutboxDispatcher(dataSource, client, settings);
+                dispatcher.thread.start();
+                return Result.ok(dispatcher);
+            } catch (SQLException | RuntimeException | Error failure) {
+                return Result.defect(failure);
+            }
         }
 
         private static <V extends Comparable<V>> void check(

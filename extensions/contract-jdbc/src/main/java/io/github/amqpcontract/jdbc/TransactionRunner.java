@@ -3,7 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
-import io.github.amqpcontract.jdbc.handling.SavepointRecord;
+import io.github.amqpcontract.jdbc.handling.TransactionMark;
 import io.github.amqpcontract.worker.BatchHandler;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -18,7 +18,7 @@ import java.util.function.Function;
 public interface TransactionRunner {
     /**
      * Begins a transaction on this thread and applies the work to its connection. It commits if the work is Ok, and
-     * otherwise rolls back. The work never throws.
+     * otherwise rolls back. The work never throws. After a conflict, this is called again for the same message.
      *
      * @return the work's result, or what a failed commit is to mean for the message
      * @throws Exception if the transaction cannot begin or roll back, which postpones the message
@@ -31,16 +31,15 @@ public interface TransactionRunner {
      * the message, as in an {@link Inbox}. Nothing is recorded, so a message that comes twice is handled twice.
      */
     default <T> Handler<T> around(TransactionalHandler<T> handler) {
-        return delivery -> HandlerTransaction.handle(
-                this, SavepointRecord.INSTANCE, connection -> handler.handle(delivery, connection));
+        HandlerTransaction transaction = new HandlerTransaction(this);
+        return delivery ->
+                transaction.handle(TransactionMark.INSTANCE, connection -> handler.handle(delivery, connection));
     }
 
     /** As {@link #around}, with one transaction for each batch. */
     default <T> BatchHandler<T> aroundBatch(TransactionalBatchHandler<T> handler) {
-        return deliveries -> HandlerTransaction.handleBatch(
-                this,
-                SavepointRecord.INSTANCE,
-                deliveries.size(),
-                connection -> handler.handle(deliveries, connection));
+        HandlerTransaction transaction = new HandlerTransaction(this);
+        return deliveries -> transaction.handleBatch(
+                TransactionMark.INSTANCE, deliveries.size(), connection -> handler.handle(deliveries, connection));
     }
 }

@@ -16,7 +16,7 @@ import java.sql.Connection;
 public interface TransactionalHandler<T> {
     /**
      * Ok commits. Anything else rolls back, and then means what it does for a {@link Handler}, unless the database is at
-     * fault: that postpones the message.
+     * fault: an outage postpones the message, and a conflict gets a few quick tries.
      *
      * @param connection for this call only. Closing it does nothing. Committing it, rolling it back other than to a
      *     savepoint, or turning auto-commit on fails, and dead-letters the message

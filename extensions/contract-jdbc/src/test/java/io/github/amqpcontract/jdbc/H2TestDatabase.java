@@ -23,6 +23,15 @@ final class H2TestDatabase implements TestDatabase {
         return source;
     }
 
+    @Override
+    public DataSource inFrontOf(DataSource other) throws SQLException {
+        JdbcDataSource source = new JdbcDataSource();
+        source.setURL(
+                ((JdbcDataSource) other).getURL()
+                        + ";INIT=CREATE SCHEMA IF NOT EXISTS billing\\;SET SCHEMA billing\\;SET SCHEMA_SEARCH_PATH billing, public");
+        return source;
+    }
+
     /** Exclusive mode ends every other session, and refuses new ones. */
     @Override
     public AutoCloseable outage(DataSource source) throws SQLException {

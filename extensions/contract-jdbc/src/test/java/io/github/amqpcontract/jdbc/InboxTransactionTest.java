@@ -3,7 +3,6 @@ package io.github.amqpcontract.jdbc;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Queue;
@@ -131,7 +130,6 @@ class InboxTransactionTest extends DatabaseTest {
 
     @Test
     void aRollbackInSqlIsAFailedAttemptWithoutAnInboxToo() throws Throwable {
-        assumeFalse(engine instanceof H2TestDatabase, "H2 releases a savepoint that is gone with no error");
         Handler<Bank.Entry> handler = new DataSourceTransactions(database).around((message, connection) -> {
             new SqlSession(connection).execute("ROLLBACK");
             return write(connection, "the rest");
@@ -267,18 +265,62 @@ class InboxTransactionTest extends DatabaseTest {
     }
 
     @Test
-    void aStatementTimeoutPostponesTheMessageHoweverTheHandlerWrapsIt() throws Throwable {
-        assertPostponed(failing(connection -> {
-            SqlSession sql = new SqlSession(connection);
+    void aQueryThatAlwaysTimesOutUsesAnAttemptHoweverTheHandlerWrapsIt() throws Throwable {
+        AtomicInteger tries = new AtomicInteger();
+        HandlerError error = error(failing(connection -> {
+            tries.incrementAndGet();
             try {
-                for (String statement : engine.statementTimeout()) {
-                    sql.execute(statement);
-                }
+                timeOut(connection);
             } catch (SQLException timeout) {
                 throw new IllegalStateException("the repository failed", timeout);
             }
             return Result.ok();
         }));
+
+        assertThat(error.isRetryable() && !error.isPostponement())
+                .as("%s", error)
+                .isTrue();
+        assertThat(tries).hasValue(3);
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void aQueryThatTimesOutOnceUsesNoAttempt() throws Throwable {
+        AtomicInteger tries = new AtomicInteger();
+        run((message, connection) -> {
+                    write(connection, "try " + tries.incrementAndGet());
+                    if (tries.get() == 1) {
+                        timeOut(connection);
+                    }
+                    return Result.ok();
+                })
+                .getOrThrow();
+
+        assertThat(effects()).containsExactly("try 2");
+    }
+
+    @Test
+    void aHandlerThatIgnoresAFailedAddCommitsNothing() throws Throwable {
+        try (Connection other = begin()) {
+            outbox.add(other, Bank.entry(Bank.POSTED, "a", 1), "a").getOrThrow();
+
+            assertPostponed(failing(connection -> {
+                new SqlSession(connection).execute(engine.shortLockTimeout());
+                assertThat(outbox.add(connection, Bank.entry(Bank.POSTED, "a", 2), "a")
+                                .isDefect())
+                        .isTrue();
+                return Result.ok();
+            }));
+            other.rollback();
+        }
+
+        assertStillToBeHandled();
+    }
+
+    private void timeOut(Connection connection) throws SQLException {
+        for (String statement : engine.statementTimeout()) {
+            new SqlSession(connection).execute(statement);
+        }
     }
 
     private static void assertPostponed(Result<Void, HandlerError> outcome) {

@@ -28,7 +28,7 @@ class JdbcSchemaTest extends DatabaseTest {
                 .toList();
 
         for (Future<Integer> starter : starters) {
-            assertThat(starter.get()).isEqualTo(2);
+            assertThat(starter.get()).isEqualTo(3);
         }
         assertThat(Outbox.of(empty).backlog().getOrThrow().pending()).isZero();
     }
@@ -39,7 +39,7 @@ class JdbcSchemaTest extends DatabaseTest {
         try (Connection open = begin()) {
             outbox.add(open, Bank.entry(Bank.POSTED, "a", 2), "a").getOrThrow();
 
-            assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(2);
+            assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
             open.commit();
         }
         awaitBacklog(2, 0);
@@ -58,11 +58,11 @@ class JdbcSchemaTest extends DatabaseTest {
         outbox = Outbox.of(database);
         execute("CREATE TABLE orders (id bigint)");
 
-        assertThat(flyway(database).migrate().migrationsExecuted).isEqualTo(2);
+        assertThat(flyway(database).migrate().migrationsExecuted).isEqualTo(3);
 
         post(Bank.POSTED, "a", 1, 1);
-        assertThat(column("SELECT version FROM amqp_schema_version")).containsExactlyInAnyOrder("1", "2");
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(2);
+        assertThat(column("SELECT version FROM amqp_schema_version")).containsExactlyInAnyOrder("1", "2", "3");
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
         awaitBacklog(1, 0);
     }
 

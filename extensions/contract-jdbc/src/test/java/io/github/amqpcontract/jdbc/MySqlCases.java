@@ -181,13 +181,44 @@ class MySqlCases extends DatabaseTest {
         assertThat(column("SELECT id FROM amqp_outbox_scheduled")).isEmpty();
     }
 
+    /** On MySQL, which has no such setting, this runs at plain REPEATABLE READ. */
+    @Test
+    void ourRowsMayChangeAfterATransactionsSnapshotUnderSnapshotIsolation() throws Throwable {
+        post(Bank.POSTED, "pruned", 1, 1);
+        try (Connection connection = begin()) {
+            SqlSession sql = new SqlSession(connection);
+            sql.execute("SET @unused = 0 /*M! , innodb_snapshot_isolation = ON */");
+            assertThat(sql.numbers("SELECT id FROM effect")).isEmpty();
+            outbox.prune(Duration.ZERO).getOrThrow();
+            post(Bank.POSTED, "new", 1, 1);
+            commit(other -> outbox.add(other, Bank.entry(Bank.POSTED, "a", 1).delay(Duration.ofDays(1)))
+                    .getOrThrow());
+            handle((message, other) -> write(other, "first")).getOrThrow();
+
+            outbox.add(connection, Bank.entry(Bank.POSTED, "pruned", 2), "pruned")
+                    .getOrThrow();
+            outbox.add(connection, Bank.entry(Bank.POSTED, "new", 2), "new").getOrThrow();
+            assertThat(outbox.cancel(connection, Bank.POSTED, "a1").getOrThrow())
+                    .isTrue();
+            Inbox.of(database)
+                    .transactions(work -> work.apply(connection))
+                    .<Bank.Entry>once((message, same) -> write(same, "repeat"))
+                    .handle(delivery)
+                    .getOrThrow();
+            connection.commit();
+        }
+
+        assertThat(effects()).containsExactly("first");
+        awaitBacklog(4, 0);
+    }
+
     @Test
     void aMigrationThatBrokeOffIsFinishedByTheNextAndLeavesNoLock() throws Exception {
         post(Bank.POSTED, "a", 1, 1);
         execute("DROP TABLE amqp_inbox, amqp_stream_offset");
         execute("DELETE FROM amqp_schema_version");
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(2);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
 
         assertThat(column("SELECT IS_FREE_LOCK('amqp-contract schema upgrade')"))
                 .containsExactly("1");
@@ -233,16 +264,25 @@ class MySqlCases extends DatabaseTest {
             for (int i = 0; i < 50; i++) {
                 write(rival, "rival");
             }
-            outbox.add(rival, Bank.entry(Bank.POSTED, "x", 1), "x").getOrThrow();
-            outbox.add(connection, Bank.entry(Bank.POSTED, "y", 1), "y").getOrThrow();
-            Future<String> waiting = inBackground(() ->
-                    outbox.add(rival, Bank.entry(Bank.POSTED, "y", 2), "y").getOrThrow());
+            lock(rival, "x");
+            lock(connection, "y");
+            Future<?> waiting = inBackground(() -> {
+                lock(rival, "y");
+                return true;
+            });
             awaitBlockedTransaction();
-            Throwable deadlock = defect(outbox.add(connection, Bank.entry(Bank.POSTED, "x", 2), "x"));
-            waiting.get();
-            rival.rollback();
-            throw (SQLException) deadlock;
+            try {
+                lock(connection, "x");
+            } finally {
+                waiting.get();
+                rival.rollback();
+            }
         }
+    }
+
+    private static void lock(Connection connection, String key) throws SQLException {
+        SqlSession sql = new SqlSession(connection);
+        sql.dialect().lockOrderingKey(sql, key);
     }
 
     /** Its one session is new, and is the one that everything gets. */

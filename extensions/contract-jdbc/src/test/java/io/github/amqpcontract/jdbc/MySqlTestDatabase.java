@@ -29,7 +29,8 @@ record MySqlTestDatabase(MySqlProduct product, MySqlProduct driver, String optio
                         product,
                         MySqlProduct.MYSQL,
                         "&useAffectedRows=true&useServerPrepStmts=true&characterEncoding=latin1"
-                                + "&rewriteBatchedStatements=true&sessionVariables=sql_mode=''");
+                                + "&rewriteBatchedStatements=true&sessionVariables=sql_mode='',"
+                                + "innodb_snapshot_isolation=ON");
         return Stream.of(new MySqlTestDatabase(product, product, ""), unusual);
     }
 

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Messages that wait in the database for their time. */
@@ -107,7 +108,7 @@ class OutboxSchedulingTest extends DatabaseTest {
             Connection overtaken = (Connection) Proxy.newProxyInstance(
                     getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
                         if (method.getName().equals("prepareStatement")
-                                && arguments[0].toString().startsWith("DELETE")) {
+                                && arguments[0].toString().contains("DELETE FROM")) {
                             start(eager(broker.client(Bank.CONTRACT)));
                             assertThat(broker.take("ledger", 1)).hasSize(1);
                         }
@@ -187,6 +188,50 @@ class OutboxSchedulingTest extends DatabaseTest {
     }
 
     @Test
+    void twoTransactionsThatPutOffOneMessageTakeTurnsAndLeaveOne() throws Exception {
+        commit(connection -> outbox.add(connection, entry("a").delay(ofDays(1))).getOrThrow());
+
+        try (Connection first = begin()) {
+            assertThat(outbox.cancel(first, Bank.POSTED, "a1").getOrThrow()).isTrue();
+            Future<?> second = inBackground(() -> {
+                commit(connection -> {
+                    assertThat(outbox.cancel(connection, Bank.POSTED, "a1").getOrThrow())
+                            .isTrue();
+                    outbox.add(connection, entry("a").delay(ofDays(3))).getOrThrow();
+                });
+                return true;
+            });
+            awaitBlockedTransaction();
+            outbox.add(first, entry("a").delay(ofDays(2))).getOrThrow();
+            first.commit();
+            second.get();
+        }
+
+        assertThat(scheduled()).isEqualTo(1);
+    }
+
+    @Test
+    void twoTransactionsThatCancelAnAbsentIdAndScheduleItDoNotDeadlock() throws Exception {
+        try (Connection first = begin()) {
+            assertThat(outbox.cancel(first, Bank.POSTED, "a1").getOrThrow()).isFalse();
+            Future<?> second = inBackground(() -> {
+                commit(connection -> {
+                    var unused = outbox.cancel(connection, Bank.POSTED, "a1").getOrThrow();
+                    outbox.add(connection, entry("a").delay(ofDays(3))).getOrThrow();
+                });
+                return true;
+            });
+            eventually(() -> assertThat(second.isDone() || engine.blockedTransactions(database) > 0)
+                    .isTrue());
+            outbox.add(first, entry("a").delay(ofDays(2))).getOrThrow();
+            first.commit();
+            second.get();
+        }
+
+        assertThat(scheduled()).isEqualTo(1);
+    }
+
+    @Test
     void refusesADelayThatIsMissingOrTooLong() throws Exception {
         commit(connection -> {
             assertThat(error(outbox.add(connection, entry("a").at(Instant.MAX))).toString())
@@ -223,7 +268,7 @@ class OutboxSchedulingTest extends DatabaseTest {
             connection.rollback();
         }
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(2);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
         commit(connection ->
                 outbox.add(connection, entry("b").delay(ofMillis(1))).getOrThrow());
         assertThat(outbox.releaseAll().getOrThrow()).isEqualTo(1);
@@ -231,6 +276,47 @@ class OutboxSchedulingTest extends DatabaseTest {
         assertThat(broker.take("ledger", 3))
                 .map(message -> message.messageId().orElseThrow())
                 .containsExactlyInAnyOrder("a1", "b1", "old1");
+    }
+
+    @Test
+    void messagesScheduledInTablesOfVersion2GoOutBeforeAndAfterTheUpgrade(TestBroker broker) throws Exception {
+        database = emptyDatabase();
+        outbox = Outbox.of(database);
+        String folder = "/db/amqp-contract/" + engine.vendor();
+        String tables = resource(folder + "/V1__outbox_inbox_and_offsets.sql")
+                + resource(folder + "/V2__scheduled_messages.sql");
+        String envelope = resource("/outbox-format-1.json");
+        Transaction.run(database, sql -> {
+            sql.dialect().runScript(sql, tables);
+            for (int days = 0; days < 3; days++) {
+                sql.update(
+                        "INSERT INTO amqp_outbox_scheduled (message_id, exchange, routing_key, envelope, body, route_key, due_at)"
+                                + " VALUES (?, 'bank', 'posted', ?, ?, 'posted', "
+                                + sql.dialect().fromNow() + ")",
+                        "old" + days,
+                        envelope,
+                        new byte[] {1},
+                        ofDays(days));
+            }
+            return true;
+        });
+        start(eager(broker.client(Bank.CONTRACT)));
+        assertThat(broker.take("ledger", 1).get(0).messageId()).contains("old0");
+        try (Connection connection = begin()) {
+            assertThat(defect(outbox.add(connection, entry("a").delay(ofDays(1)), "a")))
+                    .hasMessageContainingAll("Version 3", "migrate");
+            connection.rollback();
+        }
+
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+        assertThat(cancel(Bank.POSTED, "old2")).isTrue();
+        commit(connection ->
+                outbox.add(connection, entry("a").delay(ofDays(1)), "a").getOrThrow());
+        execute("UPDATE amqp_outbox_scheduled SET due_at = " + engine.now());
+
+        assertThat(broker.take("ledger", 2))
+                .map(message -> message.messageId().orElseThrow())
+                .containsExactlyInAnyOrder("old1", "a1");
     }
 
     private static Outgoing<Bank.Entry> entry(String account) {

@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.postgres.Postgres;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import javax.sql.DataSource;
@@ -11,6 +12,13 @@ final class PostgresTestDatabase implements TestDatabase {
     @Override
     public DataSource create() {
         return Postgres.pool(Server.INSTANCE.newSchema(), 12);
+    }
+
+    @Override
+    public DataSource inFrontOf(DataSource other) throws SQLException {
+        try (Connection connection = other.getConnection()) {
+            return Postgres.pool(Server.INSTANCE.newSchema() + "," + connection.getSchema(), 2);
+        }
     }
 
     @Override

@@ -103,7 +103,10 @@ class StoredFormatTest extends DatabaseTest {
                 .isEqualTo(everything().headers());
         assertThat(given.get(0).keySet())
                 .containsExactlyElementsOf(everything().headers().keySet());
-        assertThat(stored).usingRecursiveComparison().isEqualTo(direct);
+        assertThat(stored.expiration().orElseThrow()).isBetween(Duration.ofMinutes(55), Duration.ofHours(1));
+        assertThat(stored.toBuilder().expiration(Duration.ofHours(1)).build())
+                .usingRecursiveComparison()
+                .isEqualTo(direct);
         assertThat(stored.messageId()).contains("id\0\\0");
         assertThat(stored.headers()).containsEntry("short", (short) 300).containsEntry("long", 9007199254740993L);
     }

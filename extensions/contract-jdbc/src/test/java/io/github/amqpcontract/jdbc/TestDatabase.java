@@ -23,6 +23,11 @@ interface TestDatabase {
     /** An empty database. */
     DataSource create();
 
+    /** An empty schema, behind which the tables of this one are on the search path if the database has such a thing. */
+    default DataSource inFrontOf(DataSource other) throws SQLException {
+        return create();
+    }
+
     /** Takes the database away until the result is closed. */
     AutoCloseable outage(DataSource source) throws SQLException;
 

@@ -33,8 +33,8 @@ class ModuleDependenciesTest {
             Map.entry("console", Set.of("core", "client", "tools", "dlq")),
             Map.entry("cli", Set.of("core", "client", "tools", "dlq", "console")));
 
-    /** Our own tools, which read and write the same stored formats as the library. */
-    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli");
+    /** Our own tools and the outbox, which read and write the same stored formats as the library. */
+    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli", "jdbc");
 
     static List<PublishedModule> modules() {
         return PublishedModule.all();

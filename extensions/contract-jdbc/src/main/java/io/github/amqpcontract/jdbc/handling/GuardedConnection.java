@@ -1,5 +1,7 @@
 package io.github.amqpcontract.jdbc.handling;
 
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.HandlerError;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -8,28 +10,41 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A connection as a handler gets it: it cannot end the transaction, and it stops working when the handler returns. */
-final class GuardedConnection implements AutoCloseable {
+public final class GuardedConnection implements InvocationHandler, AutoCloseable {
     private final Connection real;
     private final Connection lent;
     private volatile boolean over;
     private volatile @Nullable SQLException misuse;
+    private volatile @Nullable Throwable failedWrite;
 
     GuardedConnection(Connection real) {
         this.real = real;
-        this.lent = proxy(Connection.class, this::onConnection);
+        this.lent = proxy(Connection.class, this);
     }
 
     Connection connection() {
         return lent;
     }
 
-    /** The handler's attempt to end the transaction, even if it caught the refusal. */
-    Optional<SQLException> misuse() {
-        return Optional.ofNullable(misuse);
+    /**
+     * If this is a handler's connection, its transaction will not commit unless it rolls back to a savepoint. Most
+     * databases undo only the failed statement, so a handler that ignored the failure would commit without its message.
+     */
+    public static void forbidCommit(@Nullable Connection connection, Throwable cause) {
+        if (connection != null
+                && Proxy.isProxyClass(connection.getClass())
+                && Proxy.getInvocationHandler(connection) instanceof GuardedConnection guarded) {
+            guarded.failedWrite = cause;
+        }
+    }
+
+    /** The handler's outcome, unless it tried to end the transaction or is Ok after a write of ours failed. */
+    Result<Void, HandlerError> judge(Result<Void, HandlerError> outcome) {
+        Throwable objection = misuse == null && outcome.isOk() ? failedWrite : misuse;
+        return objection == null ? outcome : Result.defect(objection);
     }
 
     @Override
@@ -37,7 +52,8 @@ final class GuardedConnection implements AutoCloseable {
         over = true;
     }
 
-    private @Nullable Object onConnection(Object self, Method method, Object[] arguments) throws Throwable {
+    @Override
+    public @Nullable Object invoke(Object self, Method method, Object[] arguments) throws Throwable {
         String name = method.getName();
         if (name.equals("close")) {
             return null;
@@ -57,6 +73,9 @@ final class GuardedConnection implements AutoCloseable {
             throw refusal;
         }
         Object result = forward(self, real, method, arguments);
+        if (name.equals("rollback")) {
+            failedWrite = null;
+        }
         return result instanceof Statement statement && method.getReturnType().isInterface()
                 ? proxy(
                         method.getReturnType(),

@@ -4,6 +4,8 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.TransactionRunner;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.worker.DatabaseOutages;
+import io.github.amqpcontract.worker.DatabaseTries;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
@@ -11,13 +13,19 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** A message's transaction: open its record, run the handler, complete the record, commit. */
+/** One handler's transactions: open the message's record, run the handler, complete the record, commit. Thread-safe. */
 public final class HandlerTransaction {
     private static final String ABORTED = "25P02";
 
-    private HandlerTransaction() {}
+    private final TransactionRunner transactions;
+    private final DatabaseTries tries = new DatabaseTries();
+
+    public HandlerTransaction(TransactionRunner transactions) {
+        this.transactions = transactions;
+    }
 
     /** The user's code. */
     public interface Handling {
@@ -25,31 +33,18 @@ public final class HandlerTransaction {
     }
 
     /** Ok only after a commit, or for a message that was handled before. */
-    public static Result<Void, HandlerError> handle(
-            TransactionRunner transactions, HandledRecord record, Handling handler) {
-        Result<Void, HandlerError> outcome;
-        try {
-            outcome = transactions.run(connection -> work(connection, record, handler));
-        } catch (Exception failure) {
-            return postpone(failure);
-        }
-        return outcome.<Optional<Throwable>>match(
-                        none -> Optional.empty(),
-                        error -> Optional.ofNullable(error).flatMap(HandlerError::cause),
-                        Optional::ofNullable)
-                .filter(TransientFailures::isTransient)
-                .map(HandlerTransaction::postpone)
-                .orElse(outcome);
+    public Result<Void, HandlerError> handle(HandledRecord record, Handling handler) {
+        return tries.run(() -> transact(record, handler));
     }
 
     /**
      * As {@link #handle}. A batch whose handler returned Ok and whose transaction then failed is a Defect, which halves it.
      * A retry would use every message's attempts for the one that is to blame.
      */
-    public static Result<Void, HandlerError> handleBatch(
-            TransactionRunner transactions, HandledRecord record, int size, Handling handler) {
+    public Result<Void, HandlerError> handleBatch(HandledRecord record, int size, Handling handler) {
         AtomicBoolean returnedOk = new AtomicBoolean();
-        Result<Void, HandlerError> outcome = handle(transactions, record, connection -> {
+        Result<Void, HandlerError> outcome = handle(record, connection -> {
+            returnedOk.set(false);
             Result<Void, HandlerError> own = handler.on(connection);
             returnedOk.set(own != null && own.isOk());
             return own;
@@ -61,6 +56,27 @@ public final class HandlerTransaction {
                 ? Result.defect(new SQLException(
                         failed.error().reason(), failed.error().cause().orElse(null)))
                 : outcome;
+    }
+
+    private Result<Void, HandlerError> transact(HandledRecord record, Handling handler) {
+        AtomicReference<Result<Void, HandlerError>> worked = new AtomicReference<>(Result.ok());
+        try {
+            return transactions.run(connection -> {
+                Result<Void, HandlerError> outcome = work(connection, record, handler);
+                worked.set(outcome);
+                return outcome;
+            });
+        } catch (Exception failure) {
+            // A timeout can end the session, and then the rollback fails as it would in an outage.
+            Result<Void, HandlerError> outcome = Objects.requireNonNull(worked.get());
+            return outcome.<Optional<Throwable>>match(
+                            none -> Optional.empty(),
+                            error -> Optional.ofNullable(error).flatMap(HandlerError::cause),
+                            Optional::ofNullable)
+                    .filter(DatabaseOutages::isConflict)
+                    .map(timeout -> outcome)
+                    .orElseGet(() -> postpone(failure));
+        }
     }
 
     private static Result<Void, HandlerError> work(Connection connection, HandledRecord record, Handling handler) {
@@ -80,9 +96,7 @@ public final class HandlerTransaction {
     private static Result<Void, HandlerError> call(Handling handler, Connection connection) {
         GuardedConnection guarded = new GuardedConnection(connection);
         try (guarded) {
-            Result<Void, HandlerError> outcome =
-                    Objects.requireNonNull(handler.on(guarded.connection()), "the handler returned null");
-            return guarded.misuse().map(Result::<Void, HandlerError>defect).orElse(outcome);
+            return guarded.judge(Objects.requireNonNull(handler.on(guarded.connection()), "the handler returned null"));
         } catch (Throwable thrown) {
             return Result.defect(thrown);
         }
@@ -99,6 +113,10 @@ public final class HandlerTransaction {
         } catch (SQLException failure) {
             if (ABORTED.equals(failure.getSQLState())) {
                 return lost(failure);
+            }
+            if (DatabaseOutages.isConflict(failure)) {
+                // The handler may have used up the transaction's time.
+                return Result.defect(failure);
             }
             throw failure;
         }

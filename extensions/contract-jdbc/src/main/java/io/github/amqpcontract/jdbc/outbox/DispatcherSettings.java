@@ -3,8 +3,9 @@ package io.github.amqpcontract.jdbc.outbox;
 import io.github.amqpcontract.Retry;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** A dispatcher's options, already checked. Its builder says what they mean. */
+/** A dispatcher's options, already checked. Its builder says what they mean, but for the last, which is its client's. */
 public record DispatcherSettings(
         int batchSize,
         Duration pollInterval,
@@ -12,7 +13,8 @@ public record DispatcherSettings(
         Retry backoff,
         int parkAfter,
         Duration keepSent,
-        Duration closeTimeout) {
+        Duration closeTimeout,
+        @Nullable Duration defaultExpiration) {
 
     /** The wait after this many failures in a row. Chance takes off up to half, so that rows that failed together part. */
     Duration delayAfter(int failures) {

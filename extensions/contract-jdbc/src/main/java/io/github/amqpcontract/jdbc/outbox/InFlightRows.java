@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -118,17 +119,24 @@ final class InFlightRows {
 
     private CompletableFuture<?> publish(RowSequence sequence) {
         unanswered++;
-        return send(sequence.current())
+        return send(sequence)
                 .whenComplete((result, thrown) ->
                         news.add(() -> answered(sequence, thrown == null ? result : Result.defect(thrown))));
     }
 
-    private CompletableFuture<? extends Result<?, ?>> send(ClaimedRow row) {
+    private CompletableFuture<? extends Result<?, ?>> send(RowSequence sequence) {
+        ClaimedRow row = sequence.current();
         progress.waitingFor("its client to take a message");
         try {
-            return row.message() instanceof Result.Ok<Encoded, String> readable
-                    ? client.publishAsync(readable.value())
-                    : CompletableFuture.completedFuture(row.message());
+            if (!(row.message() instanceof Result.Ok<Encoded, String> readable)) {
+                return CompletableFuture.completedFuture(row.message());
+            }
+            Optional<Encoded> message = row.unlessExpired(readable.value());
+            if (message.isEmpty()) {
+                sequence.expired.add(row.id());
+                return CompletableFuture.completedFuture(Result.ok());
+            }
+            return client.publishAsync(message.get());
         } catch (RuntimeException | Error thrown) {
             return CompletableFuture.failedFuture(thrown);
         } finally {
@@ -142,9 +150,10 @@ final class InFlightRows {
         }
         unanswered--;
         sequence.failure = RowFailure.of(result).orElse(null);
-        if (sequence.failure == null) {
+        if (sequence.failure == null
+                && !sequence.expired.contains(sequence.current().id())) {
             progress.published();
-        } else if (sequence.failure.blame() == RowFailure.Blame.BROKER) {
+        } else if (sequence.failure != null && sequence.failure.blame() == RowFailure.Blame.BROKER) {
             progress.publishFailed(sequence.failure.reason());
         }
         if (sequence.failure == null && ++sequence.confirmed < sequence.rows.size() && !winding) {

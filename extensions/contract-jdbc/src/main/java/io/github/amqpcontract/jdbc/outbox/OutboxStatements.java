@@ -2,16 +2,15 @@ package io.github.amqpcontract.jdbc.outbox;
 
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
-import io.github.amqpcontract.jdbc.sql.StoredText;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** How rows enter the outbox and leave it. */
 public final class OutboxStatements {
-    /** The ordering key of a message that has none. */
-    public static final String NO_KEY = "";
-
     private static final int PRUNED_AT_ONCE = 2000;
 
     /** What one turn of pruning did. */
@@ -30,18 +29,29 @@ public final class OutboxStatements {
     }
 
     /**
-     * Writes a message. A row's id is drawn on insert but seen on commit, so a later id could show
-     * first. The key's lock, taken before the id and held until the transaction ends, makes one key's ids rise in the
-     * order of their commits.
+     * Writes messages. A row's id is drawn on insert but seen on commit, so a later id could show first. The key's lock,
+     * taken before the id and held until the transaction ends, makes one key's ids rise in the order of their commits.
+     * All callers lock in sorted order, so that two of these calls cannot deadlock with each other.
      */
-    public static void add(SqlSession sql, MessageRow message, String orderingKey) throws SQLException {
-        String key = StoredText.escape(orderingKey);
-        if (!key.equals(NO_KEY)) {
+    public static void add(SqlSession sql, List<NewRow> rows) throws SQLException {
+        SortedSet<String> keys = new TreeSet<>();
+        List<Object[]> due = new ArrayList<>();
+        for (NewRow row : rows) {
+            if (row.schedule() == null) {
+                keys.add(row.key());
+                due.add(row.message().valuesAnd(row.key()));
+            } else {
+                ScheduledRows.add(sql, row, row.schedule());
+            }
+        }
+        keys.remove(OrderingKeys.NONE);
+        for (String key : keys) {
             sql.dialect().lockOrderingKey(sql, key);
         }
-        sql.update(
-                "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, ?)",
-                message.valuesAnd(key));
+        sql.updateEach(
+                "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, "
+                        + sql.dialect().inCurrentSchema("amqp_outbox", "?") + ")",
+                due);
     }
 
     /** Deletes some of the rows that were sent this long ago, and some key locks that nobody holds. Waits for nobody. */

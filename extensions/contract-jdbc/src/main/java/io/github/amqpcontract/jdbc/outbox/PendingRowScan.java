@@ -26,10 +26,10 @@ final class PendingRowScan {
     private boolean keysFirst;
     private long afterId;
     private long rewoundAt = System.nanoTime();
-    private String afterKey = OutboxStatements.NO_KEY;
+    private String afterKey = OrderingKeys.NONE;
 
     /** Where this pass over the keys ends, or ever greater new keys could keep it from returning to the start. */
-    private String lastKey = OutboxStatements.NO_KEY;
+    private String lastKey = OrderingKeys.NONE;
 
     private boolean foundInPass;
     private int shallowClaims;
@@ -84,7 +84,7 @@ final class PendingRowScan {
     }
 
     private boolean keyed(SqlSession sql, ClaimBatch batch) throws SQLException {
-        boolean startsPass = afterKey.equals(OutboxStatements.NO_KEY);
+        boolean startsPass = afterKey.equals(OrderingKeys.NONE);
         int wanted = shallowClaims == 0 ? (batch.room() + DEEP_RUN - 1) / DEEP_RUN : batch.room();
         List<CandidateRow> heads = sql.dialect().pendingRows().heads(sql, afterKey, wanted);
         boolean endsPass = heads.size() < wanted;
@@ -101,7 +101,7 @@ final class PendingRowScan {
         }
         if (endsPass || (!startsPass && sql.dialect().compareKeys(afterKey, lastKey) >= 0)) {
             boolean more = foundInPass && !startsPass;
-            afterKey = OutboxStatements.NO_KEY;
+            afterKey = OrderingKeys.NONE;
             foundInPass = false;
             return more;
         }

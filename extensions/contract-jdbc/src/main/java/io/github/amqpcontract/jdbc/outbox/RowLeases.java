@@ -71,11 +71,13 @@ final class RowLeases {
     /** Marks what was confirmed, and records why the next row of a sequence was not. */
     void settle(List<RowSequence> sequences) throws SQLException {
         List<Long> sent = new ArrayList<>();
+        List<Long> expired = new ArrayList<>();
         List<Object[]> delayed = new ArrayList<>();
         List<Object[]> parked = new ArrayList<>();
         List<Runnable> reports = new ArrayList<>();
         for (RowSequence sequence : sequences) {
             sequence.rows.subList(0, sequence.confirmed).forEach(row -> sent.add(row.id()));
+            expired.addAll(sequence.expired);
             RowFailure failure = sequence.failure;
             if (failure == null) {
                 continue;
@@ -96,6 +98,13 @@ final class RowLeases {
         }
         String failed = ", holder = NULL, failures = failures + 1, refusals = ?, last_error = ?" + UNLESS_OVERTAKEN;
         run(sql -> {
+            for (ValueList ids : sql.ids(expired)) {
+                sql.update(
+                        "UPDATE " + OutboxStatements.byId(sql)
+                                + " SET last_error = 'it expired in the outbox' WHERE id " + ids.test()
+                                + " AND sent_at IS NULL",
+                        ids);
+            }
             for (ValueList ids : sql.ids(sent)) {
                 sql.update(
                         "UPDATE " + OutboxStatements.byId(sql) + " SET status = 'sent', sent_at = "
@@ -108,6 +117,12 @@ final class RowLeases {
             return true;
         });
         reports.forEach(Runnable::run);
+        if (!expired.isEmpty()) {
+            LOG.warn(
+                    "{} messages expired in the outbox and are not sent, such as row {}",
+                    expired.size(),
+                    expired.get(0));
+        }
     }
 
     /** Makes the leases that are still ours end this long from now. */
@@ -184,14 +199,15 @@ final class RowLeases {
         return sequences;
     }
 
-    private static List<RowSequence> load(SqlSession sql, List<List<CandidateRow>> chosen) throws SQLException {
+    private List<RowSequence> load(SqlSession sql, List<List<CandidateRow>> chosen) throws SQLException {
         List<Long> ids =
                 chosen.stream().flatMap(List::stream).map(CandidateRow::id).toList();
         Map<Long, ClaimedRow> rows = new HashMap<>();
         for (ValueList some : sql.ids(ids)) {
-            String query = "SELECT " + ClaimedRow.COLUMNS + " FROM " + OutboxStatements.byId(sql) + " WHERE id "
-                    + some.test() + " AND due_at IS NOT NULL";
-            sql.query(query, row -> ClaimedRow.read(sql.dialect(), row), some).forEach(row -> rows.put(row.id(), row));
+            String query = "SELECT " + ClaimedRow.columns(sql.dialect()) + " FROM " + OutboxStatements.byId(sql)
+                    + " WHERE id " + some.test() + " AND due_at IS NOT NULL";
+            sql.query(query, row -> ClaimedRow.read(sql.dialect(), row, settings.defaultExpiration()), some)
+                    .forEach(row -> rows.put(row.id(), row));
         }
         List<RowSequence> sequences = new ArrayList<>();
         for (List<CandidateRow> sequence : chosen) {

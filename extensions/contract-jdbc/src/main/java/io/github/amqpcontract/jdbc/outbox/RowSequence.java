@@ -1,6 +1,8 @@
 package io.github.amqpcontract.jdbc.outbox;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,9 @@ final class RowSequence {
     final List<ClaimedRow> rows;
     final long bytes;
     int confirmed;
+
+    /** The ids of those among the confirmed rows that were not published, because their time was up. */
+    final Set<Long> expired = new HashSet<>();
 
     /** Why the row after the confirmed ones did not go out. */
     @Nullable

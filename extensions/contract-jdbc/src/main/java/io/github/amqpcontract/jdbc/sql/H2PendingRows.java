@@ -11,10 +11,11 @@ final class H2PendingRows implements PendingRowQueries {
     private static final String PENDING = " FROM amqp_outbox h WHERE status = 'pending' AND ";
     private static final String IN_ORDER = " ORDER BY status, ordering_key, id LIMIT ";
 
-    private static final String HEAD = SELECT
-            + " AND NOT EXISTS (SELECT 1 FROM amqp_outbox p WHERE p.status = 'parked' AND p.ordering_key = h.ordering_key)"
-            + PENDING + "ordering_key >= ?" + IN_ORDER + "1";
-    private static final String RUN = SELECT + PENDING + "ordering_key = ?" + IN_ORDER + "?";
+    private static final String NONE_PARKED =
+            " AND NOT EXISTS (SELECT 1 FROM amqp_outbox p WHERE p.status = 'parked' AND p.ordering_key = h.ordering_key)";
+
+    private static final String HEAD = SELECT + NONE_PARKED + PENDING + "ordering_key >= ?" + IN_ORDER + "1";
+    private static final String RUN = SELECT + PENDING + "ordering_key = ?" + NONE_PARKED + IN_ORDER + "?";
     private static final String UNKEYED =
             SELECT + PENDING + "ordering_key = '' AND id > ? AND due_at <= CURRENT_TIMESTAMP" + IN_ORDER + "?";
 

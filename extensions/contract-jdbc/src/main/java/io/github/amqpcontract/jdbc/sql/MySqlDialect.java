@@ -2,8 +2,10 @@ package io.github.amqpcontract.jdbc.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -11,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
@@ -26,8 +30,6 @@ import java.util.regex.Pattern;
  * is read back.
  */
 final class MySqlDialect implements SqlDialect {
-    static final SqlDialect INSTANCE = new MySqlDialect();
-
     /** The same in every session's time zone. */
     static final String NOW = "UTC_TIMESTAMP(6)";
 
@@ -35,9 +37,6 @@ final class MySqlDialect implements SqlDialect {
 
     /** From 1000 values on, MariaDB turns a list into a join, which may scan the table. */
     private static final int LONGEST_LIST = 500;
-
-    /** The size of the column. An index entry holds 3072 bytes. */
-    private static final int LONGEST_SOURCE = 2048;
 
     /** No server is set lower in practice, so a smaller statement is sent without asking. */
     private static final long LEAST_PACKET_LIMIT = 1 << 20;
@@ -51,9 +50,37 @@ final class MySqlDialect implements SqlDialect {
     private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^\\s*--.*$");
     private static final Pattern STATEMENT_END = Pattern.compile("(?m);\\s*$");
 
-    private final PendingRowQueries pendingRows = new MySqlPendingRows();
+    /** In a comment that MariaDB runs, so that a driver still sees which kind of statement follows. */
+    private static final String WITHOUT_SNAPSHOT_ISOLATION =
+            "/*M! SET STATEMENT innodb_snapshot_isolation = OFF FOR */ ";
 
-    private MySqlDialect() {}
+    private static final Map<String, SqlDialect> BY_SERVER_VERSION = new ConcurrentHashMap<>();
+
+    private final PendingRowQueries pendingRows = new MySqlPendingRows();
+    private final InboxRowStatements inboxRows = new MySqlInboxRows();
+    private final boolean hasSnapshotIsolation;
+
+    private MySqlDialect(boolean hasSnapshotIsolation) {
+        this.hasSnapshotIsolation = hasSnapshotIsolation;
+    }
+
+    /** Each series of MariaDB gained snapshot isolation in a patch of its own, so a server of each version is asked once. */
+    static SqlDialect of(Connection connection) throws SQLException {
+        String version = connection.getMetaData().getDatabaseProductVersion();
+        SqlDialect dialect = BY_SERVER_VERSION.get(version);
+        if (dialect == null) {
+            dialect = new MySqlDialect(version.contains("MariaDB") && hasSnapshotIsolation(connection));
+            BY_SERVER_VERSION.put(version, dialect);
+        }
+        return dialect;
+    }
+
+    private static boolean hasSnapshotIsolation(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet found = statement.executeQuery("SHOW VARIABLES LIKE 'innodb_snapshot_isolation'")) {
+            return found.next();
+        }
+    }
 
     @Override
     public String now() {
@@ -87,6 +114,18 @@ final class MySqlDialect implements SqlDialect {
         return rest;
     }
 
+    /** There is no search path. */
+    @Override
+    public String inCurrentSchema(String table, String expression) {
+        return expression;
+    }
+
+    /** Under MariaDB's snapshot isolation, locking a row that was added or pruned meanwhile ends the transaction. */
+    @Override
+    public String pastSnapshot(String statement) {
+        return hasSnapshotIsolation ? WITHOUT_SNAPSHOT_ISOLATION + statement : statement;
+    }
+
     @Override
     public List<ValueList> lists(Object[] values) {
         List<ValueList> lists = new ArrayList<>();
@@ -118,12 +157,6 @@ final class MySqlDialect implements SqlDialect {
         return StoredText.compareAsUtf8(one, other);
     }
 
-    /** Outside strict mode the server would cut a long name short, and two sources could then share their ids. */
-    @Override
-    public String storedSource(String name) {
-        return name.getBytes(UTF_8).length <= LONGEST_SOURCE ? name : StoredText.digest(name);
-    }
-
     /** The server answers too long a statement by closing the connection, which would look like an outage. */
     @Override
     public Optional<String> sizeProblem(SqlSession sql, long bytes) throws SQLException {
@@ -141,6 +174,11 @@ final class MySqlDialect implements SqlDialect {
     @Override
     public String schemaFolder() {
         return "mysql";
+    }
+
+    @Override
+    public void requireOwnTables(SqlSession sql) {
+        // A statement finds no other tables.
     }
 
     /** The drivers take one statement at a time. In our files, a statement's semicolon ends its line. */
@@ -190,9 +228,9 @@ final class MySqlDialect implements SqlDialect {
 
     /** After a deadlock the next statement begins a new transaction, and nothing else shows that. */
     @Override
-    public boolean releaseSavepoint(SqlSession sql, String name) throws SQLException {
+    public boolean removeMark(SqlSession sql) throws SQLException {
         try {
-            sql.execute("RELEASE SAVEPOINT " + name);
+            sql.execute("RELEASE SAVEPOINT " + MARK);
             return true;
         } catch (SQLException failure) {
             if (failure.getErrorCode() == NO_SUCH_SAVEPOINT) {
@@ -205,23 +243,14 @@ final class MySqlDialect implements SqlDialect {
     @Override
     public void lockOrderingKey(SqlSession sql, String key) throws SQLException {
         sql.update(
-                "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON DUPLICATE KEY UPDATE ordering_key = ordering_key",
+                pastSnapshot("INSERT INTO amqp_outbox_key (ordering_key) VALUES (?)"
+                        + " ON DUPLICATE KEY UPDATE ordering_key = ordering_key"),
                 key);
     }
 
     @Override
-    public boolean openInboxRow(SqlSession sql, String storedSource, String id, Duration retention)
-            throws SQLException {
-        sql.update(
-                "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + FROM_NOW + ")"
-                        + " ON DUPLICATE KEY UPDATE expires_at = IF(handled, expires_at, " + FROM_NOW + ")",
-                storedSource,
-                id,
-                retention,
-                retention);
-        // Only a locking read is sure to see past the transaction's snapshot.
-        String read = "SELECT handled + 0 FROM amqp_inbox WHERE source = ? AND message_id = ? FOR UPDATE";
-        return sql.numbers(read, storedSource, id).get(0) == 0;
+    public InboxRowStatements inboxRows() {
+        return inboxRows;
     }
 
     @Override
@@ -235,15 +264,15 @@ final class MySqlDialect implements SqlDialect {
     @Override
     public boolean openOffsetRow(SqlSession sql, String reader, String stream, long offset) throws SQLException {
         sql.update(
-                "INSERT INTO amqp_stream_offset (reader, stream, handling) VALUES (?, ?, ?)"
-                        + " ON DUPLICATE KEY UPDATE handling = IF(finished < ?, ?, handling)",
+                pastSnapshot("INSERT INTO amqp_stream_offset (reader, stream, handling) VALUES (?, ?, ?)"
+                        + " ON DUPLICATE KEY UPDATE handling = IF(finished < ?, ?, handling)"),
                 reader,
                 stream,
                 offset,
                 offset,
                 offset);
         String read = "SELECT finished FROM amqp_stream_offset WHERE reader = ? AND stream = ? FOR UPDATE";
-        return sql.numbers(read, reader, stream).get(0) < offset;
+        return sql.numbers(pastSnapshot(read), reader, stream).get(0) < offset;
     }
 
     /** InnoDB locks an index's entry before its row, and deleting the row needs that entry. */

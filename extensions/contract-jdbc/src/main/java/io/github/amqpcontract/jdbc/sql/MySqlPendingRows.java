@@ -24,13 +24,16 @@ final class MySqlPendingRows implements PendingRowQueries {
     private static final String PAGE =
             "SELECT id, ordering_key" + PENDING + "ordering_key > ? ORDER BY ordering_key, id LIMIT ?";
 
-    private static final String HEADS = SELECT + " AND (SELECT 1 FROM amqp_outbox p FORCE INDEX (amqp_outbox_status)"
-            + " WHERE p.status = 'parked' AND p.ordering_key = h.ordering_key LIMIT 1) IS NULL"
+    private static final String PARKED = " AND (SELECT 1 FROM amqp_outbox p FORCE INDEX (amqp_outbox_status)"
+            + " WHERE p.status = 'parked' AND p.ordering_key = ";
+
+    private static final String HEADS = SELECT + PARKED + "h.ordering_key LIMIT 1) IS NULL"
             + " FROM (SELECT MIN(id) AS id FROM (" + PAGE
             + ") entries GROUP BY ordering_key ORDER BY ordering_key LIMIT ?)"
             + " firsts STRAIGHT_JOIN amqp_outbox h FORCE INDEX (PRIMARY) ON h.id = firsts.id";
 
-    private static final String RUN = "(" + SELECT + PENDING + "ordering_key = ? ORDER BY id LIMIT ?)";
+    private static final String RUN =
+            "(" + SELECT + PENDING + "ordering_key = ?" + PARKED + "? LIMIT 1) IS NULL ORDER BY id LIMIT ?)";
 
     private static final String UNKEYED = SELECT + PENDING + "ordering_key = '' AND id > ? AND due_at <= "
             + MySqlDialect.NOW + " ORDER BY id LIMIT ?";
@@ -61,7 +64,7 @@ final class MySqlPendingRows implements PendingRowQueries {
         for (int from = 0; from < keys.size(); from += RUNS_AT_ONCE) {
             List<String> some = keys.subList(from, Math.min(from + RUNS_AT_ONCE, keys.size()));
             List<Object> values = new ArrayList<>();
-            some.forEach(key -> Collections.addAll(values, key, rowsEach));
+            some.forEach(key -> Collections.addAll(values, key, key, rowsEach));
             String union = String.join(" UNION ALL ", Collections.nCopies(some.size(), RUN));
             rows.addAll(CandidateRow.query(sql, union, values.toArray()));
         }

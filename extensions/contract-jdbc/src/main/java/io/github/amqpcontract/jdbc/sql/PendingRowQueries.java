@@ -9,13 +9,16 @@ import java.util.List;
  */
 public interface PendingRowQueries {
     /**
-     * The first pending row of each of the next keys, in the order of the keys. Only the first unsent row of a key is
-     * ever parked, so a parked row is ahead of all pending ones. The statement that finds a row must also look for that
-     * parked one, or a release in between would let the row overtake it.
+     * The first pending row of each of the next keys, in the order of the keys. A parked row holds up all of its
+     * key's pending ones. The statement that finds a row must also look for that parked one, or a release in between
+     * would let the row overtake it.
      */
     List<CandidateRow> heads(SqlSession sql, String afterKey, int keys) throws SQLException;
 
-    /** The first pending rows of these keys, each key's as they stood at one moment. */
+    /**
+     * The first pending rows of these keys, each key's as they stood at one moment. It gives none of a key that has a
+     * parked row by then, which a scheduled message can come to stand in front of.
+     */
     List<CandidateRow> runs(SqlSession sql, List<String> keys, int rowsEach) throws SQLException;
 
     /** The next rows that have no key and are due. */

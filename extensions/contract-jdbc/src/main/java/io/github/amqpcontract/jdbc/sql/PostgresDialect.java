@@ -2,7 +2,6 @@ package io.github.amqpcontract.jdbc.sql;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 
 /** PostgreSQL. */
 final class PostgresDialect extends StandardDialect {
@@ -23,12 +22,23 @@ final class PostgresDialect extends StandardDialect {
                     + " SET LOCAL idle_in_transaction_session_timeout = ";
 
     private final PendingRowQueries pendingRows = new PostgresPendingRows();
+    private final InboxRowStatements inboxRows = new PostgresInboxRows(this);
 
     private PostgresDialect() {}
 
     @Override
     boolean insertIfAbsent(SqlSession sql, String insert, Object... values) throws SQLException {
         return sql.update(insert + " ON CONFLICT DO NOTHING", values) == 1;
+    }
+
+    /**
+     * The second cast fails if there is no such table. The first is the table that the statement was prepared for, which
+     * can still be another schema's after ours has been made. The value is then null, which none of our columns take.
+     */
+    @Override
+    public String inCurrentSchema(String table, String expression) {
+        return "CASE WHEN '" + table + "'::regclass = (quote_ident(current_schema()) || '." + table
+                + "')::regclass THEN " + expression + " END";
     }
 
     @Override
@@ -64,24 +74,16 @@ final class PostgresDialect extends StandardDialect {
     }
 
     @Override
-    public List<String> openInboxRows(SqlSession sql, String storedSource, List<String> ids, Duration retention)
-            throws SQLException {
-        return sql.query(
-                "INSERT INTO amqp_inbox (source, message_id, expires_at) SELECT ?, id, " + fromNow()
-                        + " FROM unnest(?) WITH ORDINALITY AS given (id, place) ORDER BY place"
-                        + " ON CONFLICT (source, message_id) DO UPDATE SET expires_at = excluded.expires_at"
-                        + " WHERE NOT amqp_inbox.handled RETURNING message_id",
-                row -> row.getString(1),
-                storedSource,
-                retention,
-                ids.toArray(String[]::new));
+    public InboxRowStatements inboxRows() {
+        return inboxRows;
     }
 
     /** After a ROLLBACK in SQL the driver begins a new transaction, which does not know the savepoint. */
     @Override
-    public boolean releaseSavepoint(SqlSession sql, String name) throws SQLException {
+    public boolean removeMark(SqlSession sql) throws SQLException {
         try {
-            return super.releaseSavepoint(sql, name);
+            sql.execute("RELEASE SAVEPOINT " + MARK);
+            return true;
         } catch (SQLException failure) {
             if (NO_SUCH_SAVEPOINT.equals(failure.getSQLState())) {
                 return false;

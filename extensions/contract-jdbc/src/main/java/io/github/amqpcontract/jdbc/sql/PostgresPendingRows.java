@@ -20,7 +20,8 @@ final class PostgresPendingRows implements PendingRowQueries {
             + "1) n) " + READY + "heads h LIMIT ?";
 
     private static final String RUNS = "SELECT r.* FROM unnest(?) AS k (wanted), LATERAL (" + PENDING
-            + "ordering_key BETWEEN k.wanted AND k.wanted" + IN_ORDER + "?) r";
+            + "ordering_key BETWEEN k.wanted AND k.wanted" + IN_ORDER + "?) r WHERE (SELECT 1 FROM amqp_outbox p"
+            + " WHERE p.status = 'parked' AND p.ordering_key = k.wanted LIMIT 1) IS NULL";
 
     private static final String UNKEYED = PENDING
             + "(ordering_key, id) > ('', ?) AND ordering_key <= '' AND due_at <= CURRENT_TIMESTAMP" + IN_ORDER + "?";

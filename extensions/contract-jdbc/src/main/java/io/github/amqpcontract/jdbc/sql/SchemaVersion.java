@@ -7,10 +7,14 @@ public final class SchemaVersion {
     /** The version that added the table of scheduled messages. Everything else works on version 1. */
     public static final int SCHEDULING = 2;
 
+    /** The version that gave scheduled messages an ordering key. */
+    public static final int ORDERED_SCHEDULING = 3;
+
     private SchemaVersion() {}
 
     public static int read(SqlSession sql) throws SQLException {
-        return sql.numbers("SELECT COALESCE(MAX(version), 0) FROM amqp_schema_version")
+        String version = sql.dialect().inCurrentSchema("amqp_schema_version", "COALESCE(MAX(version), 0)");
+        return sql.numbers("SELECT " + version + " FROM amqp_schema_version")
                 .get(0)
                 .intValue();
     }

@@ -6,12 +6,14 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** All that differs between the databases. No other code asks which one it runs on. Keys are passed as stored. */
 public interface SqlDialect {
+    /** The name of what {@link #markTransaction} makes. */
+    String MARK = "amqp_contract_handler";
+
     /** Closing it puts a session back as it was. */
     interface SessionReset extends AutoCloseable {
         @Override
@@ -23,7 +25,7 @@ public interface SqlDialect {
         return switch (product) {
             case "PostgreSQL" -> PostgresDialect.INSTANCE;
             case "H2" -> H2Dialect.INSTANCE;
-            case "MySQL", "MariaDB" -> MySqlDialect.INSTANCE;
+            case "MySQL", "MariaDB" -> MySqlDialect.of(connection);
             default ->
                 throw new SQLFeatureNotSupportedException("contract-jdbc works with PostgreSQL, MySQL, MariaDB and H2,"
                         + " and this connection is to " + product);
@@ -55,6 +57,17 @@ public interface SqlDialect {
     /** The terms of an {@code ORDER BY} that follows an index whose first column has one value in all of the rows. */
     String indexOrder(String first, String rest);
 
+    /**
+     * An expression that makes its statement fail unless the current schema has this table. A search path would otherwise
+     * lead to another schema's table of that name, which may be another service's.
+     */
+    String inCurrentSchema(String table, String expression);
+
+    /** A statement that is to lock our rows as they are now, even if they changed after its transaction's snapshot. */
+    default String pastSnapshot(String statement) {
+        return statement;
+    }
+
     /** The values, in as many lists as they need statements. */
     List<ValueList> lists(Object[] values);
 
@@ -71,9 +84,6 @@ public interface SqlDialect {
     /** The order in which the index holds ordering keys. */
     int compareKeys(String one, String other);
 
-    /** What the inbox's table holds for a source's name, which can have any length. */
-    String storedSource(String name);
-
     /** Why the database would not take a row with this many bytes of content. */
     Optional<String> sizeProblem(SqlSession sql, long bytes) throws SQLException;
 
@@ -81,6 +91,9 @@ public interface SqlDialect {
 
     /** Its files' folder under {@code db/amqp-contract}. */
     String schemaFolder();
+
+    /** Fails unless the current schema has our tables, if a statement could otherwise find another schema's. */
+    void requireOwnTables(SqlSession sql) throws SQLException;
 
     /** Runs the statements of a file. */
     void runScript(SqlSession sql, String script) throws SQLException;
@@ -99,28 +112,20 @@ public interface SqlDialect {
     /** Begins one of the transactions on that connection. */
     void beginDispatcherTransaction(SqlSession sql, Duration idleLimit) throws SQLException;
 
-    /** False, or a failure, if the transaction that set the savepoint is gone. */
-    boolean releaseSavepoint(SqlSession sql, String name) throws SQLException;
+    /** Leaves a mark that a rollback of this transaction would take away. */
+    default void markTransaction(SqlSession sql) throws SQLException {
+        sql.execute("SAVEPOINT " + MARK);
+    }
+
+    /** False, or a failure, if the transaction that was marked is gone. */
+    boolean removeMark(SqlSession sql) throws SQLException;
 
     // Rows that may not exist yet. These wait for whoever else has the row, and may run at any isolation level.
 
     /** Locks an ordering key until the transaction ends. */
     void lockOrderingKey(SqlSession sql, String key) throws SQLException;
 
-    /** Locks a message's row in the inbox and starts its retention. False if the message was handled before. */
-    boolean openInboxRow(SqlSession sql, String storedSource, String id, Duration retention) throws SQLException;
-
-    /** The same for several messages, which it locks in the order given. Gives those that were not handled before. */
-    default List<String> openInboxRows(SqlSession sql, String storedSource, List<String> ids, Duration retention)
-            throws SQLException {
-        List<String> opened = new ArrayList<>();
-        for (String id : ids) {
-            if (openInboxRow(sql, storedSource, id, retention)) {
-                opened.add(id);
-            }
-        }
-        return opened;
-    }
+    InboxRowStatements inboxRows();
 
     /** Makes sure that a stream's reader has a row. */
     void createOffsetRow(SqlSession sql, String reader, String stream) throws SQLException;

@@ -54,6 +54,10 @@ public final class SqlSession {
         if (sets.isEmpty()) {
             return;
         }
+        if (sets.size() == 1) {
+            update(sql, sets.get(0));
+            return;
+        }
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (Object[] values : sets) {
                 bind(statement, values);

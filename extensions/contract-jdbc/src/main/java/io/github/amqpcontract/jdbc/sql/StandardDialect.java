@@ -68,13 +68,13 @@ abstract class StandardDialect implements SqlDialect {
     }
 
     @Override
-    public String storedSource(String name) {
-        return name;
+    public Optional<String> sizeProblem(SqlSession sql, long bytes) {
+        return Optional.empty();
     }
 
     @Override
-    public Optional<String> sizeProblem(SqlSession sql, long bytes) {
-        return Optional.empty();
+    public void requireOwnTables(SqlSession sql) throws SQLException {
+        sql.execute("SELECT " + inCurrentSchema("amqp_schema_version", "1"));
     }
 
     @Override
@@ -93,30 +93,17 @@ abstract class StandardDialect implements SqlDialect {
     }
 
     @Override
-    public boolean releaseSavepoint(SqlSession sql, String name) throws SQLException {
-        sql.execute("RELEASE SAVEPOINT " + name);
-        return true;
-    }
-
-    /** An unhandled row is left by a handler that got a COMMIT past its connection, and then failed. */
-    @Override
-    public boolean openInboxRow(SqlSession sql, String storedSource, String id, Duration retention)
-            throws SQLException {
-        String insert = "INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, " + FROM_NOW + ")";
-        String takeOver = "UPDATE amqp_inbox SET expires_at = " + FROM_NOW
-                + " WHERE source = ? AND message_id = ? AND NOT handled";
-        return insertIfAbsent(sql, insert, storedSource, id, retention)
-                || sql.update(takeOver, retention, storedSource, id) == 1;
-    }
-
-    @Override
     public void createOffsetRow(SqlSession sql, String reader, String stream) throws SQLException {
-        insertIfAbsent(sql, "INSERT INTO amqp_stream_offset (reader, stream) VALUES (?, ?)", reader, stream);
+        String insert = "INSERT INTO amqp_stream_offset (reader, stream) VALUES ("
+                + inCurrentSchema("amqp_stream_offset", "?") + ", ?)";
+        insertIfAbsent(sql, insert, reader, stream);
     }
 
     @Override
     public boolean openOffsetRow(SqlSession sql, String reader, String stream, long offset) throws SQLException {
-        String begin = "UPDATE amqp_stream_offset SET handling = ? WHERE reader = ? AND stream = ? AND finished < ?";
+        String begin = "UPDATE amqp_stream_offset SET handling = "
+                + inCurrentSchema("amqp_stream_offset", "CAST(? AS BIGINT)")
+                + " WHERE reader = ? AND stream = ? AND finished < ?";
         if (sql.update(begin, offset, reader, stream, offset) == 1) {
             return true;
         }

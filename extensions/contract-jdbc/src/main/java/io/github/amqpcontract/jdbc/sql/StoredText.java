@@ -31,7 +31,7 @@ public final class StoredText {
     }
 
     /** Stands in for a text that is too long to store. No escaped text begins as this does. */
-    static String digest(String text) {
+    public static String digest(String text) {
         try {
             return "\\#"
                     + HexFormat.of()

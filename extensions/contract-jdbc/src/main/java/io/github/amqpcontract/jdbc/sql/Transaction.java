@@ -54,10 +54,19 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** As {@link #run}, with any failure as a Defect. */
+    /** As {@link #run}, for work on our tables, which the current schema must have. */
+    @CanIgnoreReturnValue
+    public static <T extends @Nullable Object> T onTables(DataSource source, Work<T> work) throws SQLException {
+        return run(source, sql -> {
+            sql.dialect().requireOwnTables(sql);
+            return work.run(sql);
+        });
+    }
+
+    /** As {@link #onTables}, with any failure as a Defect. */
     public static <T extends @Nullable Object, E> Result<T, E> attempt(DataSource source, Work<T> work) {
         try {
-            return Result.ok(run(source, work));
+            return Result.ok(onTables(source, work));
         } catch (SQLException | RuntimeException failure) {
             return Result.defect(failure);
         }

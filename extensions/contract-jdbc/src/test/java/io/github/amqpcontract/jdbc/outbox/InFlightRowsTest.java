@@ -94,7 +94,8 @@ class InFlightRowsTest {
                                 0,
                                 0,
                                 Result.ok(Encoded.builder("", Integer.toString(id))
-                                        .build())))
+                                        .build()),
+                                0))
                         .toList(),
                 ids.length);
     }
