@@ -104,7 +104,9 @@ public final class Outgoing<T> {
      * {@code BCC} of your own is refused, and so is a header that contradicts a {@link Header} component of the payload.
      */
     public Outgoing<T> header(String name, Object value) {
-        return TransitHeaders.includes(name, value) ? this : with(envelope.toBuilder().header(name, value));
+        return TransitHeaders.includes(name, value)
+                ? this
+                : with(envelope.toBuilder().header(name, value));
     }
 
     /** The AMQP {@code type} property, at most 255 bytes. The library itself does not read it. */
@@ -257,7 +259,8 @@ public final class Outgoing<T> {
         for (String name : envelope.headers().keySet()) {
             if (name != null
                     && route.schema().headerNames().contains(name)
-                    && !Arguments.isSame(components.get(name), envelope.headers().get(name))) {
+                    && !Arguments.isSame(
+                            components.get(name), envelope.headers().get(name))) {
                 issues.add(ValidationError.Issue.of("headers." + name, "is a component of the payload; set it there"));
             }
         }

@@ -52,7 +52,8 @@ class StoredFormatsTest {
                 .containsExactly(
                         "x.delay-sink {x-dead-letter-exchange=x.delay-nowhere, x-dead-letter-strategy=at-most-once, x-message-ttl=0, x-queue-type=quorum}",
                         "x.delay-stranded {x-delivery-limit=2147483647, x-queue-type=quorum}",
-                        "x.delay-due-k {x-dead-letter-exchange=x.delay-0ms, x-dead-letter-routing-key=k, " + safely + 0 + end,
+                        "x.delay-due-k {x-dead-letter-exchange=x.delay-0ms, x-dead-letter-routing-key=k, " + safely + 0
+                                + end,
                         "x.delay-level-250ms {x-dead-letter-exchange=x.delay-routes, " + safely + 250 + end,
                         "x.delay-level-500ms {x-dead-letter-exchange=x.delay-level-250ms, " + safely + 500 + end,
                         "x.delay-level-1000ms {x-dead-letter-exchange=x.delay-level-500ms, " + safely + 1000 + end);

@@ -59,7 +59,8 @@ final class RouteConventions {
         if (typed != null) {
             result = original == null
                     ? withTypeId(message, schemas(typed, message), limits)
-                    : SpringAmqp.withTypeId(withoutCopiedTypeId(message), original.route().schema(), original.payload());
+                    : SpringAmqp.withTypeId(
+                            withoutCopiedTypeId(message), original.route().schema(), original.payload());
         }
         if (broadcasts == null || schemas(broadcasts, message).isEmpty()) {
             return result;

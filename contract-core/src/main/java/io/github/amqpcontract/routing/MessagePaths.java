@@ -58,7 +58,8 @@ public final class MessagePaths {
         Stream<Boolean> matches = filter.entrySet().stream()
                 .filter(header -> !header.getKey().equals(MATCH)
                         && (mode.endsWith("-with-x") || !header.getKey().startsWith("x-")))
-                .map(header -> Arguments.isSame(header.getValue(), message.headers().get(header.getKey())));
+                .map(header ->
+                        Arguments.isSame(header.getValue(), message.headers().get(header.getKey())));
         return mode.startsWith("any")
                 ? matches.anyMatch(Boolean::booleanValue)
                 : matches.allMatch(Boolean::booleanValue);

@@ -41,9 +41,7 @@ public final class BrokerQueues {
         boolean deadLetters = queue.arguments().containsKey(Arguments.DEAD_LETTER_EXCHANGE);
         // With nowhere to go, a message at the limit is dropped: by browsing a dead-letter queue, for one.
         Queue limited = unlessSet(
-                queue,
-                Arguments.DELIVERY_LIMIT,
-                deadLetters || queue.dropsPoison() ? BACKSTOP : NO_DELIVERY_LIMIT);
+                queue, Arguments.DELIVERY_LIMIT, deadLetters || queue.dropsPoison() ? BACKSTOP : NO_DELIVERY_LIMIT);
         return deadLetters && !Arguments.DROP_HEAD.equals(queue.arguments().get(Arguments.OVERFLOW))
                 ? atLeastOnce(limited)
                 : limited;

@@ -77,7 +77,9 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
      */
     public Encoded reentry(Encoded waiting, Instant now) {
         Encoded.Builder copy = waiting.toBuilder();
-        waiting.headers().keySet().stream().filter(TransitHeaders::isOfTheBroker).forEach(copy::removeHeader);
+        waiting.headers().keySet().stream()
+                .filter(TransitHeaders::isOfTheBroker)
+                .forEach(copy::removeHeader);
         IntStream.range(0, count).mapToObj(DelayLevels::header).forEach(copy::removeHeader);
         Duration left = Duration.between(now, DelayHeaders.due(waiting).orElse(now));
         long ticks = left.isNegative() ? 0 : ticks(left.compareTo(LONGEST) > 0 ? LONGEST : left);
@@ -141,7 +143,8 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
         IntStream.range(0, count).mapToObj(this::level).forEach(exchanges::add);
         exchanges.addAll(List.of(levels(), admission()));
         // Only a topic exchange can have topic permissions.
-        exchanges.add(Exchange.topic(entrance()).argument(Arguments.ALTERNATE_EXCHANGE, admission().name()));
+        exchanges.add(Exchange.topic(entrance())
+                .argument(Arguments.ALTERNATE_EXCHANGE, admission().name()));
         return exchanges.stream();
     }
 
@@ -227,7 +230,8 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
     }
 
     private Exchange orStranded(Exchange exchange) {
-        return exchange.internal().argument(Arguments.ALTERNATE_EXCHANGE, stranded().name());
+        return exchange.internal()
+                .argument(Arguments.ALTERNATE_EXCHANGE, stranded().name());
     }
 
     private Exchange stranded() {

@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 public final class DelayNames {
     private static final String ANY_PREFIX = ".*\\.(queue-)?delay-";
     private static final String EARLIER = "[1-9]\\d*ms|due|discard";
-    private static final String ANY = "(" + EARLIER + "|entrance|admission|levels|level-\\d+ms|routes|due-.*|0ms|sink|stranded)";
+    private static final String ANY =
+            "(" + EARLIER + "|entrance|admission|levels|level-\\d+ms|routes|due-.*|0ms|sink|stranded)";
 
     private static final Pattern PART = Pattern.compile(ANY_PREFIX + ANY);
     private static final Pattern ENDING = Pattern.compile(ANY);

@@ -33,7 +33,9 @@ public final class SpringAmqp {
     public static Stream<String> typeIds(Class<?> type) {
         return Stream.concat(
                 Stream.of(type.getName()),
-                type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(SpringAmqp::typeIds) : Stream.empty());
+                type.isSealed()
+                        ? Stream.of(type.getPermittedSubclasses()).flatMap(SpringAmqp::typeIds)
+                        : Stream.empty());
     }
 
     /** Whether only a payload can say which class a message is. */

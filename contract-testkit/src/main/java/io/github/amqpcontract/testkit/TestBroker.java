@@ -190,7 +190,9 @@ public final class TestBroker implements AutoCloseable {
         direct.run("tap " + event + " (declare its contract first)", open -> {
             open.queueDeclare(queue, true, false, false, null);
             open.queueBind(
-                    queue, event.exchange().name(), KeyTemplate.parse(event.routingKey()).pattern());
+                    queue,
+                    event.exchange().name(),
+                    KeyTemplate.parse(event.routingKey()).pattern());
         });
         return new Tap<>(
                 direct,

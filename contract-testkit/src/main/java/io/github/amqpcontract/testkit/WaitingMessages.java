@@ -60,7 +60,8 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
 
     /** From the top down, as messages move. What the visitor does not ack goes back. */
     private void visit(Visitor visitor) {
-        DelayLevels levels = DelayLevels.of(route).orElseThrow(() -> new AssertionError(route + " is not delayable()."));
+        DelayLevels levels =
+                DelayLevels.of(route).orElseThrow(() -> new AssertionError(route + " is not delayable()."));
         List<Queue> queues = levels.waitingQueues();
         direct.run("read the delayed messages of " + route + " (declare its contract first)", open -> {
             for (int level = queues.size() - 1; level >= 0; level--) {

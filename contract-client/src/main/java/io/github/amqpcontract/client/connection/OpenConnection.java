@@ -150,7 +150,11 @@ public final class OpenConnection {
         }
         if (!(cause instanceof IOException || cause instanceof ShutdownSignalException)) {
             LoggerFactory.getLogger(OpenConnection.class)
-                    .warn("Dropped the connection to {} because {} failed, and going on with a new one", this, doing, cause);
+                    .warn(
+                            "Dropped the connection to {} because {} failed, and going on with a new one",
+                            this,
+                            doing,
+                            cause);
         }
     }
 

@@ -120,7 +120,9 @@ final class TopologyDeclarer {
     }
 
     private void declare(Queue queue) throws IOException {
-        AMQP.Channel.Close refusal = declareAccepted(plan.topology(), queue, arguments -> plan.accepted().put(queue.name(), arguments)).orElse(null);
+        AMQP.Channel.Close refusal = declareAccepted(
+                        plan.topology(), queue, arguments -> plan.accepted().put(queue.name(), arguments))
+                .orElse(null);
         if (refusal != null) {
             deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
             boolean differs = BrokerWording.difference(refusal).isPresent();
@@ -129,7 +131,8 @@ final class TopologyDeclarer {
     }
 
     /** Tries each form in which the queue may stand. If it stands in none, this gives the refusal that says most. */
-    private Optional<AMQP.Channel.Close> declareAccepted(Topology topology, Queue queue, Consumer<Map<String, Object>> onAccepted) throws IOException {
+    private Optional<AMQP.Channel.Close> declareAccepted(
+            Topology topology, Queue queue, Consumer<Map<String, Object>> onAccepted) throws IOException {
         Optional<AMQP.Channel.Close> telling = Optional.empty();
         for (Map<String, Object> arguments : DeliveryLimits.forms(topology, queue, calls.brokerVersion())) {
             Optional<AMQP.Channel.Close> refusal = attempt(queue, declaring(queue, arguments));
@@ -225,7 +228,8 @@ final class TopologyDeclarer {
                 .filter(each -> each.name().equals(queue.name()))
                 .findFirst()
                 .orElse(queue);
-        return !theirs.equals(queue) && declareAccepted(typeScript, theirs, arguments -> {}).isEmpty()
+        return !theirs.equals(queue)
+                        && declareAccepted(typeScript, theirs, arguments -> {}).isEmpty()
                 ? " It matches what the TypeScript library declares: contract.compatibleWithTypeScript() would cure this."
                 : "";
     }

@@ -55,7 +55,10 @@ class CopiedHeadersTest {
                     (delivery.attempt() == 1 ? first : retried).complete(delivery.headers());
                     return delivery.attempt() == 1 ? Handler.retry("not yet") : Result.ok();
                 })
-                .serve(ASK, request -> Result.ok(request.attempt() + " " + request.headers().size())));
+                .serve(
+                        ASK,
+                        request -> Result.ok(
+                                request.attempt() + " " + request.headers().size())));
         broker.publish(ORDER.message(new Order("A-1", "acme")).encode().getOrThrow().toBuilder()
                 .header("trace", "t-1")
                 .header("CC", List.of("nowhere"))
@@ -90,7 +93,10 @@ class CopiedHeadersTest {
                             .getOrThrow())
                     .isEqualTo("1 3");
             // An outbox stores what this gives.
-            assertThat(withAll(SHIP.message(SHIPMENT), headers).encode().getOrThrow().headers())
+            assertThat(withAll(SHIP.message(SHIPMENT), headers)
+                            .encode()
+                            .getOrThrow()
+                            .headers())
                     .containsOnlyKeys("tenant", "trace", "__TypeId__");
         }
     }
