@@ -8,4 +8,7 @@ module io.github.amqpcontract.worker {
     requires static java.sql;
 
     exports io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.worker.telemetry to
+            io.github.amqpcontract.micrometer,
+            io.github.amqpcontract.otel;
 }

@@ -97,8 +97,9 @@ public final class Topology {
     }
 
     /**
-     * The source that a message on this queue belongs to. A queue's only source gets everything; among several, the
-     * exchange and key that the message was first published with decide. Empty if no source, or more than one, matches.
+     * The source that a message on this queue belongs to, by the exchange and key that it was first published with. A queue's
+     * only source gets all that the contract's bindings bring, and everything on an existing queue. Empty if no source, or
+     * more than one, matches.
      */
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
         return message == null

@@ -37,7 +37,7 @@ class RoutingCheckTest {
 
         assertThat(problems(placed, Binding.of(rest, DEAD, ""))).isEmpty();
         assertThat(problems(placed, rest)).contains("reaches no queue");
-        assertThat(warnings(Contract.of(placed.externalConsumers(), refunds))).contains("would also receive");
+        assertThat(problems(placed.externalConsumers(), refunds)).contains("would also receive");
     }
 
     @Test

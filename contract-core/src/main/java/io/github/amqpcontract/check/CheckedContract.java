@@ -30,22 +30,17 @@ public final class CheckedContract {
     private final DeadLetterRules deadLetters;
     private final Map<Source<?>, SealedCases> cases = new HashMap<>();
 
-    /** The mistakes that show only by following a raw {@code alternate-exchange} argument. */
-    private final List<Problem> tolerated;
-
     private CheckedContract(
             ContractParts parts,
             PartInternals internals,
             boolean typeScript,
             SourceMatcher matcher,
-            Router router,
-            List<Problem> tolerated) {
+            Router router) {
         this.parts = parts;
         this.internals = internals;
         this.typeScript = typeScript;
         this.matcher = matcher;
         this.router = router;
-        this.tolerated = tolerated;
         this.deadLetters = new DeadLetterRules(parts, router);
         matcher.routesBySource(router)
                 .forEach((source, routes) ->
@@ -62,24 +57,13 @@ public final class CheckedContract {
                     List<Problem> problems = new ArrayList<>(parts.problems());
                     problems.addAll(DeclarationRules.problems(parts, internals));
                     FlowRules.problems(parts, internals).forEach(problems::add);
-                    SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings());
-                    Router router = router(parts, true);
-                    List<Problem> misrouted = RoutingRules.problems(parts, router, matcher);
-                    // Services run on contracts that pass only while such arguments are ignored, and must go on
-                    // starting.
-                    if (!misrouted.isEmpty()
-                            && !RoutingRules.problems(parts, router(parts, false), matcher)
-                                    .isEmpty()) {
-                        problems.addAll(misrouted);
-                    }
+                    Router router = new Router(parts.exchanges(), parts.queues(), parts.bindings(), parts.routes());
+                    SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings(), router);
+                    problems.addAll(RoutingRules.problems(parts, router, matcher));
                     return problems.isEmpty()
-                            ? Result.ok(new CheckedContract(parts, internals, typeScript, matcher, router, misrouted))
+                            ? Result.ok(new CheckedContract(parts, internals, typeScript, matcher, router))
                             : Result.err(ContractError.of(problems));
                 });
-    }
-
-    private static Router router(ContractParts parts, boolean followsRawAlternates) {
-        return new Router(parts.exchanges(), parts.queues(), parts.bindings(), parts.routes(), followsRawAlternates);
     }
 
     public ContractParts parts() {
@@ -111,7 +95,6 @@ public final class CheckedContract {
 
     public List<Problem> warnings() {
         return Stream.of(
-                        tolerated.stream(),
                         LossWarnings.of(parts, router, typeScript),
                         deadLetters.warnings(typeScript),
                         MessageWarnings.of(parts, internals),

@@ -38,16 +38,8 @@ public final class Router {
     private final Map<Origin, List<Arrival>> followed = new ConcurrentHashMap<>();
     private final Map<String, Exchange> exchanges = new HashMap<>();
     private final Map<String, Queue> queues = new HashMap<>();
-    private final boolean followsRawAlternates;
 
-    /** @param followsRawAlternates whether an {@code alternate-exchange} argument counts as {@link Exchange#alternate} */
-    public Router(
-            List<Exchange> exchanges,
-            List<Queue> queues,
-            List<Binding> bindings,
-            List<Route<?>> routes,
-            boolean followsRawAlternates) {
-        this.followsRawAlternates = followsRawAlternates;
+    public Router(List<Exchange> exchanges, List<Queue> queues, List<Binding> bindings, List<Route<?>> routes) {
         exchanges.forEach(exchange -> this.exchanges.putIfAbsent(exchange.name(), exchange));
         queues.forEach(queue -> this.queues.putIfAbsent(queue.name(), queue));
         for (Binding binding : bindings) {
@@ -144,11 +136,31 @@ public final class Router {
     }
 
     private Optional<Exchange> alternate(Exchange exchange) {
-        return followsRawAlternates && exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String name
+        return exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String name
                 ? exchange.alternate()
                         .filter(given -> given.name().equals(name))
                         .or(() -> Optional.ofNullable(exchanges.get(name)))
                 : exchange.alternate();
+    }
+
+    /** All the ways by which the contract routes to its queues, apart from the commands that name a queue. */
+    QueueEntrances entrances() {
+        QueueEntrances entrances = new QueueEntrances();
+        bindingsByExchange.values().forEach(bindings -> bindings.values().forEach(entrances::add));
+        for (Exchange exchange : exchanges.values()) {
+            alternate(exchange).ifPresent(alternate -> entrances.addAlternate(exchange.name(), alternate.name()));
+        }
+        for (Queue queue : queues.values()) {
+            bindingsForCopies(queue).forEach(entrances::add);
+            // Such a dead letter looks like a retry, and names the exchange that led to the queue where it failed.
+            if (deadLetterExchange(queue).filter(exchange -> exchange.name().isEmpty()).isPresent()) {
+                queue.deadLetterKey().ifPresent(entrances::addOpen);
+            }
+            if (queue.isExisting()) {
+                entrances.addOpen(queue.name());
+            }
+        }
+        return entrances;
     }
 
     /** The keys and patterns that are bound to an exchange. */

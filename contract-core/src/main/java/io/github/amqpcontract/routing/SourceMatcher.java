@@ -1,5 +1,7 @@
 package io.github.amqpcontract.routing;
 
+import io.github.amqpcontract.Command;
+import io.vavr.Lazy;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Route;
@@ -22,7 +24,17 @@ public final class SourceMatcher {
     private final Map<String, PatternIndex<SourcePattern>> patternsByQueue = new HashMap<>();
     private final Set<List<String>> boundExchangeAndQueue = new HashSet<>();
 
-    public SourceMatcher(List<Source<?>> sources, List<Binding> bindings) {
+    /** Only a worker needs them, and only of a contract that has passed its check. */
+    private final Lazy<QueueEntrances> entrances;
+
+    public SourceMatcher(List<Source<?>> sources, List<Binding> bindings, Router router) {
+        this.entrances = Lazy.of(() -> {
+            QueueEntrances all = router.entrances();
+            sources.stream()
+                    .filter(Command.class::isInstance)
+                    .forEach(source -> all.addDirect(source.queue().name()));
+            return all;
+        });
         for (Source<?> source : sources) {
             String queue = source.queue().name();
             sourcesByQueue.computeIfAbsent(queue, unused -> new ArrayList<>()).add(source);
@@ -41,7 +53,7 @@ public final class SourceMatcher {
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
         List<Source<?>> sources = sourcesByQueue.getOrDefault(queue, List.of());
         if (sources.size() == 1) {
-            return Optional.of(sources.get(0));
+            return reaches(sources.get(0), message) ? Optional.of(sources.get(0)) : Optional.empty();
         }
         List<String> key = Topics.words(History.firstKey(message));
         Optional<String> exchange = History.firstExchange(message);
@@ -50,12 +62,29 @@ public final class SourceMatcher {
                 .toList();
         List<Source<?>> matching = on(exchange, byKey.stream());
         if (matching.isEmpty() && exchange.isPresent() && !exchange.get().isEmpty()) {
-            // It came through an exchange upstream of the source's: a sender's bridge, or one with an alternate.
+            // It may have come through an exchange upstream of the source's: a bridge, or one with an alternate.
             matching = on(
                     exchange.filter(name -> boundExchangeAndQueue.contains(List.of(name, queue))),
-                    byKey.stream().filter(pattern -> !ExchangeTypes.isDefault(pattern.exchange())));
+                    byKey.stream().filter(pattern -> !ExchangeTypes.isDefault(pattern.exchange()) && reaches(pattern.source(), message)));
         }
         return matching.size() == 1 ? Optional.of(matching.get(0)) : Optional.empty();
+    }
+
+    /** False for a message that only a binding outside the contract explains, such as one that another release made. */
+    private boolean reaches(Source<?> source, Encoded message) {
+        return entrances.get().brings(source.queue().name(), message)
+                || (source instanceof Command<?> command && mayBeBridged(command, message));
+    }
+
+    /** A sender's bridge is in the sender's contract alone, so only the key can tell such a message. */
+    private boolean mayBeBridged(Command<?> command, Encoded message) {
+        String exchange = History.firstExchange(message).orElse("");
+        return !command.bindings().isEmpty()
+                && !exchange.isEmpty()
+                && !boundExchangeAndQueue.contains(List.of(exchange, command.queue().name()))
+                && Topics.matches(
+                        Topics.words(KeyTemplate.parse(command.routingKey()).pattern()),
+                        Topics.words(History.firstKey(message)));
     }
 
     /** The sources on the same queue, declared before this one, that one message could belong to as well. */

@@ -12,8 +12,8 @@ import java.util.List;
 @FunctionalInterface
 public interface BatchHandler<T> {
     /**
-     * Ok acks them all, and {@link Handler#retry} and {@link Handler#postpone} apply to each. After a rejection, a Defect or
-     * a throw, the handler gets each half of the batch, and so on, and only a message that fails alone is dead-lettered.
+     * Ok acks them all, and {@link Handler#retry} and {@link Handler#postpone} apply to each. After a failure that would
+     * dead-letter them, the handler gets each half of the batch, and so on. Only a message that fails alone is dead-lettered.
      *
      * @param deliveries at least one, each valid, in the order of their arrival. The list cannot be changed
      */

@@ -57,8 +57,9 @@ public interface Handler<T> {
     }
 
     /**
-     * An outage that is no fault of this message. The worker keeps it and tries again after 100 ms, doubling to 2 s,
-     * for as long as it takes. No attempt is used up, and the worker's health is {@code RECOVERING} meanwhile.
+     * An outage that is no fault of this message. The worker tries it again for as long as it takes, and no attempt
+     * is used up. Each postponement is reported as {@link Settlement.Action#POSTPONED}, and shows in the worker's health.
+     * On a queue with no order, postponed messages that fill the prefetch go to the back of the queue, so that others can run.
      */
     @CheckReturnValue
     static Result<Void, HandlerError> postpone(String reason, @Nullable Throwable cause) {

@@ -6,6 +6,7 @@ import java.util.function.Function;
 
 /**
  * Wraps handlers. It runs on the handler's thread, for each attempt at a message that could be decoded.
+ * Around a batch handler it runs for each delivery, and {@code next} gives the result of the call that had that delivery.
  *
  * @param <T> the payload
  */

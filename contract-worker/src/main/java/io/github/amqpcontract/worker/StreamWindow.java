@@ -16,7 +16,7 @@ public final class StreamWindow {
         return handled;
     }
 
-    /** The messages that could not be decoded or that the handler rejected. Each is logged with its offset. */
+    /** The messages that match no source, that could not be decoded or that the handler rejected. Each is logged with its offset. */
     public long skipped() {
         return skipped;
     }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.worker.consume;
 
+import io.github.amqpcontract.Source;
+import io.github.amqpcontract.worker.handle.QueueHandlers;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
@@ -28,7 +30,6 @@ import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.stream.StreamProbe;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -42,7 +43,6 @@ import org.slf4j.LoggerFactory;
 public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final int PREFETCH = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     /** A delivery, or else why no more will come. */
     private record Arrival(long tag, @Nullable StoredMessage message, String end) {}
@@ -53,10 +53,8 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
             Deadline deadline = Deadline.in(setup.connectTimeout());
             OpenConnection connection = setup.consuming().acquire(user, deadline);
             setup.establish(connection, deadline);
-            deadline = Deadline.in(setup.connectTimeout());
-            StreamProbe probe = new StreamProbe(connection, stream(), PATIENCE);
-            long end = ServiceSetup.within(deadline, () -> probe.find(until));
-            long start = end == 0 ? 0 : ServiceSetup.within(deadline, () -> probe.find(from));
+            long end = find(connection, until);
+            long start = end == 0 ? 0 : find(connection, from);
             return Result.ok(
                     start < end
                             ? read(connection, start, end)
@@ -70,6 +68,14 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
             setup.close();
             setup.consuming().release(user);
         }
+    }
+
+    private long find(OpenConnection connection, Object position) throws IOException {
+        return ServiceSetup.within(Deadline.in(setup.connectTimeout()), () -> {
+            try (StreamProbe probe = StreamProbe.open(connection, stream(), position)) {
+                return probe.position();
+            }
+        });
     }
 
     private StreamWindow read(OpenConnection connection, long start, long end)
@@ -90,7 +96,11 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
                 }
                 Encoded message = loadAndRelease(arrival.message);
                 long offset = StreamProbe.offset(message.headers());
-                if (offset < end && isOurs(message)) {
+                Source<?> source = setup.topology().sourceOf(stream().name(), message).orElse(null);
+                if (offset < end && source == null) {
+                    skip(offset, QueueHandlers.whyUnmatched(stream(), message));
+                    skipped++;
+                } else if (offset < end && pipeline.source().equals(source)) {
                     boolean done = handle(message, offset, connection.broker());
                     handled += done ? 1 : 0;
                     skipped += done ? 0 : 1;
@@ -119,13 +129,6 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
         }
     }
 
-    private boolean isOurs(Encoded message) {
-        return setup.topology()
-                .sourceOf(stream().name(), message)
-                .filter(pipeline.source()::equals)
-                .isPresent();
-    }
-
     /** False if the message is skipped. */
     private boolean handle(Encoded message, long offset, InetSocketAddress broker) throws IOException {
         DecodedMessage decoded = pipeline.decode(message, setup.limits());
@@ -143,12 +146,12 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
         if (failure.kind() != FailureKind.INVALID && failure.kind() != FailureKind.REJECTED) {
             throw new IOException(error.reason(), error.cause().orElse(null));
         }
-        LOG.warn(
-                "Skipping offset {} of {}: {}",
-                offset,
-                stream(),
-                Text.printable(MessageCopy.lastError(error.reason())));
+        skip(offset, error.reason());
         return false;
+    }
+
+    private void skip(long offset, String reason) {
+        LOG.warn("Skipping offset {} of {}: {}", offset, stream(), Text.printable(MessageCopy.lastError(reason)));
     }
 
     private Queue stream() {

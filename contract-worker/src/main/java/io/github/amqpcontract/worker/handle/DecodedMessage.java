@@ -13,7 +13,7 @@ public sealed interface DecodedMessage {
             Object payload,
             @Nullable Object key) implements DecodedMessage {}
 
-    /** Its pipeline is null if no source matches it. */
+    /** Its pipeline is null if no source matches it, or if it is a request that must get no reply. */
     record Refused(@Nullable HandlerPipeline pipeline, AttemptOutcome.Failure failure) implements DecodedMessage {
         public AttemptOutcome outcome() {
             return new AttemptOutcome(failure, null);

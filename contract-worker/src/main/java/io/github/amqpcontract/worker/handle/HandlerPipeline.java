@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.handle;
 
+import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
@@ -42,10 +43,6 @@ public record HandlerPipeline(
     }
 
     public DecodedMessage decode(Encoded message, Limits limits) {
-        String unanswerable = replies ? RpcResponder.whyUnanswerable(message) : null;
-        if (unanswerable != null) {
-            return refuse(FailureKind.INVALID, unanswerable, null);
-        }
         try {
             Result<?, ValidationError> decoded = schema.decode(message, limits);
             if (decoded instanceof Result.Err<?, ValidationError> invalid) {
@@ -84,12 +81,8 @@ public record HandlerPipeline(
     }
 
     public AttemptOutcome run(Delivery<Object> delivery, Limits limits) {
-        return run(delivery, limits, last);
-    }
-
-    AttemptOutcome run(Delivery<Object> delivery, Limits limits, LastStep step) {
         AtomicReference<Encoded> reply = new AtomicReference<>();
-        AttemptOutcome outcome = outcomeOf(delivery, from(0, delivery, limits, step, reply));
+        AttemptOutcome outcome = outcomeOf(delivery, through(middleware, 0, delivery, passed -> last.run(passed, limits, reply)));
         if (!replies || outcome.failure() != null) {
             return outcome;
         }
@@ -139,33 +132,32 @@ public record HandlerPipeline(
                 null);
     }
 
-    private Result<Void, HandlerError> from(
-            int index, Delivery<Object> delivery, Limits limits, LastStep step, AtomicReference<Encoded> reply) {
+    /** Runs the middleware from this index on, with the handler at its end. Each frame here is paid for each delivery of a batch. */
+    @SuppressWarnings("ReferenceEquality") // only the very payload that was validated may skip the check
+    Result<Void, HandlerError> through(
+            List<Middleware<Object>> chain, int index, Delivery<Object> delivery, Handler<Object> end) {
         try {
-            Result<Void, HandlerError> result = index == middleware.size()
-                    ? step.run(delivery, limits, reply)
-                    : middleware
-                            .get(index)
-                            .handle(
-                                    delivery,
-                                    next -> revalidated(delivery, next)
-                                            .flatMap(valid -> from(index + 1, valid, limits, step, reply)));
-            return checked(result);
+            if (index == chain.size()) {
+                return checked(end.handle(delivery));
+            }
+            return checked(chain.get(index)
+                    .handle(
+                            delivery,
+                            next -> next != null && next.payload() == delivery.payload()
+                                    ? through(chain, index + 1, next, end)
+                                    : revalidated(next).flatMap(valid -> through(chain, index + 1, valid, end))));
         } catch (Throwable thrown) {
             return Result.defect(thrown);
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // only the very payload that was validated may skip the check
-    private Result<Delivery<Object>, HandlerError> revalidated(Delivery<Object> before, Delivery<Object> after) {
-        if (after == null || after.payload() == before.payload()) {
-            return after == null
-                    ? Result.defect(new IllegalStateException("a middleware passed null on"))
-                    : Result.ok(after);
+    private Result<Delivery<Object>, HandlerError> revalidated(@Nullable Delivery<Object> changed) {
+        if (changed == null) {
+            return Result.defect(new IllegalStateException("a middleware passed null on"));
         }
         return source.schema()
-                .validate(after.payload())
-                .map(valid -> after)
+                .validate(changed.payload())
+                .map(valid -> changed)
                 .mapErr(invalid ->
                         values.error(FailureKind.INVALID, "a middleware's payload is invalid: " + invalid, null));
     }

@@ -1,5 +1,8 @@
 package io.github.amqpcontract.worker.handle;
 
+import io.vavr.Lazy;
+import java.util.Set;
+import java.util.stream.Collectors;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
@@ -17,7 +20,11 @@ public final class QueueHandlers {
     private final Topology topology;
     private final Queue queue;
     private final IdentityHashMap<Source<?>, HandlerPipeline> pipelines;
-    private final @Nullable HandlerPipeline only;
+    private final boolean hasBatches;
+
+    /** Only an RPC needs them, and a contract can have thousands of queues. */
+    private final Lazy<Set<String>> queueNames;
+
     private final WorkerValues values;
 
     public QueueHandlers(Topology topology, Queue queue, List<HandlerPipeline> pipelines, WorkerValues values) {
@@ -26,7 +33,8 @@ public final class QueueHandlers {
         this.topology = topology;
         this.queue = queue;
         this.pipelines = bySource;
-        this.only = pipelines.size() == 1 ? pipelines.get(0) : null;
+        this.hasBatches = pipelines.stream().anyMatch(pipeline -> pipeline.last() instanceof BatchStep);
+        this.queueNames = Lazy.of(() -> topology.queues().stream().map(Queue::name).collect(Collectors.toSet()));
         this.values = values;
     }
 
@@ -40,14 +48,12 @@ public final class QueueHandlers {
 
     /** The message's pipeline, if that has a batch handler. */
     public @Nullable HandlerPipeline batchOf(Encoded message) {
-        HandlerPipeline pipeline = pipelineOf(message);
+        HandlerPipeline pipeline = hasBatches ? pipelineOf(message) : null;
         return pipeline != null && pipeline.last() instanceof BatchStep ? pipeline : null;
     }
 
     private @Nullable HandlerPipeline pipelineOf(Encoded message) {
-        return only != null
-                ? only
-                : topology.sourceOf(queue.name(), message).map(pipelines::get).orElse(null);
+        return topology.sourceOf(queue.name(), message).map(pipelines::get).orElse(null);
     }
 
     /** As the contract gives it, where the worker consumes its partitions. */
@@ -58,14 +64,37 @@ public final class QueueHandlers {
     /** Finds the message's source, and decodes it by that source's schema. */
     public DecodedMessage decode(Encoded message, Limits limits) {
         HandlerPipeline pipeline = pipelineOf(message);
-        if (pipeline != null) {
-            return pipeline.decode(message, limits);
+        if (pipeline == null) {
+            return refuse(FailureKind.UNMATCHED, whyUnmatched(queue, message));
         }
-        String reason = "no source on " + queue + " matches exchange \""
-                + History.firstExchange(message).orElse("") + "\" and key \"" + History.firstKey(message) + "\"";
+        String unanswerable = pipeline.replies() ? whyUnanswerable(message) : null;
+        return unanswerable == null ? pipeline.decode(message, limits) : refuse(FailureKind.INVALID, unanswerable);
+    }
+
+    public static String whyUnmatched(Queue queue, Encoded message) {
+        return "no source on " + queue + " matches exchange \""
+                + History.firstExchange(message).orElse("") + "\" and key \"" + History.firstKey(message)
+                + "\". If it belongs here, add its source or its binding to the contract";
+    }
+
+    /** Null if a reply may be sent to the request's address. The worker's rights must not serve a caller as its own. */
+    public @Nullable String whyUnanswerable(Encoded request) {
+        String address = request.replyTo().orElse("");
+        return queueNames.get().contains(address) || isInstanceQueue(address)
+                ? "the request's reply address (reply-to) \"" + address
+                        + "\" is a queue of the contract. Use direct reply-to, or a queue of the caller's own"
+                : RpcResponder.whyUnanswerable(request);
+    }
+
+    private boolean isInstanceQueue(String name) {
+        return topology.contractQueue(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
+                .filter(Queue::isPerInstance)
+                .isPresent();
+    }
+
+    /** With no pipeline, nothing is sent to the message's reply address. */
+    private DecodedMessage refuse(FailureKind kind, String reason) {
         return new DecodedMessage.Refused(
-                null,
-                new AttemptOutcome.Failure(
-                        FailureKind.UNMATCHED, values.error(FailureKind.UNMATCHED, reason, null), false));
+                null, new AttemptOutcome.Failure(kind, values.error(kind, reason, null), false));
     }
 }

@@ -23,11 +23,11 @@ public final class StreamCursor {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final long UNKNOWN = -1;
 
-    /** Taking a stream for empty by mistake only repeats messages, and only after a reconnect. */
+    /** How long a reader that starts at the end looks for that end in a stream that the broker counts as empty. */
     private static final Duration PATIENCE = Duration.ofMillis(200);
 
-    /** Taking it for replaced by mistake repeats all of it. */
-    private static final Duration PATIENCE_BEFORE_REWIND = Duration.ofSeconds(2);
+    /** After a reconnect, the new node's replica may be this far behind the one that the reader has left. */
+    private static final Duration REPLICA_LAG = Duration.ofSeconds(1);
 
     private final Queue stream;
     private final Object start;
@@ -39,6 +39,9 @@ public final class StreamCursor {
     private volatile boolean mayBeReplaced;
     private boolean saveFailing;
 
+    /** What the checkpoint held when the stream turned out to be a new one. It says nothing about that stream. */
+    private OptionalLong ofReplacedStream = OptionalLong.empty();
+
     /** {@code start} is a value of {@code x-stream-offset}. */
     public StreamCursor(Queue stream, Object start, @Nullable OffsetCheckpoint checkpoint) {
         this.stream = stream;
@@ -48,26 +51,48 @@ public final class StreamCursor {
 
     /** The {@code x-stream-offset} for a new subscription. */
     public synchronized Object resume(OpenConnection connection) throws IOException {
-        load().ifPresent(last -> {
-            if (next.getAndAccumulate(last + 1, Math::max) == UNKNOWN) {
-                // It may have happened while no worker ran. The broker would skip up to our offset, and say nothing.
-                suspectReplacement();
-            }
-        });
-        if (mayBeReplaced && new StreamProbe(connection, stream, PATIENCE_BEFORE_REWIND).end() < next.get()) {
+        OptionalLong loaded = load();
+        if (loaded.isPresent()
+                && !loaded.equals(ofReplacedStream)
+                && next.getAndAccumulate(loaded.getAsLong() + 1, Math::max) == UNKNOWN) {
+            // It may have happened while no worker ran.
+            suspectReplacement();
+        }
+        // In a new stream the broker would skip every message up to our offset, and say nothing.
+        if (next.get() > 0 && isReplaced(connection)) {
             LOG.warn("{} ends before offset {}, so it has been replaced. Reading it from its start", stream, next);
+            ofReplacedStream = loaded;
             next.set(0);
         }
         mayBeReplaced = false;
         if (next.get() != UNKNOWN) {
             return next.get();
         }
-        if (start.equals(StreamProbe.NEXT)) {
-            // Should the link fail before the first message, asking for "next" again would skip what came meanwhile.
-            next.set(new StreamProbe(connection, stream, PATIENCE).end());
-            return next.get() == 0 ? start : next.get();
+        return start.equals(StreamProbe.NEXT) ? pinEnd(connection) : start;
+    }
+
+    private boolean isReplaced(OpenConnection connection) throws IOException {
+        try (StreamProbe probe = StreamProbe.open(connection, stream, "first")) {
+            long end = probe.end();
+            if (end >= next.get() || (end > 0 && !mayBeReplaced && probe.growsTo(next.get(), REPLICA_LAG))) {
+                return false;
+            }
+            if (end < probe.position() + probe.countAtStart()) {
+                throw new IOException("This node's replica of " + stream + " is behind its leader");
+            }
+            return true;
         }
-        return start;
+    }
+
+    /**
+     * Should the link fail before the first message, asking for "next" again would skip what came meanwhile. If the stream
+     * shows no message, the reader would then go on at its start, which can repeat messages but loses none.
+     */
+    private Object pinEnd(OpenConnection connection) throws IOException {
+        try (StreamProbe probe = StreamProbe.open(connection, stream, StreamProbe.NEXT)) {
+            next.set(probe.showsMessages(PATIENCE) ? probe.end() : 0);
+        }
+        return next.get() == 0 ? start : next.get();
     }
 
     /** The stream may have been deleted, as when the broker cancels the subscription, and a new one counts from 0. */

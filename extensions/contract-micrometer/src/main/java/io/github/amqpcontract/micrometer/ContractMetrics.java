@@ -1,5 +1,6 @@
 package io.github.amqpcontract.micrometer;
 
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
@@ -20,7 +21,6 @@ import java.util.function.Supplier;
  */
 public final class ContractMetrics implements MeterBinder {
     private final BoundRegistries registries = new BoundRegistries();
-    private final InstrumentedBuilders builders = new InstrumentedBuilders();
     private final HealthGauges health = new HealthGauges(registries);
     private final SendMeters sends;
     private final DeliveryMeters deliveries;
@@ -46,13 +46,13 @@ public final class ContractMetrics implements MeterBinder {
     /** Counts and times publishes and calls, together with the interceptors that you add afterwards. */
     @CanIgnoreReturnValue
     public Client.Builder instrument(Client.Builder builder) {
-        return builders.add(builder) ? builder.interceptPublish(sends::publish).interceptCall(sends::call) : builder;
+        return BuilderInstruments.add(builder, this) ? builder.interceptPublish(sends::publish).interceptCall(sends::call) : builder;
     }
 
     /** Counts deliveries, and times handlers together with the middleware that you add afterwards. */
     @CanIgnoreReturnValue
     public Worker.Builder instrument(Worker.Builder builder) {
-        if (!builders.add(builder)) {
+        if (!BuilderInstruments.add(builder, this)) {
             return builder;
         }
         deliveries.startAtZero();

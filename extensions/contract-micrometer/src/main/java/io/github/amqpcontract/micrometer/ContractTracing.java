@@ -1,5 +1,6 @@
 package io.github.amqpcontract.micrometer;
 
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
@@ -15,16 +16,15 @@ import java.util.function.Supplier;
 /**
  * Makes an observation of each publish, call and attempt at a message. Micrometer Tracing's handlers turn those into spans,
  * and carry their context in the messages' headers. Thread-safe; make one for a process. A builder that is null, or is
- * given again, is returned as it is.
+ * given again, is returned as it is. Where contract-otel instruments the same builder, it makes the spans and this makes none.
  */
 public final class ContractTracing {
-    private final InstrumentedBuilders builders = new InstrumentedBuilders();
-    private final SendObservations sends;
-    private final DeliveryObservations deliveries;
+    private final PartNames names;
+    private final ObservationStarter starter;
 
     private ContractTracing(PartNames names, ObservationStarter starter) {
-        this.sends = new SendObservations(starter, names);
-        this.deliveries = new DeliveryObservations(starter, names);
+        this.names = names;
+        this.starter = starter;
     }
 
     /** Reports to this registry, with the names of this contract. A null registry records nothing. */
@@ -42,13 +42,25 @@ public final class ContractTracing {
     /** Adds the interceptors for publishes and calls. Those that you add afterwards run inside their spans. */
     @CanIgnoreReturnValue
     public Client.Builder instrument(Client.Builder builder) {
-        return builders.add(builder) ? builder.interceptPublish(sends::publish).interceptCall(sends::call) : builder;
+        if (!BuilderInstruments.add(builder, this)) {
+            return builder;
+        }
+        BuilderInstruments others = BuilderInstruments.of(builder);
+        SendObservations sends = new SendObservations(starter, names);
+        return builder.interceptPublish((message, next) ->
+                        others.areSpansLeftToOpenTelemetry() ? next.apply(message) : sends.publish(message, next))
+                .interceptCall((request, next) ->
+                        others.areSpansLeftToOpenTelemetry() ? next.apply(request) : sends.call(request, next));
     }
 
     /** Adds the middleware and the settlement listener. Middleware that you add afterwards runs inside its span. */
     @CanIgnoreReturnValue
     public Worker.Builder instrument(Worker.Builder builder) {
-        return builders.add(builder) ? builder.use(deliveries).onSettled(deliveries::settled) : builder;
+        if (!BuilderInstruments.add(builder, this)) {
+            return builder;
+        }
+        var deliveries = new DeliveryObservations(starter, names, BuilderInstruments.of(builder));
+        return builder.use(deliveries).onSettled(deliveries::settled);
     }
 
     /**
@@ -56,6 +68,6 @@ public final class ContractTracing {
      * headers, so that the message stays in the trace when it is published later.
      */
     public Supplier<Map<String, String>> outboxHeaders() {
-        return sends::outboxHeaders;
+        return new SendObservations(starter, names)::outboxHeaders;
     }
 }

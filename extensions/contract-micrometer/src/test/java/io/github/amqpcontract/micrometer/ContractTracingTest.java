@@ -1,5 +1,10 @@
 package io.github.amqpcontract.micrometer;
 
+import io.github.amqpcontract.worker.Handler;
+import io.opentelemetry.api.trace.Span;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import static io.github.amqpcontract.micrometer.MeteredShop.BILL;
 import static io.github.amqpcontract.micrometer.MeteredShop.CONTRACT;
 import static io.github.amqpcontract.micrometer.MeteredShop.ORDER;
@@ -151,11 +156,11 @@ class ContractTracingTest extends MeteredTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void besideContractOtelEachOperationHasTwoSpansInOneTrace(boolean otelFirst) {
+    void besideContractOtelEachOperationHasOneSpan(boolean otelFirst) {
         Telemetry otel = Telemetry.of(spans.openTelemetry);
         Client.Builder client = Client.builder(CONTRACT);
-        Worker.Builder worker = Worker.builder(CONTRACT).partial().handle(BILL, delivery -> Result.ok());
-        broker.start(
+        Worker.Builder worker = Worker.builder(CONTRACT).partial().handle(BILL, delivery -> Handler.reject("no"));
+        Worker running = broker.start(
                 otelFirst ? tracing.instrument(otel.instrument(worker)) : otel.instrument(tracing.instrument(worker)));
 
         broker.connect(
@@ -165,12 +170,54 @@ class ContractTracingTest extends MeteredTest {
                 .publish(PLACED, ORDER)
                 .getOrThrow();
 
-        assertThat(List.of(
-                        spans.one("publish orders:order.{region}.placed"),
-                        spans.one("process orders:order.{region}.placed:billing"),
-                        spans.one("process MeteredShop.BILL")))
-                .extracting(SpanData::getTraceId)
-                .containsOnly(spans.one("publish MeteredShop.PLACED").getTraceId());
+        assertChild(
+                spans.one("process orders:order.{region}.placed:billing"),
+                spans.one("publish orders:order.{region}.placed"));
+        spans.one("dead_letter billing");
+        running.close();
+        assertThat(spans.all()).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBatchHasOneSpanAndIsTimedOnce(boolean byOtel) {
+        Client client = tracedClient();
+        client.publishAll(Stream.generate(() -> PLACED.message(ORDER)).limit(200).toList())
+                .forEach(Result::getOrThrow);
+        Worker.Builder worker = metrics.instrument(tracedWorker());
+        List<String> current = new CopyOnWriteArrayList<>();
+
+        broker.start((byOtel ? Telemetry.of(spans.openTelemetry).instrument(worker) : worker)
+                .use((delivery, next) -> next.apply(delivery))
+                .handleBatch(
+                        BILL,
+                        batch -> {
+                            current.add(Span.current().getSpanContext().getSpanId());
+                            return Result.ok();
+                        },
+                        options -> options.batch(200, Duration.ofMinutes(1))));
+
+        awaitValue(200, "amqp_contract_deliveries_total", "outcome=handled");
+        SpanData span = spans.one(byOtel ? "process orders:order.{region}.placed:billing" : "process MeteredShop.BILL");
+        assertThat(current).containsExactly(span.getSpanId());
+        assertThat(span.getAttributes().toString()).containsPattern("messaging.batch.message_count=\"?200");
+        assertThat(span.getTotalRecordedLinks()).isEqualTo(byOtel ? 200 : 0);
+        assertThat(value("amqp_contract_handler_duration_seconds_count")).isEqualTo(1);
+    }
+
+    @Test
+    void aPostponementAndARepeatAreNamedInTheirSpans() {
+        AtomicBoolean away = new AtomicBoolean(true);
+        broker.start(tracedWorker().handle(BILL, delivery -> {
+            delivery.markRepeat();
+            return away.getAndSet(false) ? Handler.postpone("away", null) : Result.ok();
+        }));
+
+        broker.publish(PLACED, ORDER);
+
+        assertThat(spans.named("process MeteredShop.BILL", 2))
+                .extracting(span -> span.getAttributes().get(stringKey("outcome")))
+                .containsExactly("postponed", "repeat");
     }
 
     @Test

@@ -1,5 +1,11 @@
 package io.github.amqpcontract.micrometer;
 
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.worker.Worker;
+import java.util.concurrent.atomic.AtomicInteger;
 import static io.github.amqpcontract.micrometer.MeteredShop.BILL;
 import static io.github.amqpcontract.micrometer.MeteredShop.ORDER;
 import static io.github.amqpcontract.micrometer.MeteredShop.PLACED;
@@ -116,5 +122,51 @@ class WorkerMetersTest extends MeteredTest {
         assertThat(value(AGE + "_count")).isEqualTo(3);
         assertThat(value(AGE + "_bucket", "le=0.1")).isEqualTo(1);
         assertThat(value(AGE + "_sum")).isBetween(1_100.0, 1_160.0);
+    }
+
+    @Test
+    void aDelayIsNoPartOfTheAge() {
+        Command<Ship> later =
+                Command.of(Queue.classic("later").dropPoison(), Ship.class).delayable(Duration.ofSeconds(2));
+        Contract contract = Contract.of(later);
+        broker.start(metrics.instrument(Worker.builder(contract)).handle(later, delivery -> Result.ok()));
+
+        broker.connect(metrics.instrument(Client.builder(contract)))
+                .publish(later.message(new Ship("A-1")).delay(Duration.ofSeconds(2)))
+                .getOrThrow();
+
+        awaitValue(1, AGE + "_count");
+        assertThat(value(AGE + "_sum")).isLessThan(1.9);
+    }
+
+    @Test
+    void aReplayedLetterHasNoAge() {
+        broker.start(worker().handle(BILL, delivery -> Result.ok()));
+
+        broker.publish(MeteredShop.encoded(ORDER).timestamp(Instant.now()).build());
+        broker.publish(MeteredShop.encoded(ORDER)
+                .timestamp(Instant.now().minusSeconds(86_400))
+                .to("", "billing")
+                .header("x-original-routing-key", "order.eu.placed")
+                .build());
+
+        awaitValue(2, DELIVERIES, "outcome=handled");
+        assertThat(value(AGE + "_count")).isEqualTo(1);
+    }
+
+    @Test
+    void aRepeatIsCountedAsOneAndAPostponedMessageHasOneAge() {
+        AtomicInteger tries = new AtomicInteger();
+        broker.start(worker().handle(BILL, delivery -> {
+            delivery.markRepeat();
+            return tries.incrementAndGet() <= 2 ? Handler.postpone("away", null) : Result.ok();
+        }));
+        assertThat(value(DELIVERIES, "queue=billing", "outcome=postponed")).isZero();
+
+        client().publish(PLACED, ORDER).getOrThrow();
+
+        awaitValue(1, DELIVERIES, "outcome=repeat");
+        assertThat(value(DELIVERIES, "outcome=handled")).isZero();
+        assertThat(value(AGE + "_count")).isEqualTo(1);
     }
 }

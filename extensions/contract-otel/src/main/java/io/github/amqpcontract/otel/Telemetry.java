@@ -1,5 +1,7 @@
 package io.github.amqpcontract.otel;
 
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
+import io.opentelemetry.api.trace.TracerProvider;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.otel.instrument.ClientInstrumentation;
@@ -17,11 +19,13 @@ import java.util.function.Supplier;
 
 /**
  * Gives clients and workers spans and metrics by OpenTelemetry's messaging conventions, and carries W3C trace context in
- * their messages. Thread-safe; make one for a process. A null builder, client or worker is returned as it is.
+ * their messages. Thread-safe; make one for a process. A null builder, client or worker is returned as it is, and so is
+ * a builder that is given again.
  */
 public final class Telemetry {
     private static final String SCOPE = "io.github.amqpcontract";
 
+    private final boolean traces;
     private final TracePropagation propagation;
     private final ClientInstrumentation sends;
     private final HandlerInstrumentation deliveries;
@@ -31,6 +35,7 @@ public final class Telemetry {
     private Telemetry(OpenTelemetry openTelemetry) {
         Tracer tracer = openTelemetry.getTracer(SCOPE);
         Meter meter = openTelemetry.getMeter(SCOPE);
+        this.traces = !openTelemetry.getTracerProvider().equals(TracerProvider.noop());
         this.propagation = new TracePropagation(openTelemetry.getPropagators().getTextMapPropagator());
         this.sends = new ClientInstrumentation(tracer, meter, propagation);
         this.deliveries = new HandlerInstrumentation(tracer, meter, propagation);
@@ -46,15 +51,21 @@ public final class Telemetry {
     /** Adds the interceptors for publishes and calls. Those that you add afterwards run inside their spans. */
     @CanIgnoreReturnValue
     public Client.Builder instrument(Client.Builder builder) {
-        return builder == null
-                ? builder
-                : builder.interceptPublish(sends::publish).interceptCall(sends::call);
+        return claim(builder) ? builder.interceptPublish(sends::publish).interceptCall(sends::call) : builder;
     }
 
     /** Adds the middleware and the settlement listener. Middleware that you add afterwards runs inside its span. */
     @CanIgnoreReturnValue
     public Worker.Builder instrument(Worker.Builder builder) {
-        return builder == null ? builder : builder.use(deliveries).onSettled(settlements);
+        return claim(builder) ? builder.use(deliveries).onSettled(settlements) : builder;
+    }
+
+    private boolean claim(Object builder) {
+        boolean isNew = BuilderInstruments.add(builder, this);
+        if (isNew && traces) {
+            BuilderInstruments.of(builder).leaveSpansToOpenTelemetry();
+        }
+        return isNew;
     }
 
     /** Reports this client's unconfirmed messages until it is closed. */

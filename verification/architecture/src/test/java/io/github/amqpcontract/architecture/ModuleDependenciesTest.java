@@ -36,6 +36,11 @@ class ModuleDependenciesTest {
     /** Our own tools and the outbox, which read and write the same stored formats as the library. */
     private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli", "jdbc");
 
+    /** The one internal package that an extension of the public API may use, because two of them must agree. */
+    private static final Map<String, String> SHARED = Map.of(
+            "otel", "io.github.amqpcontract.worker.telemetry",
+            "micrometer", "io.github.amqpcontract.worker.telemetry");
+
     static List<PublishedModule> modules() {
         return PublishedModule.all();
     }
@@ -70,6 +75,7 @@ class ModuleDependenciesTest {
                             .dependenciesOn(other)
                             .filter(use ->
                                     !use.getTargetClass().getPackageName().equals(api))
+                            .filter(use -> !use.getTargetClass().getPackageName().equals(SHARED.get(extension.name())))
                             .map(Dependency::getDescription);
                 }))
                 .isEmpty();

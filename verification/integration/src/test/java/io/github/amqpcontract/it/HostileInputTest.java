@@ -136,9 +136,10 @@ class HostileInputTest {
             broker.publish(message.build());
         }
 
+        // The text "2" is a well-formed first address, and no binding brings that.
         assertThat(broker.awaitDeadLetters(line.jobs(), forged.size()))
-                .extracting(DeadLetter::reason)
-                .containsOnly("no");
+                .allSatisfy(letter -> assertThat(letter.reason())
+                        .matches(letter.routingKey().equals("2") ? "no source on .*" : "no"));
         assertThat(seen.count()).isLessThanOrEqualTo(3 * forged.size());
     }
 

@@ -210,4 +210,21 @@ class RoutingTest {
 
         broker.awaitDepth("q.dlq", 1);
     }
+
+    @Test
+    void whatALaterReleaseBoundToTheQueueIsUnmatchedAfterARollback(TestBroker broker) {
+        Event<Job> charged = Event.of(JobQueue.EXCHANGE, "charge", Job.class);
+        Event<Job> refunded = Event.of(JobQueue.EXCHANGE, "refund", Job.class);
+        Subscription<Job> charges = charged.consumedBy(queue);
+        Client laterRelease = broker.client(Contract.of(charges, refunded.consumedBy(queue)));
+        RecordingHandler seen =
+                new RecordingHandler(delivery -> delivery.attempt() == 1 ? Handler.retry("once") : Result.ok());
+        broker.start(Worker.builder(Contract.of(charges)).handle(charges, seen));
+
+        laterRelease.publish(refunded, job(1)).getOrThrow();
+        laterRelease.publish(charged, job(2)).getOrThrow();
+
+        assertThat(seen.await(2).numbers()).containsExactly(2, 2);
+        assertThat(broker.awaitDeadLetter(charges).kind()).isEqualTo("unmatched");
+    }
 }

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.it;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static io.github.amqpcontract.it.IntegrationAssertions.failure;
 import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
 import static io.github.amqpcontract.it.IntegrationAssertions.until;
@@ -223,6 +224,29 @@ class RpcTest {
 
         broker.awaitIdle(rpc.requests());
         assertThat(client.call(rpc, job(1), patience).isOk()).isTrue();
+    }
+
+    @Test
+    void aRequestWhoseReplyAddressIsAQueueOfTheContractIsRefused(TestBroker broker) {
+        JobQueue other = JobQueue.on(
+                Queue.classic("other").retry(JobQueue.backoff(20_000)).deadLetterQueue());
+        List<String> addresses = List.of("other", "other.dlq", "other-wait-20000ms", "q");
+        AtomicInteger served = new AtomicInteger();
+        Worker worker = broker.start(Worker.builder(Contract.of(rpc, other.jobs()))
+                .partial()
+                .serve(rpc, request -> Result.ok(new Total(served.incrementAndGet()))));
+
+        addresses.forEach(address -> broker.publish(rpc.message(job(1)).encode().getOrThrow().toBuilder()
+                .replyTo(address)
+                .build()));
+
+        assertThat(broker.awaitDeadLetters(rpc.requests(), addresses.size())).allSatisfy(letter -> {
+            assertThat(letter.kind()).isEqualTo("invalid");
+            assertThat(letter.reason()).contains("reply address");
+        });
+        worker.close();
+        assertThat(served).hasValue(0);
+        assertThat(addresses.stream().map(broker::depth)).containsOnly(0L);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.it;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
 import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static io.github.amqpcontract.it.JobQueue.job;
@@ -146,6 +148,30 @@ class StreamTest {
     }
 
     @Test
+    void aStreamThatWasReplacedDuringAnOutageIsReadFromItsStartWhateverTheCheckpointSays(TestBroker broker) {
+        line.fill(broker, 5);
+        AtomicBoolean stuck = new AtomicBoolean(true);
+        RecordingHandler seen = new RecordingHandler(
+                delivery -> delivery.payload().number() == 0 && stuck.get() ? Handler.postpone("away", null) : Result.ok());
+        broker.start(line.worker(seen, options -> options.checkpoint(() -> OptionalLong.of(3), offset -> {})));
+        seen.await(1);
+
+        try (var outage = broker.faults().refuseConnections()) {
+            broker.deleteQueue("s");
+            line.fill(broker, 1);
+        }
+        until(() -> seen.numbers().contains(0));
+        // The new stream outgrows the checkpoint before the reader has finished anything of it.
+        try (var outage = broker.faults().refuseConnections()) {
+            line.send(broker, IntStream.range(11, 20).mapToObj(JobQueue::job).toList());
+        }
+        stuck.set(false);
+
+        until(() -> seen.numbers().contains(19));
+        assertThat(seen.numbers().stream().distinct()).containsExactly(4, 0, 11, 12, 13, 14, 15, 16, 17, 18, 19);
+    }
+
+    @Test
     void anyWindowCanBeReadAgainAndTheReadEnds(TestBroker broker) {
         assertThat(window(broker, StreamPosition.first(), StreamPosition.next()))
                 .isEmpty();
@@ -180,16 +206,17 @@ class StreamTest {
     }
 
     @Test
-    void aReadSkipsWhatIsInvalidAndStopsAtAFailure(TestBroker broker) {
+    void aReadSkipsWhatIsInvalidOrUnmatchedAndStopsAtAFailure(TestBroker broker) {
         line.fill(broker, 2);
         broker.publish(line.raw(2).body(new byte[1]).build());
+        broker.publish(line.raw(3).to("", "s").build());
         Worker.Builder reader = Worker.builder(line.contract()).uri(broker.uri());
 
         var whole = reader.read(line.jobs(), StreamPosition.first(), StreamPosition.next(), new RecordingHandler());
         var stopped = reader.read(
                 line.jobs(), StreamPosition.offset(1), StreamPosition.next(), delivery -> Handler.retry("disk full"));
 
-        assertThat(whole.getOrThrow()).hasToString("2 handled and 1 skipped before offset 3");
+        assertThat(whole.getOrThrow()).hasToString("2 handled and 2 skipped before offset 4");
         assertThat(IntegrationAssertions.cause(stopped)).hasMessageContainingAll("offset 1", "disk full");
     }
 }

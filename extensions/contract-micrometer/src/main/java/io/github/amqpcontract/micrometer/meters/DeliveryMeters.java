@@ -1,12 +1,14 @@
 package io.github.amqpcontract.micrometer.meters;
 
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.Source;
+import java.util.function.Supplier;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.micrometer.tags.OutcomeNames;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
-import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Settlement;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -17,12 +19,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 
 /** Times a worker's handlers, and counts its attempts as they are settled, which includes those that no handler saw. */
-public final class DeliveryMeters implements Middleware<Object> {
+public final class DeliveryMeters implements AttemptObserver {
+    private static final String NO_FAILURE = "none";
+    private static final List<Settlement.Action> WITHOUT_FAILURE = List.of(
+            Settlement.Action.HANDLED,
+            Settlement.Action.REPEAT,
+            Settlement.Action.POSTPONED,
+            Settlement.Action.RETRIED);
     private static final List<String> FAILURE_KINDS =
-            List.of("rejected", "exhausted", "defect", "invalid", "unmatched");
+            List.of("rejected", "exhausted", "defect", "invalid", "unmatched", "crashed");
 
     private final BoundRegistries registries;
     private final PartNames names;
@@ -43,46 +50,56 @@ public final class DeliveryMeters implements Middleware<Object> {
             activeOn(queue.name());
             Settlement.Action last = queue.dropsPoison() ? Settlement.Action.DROPPED : Settlement.Action.DEAD_LETTERED;
             registries.always(registry -> {
-                deliveries(registry, queue, Settlement.Action.HANDLED, OutcomeNames.NO_FAILURE);
-                deliveries(registry, queue, Settlement.Action.RETRIED, OutcomeNames.NO_FAILURE);
+                WITHOUT_FAILURE.forEach(action -> deliveries(registry, queue, action, NO_FAILURE));
                 FAILURE_KINDS.forEach(kind -> deliveries(registry, queue, last, kind));
             });
         }
     }
 
     @Override
-    public Result<Void, HandlerError> handle(
-            Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
-        String queue = delivery.source().queue().name();
-        // A retry has waited on purpose, so its age says nothing of a backlog.
-        if (delivery.attempt() == 1) {
-            MessageAge.millis(delivery.raw(), System.currentTimeMillis()).ifPresent(age -> recordAge(queue, age));
-        }
+    public List<Result<Void, HandlerError>> observe(
+            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
+        Source<?> source = deliveries.get(0).source();
+        String queue = source.queue().name();
         AtomicInteger running = activeOn(queue);
-        running.incrementAndGet();
+        running.addAndGet(deliveries.size());
+        long begunMillis = System.currentTimeMillis();
         long begun = System.nanoTime();
+        List<Result<Void, HandlerError>> results;
         try {
-            return next.apply(delivery);
+            results = attempt.get();
         } finally {
-            long taken = System.nanoTime() - begun;
-            running.decrementAndGet();
-            registries.record(registry -> TimerBuckets.forWork("amqp.contract.handler.duration")
-                    .description("The time that a handler took over one attempt")
-                    .tags("queue", queue, "source", names.ofSource(delivery.source()))
-                    .register(registry)
-                    .record(taken, TimeUnit.NANOSECONDS));
+            running.addAndGet(-deliveries.size());
         }
+        long taken = System.nanoTime() - begun;
+        registries.record(registry -> TimerBuckets.forWork("amqp.contract.handler.duration")
+                .description("The time that a handler took over one attempt")
+                .tags("queue", queue, "source", names.ofSource(source))
+                .register(registry)
+                .record(taken, TimeUnit.NANOSECONDS));
+        for (int i = 0; i < deliveries.size(); i++) {
+            // A retry has waited on purpose, and a postponed message would add an ever greater age at each try.
+            if (deliveries.get(i).attempt() == 1 && !isPostponed(results.get(i))) {
+                MessageAge.millis(deliveries.get(i).raw(), begunMillis).ifPresent(age -> recordAge(queue, age));
+            }
+        }
+        return results;
+    }
+
+    private static boolean isPostponed(Result<Void, HandlerError> result) {
+        return result instanceof Result.Err<Void, HandlerError> failed
+                && failed.error().isPostponement();
     }
 
     public void settled(Settlement settlement) {
-        String kind = settlement.failureKind().orElse(OutcomeNames.NO_FAILURE);
+        String kind = settlement.failureKind().orElse(NO_FAILURE);
         registries.record(registry -> deliveries(registry, settlement.queue(), settlement.action(), kind)
                 .increment());
     }
 
     private void recordAge(String queue, long millis) {
         registries.record(registry -> TimerBuckets.forWaiting("amqp.contract.delivery.age")
-                .description("The time from a message's publish to the start of its first attempt")
+                .description("The time from a message's publish or due time to the start of its first attempt")
                 .tag("queue", queue)
                 .register(registry)
                 .record(millis, TimeUnit.MILLISECONDS));
@@ -102,7 +119,7 @@ public final class DeliveryMeters implements Middleware<Object> {
     private static Counter deliveries(MeterRegistry registry, Queue queue, Settlement.Action action, String kind) {
         return Counter.builder("amqp.contract.deliveries")
                 .description("Attempts at a message that a worker has settled")
-                .tags("queue", queue.name(), "outcome", OutcomeNames.ofSettlement(action), "failure", kind)
+                .tags("queue", queue.name(), "outcome", OperationOutcome.nameOf(action), "failure", kind)
                 .register(registry);
     }
 }

@@ -22,7 +22,7 @@ public final class HealthGauges {
     }
 
     private static final List<State> STATES =
-            List.of(State.RUNNING, State.BLOCKED, State.RECOVERING, State.PAUSED, State.DRAINING, State.CLOSED);
+            List.of(State.RUNNING, State.DEGRADED, State.BLOCKED, State.RECOVERING, State.PAUSED, State.DRAINING, State.CLOSED);
 
     private record ObservedService(Object identity, Supplier<Health> health) {
         /** One that cannot tell, such as a test double, is in no state. */

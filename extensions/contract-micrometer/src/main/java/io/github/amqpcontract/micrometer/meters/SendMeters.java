@@ -1,11 +1,11 @@
 package io.github.amqpcontract.micrometer.meters;
 
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
-import io.github.amqpcontract.micrometer.tags.OutcomeNames;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.micrometer.core.instrument.Counter;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +38,7 @@ public final class SendMeters {
                 }
                 Counter.builder("amqp.contract.publishes")
                         .description("Publishes that have ended")
-                        .tags("route", route, "outcome", OutcomeNames.ofPublish(result))
+                        .tags("route", route, "outcome", OperationOutcome.ofPublish(result).name())
                         .register(registry)
                         .increment();
             });
@@ -51,8 +51,9 @@ public final class SendMeters {
         String rpc = names.of(request);
         return next.apply(stamped(request)).whenComplete((result, unused) -> {
             long taken = System.nanoTime() - started;
+            OperationOutcome outcome = OperationOutcome.ofCall(result);
             registries.record(registry -> {
-                if (OutcomeNames.isAnswer(result)) {
+                if (outcome.failure() == null) {
                     TimerBuckets.forWork("amqp.contract.call.duration")
                             .description("The time from an RPC call to its reply or declared error")
                             .tag("rpc", rpc)
@@ -61,7 +62,7 @@ public final class SendMeters {
                 }
                 Counter.builder("amqp.contract.calls")
                         .description("RPC calls that have ended")
-                        .tags("rpc", rpc, "outcome", OutcomeNames.ofCall(result))
+                        .tags("rpc", rpc, "outcome", outcome.name())
                         .register(registry)
                         .increment();
             });

@@ -1,71 +1,85 @@
 package io.github.amqpcontract.micrometer.observations;
 
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.micrometer.tags.OutcomeNames;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
-import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Settlement;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** Observes each attempt at a message, as a child of the span that its headers name. */
-public final class DeliveryObservations implements Middleware<Object> {
+/** Observes each attempt at a message, as a child of the span that its headers name. A batch begins a trace of its own. */
+public final class DeliveryObservations implements AttemptObserver {
     private final ObservationStarter starter;
     private final PartNames names;
+    private final BuilderInstruments others;
 
-    public DeliveryObservations(ObservationStarter starter, PartNames names) {
+    public DeliveryObservations(ObservationStarter starter, PartNames names, BuilderInstruments others) {
         this.starter = starter;
         this.names = names;
+        this.others = others;
     }
 
     @Override
-    public Result<Void, HandlerError> handle(
-            Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
-        String source = names.ofSource(delivery.source());
+    public List<Result<Void, HandlerError>> observe(
+            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
+        if (others.areSpansLeftToOpenTelemetry()) {
+            return attempt.get();
+        }
+        Delivery<Object> first = deliveries.get(0);
+        boolean alone = deliveries.size() == 1;
+        String source = names.ofSource(first.source());
         StartedObservation started = starter.start(
                 "process",
                 "process " + source,
-                HeaderCarrier.readFrom(delivery.headers(), Kind.CONSUMER),
-                observation -> describe(
-                                observation, delivery.source().queue().name(), delivery.raw(), delivery.attempt())
-                        .lowCardinalityKeyValue("source", source));
-        Result<Void, HandlerError> result = started.around(() -> next.apply(delivery));
-        started.stop(OutcomeNames.ofHandler(result), failure(result));
-        return result;
+                HeaderCarrier.readFrom(alone ? first.headers() : Map.of(), Kind.CONSUMER),
+                observation -> {
+                    observation
+                            .lowCardinalityKeyValue(
+                                    "queue", first.source().queue().name())
+                            .lowCardinalityKeyValue("source", source);
+                    if (alone) {
+                        describe(observation, first.raw(), first.attempt());
+                    } else {
+                        observation.highCardinalityKeyValue(
+                                "messaging.batch.message_count", Integer.toString(deliveries.size()));
+                    }
+                });
+        List<Result<Void, HandlerError>> results = started.around(attempt);
+        started.stop(OperationOutcome.ofAttempt(deliveries, results));
+        return results;
     }
 
     /** Marks a dead letter or a drop in its message's trace, though no handler may have seen it. */
     public void settled(Settlement settlement) {
-        settlement.failureKind().ifPresent(kind -> {
-            String queue = settlement.queue().name();
-            starter.start(
-                            "settle",
-                            "settle " + queue,
-                            HeaderCarrier.readFrom(settlement.raw().headers(), Kind.CONSUMER),
-                            observation -> describe(observation, queue, settlement.raw(), settlement.attempt())
-                                    .lowCardinalityKeyValue("failure", kind))
-                    .stop(
-                            OutcomeNames.ofSettlement(settlement.action()),
-                            settlement.error().map(ObservedFailure::of).orElse(null));
-        });
-    }
-
-    private static Observation describe(Observation observation, String queue, Encoded message, int attempt) {
-        message.messageId().ifPresent(id -> observation.highCardinalityKeyValue("messaging.message.id", id));
-        return observation
-                .lowCardinalityKeyValue("queue", queue)
-                .highCardinalityKeyValue("attempt", Integer.toString(attempt));
-    }
-
-    private static @Nullable Throwable failure(Result<Void, HandlerError> result) {
-        if (result instanceof Result.Err<Void, HandlerError> failed) {
-            return ObservedFailure.of(failed.error());
+        if (settlement.failureKind().isEmpty() || others.areSpansLeftToOpenTelemetry()) {
+            return;
         }
-        return result instanceof Result.Defect<Void, HandlerError> defect ? defect.cause() : null;
+        String queue = settlement.queue().name();
+        starter.start(
+                        "settle",
+                        "settle " + queue,
+                        HeaderCarrier.readFrom(settlement.raw().headers(), Kind.CONSUMER),
+                        observation -> describe(
+                                observation
+                                        .lowCardinalityKeyValue("queue", queue)
+                                        .lowCardinalityKeyValue(
+                                                "failure",
+                                                settlement.failureKind().orElseThrow()),
+                                settlement.raw(),
+                                settlement.attempt()))
+                .stop(OperationOutcome.ofSettlement(settlement));
+    }
+
+    private static void describe(Observation observation, Encoded message, int attempt) {
+        message.messageId().ifPresent(id -> observation.highCardinalityKeyValue("messaging.message.id", id));
+        observation.highCardinalityKeyValue("attempt", Integer.toString(attempt));
     }
 }

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.micrometer.observations;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
 import io.micrometer.observation.transport.SenderContext;
@@ -18,7 +17,7 @@ final class HeaderCarrier {
 
     /** For a span whose parent is in these headers. */
     static ReceiverContext<Map<String, @Nullable Object>> readFrom(Map<String, @Nullable Object> headers, Kind kind) {
-        var context = new ReceiverContext<Map<String, @Nullable Object>>(HeaderCarrier::text, kind);
+        var context = new ReceiverContext<Map<String, @Nullable Object>>(TraceHeaders::text, kind);
         context.setCarrier(headers);
         context.setRemoteServiceName("RabbitMQ");
         return context;
@@ -33,20 +32,6 @@ final class HeaderCarrier {
     }
 
     static boolean hasTrace(Map<String, @Nullable Object> headers) {
-        return !headers.isEmpty() && TRACE_HEADERS.stream().anyMatch(name -> text(headers, name) != null);
-    }
-
-    /** Other producers write the names in any letter case, and the values as text or as bytes. */
-    private static @Nullable String text(Map<String, @Nullable Object> headers, String name) {
-        Object value = headers.get(name);
-        for (String other : headers.keySet()) {
-            if (value == null && name.equalsIgnoreCase(other)) {
-                value = headers.get(other);
-            }
-        }
-        if (value instanceof byte[] bytes) {
-            return new String(bytes, UTF_8);
-        }
-        return value instanceof String text ? text : null;
+        return !headers.isEmpty() && TRACE_HEADERS.stream().anyMatch(name -> TraceHeaders.text(headers, name) != null);
     }
 }

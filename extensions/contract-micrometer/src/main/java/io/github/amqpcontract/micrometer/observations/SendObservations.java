@@ -1,11 +1,12 @@
 package io.github.amqpcontract.micrometer.observations;
 
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
-import io.github.amqpcontract.micrometer.tags.OutcomeNames;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Observes a client's publishes, each until its confirm, and its calls, each until its reply. */
 public final class SendObservations {
@@ -30,7 +30,7 @@ public final class SendObservations {
         Map<String, String> headers = new HashMap<>();
         StartedObservation started = start("publish", "route", message, headers);
         return started.around(() -> next.apply(stamped(message, headers)))
-                .whenComplete((result, unused) -> started.stop(OutcomeNames.ofPublish(result), failure(result)));
+                .whenComplete((result, unused) -> started.stop(OperationOutcome.ofPublish(result)));
     }
 
     public CompletableFuture<Result<Object, CallError<Object>>> call(
@@ -38,8 +38,7 @@ public final class SendObservations {
         Map<String, String> headers = new HashMap<>();
         StartedObservation started = start("call", "rpc", request, headers);
         return started.around(() -> next.apply(stamped(request, headers)))
-                .whenComplete((result, unused) -> started.stop(
-                        OutcomeNames.ofCall(result), OutcomeNames.isAnswer(result) ? null : failure(result)));
+                .whenComplete((result, unused) -> started.stop(OperationOutcome.ofCall(result)));
     }
 
     /** The Observation API gives headers only for a span of its own, so this records one that ends at once. */
@@ -65,24 +64,14 @@ public final class SendObservations {
                         .highCardinalityKeyValue("messaging.message.id", message.messageId()));
     }
 
-    /** A header that the message has, or that is a component of its payload, is the user's to set. */
+    /** A header that the message has is the user's. */
     private static Sending stamped(Sending message, Map<String, String> headers) {
         Sending stamped = message;
         for (Map.Entry<String, String> header : headers.entrySet()) {
-            boolean component = message.route()
-                    .filter(route -> route.schema().headerNames().contains(header.getKey()))
-                    .isPresent();
-            if (!component && !message.headers().containsKey(header.getKey())) {
-                stamped = stamped.withHeader(header.getKey(), header.getValue());
+            if (!message.headers().containsKey(header.getKey())) {
+                stamped = TraceHeaders.stamped(stamped, header.getKey(), header.getValue());
             }
         }
         return stamped;
-    }
-
-    private static @Nullable Throwable failure(Result<?, ?> result) {
-        if (result instanceof Result.Err<?, ?> failed) {
-            return new ObservedFailure(String.valueOf(failed.error()), null);
-        }
-        return result instanceof Result.Defect<?, ?> defect ? defect.cause() : null;
     }
 }

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.micrometer.observations;
 
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.micrometer.observation.Observation;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** An observation between its start and its stop, which may come on another thread. */
 record StartedObservation(Observation observation, ObservationStarter starter) {
@@ -16,10 +16,13 @@ record StartedObservation(Observation observation, ObservationStarter starter) {
         }
     }
 
-    void stop(String outcome, @Nullable Throwable failure) {
-        observation.lowCardinalityKeyValue("outcome", outcome);
+    void stop(OperationOutcome outcome) {
+        observation.lowCardinalityKeyValue("outcome", outcome.name());
+        OperationOutcome.Failure failure = outcome.failure();
         if (failure != null) {
-            starter.attempt(() -> observation.error(failure));
+            Throwable cause = failure.cause();
+            starter.attempt(() -> observation.error(
+                    failure.defect() && cause != null ? cause : new ObservedFailure(failure.reason(), cause)));
         }
         stop();
     }

@@ -1,11 +1,11 @@
 package io.github.amqpcontract.otel.instrument;
 
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
-import io.github.amqpcontract.client.CallFailure;
 import io.github.amqpcontract.client.Confirmed;
-import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.client.Sending;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -20,16 +20,11 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Traces and measures a client's publishes, each until its confirm, and its calls, each until its reply. */
 public final class ClientInstrumentation {
-    private static final Set<PublishFailure.Reason> BROKERS_ANSWERS =
-            Set.of(PublishFailure.Reason.UNROUTABLE, PublishFailure.Reason.NACKED, PublishFailure.Reason.REFUSED);
-
     private final Tracer tracer;
     private final TracePropagation propagation;
     private final DoubleHistogram duration;
@@ -56,12 +51,8 @@ public final class ClientInstrumentation {
             if (result instanceof Result.Ok<Confirmed, ValidationError> ok) {
                 send.span.setAllAttributes(SemanticConventions.message(
                         ok.value().exchange(), ok.value().routingKey(), ""));
-                send.end(null, true);
-            } else if (result instanceof Result.Err<Confirmed, ValidationError> invalid) {
-                send.end(OperationFailure.of(invalid.error()), false);
-            } else if (result instanceof Result.Defect<Confirmed, ValidationError> defect) {
-                send.broke(defect.cause());
             }
+            send.end(OperationOutcome.ofPublish(result));
         });
     }
 
@@ -69,32 +60,14 @@ public final class ClientInstrumentation {
             Sending request, Function<Sending, CompletableFuture<Result<Object, CallError<Object>>>> next) {
         Send send = new Send("call", request);
         return send.through(next).whenComplete((result, unused) -> {
-            if (result instanceof Result.Err<Object, CallError<Object>> failed) {
-                endCall(send, failed.error());
-            } else if (result instanceof Result.Defect<Object, CallError<Object>> defect) {
-                send.broke(defect.cause());
-            } else {
-                send.end(null, true);
+            if (result instanceof Result.Err<Object, CallError<Object>> failed
+                    && failed.error() instanceof CallError.Declared<Object> declared) {
+                send.span.setAttribute(
+                        SemanticConventions.DECLARED_ERROR,
+                        declared.error().getClass().getSimpleName());
             }
+            send.end(OperationOutcome.ofCall(result));
         });
-    }
-
-    private static void endCall(Send send, CallError<Object> error) {
-        if (error instanceof CallError.Declared<Object> declared) {
-            send.span.setAttribute(
-                    SemanticConventions.DECLARED_ERROR,
-                    declared.error().getClass().getSimpleName());
-            send.end(null, true);
-        } else if (error instanceof CallError.Invalid<Object> invalid) {
-            send.end(OperationFailure.of(invalid.error()), false);
-        } else if (error instanceof CallError.Timeout<Object> late) {
-            send.end(
-                    new OperationFailure(
-                            "TIMEOUT", "no reply came in " + late.timeout().toMillis() + " ms", null),
-                    true);
-        } else {
-            send.end(new OperationFailure("CLOSED", "the client was closed first", null), true);
-        }
     }
 
     /** One publish or call, from its span's start to its end. */
@@ -138,26 +111,16 @@ public final class ClientInstrumentation {
             }
         }
 
-        void broke(Throwable cause) {
-            if (cause instanceof PublishFailure failure) {
-                if (failure.reason() == PublishFailure.Reason.UNROUTABLE) {
-                    returned.add(1, bounded, context);
-                }
-                end(OperationFailure.of(cause), failure.maybeDelivered() || BROKERS_ANSWERS.contains(failure.reason()));
-            } else {
-                end(OperationFailure.of(cause), cause instanceof CallFailure);
-            }
-        }
-
-        void end(@Nullable OperationFailure failure, boolean wasSent) {
-            Attributes attributes = failure == null ? bounded : failure.addedTo(bounded);
+        void end(OperationOutcome outcome) {
+            Attributes attributes = SemanticConventions.ended(bounded, outcome);
             duration.record(SemanticConventions.secondsSince(started), attributes, context);
-            if (wasSent) {
+            if (outcome.sent()) {
                 sent.add(1, attributes, context);
             }
-            if (failure != null) {
-                failure.mark(span);
+            if (outcome.name().equals("unroutable")) {
+                returned.add(1, bounded, context);
             }
+            SemanticConventions.markIfFailed(span, outcome);
             span.end();
         }
     }
@@ -174,15 +137,10 @@ public final class ClientInstrumentation {
         return created;
     }
 
-    /** A header that is a component of the payload is the user's to set. */
     private Sending stamped(Sending message, Context context) {
         Sending stamped = message;
         for (Map.Entry<String, String> header : propagation.headers(context).entrySet()) {
-            if (message.route()
-                    .filter(route -> route.schema().headerNames().contains(header.getKey()))
-                    .isEmpty()) {
-                stamped = stamped.withHeader(header.getKey(), header.getValue());
-            }
+            stamped = TraceHeaders.stamped(stamped, header.getKey(), header.getValue());
         }
         return stamped;
     }

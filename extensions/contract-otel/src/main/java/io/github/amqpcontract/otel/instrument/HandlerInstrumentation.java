@@ -1,10 +1,14 @@
 package io.github.amqpcontract.otel.instrument;
 
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import java.util.List;
+import java.util.function.Supplier;
+import io.opentelemetry.api.trace.SpanBuilder;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
-import io.github.amqpcontract.worker.Middleware;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
@@ -14,11 +18,9 @@ import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
-import java.util.Optional;
-import java.util.function.Function;
 
-/** Traces and measures each attempt at a message. Its span is current while the handler runs. */
-public final class HandlerInstrumentation implements Middleware<Object> {
+/** Traces and measures each attempt at a message or a batch. Its span is current while the handler runs. */
+public final class HandlerInstrumentation implements AttemptObserver {
     private final Tracer tracer;
     private final TracePropagation propagation;
     private final DoubleHistogram duration;
@@ -30,49 +32,67 @@ public final class HandlerInstrumentation implements Middleware<Object> {
         this.duration = SemanticConventions.seconds(
                 meter, "messaging.process.duration", "Time that an attempt at a message took.");
         this.consumed = SemanticConventions.messages(
-                meter, "messaging.client.consumed.messages", "HandlerInstrumentation given to a handler.");
+                meter, "messaging.client.consumed.messages", "Deliveries given to a handler.");
     }
 
     @Override
-    public Result<Void, HandlerError> handle(
-            Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
+    public List<Result<Void, HandlerError>> observe(
+            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
         long started = System.nanoTime();
-        Route<?> route = delivery.source().route();
-        String queue = delivery.source().queue().name();
+        Delivery<Object> first = deliveries.get(0);
+        Route<?> route = first.source().route();
+        String queue = first.source().queue().name();
         String template = SemanticConventions.destination(route.exchange().name(), route.routingKey(), queue);
         Attributes bounded = SemanticConventions.operation("process", "process")
                 .put(SemanticConventions.TEMPLATE, template)
                 .put(SemanticConventions.DESTINATION, queue)
                 .build();
-        // A retry comes back through the default exchange.
-        String exchange = delivery.raw().exchange().isEmpty()
-                ? route.exchange().name()
-                : delivery.raw().exchange();
 
-        Context created = propagation.read(delivery.headers());
-        Span span = tracer.spanBuilder("process " + template)
+        SpanBuilder builder = tracer.spanBuilder("process " + template)
                 .setSpanKind(SpanKind.CONSUMER)
-                .setParent(created)
-                .addLink(TracePropagation.spanOf(created))
-                .addLink(Span.current().getSpanContext())
                 .setAllAttributes(bounded)
-                .setAllAttributes(SemanticConventions.server(delivery.broker()))
-                .setAllAttributes(SemanticConventions.message(exchange, delivery.routingKey(), queue))
-                .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()))
+                .setAllAttributes(SemanticConventions.server(first.broker()));
+        Context parent = deliveries.size() == 1 ? describe(first, builder) : describe(deliveries, builder);
+        Span span = builder.setParent(parent)
+                .addLink(Span.current().getSpanContext())
                 .startSpan();
-        try (Scope unused = created.with(span).makeCurrent()) {
-            Result<Void, HandlerError> result = next.apply(delivery);
-            Optional<OperationFailure> failure = result.match(
-                    done -> Optional.empty(),
-                    error -> Optional.of(OperationFailure.of(error)),
-                    defect -> Optional.of(OperationFailure.of(defect)));
-            Attributes attributes = failure.map(known -> known.addedTo(bounded)).orElse(bounded);
-            duration.record(SemanticConventions.secondsSince(started), attributes);
-            consumed.add(1, attributes);
-            failure.ifPresent(known -> known.mark(span));
-            return result;
+        try (Scope unused = parent.with(span).makeCurrent()) {
+            List<Result<Void, HandlerError>> results = attempt.get();
+            OperationOutcome outcome = OperationOutcome.ofAttempt(deliveries, results);
+            duration.record(SemanticConventions.secondsSince(started), SemanticConventions.ended(bounded, outcome));
+            for (int i = 0; i < results.size(); i++) {
+                consumed.add(
+                        1,
+                        SemanticConventions.ended(
+                                bounded, OperationOutcome.ofAttempt(deliveries.get(i), results.get(i))));
+            }
+            SemanticConventions.markIfFailed(span, outcome);
+            return results;
         } finally {
             span.end();
         }
+    }
+
+    /** Gives the span's parent, which is the context that the message was created in. */
+    private Context describe(Delivery<Object> delivery, SpanBuilder span) {
+        // A retry comes back through the default exchange.
+        String exchange = delivery.raw().exchange().isEmpty()
+                ? delivery.source().route().exchange().name()
+                : delivery.raw().exchange();
+        Context created = propagation.read(delivery.headers());
+        span.addLink(TracePropagation.spanOf(created))
+                .setAllAttributes(SemanticConventions.message(
+                        exchange, delivery.routingKey(), delivery.source().queue().name()))
+                .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()));
+        return created;
+    }
+
+    /** A batch has no one parent. It begins a trace, and links to each message's. */
+    private Context describe(List<Delivery<Object>> batch, SpanBuilder span) {
+        span.setAttribute(SemanticConventions.BATCH_SIZE, (long) batch.size());
+        for (Delivery<Object> delivery : batch) {
+            span.addLink(TracePropagation.spanOf(propagation.read(delivery.headers())));
+        }
+        return Context.root();
     }
 }

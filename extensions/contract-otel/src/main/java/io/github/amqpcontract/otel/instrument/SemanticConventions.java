@@ -1,5 +1,8 @@
 package io.github.amqpcontract.otel.instrument;
 
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.StatusCode;
 import io.github.amqpcontract.Encoded;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
@@ -24,6 +27,7 @@ final class SemanticConventions {
             AttributeKey.stringKey("messaging.rabbitmq.destination.routing_key");
     static final AttributeKey<String> MESSAGE_ID = AttributeKey.stringKey("messaging.message.id");
     static final AttributeKey<String> CONVERSATION_ID = AttributeKey.stringKey("messaging.message.conversation_id");
+    static final AttributeKey<Long> BATCH_SIZE = AttributeKey.longKey("messaging.batch.message_count");
     static final AttributeKey<String> SERVER_ADDRESS = AttributeKey.stringKey("server.address");
     static final AttributeKey<Long> SERVER_PORT = AttributeKey.longKey("server.port");
     static final AttributeKey<String> ERROR_TYPE = AttributeKey.stringKey("error.type");
@@ -71,6 +75,23 @@ final class SemanticConventions {
         message.messageId().ifPresent(id -> attributes.put(MESSAGE_ID, id));
         message.correlationId().ifPresent(id -> attributes.put(CONVERSATION_ID, id));
         return attributes.build();
+    }
+
+    /** For a metric: the attributes, with the error's type if the operation failed. */
+    static Attributes ended(Attributes attributes, OperationOutcome outcome) {
+        OperationOutcome.Failure failure = outcome.failure();
+        return failure == null
+                ? attributes
+                : attributes.toBuilder().put(ERROR_TYPE, failure.type()).build();
+    }
+
+    static void markIfFailed(Span span, OperationOutcome outcome) {
+        OperationOutcome.Failure failure = outcome.failure();
+        if (failure != null) {
+            span.setAttribute(ERROR_TYPE, failure.type());
+            span.setStatus(StatusCode.ERROR, failure.reason());
+            Optional.ofNullable(failure.cause()).ifPresent(span::recordException);
+        }
     }
 
     static LongCounter messages(Meter meter, String name, String description) {

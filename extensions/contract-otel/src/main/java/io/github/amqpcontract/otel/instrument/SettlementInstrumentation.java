@@ -1,6 +1,6 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.worker.Settlement;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -13,7 +13,7 @@ import io.opentelemetry.context.Context;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Counts retries, dead letters and drops, and marks each in its message's trace, though no handler may have seen it. */
+/** Counts every settlement but a plain ack, and marks each in its message's trace, though no handler may have seen it. */
 public final class SettlementInstrumentation implements Consumer<Settlement> {
     private record Operation(String name, LongCounter counter) {}
 
@@ -30,7 +30,13 @@ public final class SettlementInstrumentation implements Consumer<Settlement> {
                 meter, "amqp_contract.dead_lettered.messages", "Messages that a worker dead-lettered.");
         LongCounter dropped = SemanticConventions.messages(
                 meter, "amqp_contract.dropped.messages", "Failed messages that a worker discarded.");
+        LongCounter postponed = SemanticConventions.messages(
+                meter, "amqp_contract.postponed.messages", "Postponements, which use no attempt.");
+        LongCounter repeated = SemanticConventions.messages(
+                meter, "amqp_contract.repeated.messages", "Messages that were acked because they had been handled before.");
         this.operations = Map.of(
+                Settlement.Action.POSTPONED, new Operation("postpone", postponed),
+                Settlement.Action.REPEAT, new Operation("repeat", repeated),
                 Settlement.Action.RETRIED, new Operation("retry", retried),
                 Settlement.Action.DEAD_LETTERED, new Operation("dead_letter", deadLettered),
                 Settlement.Action.DROPPED, new Operation("drop", dropped));
@@ -57,8 +63,7 @@ public final class SettlementInstrumentation implements Consumer<Settlement> {
                 .setAllAttributes(SemanticConventions.server(settlement.broker()))
                 .setAllAttributes(SemanticConventions.attempt(settlement.raw(), settlement.attempt()))
                 .startSpan();
-        String reason = settlement.error().map(HandlerError::reason).orElse("");
-        settlement.failureKind().ifPresent(kind -> new OperationFailure(kind, reason, null).mark(span));
+        SemanticConventions.markIfFailed(span, OperationOutcome.ofSettlement(settlement));
         operation.counter.add(1, bounded, created.with(span));
         span.end();
     }

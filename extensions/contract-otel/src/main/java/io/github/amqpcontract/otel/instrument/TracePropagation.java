@@ -1,7 +1,6 @@
 package io.github.amqpcontract.otel.instrument;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
@@ -36,7 +35,6 @@ public final class TracePropagation {
         return Span.fromContext(context).getSpanContext();
     }
 
-    /** Other producers write the names in any letter case, and the values as text or as bytes. */
     private static final class Getter implements TextMapGetter<Map<String, @Nullable Object>> {
         @Override
         @SuppressWarnings("deprecation") // earlier versions of the API have nothing else
@@ -46,23 +44,7 @@ public final class TracePropagation {
 
         @Override
         public @Nullable String get(@Nullable Map<String, @Nullable Object> headers, String name) {
-            Object value = headers == null ? null : find(headers, name);
-            if (value instanceof byte[] bytes) {
-                return new String(bytes, UTF_8);
-            }
-            return value instanceof String text ? text : null;
-        }
-
-        private static @Nullable Object find(Map<String, @Nullable Object> headers, String name) {
-            if (headers.containsKey(name)) {
-                return headers.get(name);
-            }
-            for (String other : headers.keySet()) {
-                if (name.equalsIgnoreCase(other)) {
-                    return headers.get(other);
-                }
-            }
-            return null;
+            return headers == null ? null : TraceHeaders.text(headers, name);
         }
     }
 }

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 
 /** Reads, at each collection, how many publishes await their confirm. It lets go of whatever has closed. */
 public final class UnconfirmedGauge {
-    private record TelemetryTest(String role, Supplier<Health> health) {}
+    private record ObservedService(String role, Supplier<Health> health) {}
 
-    private final Map<AutoCloseable, TelemetryTest> services = new ConcurrentHashMap<>();
+    private final Map<AutoCloseable, ObservedService> services = new ConcurrentHashMap<>();
     private final Set<String> roles = ConcurrentHashMap.newKeySet();
 
     public UnconfirmedGauge(Meter meter) {
@@ -24,7 +24,7 @@ public final class UnconfirmedGauge {
 
     public void add(AutoCloseable service, String role, Supplier<Health> health) {
         forgetClosed();
-        services.put(service, new TelemetryTest(role, health));
+        services.put(service, new ObservedService(role, health));
         roles.add(role);
     }
 
