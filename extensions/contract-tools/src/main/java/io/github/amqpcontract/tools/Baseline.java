@@ -57,10 +57,13 @@ public final class Baseline {
      */
     @CheckReturnValue
     public Result<List<Change>, ContractError> diff(Contract contract) {
-        return AsyncApi.orBroken(contract).check().flatMap(topology -> AsyncApi.of(contract)
-                .json()
-                .map(json -> ContractDiff.between(document, parse(json).getOrThrow().document, topology).stream()
-                        .map(Change::new)
-                        .toList()));
+        return AsyncApi.orBroken(contract)
+                .check()
+                .flatMap(topology -> AsyncApi.of(contract)
+                        .json()
+                        .map(json ->
+                                ContractDiff.between(document, parse(json).getOrThrow().document, topology).stream()
+                                        .map(Change::new)
+                                        .toList()));
     }
 }

@@ -127,7 +127,8 @@ class GenerateRoundTripTest {
                 Named.of("delays, partitions and instances", Contract.of(Flow.class)),
                 Named.of(
                         "a stated limit that was once the default",
-                        Contract.of(Command.of(Queue.quorum("q").deliveryLimit(20).deadLetterQueue(), Note.class))),
+                        Contract.of(
+                                Command.of(Queue.quorum("q").deliveryLimit(20).deadLetterQueue(), Note.class))),
                 Named.of("awkward names", AwkwardContract.contract()),
                 Named.of(
                         "existing parts",
@@ -198,9 +199,11 @@ class GenerateRoundTripTest {
 
         CompiledContract compiled = CompiledContract.of(folder, GeneratedContract.from(released, "com.example", "Api"));
 
-        assertThat(Baseline.read(released).getOrThrow().diff(unchanged).getOrThrow()).isEmpty();
+        assertThat(Baseline.read(released).getOrThrow().diff(unchanged).getOrThrow())
+                .isEmpty();
         assertThat(compiled.topology().queues())
-                .containsExactlyInAnyOrderElementsOf(unchanged.check().getOrThrow().queues());
+                .containsExactlyInAnyOrderElementsOf(
+                        unchanged.check().getOrThrow().queues());
         assertThat(compiled.source()).doesNotContain("deliveryLimit", "delay-");
     }
 

@@ -94,7 +94,8 @@ class TopologyChangesTest {
     void aDeliveryLimitMayChangeOnlyToOneThatAcceptsTheOldQueue() {
         Queue shared = WORK.retry(Retry.immediateRequeue());
         Contract unstated = Contract.of(PLACED.consumedBy(shared)).compatibleWithTypeScript();
-        Contract stated = Contract.of(PLACED.consumedBy(shared.deliveryLimit(4))).compatibleWithTypeScript();
+        Contract stated =
+                Contract.of(PLACED.consumedBy(shared.deliveryLimit(4))).compatibleWithTypeScript();
 
         assertThat(changes(PLACED.consumedBy(WORK.deliveryLimit(20)), BILL)).isEmpty();
         assertThat(changes(unstated, stated)).isEmpty();

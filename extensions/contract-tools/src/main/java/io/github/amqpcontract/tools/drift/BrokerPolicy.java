@@ -65,7 +65,9 @@ record BrokerPolicy(
                         pattern(item),
                         item.path("apply-to").asText("all"),
                         item.path("priority").asLong(),
-                        JsonNodeFactory.instance.objectNode().setAll(ArgumentTables.comparable(item.path("definition")))));
+                        JsonNodeFactory.instance
+                                .objectNode()
+                                .setAll(ArgumentTables.comparable(item.path("definition")))));
             }
         }
         return policies;

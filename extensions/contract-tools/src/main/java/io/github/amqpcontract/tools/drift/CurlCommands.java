@@ -95,7 +95,8 @@ final class CurlCommands {
 
     String outrank(BrokerPolicy policy, Exchange exchange) {
         String pattern = "^" + literal(exchange.name()) + "$";
-        return put(policy, DriftFinding.EXCHANGE + "." + exchange.name(), pattern, "exchanges", QueueSettings.UNLIMITED);
+        return put(
+                policy, DriftFinding.EXCHANGE + "." + exchange.name(), pattern, "exchanges", QueueSettings.UNLIMITED);
     }
 
     /**

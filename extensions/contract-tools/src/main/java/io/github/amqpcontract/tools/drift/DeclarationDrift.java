@@ -82,7 +82,8 @@ final class DeclarationDrift {
         compare("exclusive", false, found.path("exclusive").asBoolean(), differences);
         Map<String, JsonNode> onBroker = queueArguments(found.path("arguments"));
         if (AcceptedQueues.arguments(topology, queue).stream()
-                .noneMatch(accepted -> queueArguments(ArgumentTables.json(accepted)).equals(onBroker))) {
+                .noneMatch(accepted ->
+                        queueArguments(ArgumentTables.json(accepted)).equals(onBroker))) {
             compare(queueArguments(ArgumentTables.json(queue.arguments())), onBroker, differences);
         }
         if (differences.isEmpty()) {
@@ -123,7 +124,9 @@ final class DeclarationDrift {
                 name,
                 "The " + resource + " \"" + name + "\" differs: " + String.join("; ", differences)
                         + ". Change the contract, or replace the " + resource + ", which " + cost + ".",
-                Stream.concat(Stream.of(replace), topology.bindings().stream().filter(lost).map(commands::bind))
+                Stream.concat(
+                                Stream.of(replace),
+                                topology.bindings().stream().filter(lost).map(commands::bind))
                         .collect(Collectors.joining(" && ")));
     }
 

@@ -26,8 +26,8 @@ public final class DriftSearch {
         List<Queue> queues = topology.queues();
         FoundQueues foundQueues =
                 FoundQueues.read(reader, queues.stream().map(Queue::name).collect(Collectors.toSet()));
-        Map<String, JsonNode> foundExchanges = reader.named(
-                "exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()));
+        Map<String, JsonNode> foundExchanges =
+                reader.named("exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()));
         List<BrokerBinding> foundBindings = BrokerBinding.read(reader);
         List<BrokerPolicy> policies = BrokerPolicy.read(reader);
         List<QueueUse> uses = QueueUse.all(topology, foundQueues);
@@ -41,7 +41,10 @@ public final class DriftSearch {
                                 .flatMap(exchange ->
                                         declarations.of(exchange, foundExchanges.get(exchange.name())).stream()),
                         queues.stream()
-                                .flatMap(queue -> declarations.of(queue, foundQueues.listed().get(queue.name())).stream()),
+                                .flatMap(queue ->
+                                        declarations
+                                                .of(queue, foundQueues.listed().get(queue.name()))
+                                                .stream()),
                         BindingDrift.between(topology, foundBindings, commands).stream(),
                         uses.stream().flatMap(use -> held.awaitingTarget(use).stream()),
                         harms.ofExchanges(),

@@ -43,9 +43,12 @@ record ExchangeHarms(Topology topology, Exchange exchange) implements PolicyDrif
     private boolean mustRoute(String name, Set<String> seen) {
         return seen.add(name)
                 && (topology.routes().stream()
-                                .anyMatch(route -> route.exchange().name().equals(name) && !topology.allowsUnrouted(route))
+                                .anyMatch(route ->
+                                        route.exchange().name().equals(name) && !topology.allowsUnrouted(route))
                         || topology.contractBindings().stream()
-                                .filter(binding -> binding.toExchange().filter(to -> to.name().equals(name)).isPresent())
+                                .filter(binding -> binding.toExchange()
+                                        .filter(to -> to.name().equals(name))
+                                        .isPresent())
                                 .map(Binding::exchange)
                                 .anyMatch(from -> mustRoute(from.name(), seen)));
     }

@@ -36,18 +36,17 @@ record HeldDrift(FoundQueues found, List<BrokerPolicy> policies, CurlCommands co
     }
 
     private static Optional<DriftFinding> finding(QueueUse use, long count, String why, String remedy) {
-        String kind =
-                switch (use.role()) {
-                    case WORK, STORE -> "dead-lettered";
-                    case WAIT -> "retried";
-                    default -> "delayed";
-                };
+        String kind = switch (use.role()) {
+            case WORK, STORE -> "dead-lettered";
+            case WAIT -> "retried";
+            default -> "delayed";
+        };
         return Optional.of(new DriftFinding(
                 "held",
                 DriftFinding.QUEUE,
                 use.name(),
-                "The queue \"" + use.name() + "\" holds " + count + " " + kind + (count == 1 ? " message " : " messages ")
-                        + why,
+                "The queue \"" + use.name() + "\" holds " + count + " " + kind
+                        + (count == 1 ? " message " : " messages ") + why,
                 remedy));
     }
 }

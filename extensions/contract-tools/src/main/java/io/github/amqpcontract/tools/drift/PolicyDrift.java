@@ -108,7 +108,8 @@ record PolicyDrift(
 
     private static Optional<Harm> first(List<BrokerPolicy> applying, Harms judge) {
         for (int policy = 0; policy < applying.size(); policy++) {
-            for (Map.Entry<String, JsonNode> entry : applying.get(policy).definition().properties()) {
+            for (Map.Entry<String, JsonNode> entry :
+                    applying.get(policy).definition().properties()) {
                 Optional<String> effect = judge.of(applying, entry.getKey(), entry.getValue());
                 if (effect.isPresent()) {
                     return Optional.of(new Harm(policy, entry.getKey(), entry.getValue(), effect.get()));

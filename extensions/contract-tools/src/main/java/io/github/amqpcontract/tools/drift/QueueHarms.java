@@ -38,7 +38,9 @@ record QueueHarms(QueueUse use, Set<String> sources, long waiting) implements Po
         Queue queue = use.queue();
         QueueSettings settings = new QueueSettings(queue, applying);
         if (queue.isStream() && !key.equals("consumer-timeout")) {
-            return when(keepsLess(settings, key, value), "The stream keeps less than the contract says, so a slow reader misses messages.");
+            return when(
+                    keepsLess(settings, key, value),
+                    "The stream keeps less than the contract says, so a slow reader misses messages.");
         }
         return switch (key) {
             case "expires" ->
@@ -53,7 +55,9 @@ record QueueHarms(QueueUse use, Set<String> sources, long waiting) implements Po
             case "delivery-limit" -> settings.lowers(key, value) ? deliveryLimit(settings, value) : Optional.empty();
             case "dead-letter-exchange" ->
                 when(
-                        use.is(Role.WORK) && !deadLetters() && (value.asText().isEmpty() || sources.contains(value.asText())),
+                        use.is(Role.WORK)
+                                && !deadLetters()
+                                && (value.asText().isEmpty() || sources.contains(value.asText())),
                         "That exchange leads back to the queue, so a message that is meant to be dropped can come back for ever.");
             case "dead-letter-routing-key" -> settings.argument(key).isEmpty() ? deadLetterKey() : Optional.empty();
             case "consumer-timeout" ->
@@ -139,7 +143,9 @@ record QueueHarms(QueueUse use, Set<String> sources, long waiting) implements Po
         if (use.is(Role.LEVEL, Role.DUE)) {
             return when(use.needsOwnKey(), "That replaces the key of a delayed message, which then cannot be routed.");
         }
-        return when(use.needsOwnKey() && use.is(Role.WORK, Role.STORE), "What the broker dead-letters may then reach no queue.");
+        return when(
+                use.needsOwnKey() && use.is(Role.WORK, Role.STORE),
+                "What the broker dead-letters may then reach no queue.");
     }
 
     /** RabbitMQ 4.3 leaves it off unless there is also a shortest delay. */
@@ -149,7 +155,9 @@ record QueueHarms(QueueUse use, Set<String> sources, long waiting) implements Po
                 && settings.has("delayed-retry-min")
                 && !settings.argument("delayed-retry-type").equals(Optional.of(type));
         return use.is(Role.WORK)
-                ? when(on, "A message that a worker hands back then waits while later ones go ahead, which breaks their order.")
+                ? when(
+                        on,
+                        "A message that a worker hands back then waits while later ones go ahead, which breaks their order.")
                 : when(
                         on && use.is(Role.STORE, Role.STRANDED),
                         "A message that a tool has looked at is then out of sight for a while, and the next look misses it.");
@@ -163,7 +171,8 @@ record QueueHarms(QueueUse use, Set<String> sources, long waiting) implements Po
     private static boolean keepsLess(QueueSettings stream, String key, JsonNode value) {
         return (key.equals("max-length-bytes") && stream.lowers(key, value))
                 || (key.equals("max-age")
-                        && seconds(value.asText()) < seconds(stream.argument(key).orElse("")));
+                        && seconds(value.asText())
+                                < seconds(stream.argument(key).orElse("")));
     }
 
     private static double seconds(String age) {
