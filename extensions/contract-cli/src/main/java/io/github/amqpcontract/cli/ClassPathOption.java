@@ -52,6 +52,25 @@ final class ClassPathOption {
                 CommandExit.MISUSE);
     }
 
+    /**
+     * For a command that looks at a broker. A class's parts do not say whom the contract is compatible with, and that
+     * changes its queues and how its messages are read. So its field {@code CONTRACT} is used if that says more.
+     */
+    Contract loadAsDeployed(String name, Terminal terminal) throws IOException {
+        Contract named = load(name, terminal);
+        return ContractLoader.load(
+                        name.strip() + "#CONTRACT", Thread.currentThread().getContextClassLoader())
+                .match(field -> hasNeighbours(field) ? field : named, none -> named, defect -> named);
+    }
+
+    private static boolean hasNeighbours(Contract contract) {
+        return contract.check()
+                .match(
+                        topology -> topology.isCompatibleWithTypeScript() || topology.isCompatibleWithSpringAmqp(),
+                        error -> false,
+                        defect -> false);
+    }
+
     private static List<Path> expand(String entry) throws IOException {
         if (!entry.endsWith("*")) {
             return List.of(Path.of(entry));

@@ -55,7 +55,7 @@ final class ConsoleCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         WebConsole.Builder options = WebConsole.builder(
-                        classPath.load(contract, terminal), broker.connections(terminal, "console"))
+                        classPath.loadAsDeployed(contract, terminal), broker.connections(terminal, "console"))
                 .port(port)
                 .readOnly(readOnly)
                 .management(management.api(terminal, broker).orElse(null))

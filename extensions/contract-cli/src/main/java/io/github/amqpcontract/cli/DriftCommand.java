@@ -46,7 +46,7 @@ final class DriftCommand implements Callable<Integer> {
                 .api(terminal, broker)
                 .orElseThrow(() ->
                         terminal.misuse("There is no management API. Set AMQP_MANAGEMENT_URL, or pass --management."));
-        Contract contract = classPath.load(name, terminal);
+        Contract contract = classPath.loadAsDeployed(name, terminal);
         terminal.require(contract.check(), CommandExit.FINDING);
         List<Drift> findings = terminal.require(api.drift(contract), CommandExit.MISUSE);
         if (json) {

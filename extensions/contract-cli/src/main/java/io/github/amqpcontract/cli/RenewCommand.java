@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "renew",
         description =
-                "Uses a contract's wait queues and dead-letter queues once, so that an expires policy spares them.")
+                "Uses a contract's wait, delay and dead-letter queues once, so that an expires policy spares them,"
+                        + " and sends stranded delayed messages on.")
 final class RenewCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -30,7 +31,8 @@ final class RenewCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        QueueRenewal renewal = QueueRenewal.of(broker.connections(terminal, "renew"), classPath.load(name, terminal));
+        QueueRenewal renewal =
+                QueueRenewal.of(broker.connections(terminal, "renew"), classPath.loadAsDeployed(name, terminal));
         List<String> renewed = terminal.require(renewal.renew(), CommandExit.FINDING);
         terminal.print(Terminal.count(renewed.size(), "queue") + " renewed");
         return CommandExit.FINE;

@@ -83,7 +83,8 @@ final class VerifyCommand implements Callable<Integer> {
         if (seconds < 1) {
             throw terminal.misuse("--seconds must be at least 1.");
         }
-        Topology topology = terminal.require(classPath.load(name, terminal).check(), CommandExit.FINDING);
+        Topology topology =
+                terminal.require(classPath.loadAsDeployed(name, terminal).check(), CommandExit.FINDING);
         List<TrafficTally> tallies = chosen(TrafficSubject.of(topology)).stream()
                 .map(subject -> new TrafficTally(subject, showValues))
                 .toList();

@@ -44,6 +44,13 @@ class DriftTest {
         private Warehouse() {}
     }
 
+    public static final class Shared {
+        public static final Subscription<Placed> BILL = Warehouse.BILL;
+        static final Contract CONTRACT = Contract.of(Shared.class).compatibleWithTypeScript();
+
+        private Shared() {}
+    }
+
     private static final Contract WAREHOUSE = Contract.of(Warehouse.class);
 
     private final ManagementNode node = ManagementNode.get();
@@ -267,6 +274,16 @@ class DriftTest {
                 .allMatch(finding -> finding.path("remedy").asText().startsWith("curl"));
         assertThat(clean.code()).as(clean.err()).isZero();
         assertThat(clean.out()).contains("0 findings").doesNotContain("s3cre");
+    }
+
+    @Test
+    void aClassIsComparedAsItsOwnContractDeclaresIt() {
+        node.declare(Shared.CONTRACT, host);
+
+        CommandRun run =
+                CommandRun.of("drift", Shared.class.getName(), "--management", node.url(), "--uri", node.uri(host));
+
+        assertThat(run.code()).as(run.out()).isZero();
     }
 
     @Test

@@ -83,7 +83,7 @@ public final class MessageFiles {
         return !receivers.isEmpty();
     }
 
-    /** Reads the form of {@code dlq list --json}, and that of the management API. */
+    /** Reads the form of {@code dlq show --json}, and that of the management API. */
     private static Encoded message(JsonNode saved) throws JsonProcessingException {
         JsonNode key = saved.has("routing_key") ? saved.path("routing_key") : saved.path("routingKey");
         if (!key.isTextual() && !saved.path("queue").isTextual()) {
