@@ -27,7 +27,7 @@ public final class AcceptedQueues {
             // RabbitMQ 3 is sent this in place of -1, and its broker may have been upgraded since.
             forms.add(withLimit(declared, Integer.MAX_VALUE));
         } else if (countsRequeues(topology, given)) {
-            // From 3.0.0-beta.8 the TypeScript library adds this limit. Before that it added none.
+            // The TypeScript library adds this limit in 3.0.0-beta.8, and none in beta.5.
             long attempts = given.retry().maxRetries() + 1L;
             if (stated == null) {
                 forms.add(withLimit(declared, attempts));

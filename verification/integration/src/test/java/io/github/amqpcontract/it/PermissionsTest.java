@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each user has exactly what docs/permissions.md lists, or one right less. */
+/** Each user has exactly what docs/brokers.md lists, or one right less. */
 @AmqpTest
 class PermissionsTest {
     private static final List<String> NOTHING = List.of();
