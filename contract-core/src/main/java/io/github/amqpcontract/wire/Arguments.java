@@ -53,9 +53,10 @@ public final class Arguments {
 
     /** Whether two header values are equal. An integer's width does not count, since producers choose it as they like. */
     public static boolean isSame(@Nullable Object one, @Nullable Object other) {
-        return one instanceof Number first && other instanceof Number second
-                ? first.longValue() == second.longValue() && first.doubleValue() == second.doubleValue()
-                : Objects.deepEquals(one, other);
+        if (one instanceof Number first && other instanceof Number second) {
+            return first.longValue() == second.longValue() && first.doubleValue() == second.doubleValue();
+        }
+        return Objects.deepEquals(one, other);
     }
 
     /** Saturates rather than overflow. Null is negative, which no option accepts. */
