@@ -31,11 +31,7 @@ public final class CheckedContract {
     private final Map<Source<?>, SealedCases> cases = new HashMap<>();
 
     private CheckedContract(
-            ContractParts parts,
-            PartInternals internals,
-            boolean typeScript,
-            SourceMatcher matcher,
-            Router router) {
+            ContractParts parts, PartInternals internals, boolean typeScript, SourceMatcher matcher, Router router) {
         this.parts = parts;
         this.internals = internals;
         this.typeScript = typeScript;

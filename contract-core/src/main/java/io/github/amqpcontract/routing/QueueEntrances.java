@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueueEntrances {
     /** A way out of an exchange, for the keys that match the pattern and the headers that pass the filter. */
-    private record Step(String exchange, List<String> pattern, @Nullable Map<String, Object> filter) {}
+    private record Step(
+            String exchange, List<String> pattern, @Nullable Map<String, Object> filter) {}
 
     private static final List<String> ANY_KEY = List.of("#");
 

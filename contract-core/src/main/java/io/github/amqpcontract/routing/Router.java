@@ -153,7 +153,9 @@ public final class Router {
         for (Queue queue : queues.values()) {
             bindingsForCopies(queue).forEach(entrances::add);
             // Such a dead letter looks like a retry, and names the exchange that led to the queue where it failed.
-            if (deadLetterExchange(queue).filter(exchange -> exchange.name().isEmpty()).isPresent()) {
+            if (deadLetterExchange(queue)
+                    .filter(exchange -> exchange.name().isEmpty())
+                    .isPresent()) {
                 queue.deadLetterKey().ifPresent(entrances::addOpen);
             }
             if (queue.isExisting()) {

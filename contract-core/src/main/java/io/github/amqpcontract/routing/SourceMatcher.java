@@ -1,13 +1,13 @@
 package io.github.amqpcontract.routing;
 
-import io.github.amqpcontract.Command;
-import io.vavr.Lazy;
 import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.History;
+import io.vavr.Lazy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,7 +65,9 @@ public final class SourceMatcher {
             // It may have come through an exchange upstream of the source's: a bridge, or one with an alternate.
             matching = on(
                     exchange.filter(name -> boundExchangeAndQueue.contains(List.of(name, queue))),
-                    byKey.stream().filter(pattern -> !ExchangeTypes.isDefault(pattern.exchange()) && reaches(pattern.source(), message)));
+                    byKey.stream()
+                            .filter(pattern -> !ExchangeTypes.isDefault(pattern.exchange())
+                                    && reaches(pattern.source(), message)));
         }
         return matching.size() == 1 ? Optional.of(matching.get(0)) : Optional.empty();
     }
@@ -81,7 +83,8 @@ public final class SourceMatcher {
         String exchange = History.firstExchange(message).orElse("");
         return !command.bindings().isEmpty()
                 && !exchange.isEmpty()
-                && !boundExchangeAndQueue.contains(List.of(exchange, command.queue().name()))
+                && !boundExchangeAndQueue.contains(
+                        List.of(exchange, command.queue().name()))
                 && Topics.matches(
                         Topics.words(KeyTemplate.parse(command.routingKey()).pattern()),
                         Topics.words(History.firstKey(message)));

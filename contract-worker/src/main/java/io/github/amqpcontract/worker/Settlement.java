@@ -35,6 +35,7 @@ public final class Settlement {
         return action;
     }
 
+    /** As the contract gives it, also where the message came from one of its partitions. */
     public Queue queue() {
         return queue;
     }
@@ -44,6 +45,7 @@ public final class Settlement {
         return raw;
     }
 
+    /** From 1. */
     public int attempt() {
         return attempt;
     }
@@ -53,7 +55,7 @@ public final class Settlement {
         return Optional.of(broker);
     }
 
-    /** Why the attempt failed, if it did. */
+    /** Why the attempt failed or was postponed, if it was. */
     public Optional<HandlerError> error() {
         return Optional.ofNullable(error);
     }

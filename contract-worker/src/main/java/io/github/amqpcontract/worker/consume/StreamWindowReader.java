@@ -1,7 +1,5 @@
 package io.github.amqpcontract.worker.consume;
 
-import io.github.amqpcontract.Source;
-import io.github.amqpcontract.worker.handle.QueueHandlers;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
@@ -11,6 +9,7 @@ import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.MessageConversion;
@@ -25,6 +24,7 @@ import io.github.amqpcontract.worker.StreamWindow;
 import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.handle.DecodedMessage;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
+import io.github.amqpcontract.worker.handle.QueueHandlers;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.stream.StreamProbe;
@@ -96,7 +96,8 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
                 }
                 Encoded message = loadAndRelease(arrival.message);
                 long offset = StreamProbe.offset(message.headers());
-                Source<?> source = setup.topology().sourceOf(stream().name(), message).orElse(null);
+                Source<?> source =
+                        setup.topology().sourceOf(stream().name(), message).orElse(null);
                 if (offset < end && source == null) {
                     skip(offset, QueueHandlers.whyUnmatched(stream(), message));
                     skipped++;

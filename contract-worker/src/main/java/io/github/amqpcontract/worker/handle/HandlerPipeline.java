@@ -1,6 +1,5 @@
 package io.github.amqpcontract.worker.handle;
 
-import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
@@ -9,6 +8,7 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.worker.Delivery;
+import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
@@ -82,7 +82,8 @@ public record HandlerPipeline(
 
     public AttemptOutcome run(Delivery<Object> delivery, Limits limits) {
         AtomicReference<Encoded> reply = new AtomicReference<>();
-        AttemptOutcome outcome = outcomeOf(delivery, through(middleware, 0, delivery, passed -> last.run(passed, limits, reply)));
+        AttemptOutcome outcome =
+                outcomeOf(delivery, through(middleware, 0, delivery, passed -> last.run(passed, limits, reply)));
         if (!replies || outcome.failure() != null) {
             return outcome;
         }

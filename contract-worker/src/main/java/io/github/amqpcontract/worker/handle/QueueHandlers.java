@@ -1,8 +1,5 @@
 package io.github.amqpcontract.worker.handle;
 
-import io.vavr.Lazy;
-import java.util.Set;
-import java.util.stream.Collectors;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
@@ -11,8 +8,11 @@ import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
+import io.vavr.Lazy;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The handlers of one queue's sources. Thread-safe. */
@@ -34,7 +34,8 @@ public final class QueueHandlers {
         this.queue = queue;
         this.pipelines = bySource;
         this.hasBatches = pipelines.stream().anyMatch(pipeline -> pipeline.last() instanceof BatchStep);
-        this.queueNames = Lazy.of(() -> topology.queues().stream().map(Queue::name).collect(Collectors.toSet()));
+        this.queueNames =
+                Lazy.of(() -> topology.queues().stream().map(Queue::name).collect(Collectors.toSet()));
         this.values = values;
     }
 

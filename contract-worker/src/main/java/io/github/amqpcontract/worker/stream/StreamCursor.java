@@ -74,10 +74,15 @@ public final class StreamCursor {
     private boolean isReplaced(OpenConnection connection) throws IOException {
         try (StreamProbe probe = StreamProbe.open(connection, stream, "first")) {
             long end = probe.end();
+            long oldest = probe.position();
+            if (oldest > next.get()) {
+                LOG.warn(
+                        "Retention has removed offsets {} to {} of {} before they were read", next, oldest - 1, stream);
+            }
             if (end >= next.get() || (end > 0 && !mayBeReplaced && probe.growsTo(next.get(), REPLICA_LAG))) {
                 return false;
             }
-            if (end < probe.position() + probe.countAtStart()) {
+            if (end < oldest + probe.countAtStart()) {
                 throw new IOException("This node's replica of " + stream + " is behind its leader");
             }
             return true;

@@ -96,8 +96,11 @@ public final class StreamProbe implements AutoCloseable {
                 return 0;
             }
             if (givingUp.hasPassed() || !channel.isOpen()) {
-                throw new IOException("The broker sent nothing from " + stream + ", so its end is not known"
-                        + (mayCount ? "" : ". It may be empty, which only a user with its configure permission can see"),
+                throw new IOException(
+                        "The broker sent nothing from " + stream + ", so its end is not known"
+                                + (mayCount
+                                        ? ""
+                                        : ". It may be empty, which only a user with its configure permission can see"),
                         channel.getCloseReason());
             }
         }

@@ -78,8 +78,8 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
                 .failureKind()
                 .flatMap(kind -> settlement
                         .error()
-                        .map(error -> new Failure(
-                                kind, error.reason(), error.cause().orElse(null), false)))
+                        .map(error ->
+                                new Failure(kind, error.reason(), error.cause().orElse(null), false)))
                 .orElse(null);
         return new OperationOutcome(nameOf(settlement.action()), failure, true);
     }
@@ -117,7 +117,9 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
                     new Failure(reason, String.valueOf(failure.getMessage()), failure, true),
                     failure.maybeDelivered() || BROKERS_ANSWERS.contains(failure.reason()));
         }
-        return cause instanceof CallFailure ? ofDefect("server_failure", cause, true) : ofDefect("defect", cause, false);
+        return cause instanceof CallFailure
+                ? ofDefect("server_failure", cause, true)
+                : ofDefect("defect", cause, false);
     }
 
     private static OperationOutcome ofDefect(String name, @Nullable Throwable cause, boolean sent) {

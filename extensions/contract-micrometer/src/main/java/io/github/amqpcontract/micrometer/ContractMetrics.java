@@ -1,6 +1,5 @@
 package io.github.amqpcontract.micrometer;
 
-import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
@@ -11,6 +10,7 @@ import io.github.amqpcontract.micrometer.meters.HealthGauges;
 import io.github.amqpcontract.micrometer.meters.SendMeters;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.function.Supplier;
@@ -46,7 +46,9 @@ public final class ContractMetrics implements MeterBinder {
     /** Counts and times publishes and calls, together with the interceptors that you add afterwards. */
     @CanIgnoreReturnValue
     public Client.Builder instrument(Client.Builder builder) {
-        return BuilderInstruments.add(builder, this) ? builder.interceptPublish(sends::publish).interceptCall(sends::call) : builder;
+        return BuilderInstruments.add(builder, this)
+                ? builder.interceptPublish(sends::publish).interceptCall(sends::call)
+                : builder;
     }
 
     /** Counts deliveries, and times handlers together with the middleware that you add afterwards. */

@@ -1,6 +1,5 @@
 package io.github.amqpcontract.micrometer;
 
-import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
@@ -9,6 +8,7 @@ import io.github.amqpcontract.micrometer.observations.ObservationStarter;
 import io.github.amqpcontract.micrometer.observations.SendObservations;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Map;
 import java.util.function.Supplier;

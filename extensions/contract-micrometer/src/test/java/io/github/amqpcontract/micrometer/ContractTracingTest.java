@@ -1,10 +1,5 @@
 package io.github.amqpcontract.micrometer;
 
-import io.github.amqpcontract.worker.Handler;
-import io.opentelemetry.api.trace.Span;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import static io.github.amqpcontract.micrometer.MeteredShop.BILL;
 import static io.github.amqpcontract.micrometer.MeteredShop.CONTRACT;
 import static io.github.amqpcontract.micrometer.MeteredShop.ORDER;
@@ -20,16 +15,21 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.jdbc.Outbox;
 import io.github.amqpcontract.micrometer.MeteredShop.Order;
 import io.github.amqpcontract.otel.Telemetry;
+import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -182,7 +182,8 @@ class ContractTracingTest extends MeteredTest {
     @ValueSource(booleans = {true, false})
     void aBatchHasOneSpanAndIsTimedOnce(boolean byOtel) {
         Client client = tracedClient();
-        client.publishAll(Stream.generate(() -> PLACED.message(ORDER)).limit(200).toList())
+        client.publishAll(
+                        Stream.generate(() -> PLACED.message(ORDER)).limit(200).toList())
                 .forEach(Result::getOrThrow);
         Worker.Builder worker = metrics.instrument(tracedWorker());
         List<String> current = new CopyOnWriteArrayList<>();

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Runs the page's own example, and compares the page with the scrape. */
 class MetricsPageTest extends MeteredTest {
-    private static final Path PAGE = Path.of("../../docs/metrics.md");
+    private static final Path PAGE = Path.of("../../docs/monitoring.md");
     private static final Pattern SELECTOR = Pattern.compile("(amqp_contract_\\w+)(?:\\{([^}]*)})?");
     private static final Pattern MATCHER = Pattern.compile("(\\w+)(?:=~|!~|!=|=)\"([^\"]*)\"");
     private static final Pattern METER_ROW =

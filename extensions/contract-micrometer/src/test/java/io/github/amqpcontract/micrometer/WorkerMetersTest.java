@@ -1,11 +1,5 @@
 package io.github.amqpcontract.micrometer;
 
-import io.github.amqpcontract.Command;
-import io.github.amqpcontract.Contract;
-import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.client.Client;
-import io.github.amqpcontract.worker.Worker;
-import java.util.concurrent.atomic.AtomicInteger;
 import static io.github.amqpcontract.micrometer.MeteredShop.BILL;
 import static io.github.amqpcontract.micrometer.MeteredShop.ORDER;
 import static io.github.amqpcontract.micrometer.MeteredShop.PLACED;
@@ -13,13 +7,19 @@ import static io.github.amqpcontract.micrometer.MeteredShop.SHIP;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.micrometer.MeteredShop.Order;
 import io.github.amqpcontract.micrometer.MeteredShop.Ship;
 import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

@@ -1,7 +1,5 @@
 package io.github.amqpcontract.otel;
 
-import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
-import io.opentelemetry.api.trace.TracerProvider;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.otel.instrument.ClientInstrumentation;
@@ -10,9 +8,11 @@ import io.github.amqpcontract.otel.instrument.SettlementInstrumentation;
 import io.github.amqpcontract.otel.instrument.TracePropagation;
 import io.github.amqpcontract.otel.instrument.UnconfirmedGauge;
 import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.api.trace.TracerProvider;
 import io.opentelemetry.context.Context;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -65,6 +65,20 @@ class MetricsTest extends TelemetryTest {
     }
 
     @Test
+    void countsARepeatAndNamesItsMessage() {
+        broker.start(worker().handle(TracedShop.BILL, delivery -> {
+            delivery.markRepeat();
+            return Result.ok();
+        }));
+
+        client.publish(TracedShop.PLACED.message(TracedShop.ORDER).messageId("m-1"))
+                .getOrThrow();
+
+        awaitCounts("amqp_contract.repeated.messages", "messaging.destination.name", Map.of("billing", 1L));
+        assertThat(plain(span("repeat billing").getAttributes())).containsEntry("messaging.message.id", "m-1");
+    }
+
+    @Test
     void countsRetriesDeadLettersByKindAndDrops() {
         broker.start(worker().handle(
                         TracedShop.BILL,

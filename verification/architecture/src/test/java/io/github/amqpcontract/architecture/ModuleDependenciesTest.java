@@ -75,7 +75,8 @@ class ModuleDependenciesTest {
                             .dependenciesOn(other)
                             .filter(use ->
                                     !use.getTargetClass().getPackageName().equals(api))
-                            .filter(use -> !use.getTargetClass().getPackageName().equals(SHARED.get(extension.name())))
+                            .filter(use ->
+                                    !use.getTargetClass().getPackageName().equals(SHARED.get(extension.name())))
                             .map(Dependency::getDescription);
                 }))
                 .isEmpty();

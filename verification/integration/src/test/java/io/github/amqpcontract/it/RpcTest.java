@@ -1,6 +1,5 @@
 package io.github.amqpcontract.it;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static io.github.amqpcontract.it.IntegrationAssertions.failure;
 import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
 import static io.github.amqpcontract.it.IntegrationAssertions.until;
@@ -31,6 +30,7 @@ import jakarta.validation.constraints.Min;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

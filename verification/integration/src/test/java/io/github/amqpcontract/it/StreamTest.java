@@ -1,7 +1,5 @@
 package io.github.amqpcontract.it;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import static io.github.amqpcontract.it.IntegrationAssertions.numbers;
 import static io.github.amqpcontract.it.IntegrationAssertions.until;
 import static io.github.amqpcontract.it.JobQueue.job;
@@ -19,8 +17,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -151,8 +151,8 @@ class StreamTest {
     void aStreamThatWasReplacedDuringAnOutageIsReadFromItsStartWhateverTheCheckpointSays(TestBroker broker) {
         line.fill(broker, 5);
         AtomicBoolean stuck = new AtomicBoolean(true);
-        RecordingHandler seen = new RecordingHandler(
-                delivery -> delivery.payload().number() == 0 && stuck.get() ? Handler.postpone("away", null) : Result.ok());
+        RecordingHandler seen = new RecordingHandler(delivery ->
+                delivery.payload().number() == 0 && stuck.get() ? Handler.postpone("away", null) : Result.ok());
         broker.start(line.worker(seen, options -> options.checkpoint(() -> OptionalLong.of(3), offset -> {})));
         seen.await(1);
 
@@ -218,5 +218,15 @@ class StreamTest {
 
         assertThat(whole.getOrThrow()).hasToString("2 handled and 2 skipped before offset 4");
         assertThat(IntegrationAssertions.cause(stopped)).hasMessageContainingAll("offset 1", "disk full");
+    }
+
+    @Test
+    void aCheckpointIsGivenUpForAReplacedStreamThatIsStillEmpty(TestBroker broker) {
+        RecordingHandler seen = new RecordingHandler();
+        broker.start(line.worker(seen, options -> options.checkpoint(() -> OptionalLong.of(3), offset -> {})));
+
+        line.fill(broker, 6);
+
+        assertThat(seen.await(6).numbers()).isEqualTo(numbers(6));
     }
 }

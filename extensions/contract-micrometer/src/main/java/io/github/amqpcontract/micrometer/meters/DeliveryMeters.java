@@ -1,15 +1,14 @@
 package io.github.amqpcontract.micrometer.meters;
 
-import io.github.amqpcontract.worker.telemetry.AttemptObserver;
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
-import io.github.amqpcontract.Source;
-import java.util.function.Supplier;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Times a worker's handlers, and counts its attempts as they are settled, which includes those that no handler saw. */
 public final class DeliveryMeters implements AttemptObserver {

@@ -21,8 +21,8 @@ public final class HealthGauges {
         DISPATCHER
     }
 
-    private static final List<State> STATES =
-            List.of(State.RUNNING, State.DEGRADED, State.BLOCKED, State.RECOVERING, State.PAUSED, State.DRAINING, State.CLOSED);
+    private static final List<State> STATES = List.of(
+            State.RUNNING, State.DEGRADED, State.BLOCKED, State.RECOVERING, State.PAUSED, State.DRAINING, State.CLOSED);
 
     private record ObservedService(Object identity, Supplier<Health> health) {
         /** One that cannot tell, such as a test double, is in no state. */

@@ -1,8 +1,8 @@
 package io.github.amqpcontract.micrometer.meters;
 
-import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.Sending;
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package io.github.amqpcontract.micrometer.meters;
 
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
 import io.github.amqpcontract.micrometer.tags.PartNames;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.micrometer.core.instrument.Counter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +38,11 @@ public final class SendMeters {
                 }
                 Counter.builder("amqp.contract.publishes")
                         .description("Publishes that have ended")
-                        .tags("route", route, "outcome", OperationOutcome.ofPublish(result).name())
+                        .tags(
+                                "route",
+                                route,
+                                "outcome",
+                                OperationOutcome.ofPublish(result).name())
                         .register(registry)
                         .increment();
             });

@@ -1,19 +1,19 @@
 package io.github.amqpcontract.micrometer.observations;
 
-import io.github.amqpcontract.worker.telemetry.AttemptObserver;
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
-import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Observes each attempt at a message, as a child of the span that its headers name. A batch begins a trace of its own. */
 public final class DeliveryObservations implements AttemptObserver {

@@ -1,13 +1,13 @@
 package io.github.amqpcontract.micrometer.observations;
 
-import io.github.amqpcontract.worker.telemetry.TraceHeaders;
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
 import io.github.amqpcontract.micrometer.tags.PartNames;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
-import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogram;

@@ -1,23 +1,23 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.worker.telemetry.AttemptObserver;
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
-import java.util.List;
-import java.util.function.Supplier;
-import io.opentelemetry.api.trace.SpanBuilder;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.telemetry.AttemptObserver;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Traces and measures each attempt at a message or a batch. Its span is current while the handler runs. */
 public final class HandlerInstrumentation implements AttemptObserver {
@@ -82,7 +82,9 @@ public final class HandlerInstrumentation implements AttemptObserver {
         Context created = propagation.read(delivery.headers());
         span.addLink(TracePropagation.spanOf(created))
                 .setAllAttributes(SemanticConventions.message(
-                        exchange, delivery.routingKey(), delivery.source().queue().name()))
+                        exchange,
+                        delivery.routingKey(),
+                        delivery.source().queue().name()))
                 .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()));
         return created;
     }

@@ -1,15 +1,15 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
-import io.opentelemetry.api.trace.Span;
-import io.opentelemetry.api.trace.StatusCode;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.StatusCode;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.LongCounter;
@@ -33,7 +33,9 @@ public final class SettlementInstrumentation implements Consumer<Settlement> {
         LongCounter postponed = SemanticConventions.messages(
                 meter, "amqp_contract.postponed.messages", "Postponements, which use no attempt.");
         LongCounter repeated = SemanticConventions.messages(
-                meter, "amqp_contract.repeated.messages", "Messages that were acked because they had been handled before.");
+                meter,
+                "amqp_contract.repeated.messages",
+                "Messages that were acked because they had been handled before.");
         this.operations = Map.of(
                 Settlement.Action.POSTPONED, new Operation("postpone", postponed),
                 Settlement.Action.REPEAT, new Operation("repeat", repeated),
