@@ -12,7 +12,7 @@
 
   <artifactId>spring-verification</artifactId>
   <name>spring-verification</name>
-  <description>Runs the starter beside the real Spring AMQP, Hibernate and PostgreSQL.</description>
+  <description>Runs the starter beside the real Spring AMQP, Hibernate, PostgreSQL and MySQL.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -5,8 +5,8 @@ import io.github.amqpcontract.client.CallInterceptor;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishInterceptor;
 import io.github.amqpcontract.worker.Handles;
-import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
+import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -23,12 +23,17 @@ import org.springframework.context.annotation.Import;
 /** The starter's beans. Public only so that an application can exclude it, or a test slice import it. */
 @AutoConfiguration
 @EnableConfigurationProperties({RabbitSettings.class, ContractProperties.class})
-@Import({Boot4HealthConfiguration.class, Boot3HealthConfiguration.class})
+@Import({Boot4HealthConfiguration.class, Boot3HealthConfiguration.class, TransactionWatching.class})
 public final class AmqpContractAutoConfiguration {
     private final ServiceBuilders builders;
 
     AmqpContractAutoConfiguration(ApplicationContext context, RabbitSettings rabbit, ContractProperties properties) {
         this.builders = new ServiceBuilders(context, rabbit, properties);
+    }
+
+    @Bean
+    static HandlerMethodsPostProcessor amqpContractHandlerMethods(ConfigurableListableBeanFactory beans) {
+        return new HandlerMethodsPostProcessor(beans);
     }
 
     @Bean
@@ -40,6 +45,9 @@ public final class AmqpContractAutoConfiguration {
             ObjectProvider<PublishInterceptor> publishInterceptors,
             ObjectProvider<CallInterceptor> callInterceptors,
             ObjectProvider<ClientCustomizer> customizers) {
+        if (TrainingRun.isUnderWay()) {
+            return TrainingRun.client(builders.contract());
+        }
         Client.Builder builder = builders.client();
         if (onlyConsumes(beans)) {
             builder.publishes();
@@ -69,21 +77,22 @@ public final class AmqpContractAutoConfiguration {
     @ConditionalOnBooleanProperty(name = "amqp-contract.worker.enabled", matchIfMissing = true)
     @ConditionalOnMissingBean(Worker.class)
     ManagedWorker amqpContractWorker(
+            ApplicationContext context,
             ConfigurableListableBeanFactory beans,
             ObjectProvider<ContractHandler> handlers,
-            ObjectProvider<Middleware<Object>> middleware,
-            ObjectProvider<WorkerCustomizer> customizers,
-            ObjectProvider<WorkerStartListener> listeners) {
-        return new ManagedWorker(
-                builders.contract(),
-                () -> {
-                    Worker.Builder builder = builders.worker();
-                    HandlesBeans.addTo(builder, beans);
-                    handlers.orderedStream().forEach(handler -> handler.addTo(builder));
-                    middleware.orderedStream().forEach(builder::use);
-                    customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-                    return builder;
-                },
-                listeners);
+            ObjectProvider<WorkerCustomizer> customizers) {
+        Contract contract = builders.contract();
+        return new ManagedWorker(context, contract, outermost -> {
+            Worker.Builder builder = builders.worker().use(outermost);
+            if (HandlerMethodsPostProcessor.HAS_TRANSACTIONS) {
+                builder.use(new DatabaseMiddleware());
+            }
+            HandlesBeans.addTo(builder, beans);
+            handlers.orderedStream().forEach(handler -> handler.addTo(builder));
+            List<WorkerCustomizer> customizing = customizers.orderedStream().toList();
+            MiddlewareBeans.addTo(builder, contract, beans);
+            customizing.forEach(customizer -> customizer.customize(builder));
+            return builder;
+        });
     }
 }

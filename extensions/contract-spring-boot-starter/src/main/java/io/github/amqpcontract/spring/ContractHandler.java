@@ -1,6 +1,5 @@
 package io.github.amqpcontract.spring;
 
-import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.worker.BatchHandler;
@@ -8,9 +7,7 @@ import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.RpcHandler;
 import io.github.amqpcontract.worker.Worker;
-import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * A bean that joins a source or an RPC to its handler. The compiler checks that their types fit; any other mistake stops
@@ -18,10 +15,8 @@ import java.util.stream.Stream;
  */
 public final class ContractHandler {
     private final UnaryOperator<Worker.Builder> registration;
-    private final List<Source<?>> holdingConnections;
 
-    private ContractHandler(UnaryOperator<Worker.Builder> registration, List<Source<?>> holdingConnections) {
-        this.holdingConnections = holdingConnections;
+    private ContractHandler(UnaryOperator<Worker.Builder> registration) {
         this.registration = registration;
     }
 
@@ -33,9 +28,7 @@ public final class ContractHandler {
     /** Gives a subscription or a command its handler and options. */
     public static <T> ContractHandler handle(
             Source<T> source, Handler<? super T> handler, UnaryOperator<ConsumeOptions<T>> options) {
-        return new ContractHandler(
-                worker -> worker.handle(source, handler, options),
-                source != null && handler instanceof ConnectionHoldingHandler<?> ? List.of(source) : List.of());
+        return new ContractHandler(worker -> worker.handle(source, handler, options));
     }
 
     /** Gives a subscription or a command a handler that takes up to 100 messages at once. */
@@ -46,9 +39,7 @@ public final class ContractHandler {
     /** Gives a subscription or a command a batch handler and options. */
     public static <T> ContractHandler handleBatch(
             Source<T> source, BatchHandler<T> handler, UnaryOperator<ConsumeOptions<T>> options) {
-        return new ContractHandler(
-                worker -> worker.handleBatch(source, handler, options),
-                source != null && handler instanceof ConnectionHoldingHandler.Batch<?> ? List.of(source) : List.of());
+        return new ContractHandler(worker -> worker.handleBatch(source, handler, options));
     }
 
     /** Gives an RPC its handler. */
@@ -59,11 +50,7 @@ public final class ContractHandler {
     /** Gives an RPC its handler and options. */
     public static <Q, R, E> ContractHandler serve(
             Rpc<Q, R, E> rpc, RpcHandler<Q, R, E> handler, UnaryOperator<ConsumeOptions<Q>> options) {
-        return new ContractHandler(worker -> worker.serve(rpc, handler, options), List.of());
-    }
-
-    Stream<Queue> queuesHoldingConnections() {
-        return holdingConnections.stream().map(Source::queue);
+        return new ContractHandler(worker -> worker.serve(rpc, handler, options));
     }
 
     Worker.Builder addTo(Worker.Builder worker) {

@@ -62,7 +62,7 @@ record ContractProperties(
             @Nullable Boolean enabled,
             @DefaultValue("false") boolean partial,
             @DefaultValue("30s") Duration drainTimeout,
-            @DefaultValue Map<String, QueueSettings> queues) {}
+            @DefaultValue Map<String, QueueProperties> queues) {}
 
     /**
      * The outbox's settings.

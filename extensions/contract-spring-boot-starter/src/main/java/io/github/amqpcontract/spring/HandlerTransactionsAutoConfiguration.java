@@ -7,7 +7,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -19,7 +18,6 @@ import org.springframework.transaction.PlatformTransactionManager;
 @AutoConfiguration(after = OutboxAutoConfiguration.class)
 @ConditionalOnClass({Inbox.class, DataSourceUtils.class})
 @ConditionalOnSingleCandidate(DataSource.class)
-@Import(PoolSizeWarning.class)
 public final class HandlerTransactionsAutoConfiguration {
     private final DataSource dataSource;
 
@@ -36,8 +34,7 @@ public final class HandlerTransactionsAutoConfiguration {
     @Bean
     @Lazy
     TransactionalInbox amqpContractTransactionalInbox(PlatformTransactionManager manager) {
-        return new TransactionalInbox(
-                Inbox.of(dataSource).transactions(new SpringTransactionRunner(manager, dataSource)));
+        return new TransactionalInbox(Inbox.of(dataSource), new SpringTransactionRunner(manager, dataSource));
     }
 
     @Bean

@@ -1,7 +1,5 @@
 package io.github.amqpcontract.spring;
 
-import io.github.amqpcontract.Result;
-import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handles;
 import io.github.amqpcontract.worker.Worker;
 import java.lang.reflect.Method;
@@ -9,7 +7,6 @@ import java.lang.reflect.Modifier;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.util.ClassUtils;
 
 /** Gives the worker the application's {@link Handles} beans, as Spring has proxied them. */
 final class HandlesBeans {
@@ -17,13 +14,8 @@ final class HandlesBeans {
 
     static void addTo(Worker.Builder worker, ListableBeanFactory beans) {
         beans.getBeansWithAnnotation(Handles.class).forEach((name, bean) -> {
-            if (bean instanceof Advised proxy) {
+            if (bean instanceof Advised) {
                 requireProxiedMethods(name, bean);
-                if (ClassUtils.isPresent(
-                        "org.springframework.transaction.interceptor.TransactionInterceptor",
-                        HandlesBeans.class.getClassLoader())) {
-                    RollbackUnlessOk.addTo(proxy);
-                }
             }
             worker.handlers(bean);
         });
@@ -37,7 +29,7 @@ final class HandlesBeans {
                     "Leave spring.aop.proxy-target-class at true.");
         }
         for (Method method : AopUtils.getTargetClass(bean).getDeclaredMethods()) {
-            if (isHandler(method)
+            if (HandlerMethods.isHandler(method)
                     && Modifier.isFinal(method.getModifiers())
                     && !Modifier.isPrivate(method.getModifiers())) {
                 throw new StartupFailure(
@@ -46,12 +38,5 @@ final class HandlesBeans {
                         "Remove final, or in Kotlin add open.");
             }
         }
-    }
-
-    static boolean isHandler(Method method) {
-        return method.getReturnType() == Result.class
-                && method.getParameterCount() == 1
-                && (Delivery.class.isAssignableFrom(method.getParameterTypes()[0])
-                        || method.getGenericParameterTypes()[0].getTypeName().contains(Delivery.class.getName()));
     }
 }

@@ -23,11 +23,12 @@ record HealthReport(String status, Map<String, Object> details) {
         beans.getBeanProvider(Client.class).ifUnique(it -> parts.put("client", it.health()));
         beans.getBeanProvider(Worker.class).ifUnique(it -> parts.put("worker", it.health()));
         beans.getBeanProvider(DispatcherHealth.class).ifUnique(it -> parts.put("dispatcher", it.health()));
+        beans.getBeanProvider(DispatcherBeans.class).ifUnique(it -> it.report(parts::put));
 
         Map<String, Object> details = new LinkedHashMap<>();
         parts.forEach((name, part) -> details.put(name, details(part)));
         return new HealthReport(
-                worst(parts.values().stream().map(part -> status(part.state())).toList()), details);
+                worst(parts.values().stream().map(HealthReport::status).toList()), details);
     }
 
     private static String worst(List<String> statuses) {
@@ -37,10 +38,11 @@ record HealthReport(String status, Map<String, Object> details) {
                 .orElse(UP);
     }
 
-    private static String status(State state) {
-        if (state == State.RUNNING || state == State.PAUSED) {
+    private static String status(Health part) {
+        if (part.canWork()) {
             return UP;
         }
+        State state = part.state();
         return state == State.DRAINING || state == State.CLOSED ? OUT_OF_SERVICE : DOWN;
     }
 

@@ -6,33 +6,93 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.DrainReport;
+import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.Ordered;
 
 /**
  * The {@link Worker} bean. It exists before there is a worker, so that handlers can have it injected, and stands for a new
  * one each time that the context starts. The monitor guards starting.
  */
-final class ManagedWorker extends LastToStart implements Worker {
+final class ManagedWorker extends LastToStart implements Worker, ApplicationListener<ContextClosedEvent>, Ordered {
+    private final ApplicationContext context;
     private final Topology topology;
-    private final Supplier<Worker.Builder> builder;
-    private final Iterable<WorkerStartListener> listeners;
+    private final Function<Middleware<Object>, Worker.Builder> builder;
+    private volatile boolean contextClosing;
     private volatile Optional<Worker> current = Optional.empty();
 
-    ManagedWorker(Contract contract, Supplier<Worker.Builder> builder, Iterable<WorkerStartListener> listeners) {
+    /** {@code builder} puts the middleware that it is given around the application's own. */
+    ManagedWorker(ApplicationContext context, Contract contract, Function<Middleware<Object>, Worker.Builder> builder) {
+        this.context = context;
         this.topology = StartupFailure.unless(contract.check(), "worker");
         this.builder = builder;
-        this.listeners = listeners;
     }
 
     @Override
     public synchronized void start() {
         if (!isRunning()) {
-            current = Optional.of(StartupFailure.unless(builder.get().start(), "worker"));
-            listeners.forEach(listener -> listener.started(this));
+            current = Optional.of(
+                    StartupFailure.unless(builder.apply(this::handBackIfClosing).start(), "worker"));
         }
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    /** Other listeners would hear of the close, and shut down what handlers use, before this one had. */
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    /**
+     * Spring's schedulers and executors stop taking tasks at this event, before any bean is stopped. So the drain begins
+     * here. It is awaited only in {@link #stop}, since a handler may be waiting for a later listener.
+     */
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        if (event.getApplicationContext().equals(context)) {
+            contextClosing = true;
+            started().ifPresent(ManagedWorker::beginDrain);
+        }
+    }
+
+    private static void beginDrain(Worker worker) {
+        Thread closing = new Thread(worker::close, "amqp-contract-close");
+        closing.setDaemon(true);
+        closing.start();
+        while (closing.isAlive() && !hasBegunToClose(worker)) {
+            LockSupport.parkNanos(100_000);
+        }
+    }
+
+    private static boolean hasBegunToClose(Worker worker) {
+        Health.State state = worker.health().state();
+        return state == Health.State.DRAINING || state == Health.State.CLOSED;
+    }
+
+    /** Nobody can tell which failures the close has caused. A draining worker gives a postponed message back to its queue. */
+    private Result<Void, HandlerError> handBackIfClosing(
+            Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
+        Result<Void, HandlerError> outcome = next.apply(delivery);
+        return outcome.isOk() || !contextClosing
+                ? outcome
+                : Handler.postpone(
+                        "it failed while the application was closing",
+                        outcome.<Optional<Throwable>>match(none -> Optional.empty(), HandlerError::cause, Optional::of)
+                                .orElse(null));
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.github.amqpcontract.jdbc.JdbcSchema;
 import io.github.amqpcontract.jdbc.Outbox;
 import io.github.amqpcontract.jdbc.OutboxDispatcher;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -34,7 +35,14 @@ public final class OutboxAutoConfiguration {
 
     OutboxAutoConfiguration(DataSource dataSource, ContractProperties properties) {
         this.dataSource = dataSource;
-        if (properties.outbox().migrate()) {
+        if (properties.outbox().dispatch() && properties.client().enabled() && DataSources.routes(dataSource)) {
+            throw new StartupFailure(
+                    "The application's DataSource routes to several databases, and the starter's outbox dispatcher would"
+                            + " send the messages of only one.",
+                    "Set amqp-contract.outbox.dispatch=false. Then, for each database in which the application adds"
+                            + " messages, declare the bean Outbox.of(database).dispatcher(client).start().getOrThrow().");
+        }
+        if (properties.outbox().migrate() && !TrainingRun.isUnderWay()) {
             JdbcSchema.migrate(dataSource).getOrThrow();
         }
     }
@@ -50,6 +58,12 @@ public final class OutboxAutoConfiguration {
     TransactionalOutbox amqpContractTransactionalOutbox(Outbox outbox, ObjectProvider<ManagedDispatcher> dispatcher) {
         ManagedDispatcher local = dispatcher.getIfAvailable();
         return new TransactionalOutbox(outbox, dataSource, local == null ? () -> {} : local::wake);
+    }
+
+    @Bean
+    DispatcherBeans amqpContractDispatcherBeans(ListableBeanFactory beans) {
+        return report -> beans.getBeansOfType(OutboxDispatcher.class)
+                .forEach((name, dispatcher) -> report.accept(name, dispatcher.health()));
     }
 
     @Bean

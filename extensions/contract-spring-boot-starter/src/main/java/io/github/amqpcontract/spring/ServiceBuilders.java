@@ -15,11 +15,12 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.util.ClassUtils;
 
 /** Makes the client's and the worker's builders from the application's contract and properties. */
@@ -54,8 +55,12 @@ final class ServiceBuilders {
     Worker.Builder worker() {
         Worker.Builder builder = configured(Worker.builder(contract()))
                 .drainTimeout(properties.worker().drainTimeout());
+        if (Runtime.version().feature() >= 21
+                && context.getEnvironment().getProperty("spring.threads.virtual.enabled", Boolean.class, false)) {
+            builder.executor(new VirtualThreadTaskExecutor("amqp-contract-handler-"));
+        }
         instrumentation().forEach(each -> each.worker().customize(builder));
-        QueueSettings.requireAllUnderstood(context.getEnvironment());
+        QueueProperties.requireAllUnderstood(context.getEnvironment());
         properties.worker().queues().forEach((queue, settings) -> builder.overrideOptions(queue, settings::applyTo));
         return properties.worker().partial() ? builder.partial() : builder;
     }
@@ -85,11 +90,11 @@ final class ServiceBuilders {
                 .ifUnique(
                         service -> builder.connectionFactory(factory -> factory.setCredentialsRefreshService(service)));
         if (addresses.tls()) {
-            Supplier<SSLContext> tls = details.map(BootConnectionDetails::sslBundle)
-                    .<Supplier<SSLContext>>map(bundle -> bundle::createSslContext)
+            Supplier<SslBundle> bundle = details.map(BootConnectionDetails::sslBundle)
+                    .<Supplier<SslBundle>>map(given -> () -> given)
                     .orElseGet(() ->
-                            SslContexts.contexts(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context));
-            builder.connectionFactory(factory -> factory.useSslProtocol(tls.get()));
+                            TlsSettings.bundles(rabbit.ssl(), context.getBeanProvider(SslBundles.class), context));
+            builder.connectionFactory(factory -> TlsSettings.apply(bundle.get(), factory));
         } else if (rabbit.ssl().requested()) {
             LoggerFactory.getLogger(AmqpContractAutoConfiguration.class)
                     .warn("Connecting without TLS: amqp:// in spring.rabbitmq.addresses overrides spring.rabbitmq.ssl");

@@ -5,39 +5,46 @@ import io.github.amqpcontract.jdbc.TransactionRunner;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.RecoverableDataAccessException;
-import org.springframework.dao.TransientDataAccessException;
-import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.datasource.DataSourceUtils;
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Runs a handler's work in a transaction of Spring's, which repositories and templates on this thread then join. */
 final class SpringTransactionRunner implements TransactionRunner {
-    private static final int DEEPEST_CAUSE = 16;
+    // Constants, which the compiler copies: classes that must do without contract-jdbc use them too.
+    static final String TRANSACTION_NAME = "amqp-contract handler";
+    static final String NOT_COMMITTED = "the handler returned Ok, but its transaction did not commit: ";
 
     private final PlatformTransactionManager manager;
     private final DataSource dataSource;
+    private final DefaultTransactionDefinition definition = new DefaultTransactionDefinition();
 
     SpringTransactionRunner(PlatformTransactionManager manager, DataSource dataSource) {
         this.manager = manager;
-        this.dataSource = TransactionalOutbox.managed(dataSource);
+        this.dataSource = DataSources.managed(dataSource);
+        definition.setName(TRANSACTION_NAME);
+    }
+
+    /** A runner whose transactions have this isolation and timeout. */
+    SpringTransactionRunner like(TransactionDefinition given) {
+        SpringTransactionRunner runner = new SpringTransactionRunner(manager, dataSource);
+        runner.definition.setIsolationLevel(given.getIsolationLevel());
+        runner.definition.setTimeout(given.getTimeout());
+        return runner;
     }
 
     @Override
     public Result<Void, HandlerError> run(Function<Connection, Result<Void, HandlerError>> work) {
-        TransactionStatus status = manager.getTransaction(TransactionDefinition.withDefaults());
+        return RunningHandler.run(() -> inTransaction(work));
+    }
+
+    private Result<Void, HandlerError> inTransaction(Function<Connection, Result<Void, HandlerError>> work) {
+        TransactionStatus status = manager.getTransaction(definition);
         Result<Void, HandlerError> outcome;
         try {
             outcome = apply(work);
@@ -46,14 +53,10 @@ final class SpringTransactionRunner implements TransactionRunner {
             throw noConnection;
         }
         if (outcome.isOk()) {
-            outcome = commit(status);
-        } else {
-            manager.rollback(status);
+            return commit(status);
         }
-        return outcome.<Optional<Throwable>>match(none -> Optional.empty(), HandlerError::cause, Optional::of)
-                .filter(SpringTransactionRunner::isOutage)
-                .map(cause -> Handler.postpone("the database failed: " + cause, cause))
-                .orElse(outcome);
+        manager.rollback(status);
+        return outcome;
     }
 
     private Result<Void, HandlerError> apply(Function<Connection, Result<Void, HandlerError>> work) {
@@ -76,25 +79,7 @@ final class SpringTransactionRunner implements TransactionRunner {
             manager.commit(status);
             return Result.ok();
         } catch (RuntimeException failure) {
-            return Handler.retry("the handler returned Ok, but its transaction did not commit: " + failure, failure);
+            return Handler.retry(NOT_COMMITTED + failure, failure);
         }
-    }
-
-    /**
-     * Where there is an SQL state, contract-jdbc judges by that. Spring also calls it a resource failure when a value
-     * is past one of the database's limits, which no wait would cure.
-     */
-    private static boolean isOutage(Throwable failure) {
-        List<Throwable> causes = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
-                .toList();
-        boolean hasState =
-                causes.stream().anyMatch(cause -> cause instanceof SQLException sql && sql.getSQLState() != null);
-        return causes.stream()
-                .anyMatch(cause -> cause instanceof TransientDataAccessException
-                        || cause instanceof RecoverableDataAccessException
-                        || cause instanceof CannotCreateTransactionException
-                        || cause instanceof CannotGetJdbcConnectionException
-                        || (cause instanceof DataAccessResourceFailureException && !hasState));
     }
 }

@@ -28,7 +28,7 @@ public final class TransactionalOffsetStore {
         OffsetStore.Reader named = store.reader(reader, source);
         return ContractHandler.handle(
                 source,
-                new ConnectionHoldingHandler<T>(named.once((delivery, connection) -> handler.handle(delivery))),
+                named.once((delivery, connection) -> handler.handle(delivery)),
                 given -> named.resume(options.apply(given)));
     }
 }

@@ -8,11 +8,14 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.Outbox;
 import java.sql.Connection;
-import java.util.Objects;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.DataSourceUtils;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -22,9 +25,11 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  *
  * <p>An {@code add} is Ok with the message id. An Err means an invalid message, and leaves the transaction as it was.
  * With no transaction on the outbox's {@code DataSource} it is a Defect. A write that fails is one too, and then the
- * transaction cannot commit.
+ * transaction rolls back and its commit throws, whatever the caller does with the Defect.
  */
 public final class TransactionalOutbox {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionalOutbox.class);
+
     private final Outbox outbox;
     private final DataSource dataSource;
 
@@ -33,7 +38,7 @@ public final class TransactionalOutbox {
 
     TransactionalOutbox(Outbox outbox, DataSource dataSource, Runnable wake) {
         this.outbox = outbox;
-        this.dataSource = managed(dataSource);
+        this.dataSource = DataSources.managed(dataSource);
         this.waking = new TransactionSynchronization() {
             @Override
             public void afterCommit() {
@@ -42,20 +47,13 @@ public final class TransactionalOutbox {
         };
     }
 
-    /** The source under which transaction managers keep their connection: they look through this proxy. */
-    static DataSource managed(DataSource dataSource) {
-        return dataSource instanceof TransactionAwareDataSourceProxy proxy
-                ? Objects.requireNonNull(proxy.getTargetDataSource())
-                : dataSource;
-    }
-
-    /** Adds a payload under a new message id, in no particular order. */
+    /** Adds a payload under a new message id, in the order of its partition key if it has one. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Route<T> route, T payload) {
         return join(connection -> outbox.add(connection, route, payload));
     }
 
-    /** Adds a message, in no particular order. */
+    /** Adds a message, in the order of its partition key if it has one. */
     @CheckReturnValue
     public Result<String, ValidationError> add(Outgoing<?> message) {
         return join(connection -> outbox.add(connection, message));
@@ -79,6 +77,19 @@ public final class TransactionalOutbox {
         return join(connection -> outbox.add(connection, message, orderingKey));
     }
 
+    /** Adds several messages, and locks their keys in a fixed order: see {@link Outbox#addAll(Connection, List)}. */
+    @CheckReturnValue
+    public Result<List<String>, ValidationError> addAll(List<? extends Outgoing<?>> messages) {
+        return join(connection -> outbox.addAll(connection, messages));
+    }
+
+    /** As {@link #addAll(List)}, under the ordering keys that this function finds in the payloads. */
+    @CheckReturnValue
+    public <T> Result<List<String>, ValidationError> addAll(
+            List<? extends Outgoing<? extends T>> messages, Function<? super T, String> orderingKey) {
+        return join(connection -> outbox.<T>addAll(connection, messages, orderingKey));
+    }
+
     /** Removes a scheduled message if the transaction commits: see {@link Outbox#cancel}. */
     @CheckReturnValue
     public Result<Boolean, Void> cancel(Route<?> route, String messageId) {
@@ -86,32 +97,58 @@ public final class TransactionalOutbox {
     }
 
     private <V, E> Result<V, E> join(Function<Connection, Result<V, E>> write) {
+        Optional<WatchedTransaction> transaction = WatchedTransaction.on(dataSource);
         // Auto-commit would not tell: a pool may turn it off, and then nobody would commit the row.
         if (!TransactionSynchronizationManager.isActualTransactionActive()
                 || !TransactionSynchronizationManager.isSynchronizationActive()
-                || !TransactionSynchronizationManager.hasResource(dataSource)) {
-            return Result.defect(new IllegalStateException("There is no transaction on the outbox's DataSource. Call it"
-                    + " from a @Transactional method of another bean, or publish the message with the Client."));
+                || !TransactionSynchronizationManager.hasResource(dataSource)
+                || transaction.filter(WatchedTransaction::hasCommitted).isPresent()) {
+            var misuse = new IllegalStateException("There is no transaction on the outbox's DataSource. Call it from a"
+                    + " @Transactional method of another bean or a BEFORE_COMMIT listener, or use the Client.");
+            // Nothing can roll back, so a caller who ignores the Defect would never hear of it.
+            LOG.error("The outbox was not written to", misuse);
+            return Result.defect(misuse);
         }
-        Result<V, E> written = Result.<E>ok().flatMap(none -> {
+        Result<V, E> written = withConnection(write);
+        if (written instanceof Result.Defect<?, ?> defect) {
+            var refusal = new CommitRefused("the outbox could not be written to", defect.cause());
+            transaction
+                    .filter(WatchedTransaction::isOpen)
+                    .ifPresentOrElse(open -> open.refuse(refusal), () -> abort(refusal));
+        } else {
+            TransactionSynchronizationManager.registerSynchronization(waking);
+        }
+        return written;
+    }
+
+    /**
+     * Spring will ask us nothing more before it commits, and by then heeds no rollback-only mark. On a closed connection,
+     * later writes and the commit fail.
+     */
+    private void abort(CommitRefused refusal) {
+        LOG.error("Closing the transaction's connection, so that its commit fails", refusal);
+        RunningHandler handler = RunningHandler.current();
+        if (handler != null) {
+            handler.aborted(refusal);
+        }
+        var unused = withConnection(connection -> {
+            try (connection) {
+                connection.rollback();
+            } catch (SQLException failure) {
+                refusal.addSuppressed(failure);
+            }
+            return Result.ok();
+        });
+    }
+
+    private <V, E> Result<V, E> withConnection(Function<Connection, Result<V, E>> work) {
+        return Result.<E>ok().flatMap(none -> {
             Connection connection = DataSourceUtils.getConnection(dataSource);
             try {
-                return write.apply(connection);
+                return work.apply(connection);
             } finally {
                 DataSourceUtils.releaseConnection(connection, dataSource);
             }
         });
-        TransactionSynchronizationManager.registerSynchronization(
-                written instanceof Result.Defect<?, ?> defect ? new Veto(defect.cause()) : waking);
-        return written;
-    }
-
-    /** Spring rolls back for exceptions, and knows nothing of a Defect that the caller ignores. */
-    private record Veto(Throwable cause) implements TransactionSynchronization {
-        @Override
-        public void beforeCommit(boolean readOnly) {
-            // Not a TransactionException: Spring takes one of those to mean that the rollback has already happened.
-            throw new IllegalStateException("Rolled back, as a message could not be added to the outbox", cause);
-        }
     }
 }

@@ -228,6 +228,19 @@ class ConnectionSettingsTest {
     }
 
     @Test
+    void keepsToTheProtocolsAndCiphersOfTheBundle(TestBroker broker) throws Exception {
+        String cipher = "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256";
+        try (RecordingProxy relay = tlsRelay(broker)) {
+            withBundle(at("localhost", relay.port(), broker))
+                    .withPropertyValues("spring.ssl.bundle.jks.mq.options.enabled-protocols=TLSv1.2")
+                    .run(context -> assertThat(relay.session().getProtocol()).isEqualTo("TLSv1.2"));
+            withBundle(at("localhost", relay.port(), broker))
+                    .withPropertyValues("spring.ssl.bundle.jks.mq.options.ciphers=" + cipher)
+                    .run(context -> assertThat(relay.session().getCipherSuite()).isEqualTo(cipher));
+        }
+    }
+
+    @Test
     void usesKeyAndTrustStores(TestBroker broker) throws Exception {
         try (RecordingProxy relay = tlsRelay(broker)) {
             assertPublishes(

@@ -3,9 +3,11 @@ package io.github.amqpcontract.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Worker;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,24 @@ class HealthIndicatorTest {
             context.stop();
             assertThat(indicator.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
         });
+    }
+
+    @Test
+    void aWorkerThatHoldsUpOneMessageIsUpAndNamesIt(TestBroker broker) {
+        Health held = Health.of(Health.State.DEGRADED, "the message A-1 is postponed");
+        Worker worker = (Worker) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Worker.class},
+                (self, method, arguments) -> method.getName().equals("health") ? held : method.invoke(this, arguments));
+
+        TestApplications.publisher(broker)
+                .withInitializer(context -> context.getBeanFactory().registerSingleton("worker", worker))
+                .run(context -> {
+                    var health = context.getBean(HealthIndicator.class).health();
+
+                    assertThat(health.getStatus()).isEqualTo(Status.UP);
+                    assertThat(health.getDetails().get("worker")).asString().contains("DEGRADED", "A-1");
+                });
     }
 
     @Test

@@ -11,12 +11,15 @@ import java.net.Socket;
 import java.net.URI;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocket;
 
 /** A loopback listener in front of the test's broker. It can end TLS, and records what clients send. */
 final class RecordingProxy implements AutoCloseable {
     private final ServerSocket server;
     private final URI broker;
     private final ByteArrayOutputStream sent = new ByteArrayOutputStream();
+    private volatile Socket latest;
 
     RecordingProxy(ServerSocketFactory sockets, String brokerUri) throws IOException {
         server = sockets.createServerSocket(0, 10, InetAddress.getLoopbackAddress());
@@ -27,11 +30,17 @@ final class RecordingProxy implements AutoCloseable {
         background(() -> {
             while (!server.isClosed()) {
                 Socket client = server.accept();
+                latest = client;
                 Socket upstream = new Socket(broker.getHost(), broker.getPort());
                 background(() -> copy(client, upstream, sent));
                 background(() -> copy(upstream, client, OutputStream.nullOutputStream()));
             }
         });
+    }
+
+    /** Of the latest connection, if this ends TLS. */
+    SSLSession session() {
+        return ((SSLSocket) latest).getSession();
     }
 
     int port() {

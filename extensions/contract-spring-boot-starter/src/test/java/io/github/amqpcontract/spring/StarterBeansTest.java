@@ -98,6 +98,32 @@ class StarterBeansTest {
         }
     }
 
+    static final class Narrow {
+        @Bean
+        Middleware<Order> forOrders(Seen seen) {
+            return Wrappers.noting(seen, "for orders");
+        }
+
+        @Bean
+        Middleware<Price> forPrices(Seen seen) {
+            return Wrappers.noting(seen, "for prices");
+        }
+    }
+
+    @Test
+    void aMiddlewareThatNoBeanInjectsWrapsTheSourcesOfItsType(TestBroker broker) {
+        Seen seen = new Seen();
+        TestApplications.biller(broker)
+                .withBean(Seen.class, () -> seen)
+                .withUserConfiguration(Narrow.class)
+                .run(context -> {
+                    broker.publish(StoreContract.PLACED, new Order("A-1"));
+                    broker.awaitIdle(StoreContract.BILL);
+
+                    assertThat(seen.steps).containsExactly("for orders");
+                });
+    }
+
     @Test
     void handlerBeansGetEventsCommandsAndCalls(TestBroker broker) {
         Seen seen = new Seen();

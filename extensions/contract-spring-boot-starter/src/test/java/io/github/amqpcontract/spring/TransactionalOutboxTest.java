@@ -5,15 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.databases.ChosenDatabase;
+import io.github.amqpcontract.jdbc.JdbcSchema;
 import io.github.amqpcontract.jdbc.Outbox;
-import io.github.amqpcontract.postgres.Postgres;
+import io.github.amqpcontract.jdbc.OutboxDispatcher;
 import io.github.amqpcontract.spring.StoreContract.Order;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
@@ -23,10 +31,15 @@ import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @AmqpTest
@@ -34,7 +47,7 @@ class TransactionalOutboxTest {
     private static final Order ORDER = new Order("A-1");
 
     @AutoClose
-    static final Postgres POSTGRES = Postgres.start("fsync=off");
+    static final ChosenDatabase DATABASE = ChosenDatabase.start();
 
     static class Checkout {
         private final JdbcTemplate jdbc;
@@ -98,7 +111,7 @@ class TransactionalOutboxTest {
                 .run(context -> {
                     TransactionalOutbox outbox = context.getBean(TransactionalOutbox.class);
                     var elsewhere = new TransactionTemplate(
-                            new DataSourceTransactionManager(new DriverManagerDataSource(POSTGRES.newSchema())));
+                            new DataSourceTransactionManager(new DriverManagerDataSource(DATABASE.newUrl())));
 
                     Result<?, ?> outside = outbox.add(PLACED, ORDER);
                     Result<?, ?> inAnother = elsewhere.execute(status -> outbox.add(PLACED, ORDER));
@@ -113,14 +126,10 @@ class TransactionalOutboxTest {
 
     @Test
     void anIgnoredDefectStillRollsBack(TestBroker broker) {
-        String url = POSTGRES.newSchema();
+        String url = DATABASE.newUrl();
         shop(broker, url)
                 .withBean(Checkout.class)
-                .withBean(
-                        Outbox.class,
-                        () -> Outbox.of(new DriverManagerDataSource(url)).headers(() -> {
-                            throw new IllegalStateException("no tenant");
-                        }))
+                .withBean(Outbox.class, () -> failingOutbox(url))
                 .run(context -> {
                     assertThatThrownBy(() -> context.getBean(Checkout.class).placeCarelessly(ORDER))
                             .isInstanceOf(IllegalStateException.class)
@@ -130,9 +139,121 @@ class TransactionalOutboxTest {
                 });
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDefectThatIsIgnoredWhileTheCommitIsUnderWayRollsBack(boolean managerIsABean, TestBroker broker) {
+        String url = DATABASE.newUrl();
+        shop(broker, url)
+                .withBean(Checkout.class)
+                .withBean(Outbox.class, () -> failingOutbox(url))
+                .run(context -> {
+                    TransactionTemplate transaction = managerIsABean
+                            ? context.getBean(TransactionTemplate.class)
+                            : new TransactionTemplate(
+                                    new DataSourceTransactionManager(context.getBean(DataSource.class)));
+                    TransactionSynchronization adding = new TransactionSynchronization() {
+                        @Override
+                        public void beforeCommit(boolean readOnly) {
+                            var unused =
+                                    context.getBean(TransactionalOutbox.class).add(PLACED, ORDER);
+                        }
+                    };
+
+                    assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
+                                context.getBean(JdbcTemplate.class).update("INSERT INTO orders VALUES ('A-1')");
+                                TransactionSynchronizationManager.registerSynchronization(adding);
+                            }))
+                            .hasStackTraceContaining(managerIsABean ? "no tenant" : "closed");
+
+                    assertThat(orders(context)).isEmpty();
+                });
+    }
+
+    @Test
+    void afterTheCommitNoMessageIsAcceptedThatNobodyWouldCommit(TestBroker broker) {
+        shop(broker)
+                .withPropertyValues("spring.datasource.hikari.auto-commit=false")
+                .run(context -> {
+                    List<Result<?, ?>> results = new ArrayList<>();
+                    TransactionSynchronization adding = new TransactionSynchronization() {
+                        @Override
+                        public void afterCommit() {
+                            results.add(
+                                    context.getBean(TransactionalOutbox.class).add(PLACED, ORDER));
+                        }
+                    };
+
+                    context.getBean(TransactionTemplate.class)
+                            .executeWithoutResult(
+                                    status -> TransactionSynchronizationManager.registerSynchronization(adding));
+
+                    assertThat(results).singleElement().matches(Result::isDefect);
+                });
+    }
+
+    static final class Tenants extends AbstractRoutingDataSource {
+        static final ThreadLocal<String> CURRENT = new ThreadLocal<>();
+
+        Tenants(DataSource first, DataSource second) {
+            setTargetDataSources(Map.of("first", first, "second", second));
+            setDefaultTargetDataSource(first);
+            afterPropertiesSet();
+        }
+
+        @Override
+        protected Object determineCurrentLookupKey() {
+            return CURRENT.get();
+        }
+    }
+
+    @Test
+    void aRoutingDataSourceIsRefusedUntilEachDatabaseHasADispatcher(TestBroker broker) {
+        DataSource first = new DriverManagerDataSource(DATABASE.newUrl());
+        DataSource second = new DriverManagerDataSource(DATABASE.newUrl());
+        ApplicationContextRunner tenants = shop(broker)
+                .withBean(DataSource.class, () -> new LazyConnectionDataSourceProxy(new Tenants(first, second)));
+        tenants.run(context -> assertThat(context)
+                .getFailure()
+                .hasStackTraceContaining("routes to several databases")
+                .hasStackTraceContaining("amqp-contract.outbox.dispatch=false"));
+
+        tenants.withPropertyValues("amqp-contract.outbox.dispatch=false")
+                .withInitializer(context -> ((GenericApplicationContext) context)
+                        .registerBean(
+                                "second",
+                                OutboxDispatcher.class,
+                                () -> dispatcherFor(second, context.getBean(Client.class))))
+                .run(context -> {
+                    Tenants.CURRENT.set("second");
+                    try {
+                        context.getBean(TransactionTemplate.class)
+                                .executeWithoutResult(status -> context.getBean(TransactionalOutbox.class)
+                                        .add(PLACED, ORDER)
+                                        .getOrThrow());
+                    } finally {
+                        Tenants.CURRENT.remove();
+                    }
+
+                    broker.awaitDepth("billing", 1);
+                    assertThat(context.getBean(HealthIndicator.class).health().getDetails())
+                            .containsKey("second");
+                });
+    }
+
+    private static OutboxDispatcher dispatcherFor(DataSource database, Client client) {
+        JdbcSchema.migrate(database).getOrThrow();
+        return Outbox.of(database).dispatcher(client).start().getOrThrow();
+    }
+
+    private static Outbox failingOutbox(String url) {
+        return Outbox.of(new DriverManagerDataSource(url)).headers(() -> {
+            throw new IllegalStateException("no tenant");
+        });
+    }
+
     @Test
     void anApplicationCanLeaveDispatchingToAnother(TestBroker broker) {
-        String url = POSTGRES.newSchema();
+        String url = DATABASE.newUrl();
         shop(broker, url)
                 .withBean(Checkout.class)
                 .withPropertyValues("amqp-contract.outbox.dispatch=false")
@@ -163,7 +284,7 @@ class TransactionalOutboxTest {
     }
 
     private static ApplicationContextRunner shop(TestBroker broker) {
-        return shop(broker, POSTGRES.newSchema());
+        return shop(broker, DATABASE.newUrl());
     }
 
     private static ApplicationContextRunner shop(TestBroker broker, String url) {

@@ -13,6 +13,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Subscription;
+import io.github.amqpcontract.databases.ChosenDatabase;
 import io.github.amqpcontract.spring.ContractHandler;
 import io.github.amqpcontract.spring.HandlerTransactions;
 import io.github.amqpcontract.spring.TransactionalInbox;
@@ -38,12 +39,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -55,7 +53,7 @@ import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Handlers in Spring's own transaction, on Hibernate and PostgreSQL. */
+/** Handlers in Spring's own transaction, on Hibernate. */
 @AmqpTest
 class JpaTransactionsTest {
     public record Sale(@MessageId String id) {}
@@ -70,7 +68,9 @@ class JpaTransactionsTest {
     private static final Command<Sale> LOG = Command.of(
             SALES, "log", Queue.stream("log").retry(Retry.immediateRequeue()).deadLetterQueue(), Sale.class);
 
-    private final String database = SpringApplications.POSTGRES.newSchema();
+    private static final String NEW_ID = ChosenDatabase.isMySql() ? "UUID_TO_BIN(UUID())" : "gen_random_uuid()";
+
+    private final String database = SpringApplications.DATABASE.newUrl();
     private final List<Integer> attempts = new CopyOnWriteArrayList<>();
     private final List<ConfigurableApplicationContext> running = new ArrayList<>();
     private TestBroker broker;
@@ -90,7 +90,7 @@ class JpaTransactionsTest {
     void repositoryTemplateOutboxAndRecordCommitTogetherAndOnce() {
         start(() -> ContractHandler.handle(BILL, inbox().once(delivery -> {
             save(delivery);
-            jdbc().update("INSERT INTO invoice (id, order_id) VALUES (gen_random_uuid(), 'by template')");
+            jdbc().update("INSERT INTO invoice (id, order_id) VALUES (" + NEW_ID + ", 'by template')");
             beans.getBean(TransactionalOutbox.class)
                     .add(MAIL, delivery.payload())
                     .getOrThrow();
@@ -111,8 +111,8 @@ class JpaTransactionsTest {
     }
 
     @Test
-    void asManyHandlersAsConnectionsRunAtOnceOnOneConnectionEach() {
-        CountDownLatch together = new CountDownLatch(10);
+    void handlersRunAtOnceOnOneConnectionEachWithAllButOneOfThePool() {
+        CountDownLatch together = new CountDownLatch(9);
         start(() -> ContractHandler.handle(BILL, inbox().once(delivery -> {
             together.countDown();
             together.await();
@@ -154,7 +154,11 @@ class JpaTransactionsTest {
             save(delivery);
             if (delivery.payload().id().equals("swallowed")) {
                 invoices().flush();
-                assertThatThrownBy(() -> jdbc().execute("SELECT 1 / 0")).isInstanceOf(DataAccessException.class);
+                if (ChosenDatabase.isMySql()) {
+                    jdbc().execute("ROLLBACK"); // as a deadlock does
+                } else {
+                    assertThatThrownBy(() -> jdbc().execute("SELECT 1 / 0")).isInstanceOf(DataAccessException.class);
+                }
             }
             return Result.ok();
         })));
@@ -181,7 +185,7 @@ class JpaTransactionsTest {
                         () -> {
                             throw new CannotGetJdbcConnectionException("away");
                         },
-                        () -> jdbc().execute("SELECT pg_terminate_backend(pg_backend_pid())"),
+                        () -> jdbc().execute(SpringApplications.END_OWN_SESSION),
                         () -> {})
                 .iterator();
         Handler<Sale> handler = delivery -> {
@@ -237,13 +241,17 @@ class JpaTransactionsTest {
     @Test
     void aValuePastOneOfTheDatabasesLimitsIsNoOutage() {
         start(() -> ContractHandler.handle(BILL, inbox().once(delivery -> {
-            jdbc().execute("SELECT repeat('x', 2000000000)");
+            jdbc().execute(
+                            ChosenDatabase.isMySql()
+                                    ? "CREATE TEMPORARY TABLE wide (a varchar(16000), b varchar(16000))"
+                                    : "SELECT repeat('x', 2000000000)");
             return Result.ok();
         })));
 
         broker.publish(SOLD, new Sale("A"));
 
-        assertThat(broker.awaitDeadLetter(BILL).reason()).contains("too large");
+        assertThat(broker.awaitDeadLetter(BILL).reason())
+                .contains(ChosenDatabase.isMySql() ? "TABLE wide" : "too large");
     }
 
     @Test
@@ -263,20 +271,6 @@ class JpaTransactionsTest {
 
         await().until(() -> billed().contains("B"));
         assertThat(billed()).containsExactlyInAnyOrder("A", "B");
-    }
-
-    @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void theStartWarnsOfAPoolThatIsSmallerThanTheConcurrency(CapturedOutput log) {
-        Supplier<ContractHandler> handler = () -> ContractHandler.handle(BILL, inbox().once(delivery -> Result.ok()));
-        start(handler);
-        assertThat(log).doesNotContain("database connection at once");
-
-        start(handler, "amqp-contract.worker.queues.billing.concurrency=11");
-
-        assertThat(log)
-                .contains(
-                        "Up to 11 handlers may hold a database connection at once ({billing=11}), and the pool has 10");
     }
 
     public static final class Sales {

@@ -30,7 +30,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** The proof of docs/spring-migration.md. */
+/** The proof of docs/moving.md. */
 @AmqpTest
 class MigrationTest {
     private static final int ORDERS = 20_000;
@@ -62,7 +62,7 @@ class MigrationTest {
 
     @Test
     void aServiceIsMovedByRollingDeploysWhileOrdersFlowAndNoneIsLostOrBilledTwice(TestBroker broker) {
-        String database = SpringApplications.POSTGRES.newSchema();
+        String database = SpringApplications.DATABASE.newUrl();
         JdbcTemplate jdbc = new JdbcTemplate(new DriverManagerDataSource(database));
         List<String> ids = IntStream.range(0, ORDERS).mapToObj(n -> "O-" + n).toList();
         Deque<ConfigurableApplicationContext> instances = new ArrayDeque<>();

@@ -1,6 +1,6 @@
 package io.github.amqpcontract.springchecks;
 
-import io.github.amqpcontract.postgres.Postgres;
+import io.github.amqpcontract.databases.ChosenDatabase;
 import io.github.amqpcontract.testkit.TestBroker;
 import java.util.stream.Stream;
 import org.springframework.amqp.support.converter.MessageConverter;
@@ -13,7 +13,10 @@ import org.springframework.util.ClassUtils;
 
 /** Starts applications with all of Spring Boot's auto-configuration, as a user's would have. */
 final class SpringApplications {
-    static final Postgres POSTGRES = Postgres.start("fsync=off");
+    static final ChosenDatabase DATABASE = ChosenDatabase.start();
+
+    static final String END_OWN_SESSION =
+            ChosenDatabase.isMySql() ? "KILL CONNECTION_ID()" : "SELECT pg_terminate_backend(pg_backend_pid())";
 
     /** For an application that has no database. The names are those of Spring Boot 3 and 4. */
     static final String NO_DATABASE = "spring.autoconfigure.exclude="

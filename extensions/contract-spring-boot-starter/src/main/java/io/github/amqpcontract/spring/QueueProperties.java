@@ -18,7 +18,7 @@ import org.springframework.core.env.Environment;
  * @param concurrency The most handlers at once.
  * @param handlerTimeout How long a handler may take before it is interrupted.
  */
-record QueueSettings(
+record QueueProperties(
         @Nullable Integer prefetch,
         @Nullable Integer concurrency,
         @Nullable Duration handlerTimeout) {
@@ -30,7 +30,7 @@ record QueueSettings(
             Binder.get(environment)
                     .bind(
                             PREFIX,
-                            Bindable.mapOf(String.class, QueueSettings.class),
+                            Bindable.mapOf(String.class, QueueProperties.class),
                             new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
         } catch (BindException unbound) {
             throw new StartupFailure(

@@ -1,7 +1,8 @@
 package io.github.amqpcontract.spring;
 
+import com.rabbitmq.client.ConnectionFactory;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.ssl.SslBundle;
@@ -13,12 +14,29 @@ import org.springframework.boot.ssl.jks.JksSslStoreDetails;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ResourceLoader;
 
-/** Turns the {@code spring.rabbitmq.ssl} settings into SSL contexts. */
-final class SslContexts {
-    private SslContexts() {}
+/** Turns the {@code spring.rabbitmq.ssl} settings into an SSL bundle, and applies one to a connection. */
+final class TlsSettings {
+    private TlsSettings() {}
 
-    /** Each connection gets a new context, and so the certificates of a bundle that was reloaded. */
-    static Supplier<SSLContext> contexts(
+    /** A context holds a bundle's certificates, but not its options, which belong to the socket. */
+    static void apply(SslBundle bundle, ConnectionFactory factory) {
+        factory.useSslProtocol(bundle.createSslContext());
+        String[] protocols = bundle.getOptions().getEnabledProtocols();
+        String[] ciphers = bundle.getOptions().getCiphers();
+        factory.setSocketConfigurator(factory.getSocketConfigurator().andThen(socket -> {
+            if (socket instanceof SSLSocket secure) {
+                if (protocols != null) {
+                    secure.setEnabledProtocols(protocols);
+                }
+                if (ciphers != null) {
+                    secure.setEnabledCipherSuites(ciphers);
+                }
+            }
+        }));
+    }
+
+    /** Each connection asks again, and so gets the certificates of a bundle that was reloaded. */
+    static Supplier<SslBundle> bundles(
             RabbitSettings.Ssl ssl, ObjectProvider<SslBundles> bundles, ResourceLoader resources) {
         if (!ssl.validateServerCertificate() || !ssl.verifyHostname()) {
             throw new StartupFailure(
@@ -30,7 +48,7 @@ final class SslContexts {
             Supplier<SslBundle> bundle = bundle(ssl, bundles, resources);
             // Missing files and wrong passwords show now, and not as a broker that cannot be reached.
             bundle.get().createSslContext();
-            return () -> bundle.get().createSslContext();
+            return bundle;
         } catch (RuntimeException unusable) {
             throw new StartupFailure(
                     "TLS for RabbitMQ cannot be set up: "

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @AmqpTest
-class QueueSettingsTest {
+class QueuePropertiesTest {
     private static final String QUEUES = "amqp-contract.worker.queues.";
 
     @Test
