@@ -3,6 +3,7 @@ package io.github.amqpcontract.tools;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -188,14 +189,15 @@ class GenerateRoundTripTest {
 
     @Test
     void aDocumentWithTheEarlierDelayLevelsAndDeliveryLimitDiffsCleanAndComesBack() throws Exception {
-        record Note(String id) {}
+        record Reminder(String id) {}
         Path released = Path.of("src", "test", "resources", "earlier-delays.json");
         Contract unchanged = Contract.of(
-                Event.of(Exchange.topic("shop"), "due.{id}", Note.class)
+                Event.of(Exchange.topic("shop"), "due.{id}", Reminder.class)
                         .partitionedBy("id")
-                        .delayable(ofMillis(1000))
+                        .delayable(ofSeconds(1))
                         .consumedBy(Queue.quorum("ledger").partitions(2).deadLetterQueue()),
-                Command.of(Queue.quorum("reminders").dropPoison(), Note.class).delayable(ofMillis(1000)));
+                Command.of(Queue.quorum("reminders").dropPoison(), Reminder.class)
+                        .delayable(ofSeconds(1)));
 
         CompiledContract compiled = CompiledContract.of(folder, GeneratedContract.from(released, "com.example", "Api"));
 

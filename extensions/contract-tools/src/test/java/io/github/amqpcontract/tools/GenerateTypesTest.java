@@ -61,7 +61,7 @@ class GenerateTypesTest {
                     class: {type: boolean, const: true}
                     hashCode: {type: string, format: date-time}
                     list: {type: object, properties: {next: {$ref: '#/components/schemas/Rules'}}}
-                Pet: {type: object, discriminator: petType, required: [name], properties: {name: {type: string}, petType: {type: string}}}
+                Pet: {type: object, discriminator: petType, required: [name], properties: {name: {type: string, default: Tom}, petType: {type: string}}}
                 Cat: {allOf: [{$ref: '#/components/schemas/Pet'}, {properties: {lives: {type: integer}}}]}
                 Dog: {allOf: [{$ref: '#/components/schemas/Pet'}, {properties: {petType: {const: hound}}}]}
             """;

@@ -120,8 +120,9 @@ final class RecordComponents {
         if (!name.equals(wire)) {
             property.addMember("value", "$S", wire);
         }
+        // A reader would fill the default in, and so accept what another tool's document refuses as missing.
         schema.first("default")
-                .filter(value -> value.json().isValueNode())
+                .filter(value -> value.json().isValueNode() && (exported || !required))
                 .flatMap(DocumentNode::text)
                 .ifPresent(value -> property.addMember("defaultValue", "$S", value));
         if (!property.build().members().isEmpty()) {
