@@ -133,6 +133,9 @@ public final class DeadLetterQueue {
         if (name.isEmpty() || !Text.isShort(name)) {
             return refuse("DeadLetterQueue", "needs a queue's name, of 1 to 255 bytes.");
         }
+        if (selection.problem().isPresent()) {
+            return refuse("Selection", selection.problem().get());
+        }
         return connections.openChannel().flatMap(opened -> {
             try (opened) {
                 return DeadLetterPermissions.check(connections, name, action.copies(selection))

@@ -69,6 +69,22 @@ final class LetterFetcher implements AutoCloseable {
     }
 
     /**
+     * The depth of a queue that was counted as empty. The broker says that at once of a quorum queue with no leader, whereas
+     * only the queue itself can answer a fetch. A letter that it gives is held for {@link #next}.
+     */
+    long recount() throws IOException {
+        GetResponse first = channel.basicGet(queue, false);
+        if (first == null) {
+            return 0;
+        }
+        buffer.add(first.getEnvelope(), first.getProps(), first.getBody());
+        if (QueueCounts.await(channel, queue).getConsumerCount() > 0) {
+            throw new IOException("queue \"" + queue + "\" has consumers, so it is a queue at work");
+        }
+        return 1 + Integer.toUnsignedLong(first.getMessageCount());
+    }
+
+    /**
      * The next letter, or null if the queue has run out.
      *
      * @param wanted how many the caller still wants, this one included
@@ -120,18 +136,14 @@ final class LetterFetcher implements AutoCloseable {
     /**
      * Waits until the queue has the last acks, which have no answer and could be cut off by closing the channel. A quorum
      * queue counts a cancelled consumer until its last letter is settled, and the next pass would be refused for it.
+     *
+     * @throws IOException if the queue does not answer, so that letters which were acked may still be in it
      */
     void awaitSettled() throws IOException {
         long deadline = System.nanoTime() + LAST_ACKS.toNanos();
-        while (!isSettled() && System.nanoTime() - deadline < 0) {
+        while (QueueCounts.await(channel, queue).getConsumerCount() > 0 && batches && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
-    }
-
-    private boolean isSettled() throws IOException {
-        return QueueCounts.ask(channel, queue)
-                .filter(counts -> !batches || counts.getConsumerCount() == 0)
-                .isPresent();
     }
 
     @Override

@@ -114,12 +114,16 @@ final class QueuePass {
     }
 
     Result<Report, ContractError> run(
-            long depth, Selection selection, Consumer<? super DeadLetter> viewer, DeadLetterQueue.Progress progress) {
+            long counted, Selection selection, Consumer<? super DeadLetter> viewer, DeadLetterQueue.Progress progress) {
         Instant start = Instant.now();
+        long depth = counted;
         try {
             // A fetch counts as a delivery, so none is made unless its copy can follow.
-            if (depth > 0 && action.copies(selection)) {
+            if (action.copies(selection)) {
                 client.publish(copies.probe()).getOrThrow();
+            }
+            if (counted == 0) {
+                depth = fetcher.recount();
             }
             Predicate<DeadLetter> isSelected = letter -> select(letter, selection, start, viewer);
             while (seen < depth && trouble == null && next(depth - seen, isSelected)) {

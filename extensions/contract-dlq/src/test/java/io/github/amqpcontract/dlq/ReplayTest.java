@@ -21,7 +21,9 @@ import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -272,5 +274,41 @@ class ReplayTest {
 
         assertThat(broker.channel().basicGet("billing", true).getEnvelope().isRedeliver())
                 .isFalse();
+    }
+
+    @Test
+    void aFilterThatIsMissingOrSenselessIsAnErrAndDeletesNothing(TestBroker broker) {
+        broker.declare(BillingLetters.CONTRACT);
+        List<String> ids = BillingLetters.fill(broker, 3);
+        Selection all = Selection.all();
+        Map<String, Selection> selections = Map.of(
+                "ids was given null", all.ids(null),
+                "ids holds null", all.ids(Arrays.asList("m1", null)),
+                "reason was given null", all.reason(null),
+                "reason is blank", all.reason(" "),
+                "olderThan was given null", all.olderThan(null).limit(2),
+                "olderThan is negative", all.olderThan(Duration.ofHours(-1)),
+                "newerThan was given null", all.newerThan(null).reason("card"),
+                "where was given null", all.where(null),
+                "limit is negative", all.limit(-1));
+
+        selections.forEach((why, selection) -> {
+            assertThat(BillingLetters.open(broker).purge(selection).toString()).contains("Err", why);
+            assertThat(BillingLetters.open(broker).replay(selection).toString()).contains("Err", why);
+        });
+
+        assertThat(BillingLetters.takeIds(broker, DLQ)).isEqualTo(ids);
+    }
+
+    @Test
+    void aLaterLimitDoesNotWidenAnEarlierOne(TestBroker broker) {
+        broker.declare(BillingLetters.CONTRACT);
+        BillingLetters.fill(broker, 3);
+
+        Report report = BillingLetters.open(broker)
+                .purge(Selection.all().limit(1).limit(3))
+                .getOrThrow();
+
+        assertThat(report.removed()).isOne();
     }
 }

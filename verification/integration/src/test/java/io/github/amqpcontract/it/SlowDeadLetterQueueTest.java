@@ -18,7 +18,7 @@ class SlowDeadLetterQueueTest {
     private final JobQueue line = JobQueue.quorum();
 
     @Test
-    void aSlowQueueIsNotReportedAsEmpty() {
+    void aSlowOrLeaderlessQueueIsNotReportedAsEmpty() {
         try (var broker = new SlowQueueBroker()) {
             String uri = broker.uri();
             try (Client client = line.client().uri(uri).connect().getOrThrow()) {
@@ -35,6 +35,11 @@ class SlowDeadLetterQueueTest {
             staysTrue(() -> !late.isDone());
             broker.resume("q");
             assertThat(late.join().getOrThrow().total()).isEqualTo(1);
+
+            // With no leader, the broker gives the same answer at once.
+            broker.eval("ra:stop_server(quorum_queues, {'%2F_q', node()})");
+            Result<Report, ContractError> leaderless = letters.list(Selection.all());
+            assertThat(leaderless.isDefect()).as("%s", leaderless).isTrue();
         }
     }
 }
