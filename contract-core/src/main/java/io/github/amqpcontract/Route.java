@@ -21,14 +21,10 @@ public interface Route<T> extends Part {
     boolean allowsUnrouted();
 
     /** The longest that one of its messages can be delayed, if it is {@code delayable}. */
-    default Optional<Duration> longestDelay() {
-        return Optional.empty();
-    }
+    Optional<Duration> longestDelay();
 
     /** The component that chooses a message's partition, if it says {@code partitionedBy}. */
-    default Optional<String> partitionKey() {
-        return Optional.empty();
-    }
+    Optional<String> partitionKey();
 
     Optional<String> summary();
 
