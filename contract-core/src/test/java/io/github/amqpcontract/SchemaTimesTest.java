@@ -18,8 +18,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -87,7 +89,63 @@ class SchemaTimesTest {
     void wholeSecondsAreReadWhereAFormatAllowsNumbers() {
         assertThat(read(Patterned.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
         assertThat(read(Seconds.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
-        assertThat(read(Millis.class, "{'at':1772617201}").getOrThrow().at()).isEqualTo(WHOLE);
+    }
+
+    @Test
+    void aNumberThatCouldBeSecondsOrMillisecondsIsRefusedByName() {
+        for (String number : List.of("157766400000", "'157766400000'", "1772617201", "-31536000000")) {
+            assertThat(issue(read(Millis.class, "{'at':" + number + "}")))
+                    .contains("could be seconds or milliseconds", "READ_DATE_TIMESTAMPS_AS_NANOSECONDS");
+        }
+        assertThat(issue(read(Patterned.class, "{'at':157766400000}"))).contains("could be seconds or milliseconds");
+        assertThat(read(SaidMillis.class, "{'at':157766400000}").getOrThrow().at())
+                .isEqualTo("1975-01-01T00:00:00Z");
+        assertThat(read(Millis.class, "{'at':0}").getOrThrow().at()).isEqualTo(Instant.EPOCH);
+    }
+
+    record Legacy(
+            Optional<Date> at,
+            Optional<Calendar> calendar,
+            Optional<Map<Date, String>> byTime,
+            @JsonFormat(shape = NUMBER) Optional<Date> counted,
+            @JsonFormat(timezone = "Europe/Paris") Optional<Date> inParis) {}
+
+    @Test
+    void aDateWithNoOffsetIsReadOnlyInAZoneThatItsFormatNames() {
+        for (String time : List.of("2026-03-04T09:40:01", "2026-03-04 09:40:01.123", "2026-03-04")) {
+            for (String field : List.of("'at':'%s'", "'calendar':'%s'", "'counted':'%s'", "'byTime':{'%s':'a'}")) {
+                assertThat(issue(read(Legacy.class, "{" + field.replace("%s", time) + "}")))
+                        .contains("with an offset");
+            }
+        }
+        Legacy read = read(
+                        Legacy.class,
+                        "{'at':'2026-03-04 10:40:01+01','inParis':'2026-03-04T10:40:01',"
+                                + "'byTime':{'2026-03-04T09:40:01.000+00:00':'a'}}")
+                .getOrThrow();
+        assertThat(List.of(read.at(), read.inParis())).containsOnly(Optional.of(Date.from(WHOLE)));
+        assertThat(read.byTime()).contains(Map.of(Date.from(WHOLE), "a"));
+    }
+
+    record SqlDay(java.sql.Date day) {}
+
+    @Test
+    void aSqlDateKeepsItsDay() {
+        assertThat(roundTrip(SqlDay.class, new SqlDay(java.sql.Date.valueOf("2026-03-04"))))
+                .isEqualTo("{'day':'2026-03-04'}");
+    }
+
+    record Zoneless(
+            @JsonFormat(pattern = "dd.MM.yyyy 'zulu'") Date bare,
+            @JsonFormat(pattern = "dd.MM.yyyy HH:mmXXX") Date withOffset,
+            @JsonFormat(pattern = "dd.MM.yyyy", timezone = "UTC") Date withZone) {}
+
+    @Test
+    void theCheckWarnsOfADatesPatternThatNamesNoZone() {
+        assertThat(Schema.of(Zoneless.class).warnings())
+                .singleElement()
+                .asString()
+                .contains("Zoneless.bare", "UTC", "timezone");
     }
 
     record Calendrical(

@@ -101,7 +101,9 @@ final class CompiledCheck {
             if (!(property.accessor() instanceof Method accessor) || ++properties > MAX_PROPERTIES) {
                 return NO;
             }
-            MethodHandle get = LOOKUP.unreflect(accessor).asType(methodType(Object.class, Object.class));
+            MethodHandle get = property.unboxed() == null
+                    ? LOOKUP.unreflect(accessor).asType(methodType(Object.class, Object.class))
+                    : LOOKUP.bind(property, "get", methodType(Object.class, Object.class));
             MethodHandle valid =
                     both(handle(property.surelyValid()), of(property.value().shape(), level + 1));
             all = both(filterReturnValue(get, orNull(property.value().nullable(), valid)), all);

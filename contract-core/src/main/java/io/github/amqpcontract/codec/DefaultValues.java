@@ -5,13 +5,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import io.github.amqpcontract.codec.model.JacksonMappings;
+import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ObjectShape;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
+import io.github.amqpcontract.codec.reflect.ValueClass;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the defaults that are constants, for the exported schema. A default is code, so it is run twice. */
 final class DefaultValues {
@@ -20,12 +24,14 @@ final class DefaultValues {
 
     private DefaultValues() {}
 
-    static Optional<JsonNode> constant(ObjectMapper mapper, ObjectShape owner, JavaProperty property) {
+    static Optional<JsonNode> constant(ObjectMapper mapper, ObjectShape owner, ObjectProperty field) {
+        JavaProperty property = Objects.requireNonNull(field.declared());
         SampleValues samples = new SampleValues(new JacksonMappings(mapper));
         JavaClass type = JavaClass.of(owner.rawClass());
-        Object first = type.defaultOf(property, samples.object(owner, -1));
-        Object second = type.defaultOf(property, samples.object(owner, -1));
+        Object first = content(field.fromStored(type.defaultOf(property, samples.object(owner, -1))));
+        Object second = content(field.fromStored(type.defaultOf(property, samples.object(owner, -1))));
         boolean plain = first instanceof String
+                || first instanceof Duration
                 || first instanceof Boolean
                 || first instanceof Enum<?>
                 || (first instanceof Number number && Math.abs(number.doubleValue()) <= MAX_NUMBER)
@@ -36,5 +42,10 @@ final class DefaultValues {
         return plain && !ownForm && Objects.equals(first, second)
                 ? Optional.of(mapper.valueToTree(first))
                 : Optional.empty();
+    }
+
+    private static @Nullable Object content(@Nullable Object value) {
+        ValueClass type = value == null ? null : ValueClass.of(value.getClass());
+        return type == null || value == null ? value : content(type.content(value));
     }
 }

@@ -71,6 +71,9 @@ final class JsonCodec<T> implements Codec<T> {
         TypeModel model = TypeModel.of(type, mapper);
         List<String> problems = new ArrayList<>(model.problems());
         ComponentRoles roles = new ComponentRoles(model, mapper, problems::add);
+        if (problems.isEmpty()) {
+            problems.addAll(DefaultsCheck.problems(model, mapper, roles));
+        }
         if (!problems.isEmpty()) {
             return new UnusableCodec<>(problems);
         }

@@ -100,7 +100,7 @@ final class PayloadValidator {
         if (writing && leaf.unitByMagnitude()) {
             Instant time = Instant.from((TemporalAccessor) value);
             if (!TimeUnits.isPlausibleSecond(time.getEpochSecond())
-                    || (time.toEpochMilli() != 0 && TimeUnits.isPlausibleSecond(time.toEpochMilli()))) {
+                    || TimeUnits.looksLikeSeconds(time.toEpochMilli())) {
                 report(
                         "would be written in milliseconds, but not read as such. Add without = READ_DATE_TIMESTAMPS_AS_NANOSECONDS to its @JsonFormat");
             }

@@ -11,9 +11,11 @@ import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.PrimaryConstructor;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -78,7 +80,7 @@ final class SampleValues {
         for (ObjectProperty property : shape.properties()) {
             String tag = mappings.tagIn(shape.type(), property.wireName());
             Object value = tag == null
-                    ? value(property.value())
+                    ? property.toStored(value(property.value()))
                     : property.value().type().hasRawClass(String.class) ? tag : null;
             if (value == null && !property.value().nullable() && owner.isDeclarative()) {
                 return null;
@@ -147,6 +149,9 @@ final class SampleValues {
     private @Nullable Object value(TypeUse use) {
         ValueShape shape = use.shape();
         Class<?> raw = use.type().getRawClass();
+        if (shape instanceof ObjectShape object && object.valueClass() != null) {
+            return valueClass(object.valueClass(), Objects.requireNonNull(object.wrapped()).value());
+        }
         if (shape instanceof ObjectShape object) {
             if (unusable.contains(object) || object.constraints() == null) {
                 return null;
@@ -185,6 +190,15 @@ final class SampleValues {
             return raw.isAssignableFrom(LinkedHashMap.class) ? new LinkedHashMap<>(map) : null;
         }
         return shape instanceof ValueShape.FreeForm ? freeForm(raw) : leaf(JavaTypes.boxed(raw), ++count);
+    }
+
+    private @Nullable Object valueClass(ValueClass type, TypeUse use) {
+        Object content = value(use);
+        try {
+            return content == null ? null : type.withContent(content);
+        } catch (InvocationTargetException refused) {
+            return null;
+        }
     }
 
     private static @Nullable Object many(Class<?> raw, @Nullable Object element) {

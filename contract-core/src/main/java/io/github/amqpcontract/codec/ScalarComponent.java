@@ -14,9 +14,11 @@ import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.json.JsonIssues;
 import io.github.amqpcontract.codec.json.JsonMappers;
 import io.github.amqpcontract.codec.model.ObjectProperty;
+import io.github.amqpcontract.codec.model.ObjectShape;
 import io.github.amqpcontract.codec.model.ValueLimits;
 import io.github.amqpcontract.codec.model.ValueShape;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -61,12 +63,18 @@ final class ScalarComponent {
         AnnotatedMember value = JavaTypes.isJdk(content) || content.isEnum()
                 ? null
                 : shared.getSerializationConfig().introspect(inner).findJsonValueAccessor();
-        written = value == null ? content : JavaTypes.content(value.getRawType());
+        ValueShape shape = property.value().shape() instanceof ValueShape.Maybe maybe
+                ? maybe.content().shape()
+                : property.value().shape();
+        ValueClass valueClass = shape instanceof ObjectShape object ? object.valueClass() : null;
+        written = valueClass != null
+                ? shared.constructType(valueClass.travelsAs()).getRawClass()
+                : value == null ? content : JavaTypes.content(value.getRawType());
         JsonFormat format =
                 property.declared() == null ? null : property.declared().annotation(JsonFormat.class);
         mapper = format == null ? shared : shared.copy();
         if (format != null) {
-            mapper.configOverride(content).setFormat(JsonFormat.Value.from(format));
+            mapper.configOverride(valueClass == null ? content : written).setFormat(JsonFormat.Value.from(format));
         }
         reader = mapper.readerFor(type);
         plainUuid = content == UUID.class && format == null && JsonMappers.hasNoUserModules(mapper);
@@ -115,7 +123,10 @@ final class ScalarComponent {
         if (header == null) {
             if (!mayBeAbsent()
                     && (property.declared() == null || !property.declared().hasDefault())) {
-                throw new InvalidPayloadException("", IssueText.REQUIRED);
+                if (property.statedDefault() == null) {
+                    throw new InvalidPayloadException("", IssueText.REQUIRED);
+                }
+                return property.toStored(reader.readValue(property.statedDefault()));
             }
             return property.value().shape() instanceof ValueShape.Maybe
                     ? reader.readValue(JsonNodeFactory.instance.nullNode())
@@ -129,7 +140,7 @@ final class ScalarComponent {
                 return header;
             }
         }
-        return reader.readValue(json(header));
+        return property.toStored(reader.readValue(json(header)));
     }
 
     private JsonNode json(Object header) throws IOException {

@@ -29,11 +29,12 @@ public final class SchemaInternals {
         return access().codec(schema).model();
     }
 
-    /** The constant that a class gives a property which a message lacks, as JSON; empty if there is none. */
+    /** The constant that a class gives a property which a message lacks, or else the default that it states. */
     public static Optional<JsonNode> defaultOf(Schema<?> schema, ObjectShape owner, ObjectProperty property) {
-        return property.declared() == null || !property.declared().hasDefault()
+        Optional<JsonNode> own = property.declared() == null || !property.declared().hasDefault()
                 ? Optional.empty()
-                : DefaultValues.constant(schema.mapper(), owner, property.declared());
+                : DefaultValues.constant(schema.mapper(), owner, property);
+        return own.or(() -> Optional.ofNullable(property.statedDefault()).map(JsonNode::deepCopy));
     }
 
     /** A component of the payload as text, as a routing key would have it. */

@@ -37,6 +37,7 @@ final class EnumReader extends DelegatingDeserializer {
             Map<String, Object> numbers,
             Map<String, Object> lowerCase,
             Set<String> aliases,
+            @Nullable Object fallback,
             String all) {}
 
     private final JavaType type;
@@ -78,6 +79,12 @@ final class EnumReader extends DelegatingDeserializer {
         if (constant == null && text && !known.aliases().contains(json.getText())) {
             constant = known.lowerCase().get(json.getText().toLowerCase(Locale.ROOT));
         }
+        if (constant == null
+                && json.hasToken(JsonToken.VALUE_NUMBER_INT)
+                && !known.numbers().isEmpty()) {
+            // Jackson has the default constant only for unknown text.
+            constant = known.fallback();
+        }
         try {
             return constant != null ? constant : super.deserialize(json, context);
         } catch (MismatchedInputException e) {
@@ -101,6 +108,7 @@ final class EnumReader extends DelegatingDeserializer {
                 unique(written, JsonNode::isIntegralNumber, text -> text),
                 unique(written, JsonNode::isTextual, text -> text.toLowerCase(Locale.ROOT)),
                 aliases,
+                mappings.defaultConstant(type, property),
                 IssueText.shorten(
                         written.values().stream().map(JsonNode::asText).sorted().collect(Collectors.joining(", ")),
                         160));

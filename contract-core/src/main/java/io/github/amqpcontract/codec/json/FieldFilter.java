@@ -215,6 +215,9 @@ final class FieldFilter extends JsonParserDelegate {
             refused |= state == NULL || (state == 0 && entry.whenMissing() == WhenMissing.REFUSE);
             if (state == 0 && entry.whenMissing() == WhenMissing.READ_NULL) {
                 rest.writeNullField(entry.name());
+            } else if (state == 0 && entry.statedDefault() != null) {
+                rest.writeFieldName(entry.name());
+                rest.copyCurrentStructure(NumberReader.on(entry.statedDefault()));
             } else if (entry.whenMissing().isHeader()) {
                 addHeader(entry, rest, issues);
             }

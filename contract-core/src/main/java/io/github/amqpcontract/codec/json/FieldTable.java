@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ final class FieldTable {
         LEAVE_TO_CLASS,
         /** It is read as null, which its reader makes an empty value. */
         READ_NULL,
+        /** It is read from the default that its annotation states. */
+        READ_DEFAULT,
         /** It is never taken from the body. */
         READ_HEADER,
         /** The same, but {@link ConstructorCall} can read the header, which is quicker. */
@@ -49,7 +52,13 @@ final class FieldTable {
             WhenMissing whenMissing,
             boolean refusesNull,
             @Nullable SettableBeanProperty property,
-            @Nullable JavaProperty declared) {
+            @Nullable JavaProperty declared,
+            @Nullable JsonNode statedDefault) {
+        /** One that is only known by name. */
+        static Entry named(int index, String name) {
+            return new Entry(index, name, List.of(name), name, WhenMissing.NOTHING, false, null, null, null);
+        }
+
         boolean hasOtherNames() {
             return exactNames.size() > 1;
         }
@@ -100,7 +109,7 @@ final class FieldTable {
     static FieldTable ofTag(Class<?> union, String tag) {
         return new FieldTable(
                 union,
-                List.of(new Entry(0, tag, List.of(tag), tag, WhenMissing.NOTHING, false, null, null)),
+                List.of(Entry.named(0, tag)),
                 Set.of(),
                 entry -> true);
     }

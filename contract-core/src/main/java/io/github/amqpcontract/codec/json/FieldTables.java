@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
@@ -14,10 +15,12 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import io.github.amqpcontract.codec.json.FieldTable.Entry;
 import io.github.amqpcontract.codec.json.FieldTable.WhenMissing;
+import io.github.amqpcontract.codec.model.StatedDefaults;
 import io.github.amqpcontract.codec.model.WrittenField;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -27,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,33 +87,51 @@ final class FieldTables {
                             .findFirst());
             JavaProperty declared = field.map(WrittenField::declared).orElse(byMember);
             String path = field.map(found -> rename.transform(found.name())).orElse(property.getName());
-            List<String> names = Stream.concat(
+            List<String> names = Stream.of(
                             Stream.of(property.getName(), path),
-                            property.findAliases(config).stream().map(PropertyName::getSimpleName))
+                            property.findAliases(config).stream().map(PropertyName::getSimpleName),
+                            storedNames(declared))
+                    .flatMap(Function.identity())
                     .distinct()
                     .toList();
             WhenMissing whenMissing = declared == null
                     ? WhenMissing.NOTHING
                     : whenMissing(property, declared, field, reader.getValueInstantiator() instanceof ConstructorCall);
+            // What may be absent is written by leaving it out, so a default there would replace a value that was sent.
+            JsonNode stated = declared == null
+                            || declared.mayBeAbsent()
+                            || whenMissing == WhenMissing.NOTHING
+                            || whenMissing.isHeader()
+                    ? null
+                    : StatedDefaults.of(setup.mappings(), property, declared);
             boolean refusesNull = declared != null
                     && !declared.mayBeAbsent()
                     && (declared.type().isPrimitive() || owner().isDeclarative());
             entries.add(new Entry(
-                    entries.size(), property.getName(), names, path, whenMissing, refusesNull, property, declared));
+                    entries.size(), property.getName(), names, path, stated == null ? whenMissing : WhenMissing.READ_DEFAULT, refusesNull, property, declared, stated));
         }
         if (unwrapping == null) {
             hoistedNames(written, new HashSet<>(Set.of(type)))
                     .filter(name -> !settable.containsKey(name))
                     .distinct()
-                    .forEach(name -> entries.add(new Entry(
-                            entries.size(), name, List.of(name), name, WhenMissing.NOTHING, false, null, null)));
+                    .forEach(name -> entries.add(Entry.named(entries.size(), name)));
         }
         // Beside an any-setter, "Note" may be meant for it. So only a field that must be there is respelled.
         return new FieldTable(
                 type.getRawClass(),
                 entries,
                 otherNames,
-                entry -> unwrapping == null && (!takesAnyName || entry.whenMissing() == WhenMissing.REFUSE));
+                entry -> unwrapping == null && (!takesAnyName || entry.whenMissing() == WhenMissing.REFUSE || entry.whenMissing() == WhenMissing.READ_DEFAULT));
+    }
+
+    /** Stored messages of a Kotlin bean name a value class's property by its getter, as in {@code seat-0SUUUXw}. */
+    private Stream<String> storedNames(@Nullable JavaProperty declared) {
+        Method getter = declared == null || owner().constructor() != null ? null : declared.getter();
+        if (getter == null || !getter.getName().contains("-")) {
+            return Stream.empty();
+        }
+        String stem = getter.getName().replaceFirst("^(get|is)", "");
+        return Stream.of(Character.toLowerCase(stem.charAt(0)) + stem.substring(1));
     }
 
     private List<SettableBeanProperty> inDeclaredOrder(Collection<SettableBeanProperty> properties) {

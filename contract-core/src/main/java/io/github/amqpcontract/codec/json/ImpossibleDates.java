@@ -2,6 +2,7 @@ package io.github.amqpcontract.codec.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.databind.util.StdDateFormat;
+import io.github.amqpcontract.codec.model.TimeUnits;
 import java.text.DateFormat;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
@@ -22,7 +23,7 @@ final class ImpossibleDates {
 
     static boolean isOne(String text, Class<?> type, JsonFormat.Value format) {
         Locale locale = format.hasLocale() ? format.getLocale() : Locale.getDefault();
-        if (TimeReader.isLegacy(type)) {
+        if (TimeUnits.isLegacy(type)) {
             DateFormat strict =
                     format.hasPattern() ? new SimpleDateFormat(format.getPattern(), locale) : new StdDateFormat();
             strict.setLenient(false);

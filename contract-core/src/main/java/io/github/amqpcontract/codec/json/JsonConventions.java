@@ -22,10 +22,12 @@ import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.PrimaryConstructor;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +45,11 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
     private interface Tagged {}
 
     private final transient Predicate<Class<?>> hasSerializerFromModule;
+    private final transient Function<JavaProperty, @Nullable ValueClass> unboxedIn;
 
-    JsonConventions(Predicate<Class<?>> hasSerializerFromModule) {
+    JsonConventions(
+            Predicate<Class<?>> hasSerializerFromModule, Function<JavaProperty, @Nullable ValueClass> unboxedIn) {
+        this.unboxedIn = unboxedIn;
         this.hasSerializerFromModule = hasSerializerFromModule;
     }
 
@@ -102,7 +107,8 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
             return primary.names().get(parameter.getIndex());
         }
         JavaClass owner = JavaClass.of(member.getDeclaringClass());
-        if (primary != null
+        // The accessors of a value class's property have a hash in their names, as getLength-UwyO8pc has.
+        if ((primary != null || member.getName().contains("-"))
                 && owner.isKotlin()
                 && member instanceof AnnotatedMethod method
                 && method.getName().matches("(get|is|set)[^a-z].*")) {
@@ -126,7 +132,24 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
 
     @Override
     public @Nullable Object findDeserializer(Annotated annotated) {
-        return isHeader(annotated) ? new HeaderValue() : super.findDeserializer(annotated);
+        if (isHeader(annotated)) {
+            return new HeaderValue();
+        }
+        Object own = super.findDeserializer(annotated);
+        ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
+        return unboxed == null ? own : new ValueClassReader(unboxed, true);
+    }
+
+    @Override
+    public @Nullable Object findSerializer(Annotated annotated) {
+        Object own = super.findSerializer(annotated);
+        ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
+        return unboxed == null ? own : new ValueClassWriter(unboxed, true);
+    }
+
+    private @Nullable ValueClass unboxedAt(Annotated annotated) {
+        JavaProperty property = JavaClass.propertyOf(annotated);
+        return property == null || property.unboxed() == null ? null : unboxedIn.apply(property);
     }
 
     /** A rule such as {@code @AssertTrue boolean isOrdered()} looks like a getter, but is not data. */

@@ -81,8 +81,7 @@ public final class JsonIssues {
                     : "names " + IssueText.quote(unknown.getTypeId()) + ", which is no case of " + union;
         }
         if (cause instanceof ValueInstantiationException refused && refused.getCause() != null) {
-            return "was refused by the constructor of "
-                    + refused.getType().getRawClass().getSimpleName() + ": " + IssueText.describe(refused.getCause());
+            return refusedBy(refused.getType().getRawClass(), refused.getCause());
         }
 
         if (cause instanceof InvalidNullException) {
@@ -92,6 +91,10 @@ public final class JsonIssues {
             return expected(mismatch.getTargetType());
         }
         return "cannot be read: " + IssueText.describe(cause);
+    }
+
+    static String refusedBy(Class<?> type, Throwable thrown) {
+        return "was refused by the constructor of " + type.getSimpleName() + ": " + IssueText.describe(thrown);
     }
 
     public static String expected(Class<?> type) {
@@ -109,7 +112,7 @@ public final class JsonIssues {
                     case "Float", "Double", "BigDecimal", "OptionalDouble" -> "a number";
                     case "byte[]" -> "Base64 text";
                     case "UUID" -> "a UUID of 36 characters";
-                    case "Instant", "OffsetDateTime", "ZonedDateTime", "Date" ->
+                    case "Instant", "OffsetDateTime", "ZonedDateTime", "Date", "Calendar", "Timestamp" ->
                         "ISO-8601 text with an offset, such as 2030-01-31T09:30:00Z";
                     case "LocalDate" -> "ISO-8601 text such as 2030-01-31";
                     case "LocalDateTime" -> "ISO-8601 text without an offset, such as 2030-01-31T09:30:00";

@@ -79,14 +79,17 @@ public final class JsonMappers {
     private static ObjectMapper build(List<Module> modules, boolean lenient) {
         AtomicReference<ObjectMapper> built = new AtomicReference<>();
         Supplier<ObjectMapper> self = () -> Objects.requireNonNull(built.get());
+        boolean hasKotlinModule = modules.stream().map(Module::getTypeId).anyMatch(JacksonMappings::isKotlinModule);
         ObjectMapper mapper = JsonMapper.builder(newFactory(Limits.defaults().maxNesting(), true))
                 .annotationIntrospector(new JsonConventions(
-                        type -> !modules.isEmpty() && new JacksonMappings(self.get()).hasSerializerFromModule(type)))
+                        type -> !modules.isEmpty() && new JacksonMappings(self.get()).hasSerializerFromModule(type),
+                        property -> new JacksonMappings(self.get()).unboxedIn(property)))
                 .defaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_ABSENT, Include.ALWAYS))
                 .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
                 .enable(
                         DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                        DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+                        DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS,
+                        DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
                 .disable(
                         DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                         DeserializationFeature.ACCEPT_FLOAT_AS_INT,
@@ -102,6 +105,7 @@ public final class JsonMappers {
                                 .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
                                 .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
                 .addModules(new Jdk8Module(), new JavaTimeModule(), ours(new ReadingSetup(lenient, self)))
+                .addModules(hasKotlinModule ? List.of() : List.of(new ValueClassModule()))
                 .addModules(modules)
                 .build();
         built.set(mapper);

@@ -32,6 +32,9 @@ final class StrictKeyReader extends KeyDeserializer {
 
     @Override
     public Object deserializeKey(String key, DeserializationContext context) throws IOException {
+        if (TimeReader.lacksOffset(type, key)) {
+            throw new InvalidPayloadException("", "has a key that " + JsonIssues.expected(type));
+        }
         try {
             Object value = jacksons.deserializeKey(key, context);
             if (context.getAttribute(KeysSoFar.class) instanceof KeysSoFar map

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
+import io.github.amqpcontract.codec.model.TimeUnits;
 import java.io.IOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class TextValueReader extends DelegatingDeserializer {
     public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property)
             throws JsonMappingException {
         JsonDeserializer<?> strict = super.createContextual(context, property);
-        return TimeReader.isOwnForm(findFormatOverrides(context, property, type)) ? strict.getDelegatee() : strict;
+        return TimeUnits.isOwnForm(findFormatOverrides(context, property, type)) ? strict.getDelegatee() : strict;
     }
 
     @Override

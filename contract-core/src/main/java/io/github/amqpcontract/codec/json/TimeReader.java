@@ -27,9 +27,9 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.Year;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
-import java.util.Calendar;
 import java.util.Date;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -41,6 +41,11 @@ final class TimeReader extends DelegatingDeserializer {
     private static final long serialVersionUID = 1;
 
     private static final Pattern OFFSET_WITHOUT_COLON = Pattern.compile("(.*:\\d\\d(?:\\.\\d+)?[+-]\\d\\d)(\\d\\d)?");
+    private static final Pattern WITH_OFFSET = Pattern.compile(".{10,20}:[\\d:.]{2,20}(?:Z|[+-]\\d\\d(?::?\\d\\d)?)");
+
+    /** As seconds this is the year 2286, and as milliseconds April 1970. */
+    private static final BigDecimal LIKELIER_MILLIS = BigDecimal.TEN.pow(10);
+
     private static final int DATE_LENGTH = "2030-01-31".length();
     private static final int MINUTES_LENGTH = "2030-01-31T09:30".length();
     private static final int LONGEST_TIME = 64;
@@ -68,15 +73,7 @@ final class TimeReader extends DelegatingDeserializer {
     }
 
     static boolean reads(Class<?> type) {
-        return type.getPackageName().equals("java.time") || isLegacy(type);
-    }
-
-    static boolean isOwnForm(JsonFormat.Value format) {
-        return format.hasPattern() || format.getShape().isNumeric() || format.getShape() == JsonFormat.Shape.ARRAY;
-    }
-
-    static boolean isLegacy(Class<?> type) {
-        return Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type);
+        return type.getPackageName().equals("java.time") || TimeUnits.isLegacy(type);
     }
 
     @Override
@@ -96,7 +93,7 @@ final class TimeReader extends DelegatingDeserializer {
             }
         };
         String written =
-                isOwnForm(own) ? TimeUnits.written(setup.mappings(), context.constructType(type), formatted) : "";
+                TimeUnits.isOwnForm(own) ? TimeUnits.written(setup.mappings(), context.constructType(type), formatted) : "";
         return new TimeReader(super.createContextual(context, property).getDelegatee(), type, setup, own, written);
     }
 
@@ -106,7 +103,7 @@ final class TimeReader extends DelegatingDeserializer {
         if (token == JsonToken.VALUE_STRING) {
             String text = json.getText();
             Object value = format.hasPattern() ? super.deserialize(json, context) : fromText(json, context);
-            boolean mayHaveMoved = value != null && !format.isLenient() && (format.hasPattern() || isLegacy(type));
+            boolean mayHaveMoved = value != null && !format.isLenient() && (format.hasPattern() || TimeUnits.isLegacy(type));
             if (mayHaveMoved && ImpossibleDates.isOne(format.hasPattern() ? text : respelled(text), type, format)) {
                 throw new InvalidPayloadException("", "is a date or time that does not exist");
             }
@@ -115,7 +112,7 @@ final class TimeReader extends DelegatingDeserializer {
         if (token.isNumeric()) {
             return present(fromNumber(json, context));
         }
-        if (token != JsonToken.START_ARRAY || !(isOwnForm(format) || setup.lenient())) {
+        if (token != JsonToken.START_ARRAY || !(TimeUnits.isOwnForm(format) || setup.lenient())) {
             throw refusal();
         }
         Object value = present(super.deserialize(json, context));
@@ -130,7 +127,13 @@ final class TimeReader extends DelegatingDeserializer {
 
     private Object fromText(JsonParser json, DeserializationContext context) throws IOException {
         String text = json.getText();
-        if (isOwnForm(format)) {
+        if (isSqlDate(type) && text.length() == DATE_LENGTH && !format.hasTimeZone()) {
+            return sqlDate(text);
+        }
+        if (lacksOffset(type, text) && !format.hasTimeZone() && !isCount(text)) {
+            throw refusal();
+        }
+        if (TimeUnits.isOwnForm(format)) {
             BigDecimal number = TimeUnits.isInstant(type) ? NumberReader.parse(text.strip()) : null;
             if (number != null) {
                 JsonNode node = number.scale() == 0
@@ -154,6 +157,30 @@ final class TimeReader extends DelegatingDeserializer {
                 super.deserialize(spelled.equals(text) ? json : NumberReader.on(TextNode.valueOf(spelled)), context));
     }
 
+    /** Whether Jackson would take this text for UTC. */
+    static boolean lacksOffset(Class<?> type, String text) {
+        return TimeUnits.isLegacy(type) && !WITH_OFFSET.matcher(text.strip()).matches();
+    }
+
+    private boolean isCount(String text) {
+        return format.getShape().isNumeric() && NumberReader.parse(text.strip()) != null;
+    }
+
+    private static boolean isSqlDate(Class<?> type) {
+        return type.getName().equals("java.sql.Date");
+    }
+
+    /** It is written as its day in the JVM's zone. Jackson reads that as midnight in UTC, which is a day early in the west. */
+    private Object sqlDate(String text) throws IOException {
+        try {
+            return type.getMethod("valueOf", LocalDate.class).invoke(null, LocalDate.parse(text));
+        } catch (DateTimeParseException e) {
+            throw new InvalidPayloadException("", JsonIssues.expected(LocalDate.class));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** Text of which Jackson would drop a part, or guess the unit or zone. */
     private boolean isAmbiguous(String text) {
         if (type == LocalDate.class || type == LocalTime.class) {
@@ -162,7 +189,7 @@ final class TimeReader extends DelegatingDeserializer {
         if (type == LocalDateTime.class) {
             return text.indexOf('Z') >= 0;
         }
-        return (TimeUnits.isInstant(type) || isLegacy(type)) && text.indexOf('-', 1) < 0;
+        return (TimeUnits.isInstant(type) || TimeUnits.isLegacy(type)) && text.indexOf('-', 1) < 0;
     }
 
     /**
@@ -170,7 +197,7 @@ final class TimeReader extends DelegatingDeserializer {
      * {@code OffsetDateTime.toString()} leaves out seconds that are zero.
      */
     private String respelled(String text) {
-        boolean hasOffset = TimeUnits.isInstant(type) || isLegacy(type);
+        boolean hasOffset = TimeUnits.isInstant(type) || TimeUnits.isLegacy(type);
         String spelled = (hasOffset || type == LocalDateTime.class) && text.startsWith(" ", DATE_LENGTH)
                 ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1)
                 : text;
@@ -192,7 +219,7 @@ final class TimeReader extends DelegatingDeserializer {
     private @Nullable Object fromNumber(JsonParser json, DeserializationContext context) throws IOException {
         boolean whole = json.hasToken(JsonToken.VALUE_NUMBER_INT);
         boolean inSeconds = TimeUnits.isInstant(type) || type == Duration.class;
-        if (!isOwnForm(format)) {
+        if (!TimeUnits.isOwnForm(format)) {
             boolean oneMeaning =
                     whole ? type == Year.class : inSeconds && json.getText().indexOf('.') >= 0;
             if (!setup.lenient() || !oneMeaning) {
@@ -219,7 +246,7 @@ final class TimeReader extends DelegatingDeserializer {
         return super.deserialize(json, context);
     }
 
-    /** Seconds, if that gives a year up to 9999. A larger whole number is milliseconds where we write those. */
+    /** A count since 1970, in the unit that the property is written in. A count that suggests the other unit is refused. */
     private Object instant(JsonParser json, boolean whole, DeserializationContext context) throws IOException {
         BigDecimal number = json.getDecimalValue();
         boolean fitsLong = number.toBigInteger().bitLength() < Long.SIZE;
@@ -243,6 +270,16 @@ final class TimeReader extends DelegatingDeserializer {
                     "",
                     "is read as seconds since 1970, and would lie outside the years 1 to 9999. If it is"
                             + " milliseconds, say so with @JsonFormat(shape = NUMBER_INT)");
+        }
+        if (unit.equals(TimeUnits.MILLISECONDS) && TimeUnits.looksLikeSeconds(number.longValue())) {
+            throw new InvalidPayloadException(
+                    "",
+                    "could be seconds or milliseconds since 1970. For whole milliseconds, add without ="
+                            + " READ_DATE_TIMESTAMPS_AS_NANOSECONDS to its @JsonFormat. For seconds, use shape = NUMBER");
+        }
+        if (unit.isEmpty() && number.scale() != NANOS_DIGITS && number.abs().compareTo(LIKELIER_MILLIS) >= 0) {
+            throw new InvalidPayloadException(
+                    "", "could be seconds or milliseconds since 1970. Send it as text, or give it a numeric @JsonFormat");
         }
         return super.deserialize(json, context);
     }

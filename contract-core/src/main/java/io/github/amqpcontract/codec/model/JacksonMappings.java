@@ -1,6 +1,7 @@
 package io.github.amqpcontract.codec.model;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -12,6 +13,8 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.AbstractDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BuilderBasedDeserializer;
@@ -38,6 +41,7 @@ import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Constructor;
@@ -77,6 +81,8 @@ public final class JacksonMappings {
     private static final Set<Class<?>> UNFIT_KEYS =
             Set.of(Byte.class, Float.class, Double.class, BigDecimal.class, byte[].class, URL.class);
 
+    private static final String KOTLIN_MODULE = "com.fasterxml.jackson.module.kotlin.KotlinModule";
+
     /** Makes what Jackson's readers and writers need beside them for one message. Thread-safe. */
     public record Contexts(ObjectMapper mapper) {
         public DeserializationContext reading(JsonParser json) {
@@ -100,6 +106,60 @@ public final class JacksonMappings {
         this.reading = ((DefaultDeserializationContext) mapper.getDeserializationContext())
                 .createDummyInstance(mapper.getDeserializationConfig());
         this.writing = mapper.getSerializerProviderInstance();
+    }
+
+    ObjectMapper mapper() {
+        return mapper;
+    }
+
+    /** Whether the user has brought Jackson's own module for Kotlin, which then answers for value classes. */
+    public static boolean isKotlinModule(Object moduleId) {
+        return KOTLIN_MODULE.equals(moduleId);
+    }
+
+    boolean leavesValueClassesToModule() {
+        return mapper.getRegisteredModuleIds().stream().anyMatch(JacksonMappings::isKotlinModule);
+    }
+
+    /** The value class that a property holds unboxed; null if there is none, or the user's serializer gets the bare value. */
+    public @Nullable ValueClass unboxedIn(JavaProperty property) {
+        return property.unboxed() == null
+                        || property.annotation(JsonSerialize.class) != null
+                        || property.annotation(JsonDeserialize.class) != null
+                        || leavesValueClassesToModule()
+                ? null
+                : property.unboxed();
+    }
+
+    /** Null unless the type is a value class that has no serializer or deserializer of its own. */
+    @Nullable
+    ValueClass valueClass(JavaType type) {
+        ValueClass found = ValueClass.of(type.getRawClass());
+        if (found == null || leavesValueClassesToModule()) {
+            return null;
+        }
+        JsonSerializer<?> writer = serializer(type, null);
+        return (writer != null && !isOurs(writer)) || isCustom(deserializer(type)) ? null : found;
+    }
+
+    /** What is inside a value class, through all its layers; any other type itself. */
+    JavaType travelsAs(JavaType type) {
+        ValueClass found = valueClass(type);
+        return found == null ? type : mapper.constructType(found.travelsAs());
+    }
+
+    /** The constant that an unknown value of an enum is read as at this property; null if such a value is refused. */
+    public @Nullable Enum<?> defaultConstant(JavaType type, @Nullable BeanProperty property) {
+        Boolean wanted = property == null
+                ? null
+                : property.findPropertyFormat(config, type.getRawClass())
+                        .getFeature(JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE);
+        return Boolean.FALSE.equals(wanted) || isCustom(deserializer(type))
+                ? null
+                : config.getAnnotationIntrospector()
+                        .findDefaultEnumValue(
+                                config.introspectClassAnnotations(type).getClassInfo(),
+                                (Enum<?>[]) type.getRawClass().getEnumConstants());
     }
 
     /** Null if Jackson cannot make one; the cause may lie in a type further in. */
@@ -302,6 +362,9 @@ public final class JacksonMappings {
         try {
             if (!isJacksons(reading.findKeyDeserializer(type, null))) {
                 return true;
+            }
+            if (valueClass(type) != null) {
+                return isKey(travelsAs(type));
             }
             // Jackson falls back on toString(), which a constructor seldom undoes.
             return (JavaTypes.isJdk(raw) || raw.isArray())

@@ -20,6 +20,7 @@ import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.Nullness;
 import io.github.amqpcontract.codec.reflect.PrimaryConstructor;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -40,13 +41,15 @@ final class ObjectExaminer {
     private final ObjectMapper mapper;
     private final JacksonMappings mappings;
     private final TypeExaminer types;
+    private final ValueClassExaminer valueClasses;
     private final Map<Examined, ObjectShape> known = new HashMap<>();
     private final List<ObjectShape> completed = new ArrayList<>();
 
-    ObjectExaminer(ObjectMapper mapper, JacksonMappings mappings, TypeExaminer types) {
+    ObjectExaminer(ObjectMapper mapper, JacksonMappings mappings, TypeExaminer types, ValueClassExaminer valueClasses) {
         this.mapper = mapper;
         this.mappings = mappings;
         this.types = types;
+        this.valueClasses = valueClasses;
     }
 
     List<ObjectShape> all() {
@@ -64,15 +67,12 @@ final class ObjectExaminer {
                                 + " own record, not on a nested one or one with its own JSON form. Move it there.");
             }
         }
-        if (!place.isCustom()) {
-            warnOfUnsigned(raw);
-        }
         Examined key = new Examined(type, place.reading());
         ObjectShape shape = known.get(key);
         if (shape == null) {
             DeclaredConstraints constraints =
                     place.reading() == Reading.UNCHECKED ? null : new DeclaredConstraints(raw);
-            shape = new ObjectShape(type, constraints, jsonValue != null, place.isCustom());
+            shape = new ObjectShape(type, constraints, jsonValue != null, place.isCustom(), null);
             known.put(key, shape);
             fillIn(shape, jsonValue, place);
             if (constraints != null) {
@@ -81,15 +81,6 @@ final class ObjectExaminer {
             completed.add(shape);
         }
         return shape;
-    }
-
-    private void warnOfUnsigned(Class<?> type) {
-        JavaClass owner = JavaClass.of(type);
-        owner.properties().stream()
-                .filter(owner::isUnsigned)
-                .forEach(property -> types.warn(type.getSimpleName() + "." + property.name()
-                        + " is unsigned, but travels as the signed number with the same bits, so another language would"
-                        + " read a large value as negative. Use a wider signed type."));
     }
 
     private void fillIn(ObjectShape shape, @Nullable AnnotatedMember jsonValue, Place place) {
@@ -109,6 +100,9 @@ final class ObjectExaminer {
         }
         List<JavaProperty> declared = List.copyOf(JavaClass.of(raw).properties());
         for (JavaProperty property : declared) {
+            if (JavaClass.of(raw).isKotlin()) {
+                valueClasses.checkAnnotations(raw, property, place);
+            }
             if (fields.stream().anyMatch(field -> property.equals(field.declared()))) {
                 continue;
             }
@@ -172,9 +166,12 @@ final class ObjectExaminer {
                     "its type variable is unbound. Use " + raw.getSimpleName()
                             + " with a concrete type argument, inside another record.");
         }
-        TypeUse value =
-                types.property(accessor.getType(), declared == null ? nullness(member) : declared.nullness(), inside);
-
+        ValueClass unboxed = declared == null ? null : mappings.unboxedIn(declared);
+        Nullness nullness = declared == null ? nullness(member) : declared.nullness();
+        TypeUse value = unboxed == null
+                ? types.property(accessor.getType(), nullness, inside)
+                : valueClasses.use(unboxed, nullness.nullable(), inside);
+        Predicate<Object> quickCheck = quickCheck(owner, name);
         // A getter with nothing behind it is written, but no reader asks for it.
         boolean stored =
                 declared != null && declared.field() != null && (owner.hasBuilder() || isParameter(raw, declared));
@@ -192,11 +189,13 @@ final class ObjectExaminer {
                 value,
                 member,
                 declared,
+                unboxed,
+                StatedDefaults.of(mappings, annotated, declared),
                 field.unwrapped(),
                 mapper.getSerializationConfig().getAnnotationIntrospector().findPropertyDescription(accessor),
                 read && promised,
                 value.mayBeAbsent() && (!leftOut || hasDefault),
-                quickCheck(owner, name));
+                unboxed == null ? quickCheck : instance -> quickCheck.test(Objects.requireNonNull(unboxed.unbox(instance))));
     }
 
     private ObjectProperty inner(ObjectShape owner, JavaProperty component, Place place) {
@@ -207,8 +206,7 @@ final class ObjectExaminer {
         String name = component.name();
         Place inside = new Place(owner.rawClass().getSimpleName() + "." + name, false, place.reading(), null);
         TypeUse value = types.property(type, component.nullness(), inside);
-        return new ObjectProperty(
-                name, name, Role.INNER, value, accessor, component, null, null, false, false, quickCheck(owner, name));
+        return ObjectProperty.inner(component, value, accessor, null, quickCheck(owner, name));
     }
 
     private static boolean isParameter(Class<?> owner, JavaProperty property) {

@@ -1,7 +1,9 @@
 package io.github.amqpcontract.codec.model;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param name its name in Java, as constraints and routing keys use it
  * @param wireName the name of its field or header
  * @param declared its declaration; null for a getter of a record that is no component
+ * @param unboxed the value class whose bare value the accessor gives
+ * @param statedDefault what its {@code @JsonProperty} calls its default
  * @param required whether the exported schema promises it, so that a reader may count on it
  * @param writesNull whether an absent value may be written as null rather than left out
  * @param surelyValid true for a value that is known to meet the constraints without asking the validator
@@ -26,6 +30,8 @@ public record ObjectProperty(
         TypeUse value,
         AccessibleObject accessor,
         @Nullable JavaProperty declared,
+        @Nullable ValueClass unboxed,
+        @Nullable JsonNode statedDefault,
         @Nullable JsonUnwrapped unwrapped,
         @Nullable String description,
         boolean required,
@@ -42,6 +48,17 @@ public record ObjectProperty(
         INNER
     }
 
+    static ObjectProperty inner(
+            JavaProperty declared,
+            TypeUse value,
+            Method accessor,
+            @Nullable ValueClass unboxed,
+            Predicate<Object> surelyValid) {
+        String name = declared.name();
+        return new ObjectProperty(
+                name, name, Role.INNER, value, accessor, declared, unboxed, null, null, null, false, false, surelyValid);
+    }
+
     /** Its name in an issue; empty if it has no level of its own in the JSON. */
     public String path() {
         return role == Role.HEADER ? "headers." + wireName : unwrapped == null ? wireName : "";
@@ -51,9 +68,19 @@ public record ObjectProperty(
         return name.equals(javaName) || (declared != null && declared.name().equals(javaName));
     }
 
+    /** A value of this property as its owner holds it. */
+    public @Nullable Object toStored(@Nullable Object value) {
+        return unboxed == null || value == null ? value : unboxed.unbox(value);
+    }
+
+    /** The reverse of {@link #toStored}. */
+    public @Nullable Object fromStored(@Nullable Object stored) {
+        return unboxed == null || stored == null ? stored : unboxed.box(stored);
+    }
+
     public @Nullable Object get(Object owner) {
         try {
-            return accessor instanceof Method method ? method.invoke(owner) : ((Field) accessor).get(owner);
+            return fromStored(accessor instanceof Method method ? method.invoke(owner) : ((Field) accessor).get(owner));
         } catch (InvocationTargetException e) {
             throw new IllegalStateException(name + "() threw " + e.getCause(), e);
         } catch (IllegalAccessException e) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.github.amqpcontract.codec.constraint.DeclaredConstraints;
 import io.github.amqpcontract.codec.constraint.HibernateValidation;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import jakarta.validation.metadata.ElementDescriptor;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,18 +21,20 @@ public final class ObjectShape implements ValueShape {
     private final @Nullable DeclaredConstraints constraints;
     private final boolean flat;
     private final boolean customRead;
+    private final @Nullable ValueClass valueClass;
 
     private List<ObjectProperty> properties = List.of();
     private List<ObjectProperty> checked = List.of();
     private List<ObjectProperty> written = List.of();
     private @Nullable Wrapped wrapped;
 
-    ObjectShape(JavaType type, @Nullable DeclaredConstraints constraints, boolean flat, boolean customRead) {
+    ObjectShape(JavaType type, @Nullable DeclaredConstraints constraints, boolean flat, boolean customRead, @Nullable ValueClass valueClass) {
         this.type = type;
         this.raw = type.getRawClass();
         this.constraints = constraints;
         this.flat = flat;
         this.customRead = customRead;
+        this.valueClass = valueClass;
     }
 
     void complete(List<ObjectProperty> properties, List<ObjectProperty> written, @Nullable Wrapped wrapped) {
@@ -66,6 +69,11 @@ public final class ObjectShape implements ValueShape {
         return customRead;
     }
 
+    /** Null unless it is a Kotlin value class that travels as its content. */
+    public @Nullable ValueClass valueClass() {
+        return valueClass;
+    }
+
     /** Whether Jackson makes it through a builder. */
     public boolean hasBuilder() {
         JsonDeserialize reading = raw.getAnnotation(JsonDeserialize.class);
@@ -95,7 +103,7 @@ public final class ObjectShape implements ValueShape {
 
     /** The constraints of a property. This starts the validator. */
     public List<ElementDescriptor> constraintsOf(String property) {
-        return HibernateValidation.descriptors(raw, property);
+        return valueClass != null && valueClass.isCoded() ? List.of() : HibernateValidation.descriptors(raw, property);
     }
 
     /** The constraints on the class, and on methods that are none of its fields or headers. */

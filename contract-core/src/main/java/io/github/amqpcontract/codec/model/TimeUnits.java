@@ -15,6 +15,7 @@ import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
 import java.util.Date;
 import java.util.Locale;
 import java.util.Map;
@@ -50,6 +51,26 @@ public final class TimeUnits {
 
     public static boolean isInstant(Class<?> type) {
         return type == Instant.class || type == OffsetDateTime.class || type == ZonedDateTime.class;
+    }
+
+    public static boolean isLegacy(Class<?> type) {
+        return Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type);
+    }
+
+    /** Whether a format asks for anything but ISO text. */
+    public static boolean isOwnForm(JsonFormat.Value format) {
+        return format.hasPattern() || format.getShape().isNumeric() || format.getShape() == JsonFormat.Shape.ARRAY;
+    }
+
+    static boolean hasPatternWithoutZone(JsonFormat.Value format) {
+        return format.hasPattern()
+                && !format.hasTimeZone()
+                && !format.getPattern().replaceAll("'[^']*'", "").matches(".*[XZz].*");
+    }
+
+    /** Whether a count of milliseconds since 1970 would also make sense as a count of seconds. */
+    public static boolean looksLikeSeconds(long millis) {
+        return millis != 0 && isPlausibleSecond(millis);
     }
 
     public static boolean isPlausibleSecond(long epochSecond) {

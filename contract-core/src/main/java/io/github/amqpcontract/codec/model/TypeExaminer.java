@@ -1,5 +1,7 @@
 package io.github.amqpcontract.codec.model;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.JavaType;
@@ -9,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.Nullness;
+import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a type's model, and why it cannot be a schema. Used once, by one thread. */
@@ -54,6 +58,7 @@ final class TypeExaminer {
     private final JacksonMappings mappings;
     private final WireForms forms;
     private final ObjectExaminer objects;
+    private final ValueClassExaminer valueClasses;
     private final Set<String> problems = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -61,7 +66,8 @@ final class TypeExaminer {
         this.mapper = mapper;
         this.mappings = new JacksonMappings(mapper);
         this.forms = new WireForms(mappings);
-        this.objects = new ObjectExaminer(mapper, mappings, this);
+        this.valueClasses = new ValueClassExaminer(mappings, this);
+        this.objects = new ObjectExaminer(mapper, mappings, this, valueClasses);
     }
 
     TypeModel examine(Class<?> type) {
@@ -79,10 +85,6 @@ final class TypeExaminer {
         }
     }
 
-    void warn(String text) {
-        warnings.add(text);
-    }
-
     void refuse(Place place, String why) {
         if (!place.isCustom()) {
             problems.add(place.name() + ": " + why);
@@ -98,6 +100,10 @@ final class TypeExaminer {
 
     private TypeUse use(JavaType type, Nullness nullness, Place place) {
         warnings.addAll(JacksonThree.ignoredAnnotations(type.getRawClass()));
+        ValueClass valueClass = mappings.valueClass(type);
+        if (valueClass != null) {
+            return valueClasses.use(valueClass, nullness.nullable(), place);
+        }
         ValueShape container = container(type, nullness, place);
         List<Class<?>> cases = container == null ? mappings.cases(type) : List.of();
         TypeSerializer tagger = container == null ? mappings.tagger(type) : null;
@@ -148,7 +154,7 @@ final class TypeExaminer {
                         new Place(place.name(), false, place.reading(), null).atLeast(Reading.CUSTOM))
                 .shape();
         return new ValueShape.Table(
-                new TypeUse(key, keyShape, false, forms.ofKey(key)),
+                new TypeUse(key, keyShape, false, forms.ofKey(mappings.travelsAs(key))),
                 element(type.getContentType(), nullness.argument(1), place));
     }
 
@@ -161,10 +167,33 @@ final class TypeExaminer {
     }
 
     private TypeUse single(JavaType type, boolean nullable, Place place) {
+        checkFormat(type.getRawClass(), place);
         WireForm form = forms.ofType(type, place.property());
         ValueShape shape = singleShape(type, form, place);
         return new TypeUse(
                 type, shape, nullable, form == null && !(shape instanceof ObjectShape) ? WireForm.ANYTHING : form);
+    }
+
+    /** Finds the annotations that leave open what a value means. */
+    private void checkFormat(Class<?> type, Place place) {
+        if (type.isEnum()
+                && Stream.of(type.getFields())
+                                .filter(constant -> constant.isAnnotationPresent(JsonEnumDefaultValue.class))
+                                .count()
+                        > 1) {
+            refuse(place, type.getSimpleName() + " has more than one @JsonEnumDefaultValue. Keep one.");
+        }
+        if (!place.isCustom() && TimeUnits.isLegacy(type) && TimeUnits.hasPatternWithoutZone(format(type, place))) {
+            warnings.add(place.name() + ": its pattern has no offset, so it is written and read in UTC, whatever the"
+                    + " zone of the other side. Say which zone is meant with @JsonFormat(timezone = ...).");
+        }
+    }
+
+    private JsonFormat.Value format(Class<?> type, Place place) {
+        BeanProperty property = place.property();
+        return property == null
+                ? mapper.getSerializationConfig().getDefaultPropertyFormat(type)
+                : property.findPropertyFormat(mapper.getSerializationConfig(), type);
     }
 
     private ValueShape singleShape(JavaType type, @Nullable WireForm form, Place where) {
@@ -196,21 +225,17 @@ final class TypeExaminer {
         return form == null ? objects.shape(type, place.atLeast(Reading.UNCHECKED)) : leaf;
     }
 
-    private static String closedModule(Class<?> type) {
+    static String closedModule(Class<?> type) {
         return type.getSimpleName() + " cannot be read. Add \"opens " + type.getPackageName()
                 + " to io.github.amqpcontract;\" to the module-info.java of "
                 + type.getModule().getName() + ".";
     }
 
     private boolean isUnitByMagnitude(Class<?> type, WireForm form, Place place) {
-        BeanProperty property = place.property();
         return TimeUnits.isInstant(type)
                 && !place.isCustom()
                 && form.unit().equals(TimeUnits.MILLISECONDS)
-                && !TimeUnits.saysMilliseconds(
-                        property == null
-                                ? mapper.getSerializationConfig().getDefaultPropertyFormat(type)
-                                : property.findPropertyFormat(mapper.getSerializationConfig(), type));
+                && !TimeUnits.saysMilliseconds(format(type, place));
     }
 
     /** With no members, it is a single class that is written with its name. */
@@ -227,6 +252,12 @@ final class TypeExaminer {
         Map<String, Class<?>> names = new HashMap<>();
         for (Class<?> member : members.isEmpty() ? List.<Class<?>>of(type.getRawClass()) : members) {
             warnings.addAll(JacksonThree.ignoredAnnotations(member));
+            if (mappings.valueClass(mapper.constructType(member)) != null) {
+                refuse(
+                        place,
+                        "the value class " + member.getSimpleName() + " has no room for the name of its case of " + union
+                                + ". Use a data class.");
+            }
             TypeUse content = single(members.isEmpty() ? type : mappings.specialize(type, member), false, place);
             String name = tagger == null || tagger.getTypeIdResolver() == null
                     ? null

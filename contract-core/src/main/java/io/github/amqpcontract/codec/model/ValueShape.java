@@ -17,7 +17,7 @@ public sealed interface ValueShape
     /**
      * A scalar, or a type whose inside is its own serializer's business.
      *
-     * @param unitByMagnitude whether it is a time that is written in milliseconds, but read in seconds if it is small
+     * @param unitByMagnitude whether it is a time that is written in milliseconds, but refused if the number could be seconds
      */
     record Leaf(Class<?> type, boolean unitByMagnitude) implements ValueShape {}
 

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +78,7 @@ final class WireForms {
             return null;
         }
         return writer.hasSerializer() && own.using() != JsonSerializer.None.class
-                ? new WireForm(declaredType(type, writer.getSerializer()), "", "", List.of())
+                ? new WireForm(declaredType(type, writer.getSerializer()), "", "")
                 : WireForm.ANYTHING;
     }
 
@@ -90,10 +91,10 @@ final class WireForms {
             return WireForm.ANYTHING;
         }
         if (!JavaTypes.isJacksons(serializer.getClass())) {
-            return new WireForm(declaredType(type, serializer), "", "", List.of());
+            return new WireForm(declaredType(type, serializer), "", "");
         }
         if (raw.isEnum()) {
-            return choice(Stream.of(raw.getEnumConstants()).map(constant -> mappings.write(constant, type, property)));
+            return choice(type, property, constant -> mappings.write(constant, type, property));
         }
         boolean noFields = serializer instanceof ToEmptyObjectSerializer && !JavaTypes.isJdk(raw) && type.isConcrete();
         if (serializer instanceof BeanSerializer || noFields) {
@@ -110,26 +111,30 @@ final class WireForms {
                 || Date.class.isAssignableFrom(raw);
         if (time && !jsonType.equals("string")) {
             // Jackson calls a timestamp an integer or an array, and then may write it with a fraction.
-            return new WireForm("", "timestamp", TimeUnits.written(mappings, type, property), List.of());
+            return new WireForm("", "timestamp", TimeUnits.written(mappings, type, property));
         }
         JsonFormat own = property == null ? null : property.getAnnotation(JsonFormat.class);
         String format = time && own != null && !own.pattern().isEmpty() ? "pattern " + own.pattern() : format(raw);
-        return new WireForm(jsonType, jsonType.isEmpty() ? "" : format, "", List.of());
+        return new WireForm(jsonType, jsonType.isEmpty() ? "" : format, "");
     }
 
     WireForm ofKey(JavaType type) {
         Class<?> raw = type.getRawClass();
         return raw.isEnum()
-                ? choice(Stream.of(raw.getEnumConstants()).map(constant -> TextNode.valueOf(mappings.key(constant))))
-                : new WireForm("string", format(raw), "", List.of());
+                ? choice(type, null, constant -> TextNode.valueOf(mappings.key(constant)))
+                : new WireForm("string", format(raw), "");
     }
 
-    private static WireForm choice(Stream<JsonNode> constants) {
-        List<JsonNode> values = constants.distinct().toList();
+    private WireForm choice(JavaType constants, @Nullable BeanProperty property, Function<Object, JsonNode> written) {
+        List<JsonNode> values = Stream.of(constants.getRawClass().getEnumConstants())
+                .map(written)
+                .distinct()
+                .toList();
+        Enum<?> fallback = mappings.defaultConstant(constants, property);
         String type = values.stream().allMatch(JsonNode::isTextual)
                 ? "string"
                 : values.stream().allMatch(JsonNode::isIntegralNumber) ? "integer" : "";
-        return new WireForm(type, "", "", values);
+        return new WireForm(type, "", "", values, fallback == null ? null : written.apply(fallback));
     }
 
     private static String format(Class<?> type) {

@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -138,11 +141,16 @@ public final class JavaClass {
         return kotlin != null;
     }
 
-    /** Whether this is a Kotlin property of an unsigned type, which the JVM holds in a signed one. */
-    public boolean isUnsigned(JavaProperty property) {
-        KotlinMetadata.Declared declared =
-                kotlin == null ? null : kotlin.properties().get(property.name());
-        return declared != null && declared.unsigned();
+    /** Those of a property's annotations that Kotlin put only on a constructor which nothing here calls or validates. */
+    public List<Annotation> hiddenAnnotations(JavaProperty property) {
+        ValueClass own = ValueClass.of(type);
+        Executable hidden = own != null ? own.constructor() : constructor == null ? null : constructor.publicTwin();
+        int index = constructor == null ? 0 : constructor.names().indexOf(property.name());
+        return hidden == null || index < 0
+                ? List.of()
+                : Stream.of(hidden.getParameterAnnotations()[index])
+                        .filter(annotation -> property.annotation(annotation.annotationType()) == null)
+                        .toList();
     }
 
     /** Whether its declaration alone says what it needs. Any other class may fill a missing value in, by code. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param places wherever a compiler may have put its annotations
  * @param hasDefault whether the class gives it a value when nobody else does
+ * @param unboxed the Kotlin value class that it is declared with, if {@code type} is that of the bare value inside
  */
 public record JavaProperty(
         String name,
@@ -22,7 +23,8 @@ public record JavaProperty(
         @Nullable Method getter,
         List<AnnotatedElement> places,
         Nullness nullness,
-        boolean hasDefault) {
+        boolean hasDefault,
+        @Nullable ValueClass unboxed) {
 
     public <A extends Annotation> @Nullable A annotation(Class<A> kind) {
         for (AnnotatedElement place : places) {

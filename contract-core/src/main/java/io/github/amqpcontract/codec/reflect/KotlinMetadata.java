@@ -28,9 +28,9 @@ record KotlinMetadata(
      * A constructor's parameter or a property.
      *
      * @param initialized whether it has a value without being given one
-     * @param unsigned whether it is a {@code UInt} or one of its kin
+     * @param className the binary name of its type's class; empty for a built-in type or a type variable
      */
-    record Declared(String name, Nullness nullness, boolean initialized, boolean mutable, boolean unsigned) {}
+    record Declared(String name, Nullness nullness, boolean initialized, boolean mutable, String className) {}
 
     private static final int CLASS_FLAGS = 1;
     private static final int CLASS_CONSTRUCTOR = 8;
@@ -103,24 +103,31 @@ record KotlinMetadata(
             properties.put(declared.name(), declared);
         });
         List<String> cases = type.packedNumbers(CLASS_SEALED_CASE).stream()
-                .map(index -> strings[index])
-                .map(descriptor ->
-                        descriptor.substring(1, descriptor.length() - 1).replace('/', '.'))
+                .map(index -> className(strings[index]))
                 .toList();
         return new KotlinMetadata(
                 parameters, properties, cases, ((type.number(CLASS_FLAGS, 0) >> KIND_SHIFT) & 7) == KIND_OBJECT);
     }
 
     private static Declared declared(ProtobufFields fields, String[] strings, boolean initialized, boolean mutable) {
-        boolean unsigned = fields.messages(DECLARED_TYPE)
+        String className = fields.messages(DECLARED_TYPE)
                 .map(type -> type.number(TYPE_CLASS_NAME, -1))
-                .anyMatch(index -> index >= 0 && strings[index].matches("Lkotlin/U(Byte|Short|Int|Long);"));
+                .filter(index -> index >= 0)
+                .map(index -> className(strings[index]))
+                .findFirst()
+                .orElse("");
         return new Declared(
                 strings[fields.number(DECLARED_NAME, 0)],
                 nullness(fields, DECLARED_TYPE),
                 initialized,
                 mutable,
-                unsigned);
+                className);
+    }
+
+    private static String className(String descriptor) {
+        return descriptor.endsWith(";")
+                ? descriptor.substring(1, descriptor.length() - 1).replace('/', '.')
+                : "";
     }
 
     private static Nullness nullness(ProtobufFields owner, int field) {

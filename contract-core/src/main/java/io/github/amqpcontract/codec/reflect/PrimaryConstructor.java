@@ -71,6 +71,7 @@ public record PrimaryConstructor(
             Class<?> type, KotlinMetadata kotlin, List<KotlinMetadata.Declared> parameters) {
         // With a default and a setter for everything it is a bean, and keeps the names that a bean has in JSON.
         boolean bean = !type.isRecord()
+                && Stream.of(type.getDeclaredConstructors()).anyMatch(each -> each.getParameterCount() == 0)
                 && parameters.stream().allMatch(parameter -> {
                     KotlinMetadata.Declared property = kotlin.properties().get(parameter.name());
                     return parameter.initialized() && property != null && property.mutable();
@@ -138,11 +139,21 @@ public record PrimaryConstructor(
     }
 
     private static @Nullable Constructor<?> withDefaults(Constructor<?> primary) {
+        return variant(primary, masks(primary.getParameterCount()));
+    }
+
+    /** Kotlin makes a constructor that takes a value class private, and moves its annotations to this one. */
+    @Nullable
+    Constructor<?> publicTwin() {
+        return variant(constructor, 0);
+    }
+
+    private static @Nullable Constructor<?> variant(Constructor<?> primary, int masks) {
         int count = primary.getParameterCount();
         for (Constructor<?> other : primary.getDeclaringClass().getDeclaredConstructors()) {
             Class<?>[] types = other.getParameterTypes();
             if (other.isSynthetic()
-                    && types.length == count + masks(count) + 1
+                    && types.length == count + masks + 1
                     && types[types.length - 1].getName().equals("kotlin.jvm.internal.DefaultConstructorMarker")
                     && Arrays.equals(Arrays.copyOf(types, count), primary.getParameterTypes())) {
                 other.trySetAccessible();

@@ -84,8 +84,10 @@ final class PropertyScan {
     }
 
     private @Nullable Method getter(String name) {
-        Optional<Method> same =
-                getters.stream().filter(method -> method.getName().equals(name)).findFirst();
+        Optional<Method> same = getters.stream()
+                .filter(method ->
+                        method.getName().equals(name) || method.getName().startsWith(name + "-"))
+                .findFirst();
         if (type.isRecord()) {
             return same.orElse(null);
         }
@@ -135,7 +137,18 @@ final class PropertyScan {
                         getter,
                         List.copyOf(places),
                         raw.isPrimitive() ? Nullness.NEVER : nullness,
-                        hasDefault));
+                        hasDefault,
+                        kotlin == null ? null : unboxed(kotlin.className(), raw)));
+    }
+
+    private @Nullable ValueClass unboxed(String declared, Class<?> raw) {
+        try {
+            return declared.isEmpty() || declared.equals(raw.getName())
+                    ? null
+                    : ValueClass.of(Class.forName(declared, false, type.getClassLoader()));
+        } catch (ClassNotFoundException onlyKotlinHasIt) {
+            return null;
+        }
     }
 
     /** In Java, a field that was given zero or false cannot be told from one that was given nothing. */

@@ -2,6 +2,7 @@ package io.github.amqpcontract.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -144,6 +145,22 @@ class AsyncApiTest {
         assertThat(fields.at("/quantity/default")).isEqualTo(json("3"));
         assertThat(fields.at("/floor/default")).isEqualTo(json("7"));
         assertThat(fields.at("/id").has("default")).isFalse();
+    }
+
+    enum Plan {
+        FREE,
+        @JsonEnumDefaultValue
+        OTHER
+    }
+
+    @Test
+    void whatAReaderFillsInIsShown() {
+        record Signup(@JsonProperty(defaultValue = "44") String prefix, Plan plan) {}
+
+        JsonNode fields = export(Contract.of(event(Signup.class))).at("/components/schemas/Signup/properties");
+
+        assertThat(fields.at("/prefix/default")).isEqualTo(json("\"44\""));
+        assertThat(fields.at("/plan/x-enum-default")).isEqualTo(json("\"OTHER\""));
     }
 
     static final class Defaulted {

@@ -25,6 +25,9 @@ public final class JsonSchemas {
     /** On a time that is written as numbers: their unit. */
     public static final String UNIT = "x-unit";
 
+    /** On an enum: the value that a reader takes an unknown one for. */
+    public static final String ENUM_DEFAULT = "x-enum-default";
+
     /** On an object that a builder makes. Documents without this keyword did not list such an object's required fields. */
     public static final String BUILDER = "x-builder";
 

@@ -1,14 +1,11 @@
 package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.codec.SchemaInternals;
 import io.github.amqpcontract.codec.model.ObjectProperty;
@@ -19,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -102,7 +98,7 @@ final class ObjectDefinitions {
                     : property.value().shape();
             if (unwrapped == null) {
                 ObjectNode field = ValueSchemas.inBody(objects).of(shape, property);
-                defaultOf(shape, property, field).ifPresent(constant -> field.set("default", constant));
+                SchemaInternals.defaultOf(schema, shape, property).ifPresent(constant -> field.set("default", constant));
                 add(object, property.wireName(), field, property.required());
             } else if (value instanceof ObjectShape inner && !unwrapping.contains(inner)) {
                 ObjectNode hoisted = fields(inner, objects, unwrapping);
@@ -125,23 +121,6 @@ final class ObjectDefinitions {
         object.withObjectProperty("properties").set(name, field);
         if (required) {
             object.withArrayProperty("required").add(name);
-        }
-    }
-
-    /** What {@code @JsonProperty} documents as the default, or else the constant that the class fills in. */
-    private Optional<JsonNode> defaultOf(ObjectShape owner, ObjectProperty property, ObjectNode field) {
-        JsonProperty annotation =
-                property.declared() == null ? null : property.declared().annotation(JsonProperty.class);
-        if (annotation == null || annotation.defaultValue().isEmpty()) {
-            return SchemaInternals.defaultOf(schema, owner, property);
-        }
-        Optional<JsonNode> text = Optional.of(TextNode.valueOf(annotation.defaultValue()));
-        try {
-            return field.findValuesAsText("type").indexOf("string") == 0
-                    ? text
-                    : Optional.of(schema.mapper().readTree(annotation.defaultValue()));
-        } catch (JsonProcessingException notJson) {
-            return text;
         }
     }
 }

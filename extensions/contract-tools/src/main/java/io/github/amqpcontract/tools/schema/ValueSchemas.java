@@ -100,6 +100,9 @@ final class ValueSchemas {
         if (!form.constants().isEmpty()) {
             form.constants().forEach(constant -> schema.withArray("enum").add(constant.<JsonNode>deepCopy()));
         }
+        if (form.defaultConstant() != null) {
+            schema.set(JsonSchemas.ENUM_DEFAULT, form.defaultConstant().deepCopy());
+        }
         return schema;
     }
 
@@ -113,7 +116,11 @@ final class ValueSchemas {
         }
         ObjectNode schema = of(wrapped.value(), shape.constraintsOf(wrapped.name()));
         unwrapping.remove(shape.type());
-        return schema;
+        BigInteger maximum =
+                shape.valueClass() == null ? null : shape.valueClass().maximum();
+        return maximum != null && schema.path("type").asText().equals("integer")
+                ? schema.put("minimum", 0).put("maximum", maximum)
+                : schema;
     }
 
     private static List<ElementDescriptor> ofArgument(List<ElementDescriptor> containers, int index) {

@@ -1,0 +1,52 @@
+package io.github.amqpcontract.codec.json;
+
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.deser.Deserializers;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.Serializers;
+import io.github.amqpcontract.codec.reflect.ValueClass;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the instances of Kotlin's value classes. {@link JsonConventions} does the properties that hold them unboxed. */
+final class ValueClassModule extends SimpleModule {
+    private static final long serialVersionUID = 1;
+
+    ValueClassModule() {
+        super("amqp-contract-value-classes");
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+        context.addSerializers(writers(type -> new ValueClassWriter(type, false)));
+        context.addKeySerializers(writers(ValueClassWriter::ofKeys));
+        context.addKeyDeserializers((type, config, bean) -> ifValueClass(type, ValueClassReader::ofKeys));
+        context.addDeserializers(new Deserializers.Base() {
+            @Override
+            public @Nullable JsonDeserializer<?> findBeanDeserializer(
+                    JavaType type, DeserializationConfig config, BeanDescription bean) {
+                return ifValueClass(type, found -> new ValueClassReader(found, false));
+            }
+        });
+    }
+
+    private static Serializers writers(Function<ValueClass, JsonSerializer<?>> writer) {
+        return new Serializers.Base() {
+            @Override
+            public @Nullable JsonSerializer<?> findSerializer(
+                    SerializationConfig config, JavaType type, BeanDescription bean) {
+                return ifValueClass(type, writer);
+            }
+        };
+    }
+
+    private static <T> @Nullable T ifValueClass(JavaType type, Function<ValueClass, T> make) {
+        ValueClass found = ValueClass.of(type.getRawClass());
+        return found == null ? null : make.apply(found);
+    }
+}
