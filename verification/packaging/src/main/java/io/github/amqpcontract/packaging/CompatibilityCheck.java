@@ -4,6 +4,7 @@ import static japicmp.model.JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN
 import static japicmp.model.JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_SUPERCLASS;
 import static japicmp.model.JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_TO_CLASS;
 import static japicmp.model.JApiCompatibilityChangeType.METHOD_ADDED_TO_INTERFACE;
+import static japicmp.model.JApiCompatibilityChangeType.METHOD_NOW_ABSTRACT;
 
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
@@ -26,48 +27,58 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Compares two packaged checkouts with japicmp, and exits 1 if code written against the first could break. */
+/**
+ * Compares two packaged checkouts with japicmp. It exits 1 if a program written by the first one's docs could break, as
+ * source or as compiled classes, in a way that the second one's changelog does not name.
+ */
 public final class CompatibilityCheck {
     private static final Set<JApiCompatibilityChangeType> GROWTH = Set.of(
             METHOD_ADDED_TO_INTERFACE,
+            METHOD_NOW_ABSTRACT,
             METHOD_ABSTRACT_ADDED_TO_CLASS,
             METHOD_ABSTRACT_ADDED_IN_SUPERCLASS,
             METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE);
 
     private final PublishedApi before;
     private final PublishedApi after;
+    private final DocumentedApi documented;
+    private final Changelog changelog;
     private final SortedSet<String> breaks = new TreeSet<>();
+    private final SortedSet<String> announced = new TreeSet<>();
 
-    private CompatibilityCheck(PublishedApi before, PublishedApi after) {
-        this.before = before;
-        this.after = after;
+    private CompatibilityCheck(Path baseline, Path current) throws IOException {
+        this.before = new PublishedApi(baseline);
+        this.after = new PublishedApi(current);
+        this.documented = new DocumentedApi(baseline, before);
+        this.changelog = Changelog.between(baseline, current);
+        compare();
     }
 
     public static void main(String[] checkouts) throws IOException {
-        List<String> breaks = breaks(Path.of(checkouts[0]), Path.of(checkouts[1]));
+        CompatibilityCheck check = new CompatibilityCheck(Path.of(checkouts[0]), Path.of(checkouts[1]));
+        SortedSet<String> breaks = check.breaks;
+        check.announced.forEach(change -> System.out.println(change + " (in the changelog)"));
         breaks.forEach(System.out::println);
-        System.out.println(breaks.isEmpty() ? "Compatible." : "Breaking changes: " + breaks.size());
+        System.out.println(breaks.isEmpty() ? "Compatible." : "Breaking changes that the changelog does not name: " + breaks.size());
         System.exit(breaks.isEmpty() ? 0 : 1);
     }
 
     static List<String> breaks(Path baseline, Path current) throws IOException {
-        CompatibilityCheck compat = new CompatibilityCheck(new PublishedApi(baseline), new PublishedApi(current));
-        compat.compare();
-        return List.copyOf(compat.breaks);
+        return List.copyOf(new CompatibilityCheck(baseline, current).breaks);
     }
 
     private void compare() {
         List<String> kept = after.modules.stream().map(PomFile::artifactId).toList();
         before.modules.stream()
                 .filter(module -> !kept.contains(module.artifactId()))
-                .forEach(module -> breaks.add(module.artifactId() + ": module removed"));
+                .forEach(module -> report(changelog.namesModule(module.artifactId()), module.artifactId(), "module removed"));
 
         JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
         options.setAccessModifier(AccessModifier.PROTECTED);
         options.getIgnoreMissingClasses().setIgnoreAllMissingClasses(true);
         new JarArchiveComparator(options)
                 .compare(jars(before), jars(after)).stream()
-                        .filter(type -> before.promises(type.getFullyQualifiedName()))
+                        .filter(type -> documented.hasType(type.getFullyQualifiedName()))
                         .forEach(this::compare);
     }
 
@@ -80,11 +91,11 @@ public final class CompatibilityCheck {
     private void compare(JApiClass type) {
         String name = type.getFullyQualifiedName();
         if (!after.promises(name)) {
-            breaks.add(name + ": " + (type.getNewClass().isEmpty() ? "class removed" : "no longer API"));
+            report(changelog.namesType(name), name, type.getNewClass().isEmpty() ? "class removed" : "no longer API");
             return;
         }
         Stream.concat(Stream.of(type, type.getSuperclass()), type.getInterfaces().stream())
-                .forEach(part -> note(name, name, part));
+                .forEach(part -> changes(name, part).forEach(change -> report(changelog.namesType(name), name, change)));
         type.getFields().forEach(field -> member(name, field.getName(), field.getChangeStatus(), field));
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
                 .filter(behavior -> !wasOutOfReach(behavior))
@@ -99,23 +110,29 @@ public final class CompatibilityCheck {
                 .isPresent();
     }
 
-    private void member(String type, String member, JApiChangeStatus status, JApiCompatibility changes) {
-        if (before.hides(type, member)) {
+    private void member(String type, String member, JApiChangeStatus status, JApiCompatibility part) {
+        // A new member breaks whoever implements the type, though no page could show it.
+        boolean added = status == JApiChangeStatus.NEW;
+        if (before.hides(type, member) || (!added && !documented.hasMember(type, member))) {
             return;
         }
-        if (status != JApiChangeStatus.NEW && after.hides(type, member)) {
-            breaks.add(type + "#" + member + ": no longer API");
+        boolean named = changelog.namesMember(type, member);
+        if (!added && after.hides(type, member)) {
+            report(named, type + "#" + member, "no longer API");
         }
-        note(type, type + "#" + member, changes);
+        changes(type, part).forEach(change -> report(named, type + "#" + member, change));
     }
 
-    private void note(String type, String where, JApiCompatibility part) {
-        part.getCompatibilityChanges().stream()
+    private Stream<String> changes(String type, JApiCompatibility part) {
+        return part.getCompatibilityChanges().stream()
                 .filter(change -> !change.isBinaryCompatible() || !change.isSourceCompatible())
                 .map(JApiCompatibilityChange::getType)
                 .filter(kind -> !(GROWTH.contains(kind) && before.mayGrow(type)))
-                .forEach(kind -> breaks.add(
-                        where + ": " + kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+                .map(kind -> kind.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+    }
+
+    private void report(boolean inChangelog, String where, String change) {
+        (inChangelog ? announced : breaks).add(where + ": " + change);
     }
 
     private static String signature(JApiBehavior behavior) {

@@ -19,6 +19,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
@@ -78,6 +79,24 @@ final class PublishedApi {
                         .allMatch(each -> isVisible(each) && !isHidden(each));
     }
 
+    /** Every type that it promises, nested ones included. */
+    Stream<TypeElement> types() {
+        return packages.stream()
+                .map(name -> sources.getElements().getPackageElement(name))
+                .filter(Objects::nonNull)
+                .flatMap(PublishedApi::typesIn)
+                .filter(type -> promises(binaryName(type)));
+    }
+
+    private static Stream<TypeElement> typesIn(Element owner) {
+        return ElementFilter.typesIn(owner.getEnclosedElements()).stream()
+                .flatMap(type -> Stream.concat(Stream.of(type), typesIn(type)));
+    }
+
+    String binaryName(TypeElement type) {
+        return sources.getElements().getBinaryName(type).toString();
+    }
+
     /** The member is {@code name} for a field, and else {@code name(Simple, Types)}. A constructor is {@code <init>}. */
     boolean hides(String binaryName, String member) {
         TypeElement type = type(binaryName);
@@ -98,7 +117,7 @@ final class PublishedApi {
                 .collect(Collectors.joining(", ", name + "(", ")"));
     }
 
-    private String signature(Element member) {
+    String signature(Element member) {
         String name = member.getSimpleName().toString();
         return member instanceof ExecutableElement executable
                 ? signature(
@@ -114,7 +133,7 @@ final class PublishedApi {
         return sources.getElements().getTypeElement(binaryName.replace('$', '.'));
     }
 
-    private static boolean isVisible(Element element) {
+    static boolean isVisible(Element element) {
         return element.getModifiers().contains(Modifier.PUBLIC)
                 || element.getModifiers().contains(Modifier.PROTECTED);
     }

@@ -23,6 +23,8 @@ class CompatibilityCheckTest {
             "api/Hook.java", "package api; public interface Hook { void run(); }",
             "api/Port.java", "package api; /** Not for\n * implementing. */ public interface Port { void open(); }",
             "api/Secret.java", "package api; /** @hidden */ public class Secret { public void tell() {} }",
+            "api/Spare.java", "package api; public class Spare { public int total; public void fit() {} }",
+            "api/Receipt.java", "package api; public class Receipt { public void print() {} public void fold() {} }",
             "api/Till.java", """
                     package api;
                     public class Till {
@@ -33,10 +35,22 @@ class CompatibilityCheckTest {
                         public void add(String item) {}
                         /** @hidden */ public <T extends Number> void add(T code) {}
                         /** @hidden */ public void load(java.util.Map.Entry<String, ?> entry, int... more) {}
+                        public Receipt pay() { return null; }
+                        public void oil() {}
                         public static final int SIZE = 1;
                         public static class Drawer { public void shut() {} }
                     }
                     """);
+
+    private static final String README = """
+            Make a till with `new Till()`. It has a `SIZE`, a `Till.Drawer` and a `Port`, and takes a `Hook`. It needs no oil.
+
+            ```java
+            till.add("tea");
+            till.load(entry, till.total());
+            till.pay().print();
+            ```
+            """;
 
     @TempDir
     Path folder;
@@ -47,6 +61,10 @@ class CompatibilityCheckTest {
                 root.resolve("pom.xml"),
                 "<project><packaging>pom</packaging><modules><module>" + String.join("</module><module>", modules)
                         + "</module></modules></project>");
+        Files.writeString(root.resolve("README.md"), README);
+        Path docs = Files.createDirectories(root.resolve("docs"));
+        Files.writeString(docs.resolve("ports.md"), "Call `open()` on it.");
+        Files.writeString(docs.resolve("architecture.md"), "A `Spare` has `fit()`.");
         for (String module : modules) {
             Map<String, String> sources = new TreeMap<>(
                     module.equals("lib")
@@ -54,8 +72,8 @@ class CompatibilityCheckTest {
                             : Map.of(
                                     "module-info.java",
                                     "module more { exports more; }",
-                                    "more/More.java",
-                                    "package more; public class More {}"));
+                                    "more/Selection.java",
+                                    "package more; public class Selection { public void limit() {} }"));
             sources.replaceAll((file, text) -> text.replace(from, to));
             build(root.resolve(module), sources);
         }
@@ -98,6 +116,9 @@ class CompatibilityCheckTest {
             SIZE              | COUNT                            | api.Till#SIZE: field removed
             class Drawer      | class Tray                       | api.Till$Drawer: class removed
             void run();       | void run(); void stop();         | api.Hook#stop(): method added to interface
+            void run();       | void go();                       | api.Hook#run(): method removed
+            print()           | show()                           | api.Receipt#print(): method removed
+            void open();      | void unlock();                   | api.Port#open(): method removed
             exports api;      | exports api to friend;           | api.Till: no longer API
             """)
     void namesABreak(String from, String to, String report) throws IOException {
@@ -107,6 +128,9 @@ class CompatibilityCheckTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             turn()            | spin()
+            oil()             | grease()
+            fold()            | tear()
+            public class Spare | class Spare
             tell()            | whisper()
             Till(long serial) | Till(String serial)
             add(T code)       | scan(T code)
@@ -116,8 +140,47 @@ class CompatibilityCheckTest {
             void run();       | void run(); default void stop() {}
             void shut() {}    | void shut() {} public void lock() {}
             """)
-    void allowsAdditionsAndChangesToWhatIsNotApi(String from, String to) throws IOException {
+    void allowsAdditionsAndChangesToWhatTheUserDocsDoNotShow(String from, String to) throws IOException {
         assertThat(breaksAfter(from, to)).isEmpty();
+    }
+
+    @Test
+    void passesOnlyTheBreaksThatANewEntryOfTheChangelogNames() throws IOException {
+        Path old = checkout("old", "", "", "lib");
+        Path renamed = checkout("renamed", "int total", "int sum", "lib");
+        Path changelog = renamed.resolve("CHANGELOG.md");
+        Files.writeString(old.resolve("CHANGELOG.md"), "- `Till.total` counts cents.\n");
+
+        for (String entry : List.of("- `Till.total()` is gone.", "- `total` of\n  `Till` is gone.", "`Till#total` is gone.")) {
+            Files.writeString(changelog, "# Changelog\n\n" + entry + "\n");
+            assertThat(CompatibilityCheck.breaks(old, renamed)).as(entry).isEmpty();
+        }
+        for (String entries : List.of(
+                "- `Till.total` counts cents.",
+                "- The total of a `Till` is gone.",
+                "- `Till` is quicker.\n- `total` is gone from `Spare`.")) {
+            Files.writeString(changelog, entries + "\n");
+            assertThat(CompatibilityCheck.breaks(old, renamed)).as(entries).containsExactly("api.Till#total(): method removed");
+        }
+    }
+
+    @Test
+    void namingAMemberDoesNotPassTheRemovalOfItsType() throws IOException {
+        Path old = checkout("old", "", "", "lib");
+        Path renamed = checkout("renamed", "class Drawer", "class Tray", "lib");
+
+        Files.writeString(renamed.resolve("CHANGELOG.md"), "- `Till.Drawer.shut` is quieter.");
+        assertThat(CompatibilityCheck.breaks(old, renamed)).containsExactly("api.Till$Drawer: class removed");
+        Files.writeString(renamed.resolve("CHANGELOG.md"), "- `Till.Drawer` is now `Till.Tray`.");
+        assertThat(CompatibilityCheck.breaks(old, renamed)).isEmpty();
+    }
+
+    @Test
+    void aNameThatAlwaysStaysNeedsNoPage() throws IOException {
+        Path old = checkout("old", "", "", "more");
+        Path renamed = checkout("renamed", "limit", "cap", "more");
+
+        assertThat(CompatibilityCheck.breaks(old, renamed)).containsExactly("more.Selection#limit(): method removed");
     }
 
     @Test
