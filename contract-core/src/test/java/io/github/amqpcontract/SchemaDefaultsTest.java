@@ -4,6 +4,7 @@ import static io.github.amqpcontract.SchemaCalls.issue;
 import static io.github.amqpcontract.SchemaCalls.message;
 import static io.github.amqpcontract.SchemaCalls.read;
 import static io.github.amqpcontract.SchemaCalls.roundTrip;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
@@ -19,7 +20,9 @@ import org.junit.jupiter.api.Test;
 
 /** What Jackson's annotations call a default is what a reader fills in. */
 class SchemaDefaultsTest {
-    record Address(String street, @JsonProperty(defaultValue = "GB") String country) {}
+    record Address(
+            String street,
+            @JsonProperty(defaultValue = "GB") String country) {}
 
     @Test
     void aMissingFieldGetsItsDefaultValue() {
@@ -29,6 +32,20 @@ class SchemaDefaultsTest {
         assertThat(issue(read(Address.class, "{}"))).isEqualTo("street: is required");
         assertThat(issue(read(Address.class, "{'street':'Strand','country':null}")))
                 .isEqualTo("country: is required");
+    }
+
+    @Test
+    void aMessageThatIsMadeByHandReadsLikeOneThatWasEncoded() {
+        Schema<Address> schema = Schema.of(Address.class);
+        Encoded sent = schema.encode(new Address("Strand", "GB"), Limits.defaults()).getOrThrow();
+
+        Encoded foreign = Encoded.builder("shop", "address.changed")
+                .body("{\"street\":\"Strand\"}".getBytes(UTF_8))
+                .header("x-tenant", "acme")
+                .build();
+        Result<Address, ValidationError> read = schema.decode(foreign);
+
+        assertThat(read.getOrThrow()).isEqualTo(schema.decode(sent).getOrThrow());
     }
 
     record Code(@JsonValue String text) {}
@@ -41,8 +58,12 @@ class SchemaDefaultsTest {
             @JsonProperty(defaultValue = "PT5S") Duration pause,
             @JsonProperty(defaultValue = "FREE") Plan plan,
             @JsonProperty(defaultValue = "[\"a\"]") List<String> tags,
-            @JsonProperty(defaultValue = "{\"street\":\"Strand\"}") Address address,
-            @JsonProperty(defaultValue = "3") @Header("x-level") int level) {}
+
+            @JsonProperty(defaultValue = "{\"street\":\"Strand\"}")
+            Address address,
+
+            @JsonProperty(defaultValue = "3") @Header("x-level")
+            int level) {}
 
     @Test
     void aDefaultValueIsReadAsItsFieldsType() {
@@ -87,7 +108,9 @@ class SchemaDefaultsTest {
 
     record Senseless(
             @JsonProperty(defaultValue = "many") int count,
-            @JsonProperty(defaultValue = "high") @Header("x-level") int level) {}
+
+            @JsonProperty(defaultValue = "high") @Header("x-level")
+            int level) {}
 
     @Test
     void aDefaultValueThatCannotBeReadFailsTheCheck() {
@@ -116,7 +139,11 @@ class SchemaDefaultsTest {
         }
     }
 
-    record Account(Plan plan, Grade grade, Map<Plan, Integer> seats, @Header("x-plan") Plan billed) {}
+    record Account(
+            Plan plan,
+            Grade grade,
+            Map<Plan, Integer> seats,
+            @Header("x-plan") Plan billed) {}
 
     @Test
     void anUnknownEnumValueIsReadAsTheDefaultConstant() {

@@ -138,7 +138,9 @@ class SchemaTimesTest {
     record Zoneless(
             @JsonFormat(pattern = "dd.MM.yyyy 'zulu'") Date bare,
             @JsonFormat(pattern = "dd.MM.yyyy HH:mmXXX") Date withOffset,
-            @JsonFormat(pattern = "dd.MM.yyyy", timezone = "UTC") Date withZone) {}
+
+            @JsonFormat(pattern = "dd.MM.yyyy", timezone = "UTC")
+            Date withZone) {}
 
     @Test
     void theCheckWarnsOfADatesPatternThatNamesNoZone() {

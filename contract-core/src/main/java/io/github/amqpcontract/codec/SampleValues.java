@@ -150,7 +150,9 @@ final class SampleValues {
         ValueShape shape = use.shape();
         Class<?> raw = use.type().getRawClass();
         if (shape instanceof ObjectShape object && object.valueClass() != null) {
-            return valueClass(object.valueClass(), Objects.requireNonNull(object.wrapped()).value());
+            return valueClass(
+                    object.valueClass(),
+                    Objects.requireNonNull(object.wrapped()).value());
         }
         if (shape instanceof ObjectShape object) {
             if (unusable.contains(object) || object.constraints() == null) {

@@ -31,9 +31,10 @@ public final class SchemaInternals {
 
     /** The constant that a class gives a property which a message lacks, or else the default that it states. */
     public static Optional<JsonNode> defaultOf(Schema<?> schema, ObjectShape owner, ObjectProperty property) {
-        Optional<JsonNode> own = property.declared() == null || !property.declared().hasDefault()
-                ? Optional.empty()
-                : DefaultValues.constant(schema.mapper(), owner, property);
+        Optional<JsonNode> own =
+                property.declared() == null || !property.declared().hasDefault()
+                        ? Optional.empty()
+                        : DefaultValues.constant(schema.mapper(), owner, property);
         return own.or(() -> Optional.ofNullable(property.statedDefault()).map(JsonNode::deepCopy));
     }
 

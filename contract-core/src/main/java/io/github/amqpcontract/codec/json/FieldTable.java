@@ -107,11 +107,7 @@ final class FieldTable {
 
     /** The table of a union, whose only field names its case. */
     static FieldTable ofTag(Class<?> union, String tag) {
-        return new FieldTable(
-                union,
-                List.of(Entry.named(0, tag)),
-                Set.of(),
-                entry -> true);
+        return new FieldTable(union, List.of(Entry.named(0, tag)), Set.of(), entry -> true);
     }
 
     /**

@@ -108,7 +108,15 @@ final class FieldTables {
                     && !declared.mayBeAbsent()
                     && (declared.type().isPrimitive() || owner().isDeclarative());
             entries.add(new Entry(
-                    entries.size(), property.getName(), names, path, stated == null ? whenMissing : WhenMissing.READ_DEFAULT, refusesNull, property, declared, stated));
+                    entries.size(),
+                    property.getName(),
+                    names,
+                    path,
+                    stated == null ? whenMissing : WhenMissing.READ_DEFAULT,
+                    refusesNull,
+                    property,
+                    declared,
+                    stated));
         }
         if (unwrapping == null) {
             hoistedNames(written, new HashSet<>(Set.of(type)))
@@ -121,7 +129,10 @@ final class FieldTables {
                 type.getRawClass(),
                 entries,
                 otherNames,
-                entry -> unwrapping == null && (!takesAnyName || entry.whenMissing() == WhenMissing.REFUSE || entry.whenMissing() == WhenMissing.READ_DEFAULT));
+                entry -> unwrapping == null
+                        && (!takesAnyName
+                                || entry.whenMissing() == WhenMissing.REFUSE
+                                || entry.whenMissing() == WhenMissing.READ_DEFAULT));
     }
 
     /** Stored messages of a Kotlin bean name a value class's property by its getter, as in {@code seat-0SUUUXw}. */

@@ -113,7 +113,7 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
                 && member instanceof AnnotatedMethod method
                 && method.getName().matches("(get|is|set)[^a-z].*")) {
             JavaProperty property = owner.property(method);
-            if (property != null && property.field() != null) {
+            if (property != null && (property.field() != null || method.getName().contains("-"))) {
                 return property.name();
             }
         }
@@ -137,14 +137,14 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
         }
         Object own = super.findDeserializer(annotated);
         ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
-        return unboxed == null ? own : new ValueClassReader(unboxed, true);
+        return unboxed == null ? own : new ValueClassReader(unboxed, true, null);
     }
 
     @Override
     public @Nullable Object findSerializer(Annotated annotated) {
         Object own = super.findSerializer(annotated);
         ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
-        return unboxed == null ? own : new ValueClassWriter(unboxed, true);
+        return unboxed == null ? own : new ValueClassWriter(unboxed, true, null);
     }
 
     private @Nullable ValueClass unboxedAt(Annotated annotated) {

@@ -30,7 +30,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
-import java.util.Date;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -92,8 +91,9 @@ final class TimeReader extends DelegatingDeserializer {
                 return own;
             }
         };
-        String written =
-                TimeUnits.isOwnForm(own) ? TimeUnits.written(setup.mappings(), context.constructType(type), formatted) : "";
+        String written = TimeUnits.isOwnForm(own)
+                ? TimeUnits.written(setup.mappings(), context.constructType(type), formatted)
+                : "";
         return new TimeReader(super.createContextual(context, property).getDelegatee(), type, setup, own, written);
     }
 
@@ -103,7 +103,8 @@ final class TimeReader extends DelegatingDeserializer {
         if (token == JsonToken.VALUE_STRING) {
             String text = json.getText();
             Object value = format.hasPattern() ? super.deserialize(json, context) : fromText(json, context);
-            boolean mayHaveMoved = value != null && !format.isLenient() && (format.hasPattern() || TimeUnits.isLegacy(type));
+            boolean mayHaveMoved =
+                    value != null && !format.isLenient() && (format.hasPattern() || TimeUnits.isLegacy(type));
             if (mayHaveMoved && ImpossibleDates.isOne(format.hasPattern() ? text : respelled(text), type, format)) {
                 throw new InvalidPayloadException("", "is a date or time that does not exist");
             }
@@ -279,7 +280,8 @@ final class TimeReader extends DelegatingDeserializer {
         }
         if (unit.isEmpty() && number.scale() != NANOS_DIGITS && number.abs().compareTo(LIKELIER_MILLIS) >= 0) {
             throw new InvalidPayloadException(
-                    "", "could be seconds or milliseconds since 1970. Send it as text, or give it a numeric @JsonFormat");
+                    "",
+                    "could be seconds or milliseconds since 1970. Send it as text, or give it a numeric @JsonFormat");
         }
         return super.deserialize(json, context);
     }

@@ -28,17 +28,15 @@ final class ValueClassReader extends JsonDeserializer<Object> implements Context
     /** Whether the property takes the bare value, and not an instance. */
     private final boolean unboxed;
 
-    /** Null until Jackson has said where the value stands. */
-    private final @Nullable JsonDeserializer<Object> content;
+    private final @Nullable BeanProperty property;
 
-    ValueClassReader(ValueClass type, boolean unboxed) {
-        this(type, unboxed, null);
-    }
+    /** Found on first use, because the content may hold the class that is being mapped. A race at worst finds it twice. */
+    private volatile @Nullable JsonDeserializer<Object> content;
 
-    private ValueClassReader(ValueClass type, boolean unboxed, @Nullable JsonDeserializer<Object> content) {
+    ValueClassReader(ValueClass type, boolean unboxed, @Nullable BeanProperty property) {
         this.type = type;
         this.unboxed = unboxed;
-        this.content = content;
+        this.property = property;
     }
 
     static KeyDeserializer ofKeys(ValueClass type) {
@@ -53,13 +51,20 @@ final class ValueClassReader extends JsonDeserializer<Object> implements Context
     }
 
     @Override
-    public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property)
-            throws JsonMappingException {
-        JavaType contentType = context.getTypeFactory().constructType(type.contentType());
-        JsonDeserializer<Object> reader = context.findContextualValueDeserializer(contentType, property);
-        TypeDeserializer tags = context.getFactory().findTypeDeserializer(context.getConfig(), contentType);
-        return new ValueClassReader(
-                type, unboxed, tags == null ? reader : new TypeWrappedDeserializer(tags.forProperty(property), reader));
+    public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty at) {
+        return new ValueClassReader(type, unboxed, at);
+    }
+
+    private JsonDeserializer<Object> content(DeserializationContext context) throws JsonMappingException {
+        JsonDeserializer<Object> known = content;
+        if (known == null) {
+            JavaType declared = context.getTypeFactory().constructType(type.contentType());
+            JsonDeserializer<Object> reader = context.findContextualValueDeserializer(declared, property);
+            TypeDeserializer tags = context.getFactory().findTypeDeserializer(context.getConfig(), declared);
+            known = tags == null ? reader : new TypeWrappedDeserializer(tags.forProperty(property), reader);
+            content = known;
+        }
+        return known;
     }
 
     @Override
@@ -70,7 +75,7 @@ final class ValueClassReader extends JsonDeserializer<Object> implements Context
                     JsonIssues.expected(Duration.class) + "; a whole number could be in any unit, or in Kotlin's"
                             + " internal form, which earlier releases wrote");
         }
-        return value(Objects.requireNonNull(content).deserialize(json, context));
+        return value(content(context).deserialize(json, context));
     }
 
     /** Only its content can have a tag. */
@@ -82,7 +87,7 @@ final class ValueClassReader extends JsonDeserializer<Object> implements Context
 
     @Override
     public @Nullable Object getNullValue(DeserializationContext context) throws JsonMappingException {
-        return content == null ? null : value(content.getNullValue(context));
+        return value(content(context).getNullValue(context));
     }
 
     @Override

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a Kotlin value class as its content. */
 final class ValueClassWriter extends JsonSerializer<Object> implements ContextualSerializer {
+    /** @param writer null if the class of each value decides, as it does for the cases of a sealed type */
+    private record Content(
+            @Nullable JsonSerializer<Object> writer,
+            @Nullable TypeSerializer tags) {}
+
     private final ValueClass type;
 
     /** Whether the property gives the bare value, and not an instance. */
@@ -21,26 +26,13 @@ final class ValueClassWriter extends JsonSerializer<Object> implements Contextua
 
     private final @Nullable BeanProperty property;
 
-    /** Null if the class of each value decides, as it does for the cases of a sealed type. */
-    private final @Nullable JsonSerializer<Object> content;
+    /** Found on first use, because the content may hold the class that is being mapped. A race at worst finds it twice. */
+    private volatile @Nullable Content content;
 
-    private final @Nullable TypeSerializer tags;
-
-    ValueClassWriter(ValueClass type, boolean unboxed) {
-        this(type, unboxed, null, null, null);
-    }
-
-    private ValueClassWriter(
-            ValueClass type,
-            boolean unboxed,
-            @Nullable BeanProperty property,
-            @Nullable JsonSerializer<Object> content,
-            @Nullable TypeSerializer tags) {
+    ValueClassWriter(ValueClass type, boolean unboxed, @Nullable BeanProperty property) {
         this.type = type;
         this.unboxed = unboxed;
         this.property = property;
-        this.content = content;
-        this.tags = tags;
     }
 
     static JsonSerializer<Object> ofKeys(ValueClass type) {
@@ -54,13 +46,21 @@ final class ValueClassWriter extends JsonSerializer<Object> implements Contextua
     }
 
     @Override
-    public JsonSerializer<?> createContextual(SerializerProvider provider, @Nullable BeanProperty at)
-            throws JsonMappingException {
-        JavaType declared = provider.constructType(type.contentType());
-        JsonSerializer<Object> fixed = declared.isFinal() || declared.isContainerType() || declared.isReferenceType()
-                ? provider.findPrimaryPropertySerializer(declared, at)
-                : null;
-        return new ValueClassWriter(type, unboxed, at, fixed, provider.findTypeSerializer(declared));
+    public JsonSerializer<?> createContextual(SerializerProvider provider, @Nullable BeanProperty at) {
+        return new ValueClassWriter(type, unboxed, at);
+    }
+
+    private Content content(SerializerProvider provider) throws JsonMappingException {
+        Content known = content;
+        if (known == null) {
+            JavaType declared = provider.constructType(type.contentType());
+            boolean fixed = declared.isFinal() || declared.isContainerType() || declared.isReferenceType();
+            known = new Content(
+                    fixed ? provider.findPrimaryPropertySerializer(declared, property) : null,
+                    provider.findTypeSerializer(declared));
+            content = known;
+        }
+        return known;
     }
 
     @Override
@@ -70,12 +70,14 @@ final class ValueClassWriter extends JsonSerializer<Object> implements Contextua
             provider.defaultSerializeNull(json);
             return;
         }
-        JsonSerializer<Object> writer =
-                content != null ? content : provider.findPrimaryPropertySerializer(inside.getClass(), property);
-        if (tags == null) {
+        Content known = content(provider);
+        JsonSerializer<Object> writer = known.writer() != null
+                ? known.writer()
+                : provider.findPrimaryPropertySerializer(inside.getClass(), property);
+        if (known.tags() == null) {
             writer.serialize(inside, json, provider);
         } else {
-            writer.serializeWithType(inside, json, provider, tags);
+            writer.serializeWithType(inside, json, provider, known.tags());
         }
     }
 

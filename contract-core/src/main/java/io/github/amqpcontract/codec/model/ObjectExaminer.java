@@ -1,6 +1,7 @@
 package io.github.amqpcontract.codec.model;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.BeanProperty;
@@ -114,6 +115,9 @@ final class ObjectExaminer {
                         place,
                         raw.getSimpleName() + "." + property.name() + ": Jackson does not see it, so it cannot be"
                                 + " a @Header or the @MessageId. Give it a getter of the same name.");
+            } else if (!place.isCustom() && isHiddenParameter(raw, property)) {
+                types.warn(raw.getSimpleName() + "." + property.name() + " is private, so it is not sent, and a handler"
+                        + " would get its default. Make it public, or mark it @JsonIgnore.");
             }
         }
         properties.sort(Comparator.comparingInt(
@@ -167,6 +171,11 @@ final class ObjectExaminer {
                             + " with a concrete type argument, inside another record.");
         }
         ValueClass unboxed = declared == null ? null : mappings.unboxedIn(declared);
+        valueClasses.checkLeftToModule(declared == null ? null : declared.unboxed(), inside);
+        if (!JavaTypes.boxed(accessor.getRawType())
+                .isAssignableFrom(JavaTypes.boxed(accessor.getType().getRawClass()))) {
+            types.refuse(inside, "Kotlin unboxes its type variable, whose bound is a value class. Use that class itself.");
+        }
         Nullness nullness = declared == null ? nullness(member) : declared.nullness();
         TypeUse value = unboxed == null
                 ? types.property(accessor.getType(), nullness, inside)
@@ -195,7 +204,9 @@ final class ObjectExaminer {
                 mapper.getSerializationConfig().getAnnotationIntrospector().findPropertyDescription(accessor),
                 read && promised,
                 value.mayBeAbsent() && (!leftOut || hasDefault),
-                unboxed == null ? quickCheck : instance -> quickCheck.test(Objects.requireNonNull(unboxed.unbox(instance))));
+                unboxed == null
+                        ? quickCheck
+                        : instance -> quickCheck.test(Objects.requireNonNull(unboxed.unbox(instance))));
     }
 
     private ObjectProperty inner(ObjectShape owner, JavaProperty component, Place place) {
@@ -207,6 +218,15 @@ final class ObjectExaminer {
         Place inside = new Place(owner.rawClass().getSimpleName() + "." + name, false, place.reading(), null);
         TypeUse value = types.property(type, component.nullness(), inside);
         return ObjectProperty.inner(component, value, accessor, null, quickCheck(owner, name));
+    }
+
+    /** One with no default fails the round trip, and is reported there. */
+    private static boolean isHiddenParameter(Class<?> owner, JavaProperty property) {
+        return JavaClass.of(owner).isKotlin()
+                && isParameter(owner, property)
+                && property.hasDefault()
+                && property.getter() == null
+                && property.annotation(JsonIgnore.class) == null;
     }
 
     private static boolean isParameter(Class<?> owner, JavaProperty property) {

@@ -56,7 +56,19 @@ public record ObjectProperty(
             Predicate<Object> surelyValid) {
         String name = declared.name();
         return new ObjectProperty(
-                name, name, Role.INNER, value, accessor, declared, unboxed, null, null, null, false, false, surelyValid);
+                name,
+                name,
+                Role.INNER,
+                value,
+                accessor,
+                declared,
+                unboxed,
+                null,
+                null,
+                null,
+                false,
+                false,
+                surelyValid);
     }
 
     /** Its name in an issue; empty if it has no level of its own in the JSON. */

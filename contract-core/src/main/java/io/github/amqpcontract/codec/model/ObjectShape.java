@@ -28,7 +28,12 @@ public final class ObjectShape implements ValueShape {
     private List<ObjectProperty> written = List.of();
     private @Nullable Wrapped wrapped;
 
-    ObjectShape(JavaType type, @Nullable DeclaredConstraints constraints, boolean flat, boolean customRead, @Nullable ValueClass valueClass) {
+    ObjectShape(
+            JavaType type,
+            @Nullable DeclaredConstraints constraints,
+            boolean flat,
+            boolean customRead,
+            @Nullable ValueClass valueClass) {
         this.type = type;
         this.raw = type.getRawClass();
         this.constraints = constraints;

@@ -85,6 +85,10 @@ final class TypeExaminer {
         }
     }
 
+    void warn(String text) {
+        warnings.add(text);
+    }
+
     void refuse(Place place, String why) {
         if (!place.isCustom()) {
             problems.add(place.name() + ": " + why);
@@ -104,6 +108,7 @@ final class TypeExaminer {
         if (valueClass != null) {
             return valueClasses.use(valueClass, nullness.nullable(), place);
         }
+        valueClasses.checkLeftToModule(ValueClass.of(type.getRawClass()), place);
         ValueShape container = container(type, nullness, place);
         List<Class<?>> cases = container == null ? mappings.cases(type) : List.of();
         TypeSerializer tagger = container == null ? mappings.tagger(type) : null;
@@ -255,8 +260,8 @@ final class TypeExaminer {
             if (mappings.valueClass(mapper.constructType(member)) != null) {
                 refuse(
                         place,
-                        "the value class " + member.getSimpleName() + " has no room for the name of its case of " + union
-                                + ". Use a data class.");
+                        "the value class " + member.getSimpleName() + " has no room for the name of its case of "
+                                + union + ". Use a data class.");
             }
             TypeUse content = single(members.isEmpty() ? type : mappings.specialize(type, member), false, place);
             String name = tagger == null || tagger.getTypeIdResolver() == null

@@ -81,6 +81,16 @@ final class ValueClassExaminer {
                 : null;
     }
 
+    /** Refuses what Jackson's module for Kotlin would write as a number with no meaning. */
+    void checkLeftToModule(@Nullable ValueClass type, Place place) {
+        if (type != null && mappings.leavesValueClassesToModule() && type.layers().anyMatch(ValueClass::isDuration)) {
+            types.refuse(
+                    place,
+                    "Jackson's module for Kotlin would write its Duration in Kotlin's internal form. Remove the module,"
+                            + " which is not needed, or use java.time.Duration.");
+        }
+    }
+
     /** Refuses the annotations of a property that a value class would keep from working. */
     void checkAnnotations(Class<?> owner, JavaProperty property, Place place) {
         String where = owner.getSimpleName() + "." + property.name() + ": ";

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param defaultConstant the one of those that an unknown value is read as
  */
 public record WireForm(
-        String type, String format, String unit, List<JsonNode> constants, @Nullable JsonNode defaultConstant) {
+        String type,
+        String format,
+        String unit,
+        List<JsonNode> constants,
+        @Nullable JsonNode defaultConstant) {
     static final WireForm ANYTHING = new WireForm("", "", "");
 
     WireForm(String type, String format, String unit) {

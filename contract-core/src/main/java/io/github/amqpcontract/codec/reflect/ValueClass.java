@@ -148,7 +148,9 @@ public final class ValueClass {
             return durations.toJava(bare);
         }
         if (unsigned != null) {
-            return as(unsigned.content(), BigInteger.valueOf(((Number) bare).longValue()).and(maximum()));
+            return as(
+                    unsigned.content(),
+                    BigInteger.valueOf(((Number) bare).longValue()).and(maximum()));
         }
         ValueClass held = property().unboxed();
         return held == null ? bare : held.box(bare);

@@ -141,7 +141,9 @@ final class LetterFetcher implements AutoCloseable {
      */
     void awaitSettled() throws IOException {
         long deadline = System.nanoTime() + LAST_ACKS.toNanos();
-        while (QueueCounts.await(channel, queue).getConsumerCount() > 0 && batches && System.nanoTime() - deadline < 0) {
+        while (QueueCounts.await(channel, queue).getConsumerCount() > 0
+                && batches
+                && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
     }

@@ -90,7 +90,9 @@ public final class Selection {
     }
 
     private Selection refused(String why) {
-        return problem != null ? this : new Selection(condition, 0, why + ". Give it a value, or leave the filter out.");
+        return problem != null
+                ? this
+                : new Selection(condition, 0, why + ". Give it a value, or leave the filter out.");
     }
 
     /** Why it cannot be used. */

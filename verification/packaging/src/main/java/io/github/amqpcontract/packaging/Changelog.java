@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -52,7 +51,9 @@ final class Changelog {
         List<String> type =
                 List.of(binaryName.substring(binaryName.lastIndexOf('.') + 1).split("\\$", -1));
         String member = signature.replaceFirst("\\(.*", "").replace("<init>", "new");
-        return entries.stream().map(MarkdownCode::words).anyMatch(words -> words.containsAll(type) && words.contains(member));
+        return entries.stream()
+                .map(MarkdownCode::words)
+                .anyMatch(words -> words.containsAll(type) && words.contains(member));
     }
 
     private Stream<String> pieces() {

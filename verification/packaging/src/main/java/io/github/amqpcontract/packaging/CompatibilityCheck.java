@@ -59,7 +59,10 @@ public final class CompatibilityCheck {
         SortedSet<String> breaks = check.breaks;
         check.announced.forEach(change -> System.out.println(change + " (in the changelog)"));
         breaks.forEach(System.out::println);
-        System.out.println(breaks.isEmpty() ? "Compatible." : "Breaking changes that the changelog does not name: " + breaks.size());
+        System.out.println(
+                breaks.isEmpty()
+                        ? "Compatible."
+                        : "Breaking changes that the changelog does not name: " + breaks.size());
         System.exit(breaks.isEmpty() ? 0 : 1);
     }
 
@@ -71,7 +74,8 @@ public final class CompatibilityCheck {
         List<String> kept = after.modules.stream().map(PomFile::artifactId).toList();
         before.modules.stream()
                 .filter(module -> !kept.contains(module.artifactId()))
-                .forEach(module -> report(changelog.namesModule(module.artifactId()), module.artifactId(), "module removed"));
+                .forEach(module ->
+                        report(changelog.namesModule(module.artifactId()), module.artifactId(), "module removed"));
 
         JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
         options.setAccessModifier(AccessModifier.PROTECTED);
@@ -95,7 +99,8 @@ public final class CompatibilityCheck {
             return;
         }
         Stream.concat(Stream.of(type, type.getSuperclass()), type.getInterfaces().stream())
-                .forEach(part -> changes(name, part).forEach(change -> report(changelog.namesType(name), name, change)));
+                .forEach(
+                        part -> changes(name, part).forEach(change -> report(changelog.namesType(name), name, change)));
         type.getFields().forEach(field -> member(name, field.getName(), field.getChangeStatus(), field));
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
                 .filter(behavior -> !wasOutOfReach(behavior))

@@ -24,8 +24,14 @@ final class DocumentedApi {
     private static final Set<String> FOR_CONTRIBUTORS = Set.of("architecture.md", "releasing.md", "soak.md");
 
     /** Promised whatever the pages show: a whole type, or one member. */
-    private static final Set<String> ALWAYS =
-            Set.of("Encoded.builder", "Encoded.Builder", "Schema.encode", "Schema.decode", "Selection", "Settlement", "Settlement.Action");
+    private static final Set<String> ALWAYS = Set.of(
+            "Encoded.builder",
+            "Encoded.Builder",
+            "Schema.encode",
+            "Schema.decode",
+            "Selection",
+            "Settlement",
+            "Settlement.Action");
 
     private static final Pattern QUALIFIED_NAME = Pattern.compile("[\\w.]+");
 

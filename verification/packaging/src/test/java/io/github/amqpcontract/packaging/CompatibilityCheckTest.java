@@ -151,7 +151,8 @@ class CompatibilityCheckTest {
         Path changelog = renamed.resolve("CHANGELOG.md");
         Files.writeString(old.resolve("CHANGELOG.md"), "- `Till.total` counts cents.\n");
 
-        for (String entry : List.of("- `Till.total()` is gone.", "- `total` of\n  `Till` is gone.", "`Till#total` is gone.")) {
+        for (String entry :
+                List.of("- `Till.total()` is gone.", "- `total` of\n  `Till` is gone.", "`Till#total` is gone.")) {
             Files.writeString(changelog, "# Changelog\n\n" + entry + "\n");
             assertThat(CompatibilityCheck.breaks(old, renamed)).as(entry).isEmpty();
         }
@@ -160,7 +161,9 @@ class CompatibilityCheckTest {
                 "- The total of a `Till` is gone.",
                 "- `Till` is quicker.\n- `total` is gone from `Spare`.")) {
             Files.writeString(changelog, entries + "\n");
-            assertThat(CompatibilityCheck.breaks(old, renamed)).as(entries).containsExactly("api.Till#total(): method removed");
+            assertThat(CompatibilityCheck.breaks(old, renamed))
+                    .as(entries)
+                    .containsExactly("api.Till#total(): method removed");
         }
     }
 

@@ -239,6 +239,33 @@ class ValueClassesTest {
             .isEqualTo("{'isPrivate':true,'guests':['Ann',null],'entry':{'type':'Day','gate':2}}")
     }
 
+    @JvmInline
+    value class Acts(
+        val all: List<Act>,
+    )
+
+    data class Act(
+        val parts: Acts,
+    ) {
+        val length: Duration get() = 1.seconds
+    }
+
+    @Test
+    fun `it can hold the class that holds it, and be computed`() {
+        assertThat(roundTrip(Act(Acts(listOf(Act(Acts(listOf())))))))
+            .isEqualTo("{'parts':[{'parts':[],'length':'PT1S'}],'length':'PT1S'}")
+    }
+
+    data class Hold(
+        val seat: Seat,
+        private val wait: Duration = 1.seconds,
+    )
+
+    @Test
+    fun `the check warns of a private property that would come back as its default`() {
+        assertThat(contract<Hold>().check().getOrThrow().warnings().toString()).contains("Hold.wait is private")
+    }
+
     @Test
     fun `the exported schema says what is sent`() {
         assertThat(exported<Show>("length")).isEqualTo("{'type':'string','format':'iso-duration'}")
@@ -268,7 +295,13 @@ class ValueClassesTest {
         ) : Payment
     }
 
+    @Suppress("FINAL_UPPER_BOUND")
+    data class Bounded<T : Row>(
+        val row: T,
+    )
+
     data class Unfit(
+        val bounded: Bounded<Row>,
         val box: Box<Long>,
         val outcome: Result<String>,
         val price: Price,
@@ -283,7 +316,7 @@ class ValueClassesTest {
     fun `what cannot be carried rightly fails the check`() {
         assertThat(contract<Unfit>().check().toString())
             .contains("Err", "Unfit.box", "Unfit.outcome", "Unfit.price", "Unfit.payment", "Unfit.sold", "Unfit.length")
-            .contains("Unfit.name", "Unfit.cents")
+            .contains("Unfit.name", "Unfit.cents", "Bounded.row")
     }
 
     @Test
@@ -304,7 +337,8 @@ class ValueClassesTest {
         return String(encoded.body()).replace('"', '\'')
     }
 
-    private inline fun <reified T : Any> contract() = Contract.of(Event.of(Exchange.topic("tickets"), "news", T::class.java).externalConsumers())
+    private inline fun <reified T : Any> contract() =
+        Contract.of(Event.of(Exchange.topic("tickets"), "news", T::class.java).externalConsumers())
 
     private inline fun <reified T : Any> exported(property: String) =
         ObjectMapper()

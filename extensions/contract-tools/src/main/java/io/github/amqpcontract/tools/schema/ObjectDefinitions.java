@@ -98,7 +98,8 @@ final class ObjectDefinitions {
                     : property.value().shape();
             if (unwrapped == null) {
                 ObjectNode field = ValueSchemas.inBody(objects).of(shape, property);
-                SchemaInternals.defaultOf(schema, shape, property).ifPresent(constant -> field.set("default", constant));
+                SchemaInternals.defaultOf(schema, shape, property)
+                        .ifPresent(constant -> field.set("default", constant));
                 add(object, property.wireName(), field, property.required());
             } else if (value instanceof ObjectShape inner && !unwrapping.contains(inner)) {
                 ObjectNode hoisted = fields(inner, objects, unwrapping);
