@@ -37,7 +37,8 @@ class SchemaDefaultsTest {
     @Test
     void aMessageThatIsMadeByHandReadsLikeOneThatWasEncoded() {
         Schema<Address> schema = Schema.of(Address.class);
-        Encoded sent = schema.encode(new Address("Strand", "GB"), Limits.defaults()).getOrThrow();
+        Encoded sent =
+                schema.encode(new Address("Strand", "GB"), Limits.defaults()).getOrThrow();
 
         Encoded foreign = Encoded.builder("shop", "address.changed")
                 .body("{\"street\":\"Strand\"}".getBytes(UTF_8))

@@ -113,7 +113,8 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
                 && member instanceof AnnotatedMethod method
                 && method.getName().matches("(get|is|set)[^a-z].*")) {
             JavaProperty property = owner.property(method);
-            if (property != null && (property.field() != null || method.getName().contains("-"))) {
+            if (property != null
+                    && (property.field() != null || method.getName().contains("-"))) {
                 return property.name();
             }
         }

@@ -174,7 +174,8 @@ final class ObjectExaminer {
         valueClasses.checkLeftToModule(declared == null ? null : declared.unboxed(), inside);
         if (!JavaTypes.boxed(accessor.getRawType())
                 .isAssignableFrom(JavaTypes.boxed(accessor.getType().getRawClass()))) {
-            types.refuse(inside, "Kotlin unboxes its type variable, whose bound is a value class. Use that class itself.");
+            types.refuse(
+                    inside, "Kotlin unboxes its type variable, whose bound is a value class. Use that class itself.");
         }
         Nullness nullness = declared == null ? nullness(member) : declared.nullness();
         TypeUse value = unboxed == null

@@ -83,7 +83,9 @@ final class ValueClassExaminer {
 
     /** Refuses what Jackson's module for Kotlin would write as a number with no meaning. */
     void checkLeftToModule(@Nullable ValueClass type, Place place) {
-        if (type != null && mappings.leavesValueClassesToModule() && type.layers().anyMatch(ValueClass::isDuration)) {
+        if (type != null
+                && mappings.leavesValueClassesToModule()
+                && type.layers().anyMatch(ValueClass::isDuration)) {
             types.refuse(
                     place,
                     "Jackson's module for Kotlin would write its Duration in Kotlin's internal form. Remove the module,"

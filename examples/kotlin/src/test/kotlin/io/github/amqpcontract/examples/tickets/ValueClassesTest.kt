@@ -263,7 +263,13 @@ class ValueClassesTest {
 
     @Test
     fun `the check warns of a private property that would come back as its default`() {
-        assertThat(contract<Hold>().check().getOrThrow().warnings().toString()).contains("Hold.wait is private")
+        assertThat(
+            contract<Hold>()
+                .check()
+                .getOrThrow()
+                .warnings()
+                .toString(),
+        ).contains("Hold.wait is private")
     }
 
     @Test
