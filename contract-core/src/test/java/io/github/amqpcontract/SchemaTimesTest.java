@@ -74,7 +74,7 @@ class SchemaTimesTest {
 
     @Test
     void millisecondsAreReadAsSuchOrRefusedByName() {
-        for (String millis : List.of("1772617201123", "'1772617201123'")) {
+        for (String millis : List.of("1772617201123", "'1772617201123'", "1772617201123.0")) {
             assertThat(read(Millis.class, "{'at':" + millis + "}")).isEqualTo(Result.ok(new Millis(AT)));
             assertThat(issue(read(Seconds.class, "{'at':" + millis + "}")))
                     .contains("seconds since 1970", "milliseconds");
@@ -93,7 +93,7 @@ class SchemaTimesTest {
 
     @Test
     void aNumberThatCouldBeSecondsOrMillisecondsIsRefusedByName() {
-        for (String number : List.of("157766400000", "'157766400000'", "1772617201", "-31536000000")) {
+        for (String number : List.of("157766400000", "'157766400000'", "157766400000.0", "1772617201", "-31536000000")) {
             assertThat(issue(read(Millis.class, "{'at':" + number + "}")))
                     .contains("could be seconds or milliseconds", "READ_DATE_TIMESTAMPS_AS_NANOSECONDS");
         }

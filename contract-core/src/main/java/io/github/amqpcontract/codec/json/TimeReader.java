@@ -253,13 +253,13 @@ final class TimeReader extends DelegatingDeserializer {
         boolean fitsLong = number.toBigInteger().bitLength() < Long.SIZE;
         boolean seconds = fitsLong && TimeUnits.isPlausibleSecond(number.longValue());
         boolean millis = fitsLong
-                && whole
-                && (TimeUnits.saysMilliseconds(format)
+                && ((whole && TimeUnits.saysMilliseconds(format))
                         || (!seconds
                                 && unit.equals(TimeUnits.MILLISECONDS)
                                 && TimeUnits.isPlausibleSecond(Math.floorDiv(number.longValue(), 1000))));
         if (millis) {
             ZonedDateTime time = Instant.ofEpochMilli(number.longValue())
+                    .plusNanos(number.remainder(BigDecimal.ONE).movePointRight(6).longValue())
                     .atZone(context.getTimeZone().toZoneId());
             return type == Instant.class
                     ? time.toInstant()

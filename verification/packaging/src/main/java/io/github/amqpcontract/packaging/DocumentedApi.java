@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -87,8 +88,9 @@ final class DocumentedApi {
                 .matcher(declaration.replace("...", ""))
                 .results()
                 .map(MatchResult::group)
-                .filter(byQualifiedName::containsKey)
-                .forEach(name -> show(byQualifiedName.get(name)));
+                .map(byQualifiedName::get)
+                .filter(Objects::nonNull)
+                .forEach(this::show);
     }
 
     private boolean isShown(TypeElement type, Element member) {
