@@ -93,7 +93,8 @@ class SchemaTimesTest {
 
     @Test
     void aNumberThatCouldBeSecondsOrMillisecondsIsRefusedByName() {
-        for (String number : List.of("157766400000", "'157766400000'", "157766400000.0", "1772617201", "-31536000000")) {
+        for (String number :
+                List.of("157766400000", "'157766400000'", "157766400000.0", "1772617201", "-31536000000")) {
             assertThat(issue(read(Millis.class, "{'at':" + number + "}")))
                     .contains("could be seconds or milliseconds", "READ_DATE_TIMESTAMPS_AS_NANOSECONDS");
         }

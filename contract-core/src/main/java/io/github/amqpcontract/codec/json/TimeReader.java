@@ -259,7 +259,8 @@ final class TimeReader extends DelegatingDeserializer {
                                 && TimeUnits.isPlausibleSecond(Math.floorDiv(number.longValue(), 1000))));
         if (millis) {
             ZonedDateTime time = Instant.ofEpochMilli(number.longValue())
-                    .plusNanos(number.remainder(BigDecimal.ONE).movePointRight(6).longValue())
+                    .plusNanos(
+                            number.remainder(BigDecimal.ONE).movePointRight(6).longValue())
                     .atZone(context.getTimeZone().toZoneId());
             return type == Instant.class
                     ? time.toInstant()
