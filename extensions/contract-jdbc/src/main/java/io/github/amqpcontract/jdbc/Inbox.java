@@ -8,6 +8,7 @@ import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.handling.InboxRows;
 import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.handling.StreamReaders;
 import io.github.amqpcontract.jdbc.sql.InboxKey;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
@@ -76,7 +77,7 @@ public final class Inbox {
 
     /**
      * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
-     * and routing key, so it changes when they do, and all readers of a stream share it. Sources that are given one name
+     * and routing key, so it changes when they do, and only one reader of a stream can have it. Sources that are given one name
      * share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
@@ -88,13 +89,13 @@ public final class Inbox {
      * case. A message that has no id is rejected.
      */
     public <T> Handler<T> once(TransactionalHandler<T> handler) {
-        return single(onceInBatch(first(handler)));
+        return single(byId(first(handler), handler));
     }
 
     /** As {@link #once(TransactionalHandler)}, where a repeat is a message with the same key, of 1 to 255 characters. */
     public <T> Handler<T> once(
             Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalHandler<T> handler) {
-        return single(this.<T>onceInBatch(key, first(handler)));
+        return single(this.<T>byKey(key, first(handler), handler));
     }
 
     /**
@@ -102,13 +103,13 @@ public final class Inbox {
      * it does not run. A message that has no id is rejected.
      */
     public <T> BatchHandler<T> onceInBatch(TransactionalBatchHandler<T> handler) {
-        return wrap("the message id", delivery -> delivery.messageId().orElse(null), SourceName::ofMessage, handler);
+        return byId(handler, handler);
     }
 
     /** As {@link #onceInBatch(TransactionalBatchHandler)}, where a repeat is a message with the same key, of 1 to 255 characters. */
     public <T> BatchHandler<T> onceInBatch(
             Function<? super Delivery<T>, ? extends @Nullable String> key, TransactionalBatchHandler<T> handler) {
-        return wrap("the key function's result", key, (source, delivery, given) -> source.ofKey(given), handler);
+        return byKey(key, handler, handler);
     }
 
     /**
@@ -138,11 +139,33 @@ public final class Inbox {
         return delivery -> handler.handle(List.of(delivery));
     }
 
+    private <T> BatchHandler<T> byId(TransactionalBatchHandler<T> handler, Object usersHandler) {
+        return wrap(
+                "the message id",
+                delivery -> delivery.messageId().orElse(null),
+                SourceName::ofMessage,
+                handler,
+                usersHandler);
+    }
+
+    private <T> BatchHandler<T> byKey(
+            Function<? super Delivery<T>, ? extends @Nullable String> key,
+            TransactionalBatchHandler<T> handler,
+            Object usersHandler) {
+        return wrap(
+                "the key function's result",
+                key,
+                (source, delivery, given) -> source.ofKey(given),
+                handler,
+                usersHandler);
+    }
+
     private <T> BatchHandler<T> wrap(
             String what,
             Function<? super Delivery<T>, ? extends @Nullable String> keyOf,
             Naming naming,
-            TransactionalBatchHandler<T> handler) {
+            TransactionalBatchHandler<T> handler,
+            Object usersHandler) {
         Optional<String> mistake = mistake();
         if (mistake.isPresent()) {
             // No fault of the messages: they wait for a corrected deployment, and the worker's health says why.
@@ -159,7 +182,16 @@ public final class Inbox {
                 if (key == null || problem.isPresent()) {
                     return unidentified(what, problem);
                 }
-                rows.add(naming.row(names.computeIfAbsent(delivery.source(), this::nameOf), delivery, key), delivery);
+                SourceName source = names.computeIfAbsent(delivery.source(), this::nameOf);
+                if (name == null
+                        && delivery.source().queue().isStream()
+                        && !StreamReaders.claim(dataSource, source.own(), usersHandler.getClass())) {
+                    return Handler.postpone(
+                            "another handler reads this stream through the inbox, so this one would take its messages"
+                                    + " for repeats. Give each reader's inbox a sourceName of its own",
+                            null);
+                }
+                rows.add(naming.row(source, delivery, key), delivery);
             }
             Result<Void, HandlerError> outcome = transaction.handleBatch(
                     rows, deliveries.size(), connection -> handler.handle(rows.unhandled(), connection));

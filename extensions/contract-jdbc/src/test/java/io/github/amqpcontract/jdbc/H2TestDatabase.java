@@ -64,8 +64,8 @@ final class H2TestDatabase implements TestDatabase {
     }
 
     @Override
-    public String firstFileDigest() {
-        return "1fd29f577acc584e";
+    public List<String> releasedFileDigests() {
+        return List.of("1fd29f577acc584e", "ec5ffcdc99fb294e");
     }
 
     @Override

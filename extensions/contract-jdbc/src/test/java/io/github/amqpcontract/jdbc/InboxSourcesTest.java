@@ -21,6 +21,7 @@ import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
+import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.Worker;
 import java.io.ByteArrayOutputStream;
@@ -218,6 +219,25 @@ class InboxSourcesTest extends DatabaseTest {
                         "billing|orders|order.*|order.shipped",
                         "billing|orders|order.paid",
                         "mine\\|order.paid");
+    }
+
+    @Test
+    void aSecondReaderOfAStreamWaitsForANameOfItsOwnInsteadOfSkippingEverything() throws Throwable {
+        Source<Change> history = CHANGED.consumedBy(Queue.stream("history"));
+        TransactionalHandler<Change> totals = (delivery, connection) -> write(connection, "counted");
+        deliver(Inbox.of(database), history, "o1", "paid");
+        deliver(Inbox.of(database), history, "o1", "paid");
+
+        HandlerError refusal = error(Inbox.of(database).once(totals).handle(delivery(history, "o1", "paid")));
+        Inbox.of(database)
+                .sourceName("totals")
+                .once(totals)
+                .handle(delivery(history, "o1", "paid"))
+                .getOrThrow();
+
+        assertThat(refusal.isPostponement()).isTrue();
+        assertThat(refusal.reason()).contains("sourceName");
+        assertThat(effects()).containsExactly("o1 paid", "counted");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.InputStream;
 import java.security.MessageDigest;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -78,15 +79,18 @@ class JdbcSchemaTest extends DatabaseTest {
     /** Flyway refuses to start on a database whose applied file has changed. Add a new version instead. */
     @Test
     void aReleasedFileNeverChanges() throws Exception {
-        try (InputStream file = JdbcSchema.class.getResourceAsStream(
-                "/db/amqp-contract/" + engine.vendor() + "/V1__outbox_inbox_and_offsets.sql")) {
-            byte[] text =
-                    new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
-
-            assertThat(HexFormat.of()
-                            .formatHex(MessageDigest.getInstance("SHA-256").digest(text)))
-                    .startsWith(engine.firstFileDigest());
+        List<String> digests = new ArrayList<>();
+        for (String name : List.of("V1__outbox_inbox_and_offsets.sql", "V2__scheduled_messages.sql")) {
+            try (InputStream file =
+                    JdbcSchema.class.getResourceAsStream("/db/amqp-contract/" + engine.vendor() + "/" + name)) {
+                byte[] text =
+                        new String(file.readAllBytes(), UTF_8).replace("\r", "").getBytes(UTF_8);
+                digests.add(HexFormat.of()
+                        .formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 8));
+            }
         }
+
+        assertThat(digests).isEqualTo(engine.releasedFileDigests());
     }
 
     @Test

@@ -78,8 +78,8 @@ record MySqlTestDatabase(MySqlProduct product, MySqlProduct driver, String optio
     }
 
     @Override
-    public String firstFileDigest() {
-        return "b696a654200778e1";
+    public List<String> releasedFileDigests() {
+        return List.of("b696a654200778e1", "4bca1fa2e8645af1");
     }
 
     @Override

@@ -79,18 +79,20 @@ class OutboxPartitionKeyTest extends DatabaseTest {
         List<Future<Boolean>> transfers = new ArrayList<>();
         post(Bank.POSTED, "a", 1, 1);
         post(Bank.POSTED, "b", 1, 1);
-        try (Connection holder = begin()) {
+        try (Connection connection = begin()) {
             // Each transfer gets as far as its first key, and both go on together.
-            outbox.addAll(holder, List.of(entry("a", 2), entry("b", 2))).getOrThrow();
+            Outgoing<Bank.Entry> debit = entry("a", 2);
+            Outgoing<Bank.Entry> credit = entry("b", 2);
+            outbox.addAll(connection, List.of(debit, credit)).getOrThrow();
             for (List<Outgoing<Bank.Entry>> transfer :
                     List.of(List.of(entry("a", 3), entry("b", 3)), List.of(entry("b", 4), entry("a", 4)))) {
                 transfers.add(inBackground(() -> {
-                    commit(connection -> outbox.addAll(connection, transfer).getOrThrow());
+                    commit(own -> outbox.addAll(own, transfer).getOrThrow());
                     return true;
                 }));
                 awaitBlockedTransactions(transfers.size());
             }
-            holder.commit();
+            connection.commit();
         }
 
         for (Future<Boolean> transfer : transfers) {
@@ -131,6 +133,21 @@ class OutboxPartitionKeyTest extends DatabaseTest {
         execute("UPDATE amqp_outbox_scheduled SET due_at = due_at - INTERVAL '2' DAY");
 
         assertThat(dispatchWithTwo(broker)).isEqualTo(ids("a", 1, 60));
+    }
+
+    @Test
+    void oneWhoseTimeIsPastOvertakesNoEarlierScheduledMessageOfItsKey(TestBroker broker) throws Exception {
+        commit(connection ->
+                outbox.add(connection, entry("a", 1).delay(ofMillis(1))).getOrThrow());
+        awaitBacklog(1, 0);
+
+        commit(connection -> {
+            outbox.add(connection, entry("a", 2).at(Instant.now())).getOrThrow();
+            outbox.add(connection, entry("b", 1).at(Instant.now())).getOrThrow();
+        });
+
+        assertThat(column("SELECT message_id FROM amqp_outbox")).containsExactly("b1");
+        assertThat(dispatchWithTwo(broker)).containsSubsequence("a1", "a2");
     }
 
     @Test

@@ -44,8 +44,8 @@ final class PostgresTestDatabase implements TestDatabase {
     }
 
     @Override
-    public String firstFileDigest() {
-        return "2761947ceecce484";
+    public List<String> releasedFileDigests() {
+        return List.of("2761947ceecce484", "f86dc9f8019d5dcc");
     }
 
     @Override

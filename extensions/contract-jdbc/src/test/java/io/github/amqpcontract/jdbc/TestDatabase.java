@@ -39,8 +39,8 @@ interface TestDatabase {
     /** The folder of its SQL files. */
     String vendor();
 
-    /** How the SHA-256 of its first SQL file begins. */
-    String firstFileDigest();
+    /** How the SHA-256 of each released SQL file begins. */
+    List<String> releasedFileDigests();
 
     /** The type of a column that numbers its rows. */
     default String identity() {

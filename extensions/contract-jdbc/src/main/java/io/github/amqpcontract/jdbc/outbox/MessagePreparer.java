@@ -22,10 +22,7 @@ public record MessagePreparer(Limits limits, Supplier<? extends Map<String, ?>> 
         if (delay.filter(time -> time.compareTo(SqlSession.LONGEST) > 0).isPresent()) {
             return Result.err(ValidationError.of("delay", "is " + delay.get() + ", and the limit is 100 years"));
         }
-        NewRow.Schedule schedule = delay.filter(time -> time.compareTo(Duration.ZERO) > 0)
-                .map(time -> message.at().orElseGet(() -> Instant.now().plus(time)))
-                .map(due -> new NewRow.Schedule(due, message.route().routingKey()))
-                .orElse(null);
+        NewRow.Schedule schedule = delay.map(left -> schedule(message, left)).orElse(null);
         return (delay.isPresent() ? message.immediately() : message)
                 .encode(limits)
                 .flatMap(this::complete)
@@ -36,6 +33,12 @@ public record MessagePreparer(Limits limits, Supplier<? extends Map<String, ?>> 
         return message.check(limits)
                 .flatMap(this::complete)
                 .map(row -> new NewRow(row, key == null ? OrderingKeys.of(message) : key, null));
+    }
+
+    private static NewRow.Schedule schedule(Outgoing<?> message, Duration left) {
+        boolean past = left.compareTo(Duration.ZERO) <= 0;
+        Instant due = message.at().orElseGet(() -> Instant.now().plus(past ? Duration.ZERO : left));
+        return new NewRow.Schedule(due, past, message.route().routingKey());
     }
 
     private Result<MessageRow, ValidationError> complete(Encoded message) {

@@ -37,11 +37,9 @@ public final class OutboxStatements {
         SortedSet<String> keys = new TreeSet<>();
         List<Object[]> due = new ArrayList<>();
         for (NewRow row : rows) {
-            if (row.schedule() == null) {
+            if (!ScheduledRows.addIfItMustWait(sql, row)) {
                 keys.add(row.key());
                 due.add(row.message().valuesAnd(row.key()));
-            } else {
-                ScheduledRows.add(sql, row, row.schedule());
             }
         }
         keys.remove(OrderingKeys.NONE);

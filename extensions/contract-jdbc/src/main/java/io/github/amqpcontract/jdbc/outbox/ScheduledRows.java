@@ -18,18 +18,37 @@ import java.util.Set;
  */
 public final class ScheduledRows {
     private static final String TABLE = "amqp_outbox_scheduled";
+    private static final String DUE_INDEX = TABLE + "_due";
     private static final String MESSAGE_INDEX = TABLE + "_message";
 
     private record DueRow(long id, String key) {}
 
     private ScheduledRows() {}
 
-    static void add(SqlSession sql, NewRow row, NewRow.Schedule schedule) throws SQLException {
+    /** One whose time is past waits only if it would overtake earlier ones of its key, which no dispatcher has moved yet. */
+    static boolean addIfItMustWait(SqlSession sql, NewRow row) throws SQLException {
+        NewRow.Schedule schedule = row.schedule();
+        if (schedule == null || (schedule.past() && !hasEarlier(sql, row.key(), schedule.dueMillis()))) {
+            return false;
+        }
+        add(sql, row, schedule);
+        return true;
+    }
+
+    private static boolean hasEarlier(SqlSession sql, String key, long dueMillis) throws SQLException {
+        if (key.equals(OrderingKeys.NONE) || SchemaVersion.read(sql) < SchemaVersion.ORDERED_SCHEDULING) {
+            return false;
+        }
+        String query = "SELECT id FROM " + sql.dialect().through(TABLE, DUE_INDEX) + " WHERE due_at <= "
+                + sql.dialect().fromEpoch() + " AND ordering_key = ? LIMIT 1";
+        return !sql.numbers(query, dueMillis, key).isEmpty();
+    }
+
+    private static void add(SqlSession sql, NewRow row, NewRow.Schedule schedule) throws SQLException {
         boolean keyed = !row.key().equals(OrderingKeys.NONE);
         SchemaVersion.require(sql, keyed ? SchemaVersion.ORDERED_SCHEDULING : SchemaVersion.SCHEDULING);
         String routeKey = StoredText.escape(schedule.routeKey());
-        // Rounded up to the millisecond, so that it is never early.
-        long due = schedule.due().toEpochMilli() + 1;
+        long due = schedule.dueMillis();
         sql.update(
                 "INSERT INTO " + TABLE + " (" + MessageRow.COLUMNS + ", route_key, due_at"
                         + (keyed ? ", ordering_key" : "") + ") VALUES (?, ?, ?, ?, ?, ?, "
@@ -63,7 +82,7 @@ public final class ScheduledRows {
 
     /** The rows whose time has come, to follow {@code FROM}. */
     public static String due(SqlSession sql) {
-        return sql.dialect().through(TABLE, TABLE + "_due") + " WHERE due_at <= "
+        return sql.dialect().through(TABLE, DUE_INDEX) + " WHERE due_at <= "
                 + sql.dialect().now();
     }
 
