@@ -13,6 +13,7 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.StreamPosition;
 import io.github.amqpcontract.worker.StreamWindow;
 import io.github.amqpcontract.worker.Worker;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -206,10 +207,11 @@ class StreamTest {
     }
 
     @Test
-    void aReadSkipsWhatIsInvalidOrUnmatchedAndStopsAtAFailure(TestBroker broker) {
+    void aReadSkipsWhatIsInvalidOrUnmatchedAndStopsAtAFailure(TestBroker broker) throws IOException {
         line.fill(broker, 2);
         broker.publish(line.raw(2).body(new byte[1]).build());
-        broker.publish(line.raw(3).to("", "s").build());
+        broker.channel().queueBind("s", "work", "stale");
+        broker.publish(line.raw(3).to("work", "stale").build());
         Worker.Builder reader = Worker.builder(line.contract()).uri(broker.uri());
 
         var whole = reader.read(line.jobs(), StreamPosition.first(), StreamPosition.next(), new RecordingHandler());
