@@ -13,7 +13,6 @@ import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
@@ -25,6 +24,8 @@ import org.springframework.core.Ordered;
  * one each time that the context starts. The monitor guards starting.
  */
 final class ManagedWorker extends LastToStart implements Worker, ApplicationListener<ContextClosedEvent>, Ordered {
+    private static final long HEAD_START_MILLIS = 2000;
+
     private final ApplicationContext context;
     private final Topology topology;
     private final Function<Middleware<Object>, Worker.Builder> builder;
@@ -59,7 +60,7 @@ final class ManagedWorker extends LastToStart implements Worker, ApplicationList
 
     /**
      * Spring's schedulers and executors stop taking tasks at this event, before any bean is stopped. So the drain begins
-     * here. It is awaited only in {@link #stop}, since a handler may be waiting for a later listener.
+     * here, and quick handlers finish first. The rest are awaited in {@link #stop}, as they may be waiting for a later listener.
      */
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
@@ -73,14 +74,11 @@ final class ManagedWorker extends LastToStart implements Worker, ApplicationList
         Thread closing = new Thread(worker::close, "amqp-contract-close");
         closing.setDaemon(true);
         closing.start();
-        while (closing.isAlive() && !hasBegunToClose(worker)) {
-            LockSupport.parkNanos(100_000);
+        try {
+            closing.join(HEAD_START_MILLIS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
         }
-    }
-
-    private static boolean hasBegunToClose(Worker worker) {
-        Health.State state = worker.health().state();
-        return state == Health.State.DRAINING || state == Health.State.CLOSED;
     }
 
     /** Nobody can tell which failures the close has caused. A draining worker gives a postponed message back to its queue. */

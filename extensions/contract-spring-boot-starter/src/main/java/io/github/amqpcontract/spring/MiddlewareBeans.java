@@ -6,7 +6,6 @@ import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -22,7 +21,7 @@ final class MiddlewareBeans {
      */
     @SuppressWarnings("unchecked") // each only gets the payloads that its type names
     static void addTo(Worker.Builder worker, Contract contract, ConfigurableListableBeanFactory beans) {
-        Map<Object, String> names = new IdentityHashMap<>();
+        IdentityHashMap<Object, String> names = new IdentityHashMap<>();
         beans.getBeansOfType(Middleware.class).forEach((name, bean) -> names.put(bean, name));
         List<Source<?>> sources = contract.check().getOrThrow().sources();
         beans.getBeanProvider(Middleware.class).orderedStream().forEach(bean -> {

@@ -31,7 +31,7 @@ final class OnceAdvice implements MethodInterceptor {
             TransactionDefinition.PROPAGATION_MANDATORY);
 
     /** The inbox's handlers are made once, since they keep the schedule of its pruning. They find their call here. */
-    private final ThreadLocal<ProxyMethodInvocation> calls = new ThreadLocal<>();
+    private static final ThreadLocal<ProxyMethodInvocation> CALLS = new ThreadLocal<>();
 
     private final Handler<Object> single;
     private final BatchHandler<Object> batch;
@@ -81,15 +81,15 @@ final class OnceAdvice implements MethodInterceptor {
     @Override
     @SuppressWarnings("unchecked") // the method's types were checked at the start
     public Object invoke(MethodInvocation call) throws Throwable {
-        ProxyMethodInvocation outer = calls.get();
-        calls.set((ProxyMethodInvocation) call);
+        ProxyMethodInvocation outer = CALLS.get();
+        CALLS.set((ProxyMethodInvocation) call);
         try {
             Object given = Objects.requireNonNull(call.getArguments()[0], "the delivery is null");
             return given instanceof List<?> deliveries
                     ? batch.handle((List<Delivery<Object>>) deliveries)
                     : single.handle((Delivery<Object>) given);
         } finally {
-            calls.set(outer);
+            CALLS.set(outer);
         }
     }
 
@@ -97,6 +97,6 @@ final class OnceAdvice implements MethodInterceptor {
     @SuppressWarnings("unchecked") // the method's types were checked at the start
     private Result<Void, HandlerError> proceed(Object given) throws Throwable {
         return (Result<Void, HandlerError>)
-                Objects.requireNonNull(calls.get().invocableClone(given).proceed(), "the handler returned null");
+                Objects.requireNonNull(CALLS.get().invocableClone(given).proceed(), "the handler returned null");
     }
 }

@@ -6,7 +6,6 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +22,7 @@ final class RunningHandler {
     private static final ThreadLocal<RunningHandler> CURRENT = new ThreadLocal<>();
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
-    private final Map<TransactionExecution, Semaphore> shares = new IdentityHashMap<>(2);
+    private final IdentityHashMap<TransactionExecution, Semaphore> shares = new IdentityHashMap<>(2);
     private @Nullable Throwable failedRollback;
     private @Nullable Throwable abortedFor;
     private @Nullable Throwable thrownByMethod;
