@@ -230,7 +230,7 @@ class TransactionalMethodsTest {
 
     @BeforeEach
     void forget() {
-        Stream.of("invoice", "receipt", "amqp_inbox", "amqp_outbox")
+        Stream.of("invoice", "voucher", "amqp_inbox", "amqp_outbox")
                 .forEach(table -> jdbc.execute("DELETE FROM " + table));
         attempts.clear();
         settled.clear();
@@ -397,7 +397,7 @@ class TransactionalMethodsTest {
             try {
                 full.countDown();
                 assertThat(full.await(30, SECONDS)).isTrue();
-                beans.getBean(EntityManager.class).persist(new Receipt());
+                beans.getBean(EntityManager.class).persist(new Voucher());
                 return Result.ok();
             } finally {
                 running.decrementAndGet();
@@ -413,7 +413,7 @@ class TransactionalMethodsTest {
 
         assertThat(counts).contains(9).doesNotContain(10);
         assertThat(attempts).hasSize(40);
-        assertThat(rows("receipt")).isEqualTo(40);
+        assertThat(rows("voucher")).isEqualTo(40);
     }
 
     @Test
@@ -462,7 +462,7 @@ class TransactionalMethodsTest {
                     .isInstanceOf(RuntimeException.class);
         }
 
-        assertThat(rows("account WHERE cents = 77") + rows("receipt") + rows("amqp_outbox"))
+        assertThat(rows("account WHERE cents = 77") + rows("voucher") + rows("amqp_outbox"))
                 .isZero();
     }
 
@@ -505,9 +505,9 @@ class TransactionalMethodsTest {
             case "the method" -> add.run();
             case "a listener" -> beans.publishEvent(add);
             default -> {
-                Receipt receipt = new Receipt();
-                receipt.whenPersisted = add;
-                beans.getBean(EntityManager.class).persist(receipt);
+                Voucher voucher = new Voucher();
+                voucher.whenPersisted = add;
+                beans.getBean(EntityManager.class).persist(voucher);
             }
         }
     }

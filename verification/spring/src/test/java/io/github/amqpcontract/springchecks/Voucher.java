@@ -9,7 +9,7 @@ import jakarta.persistence.Transient;
 
 /** Hibernate takes its id from a table, on a second connection, as it does by default on MySQL. */
 @Entity
-class Receipt {
+class Voucher {
     @Id
     @GeneratedValue(strategy = GenerationType.TABLE)
     Long id;
