@@ -4,6 +4,7 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,8 +61,9 @@ final class QueueEntrances {
         if (open.contains(queue) || brings(queue, History.firstKey(delivery), delivery)) {
             return true;
         }
-        // The broker also routes by each key in this header.
-        return delivery.headers().get("CC") instanceof List<?> keys
+        // The broker also routes by each key in CC. A copy has those keys under another name.
+        Map<String, @Nullable Object> headers = delivery.headers();
+        return headers.getOrDefault("CC", headers.get(Names.ORIGINAL_CC)) instanceof List<?> keys
                 && keys.stream().anyMatch(key -> brings(queue, String.valueOf(key), delivery));
     }
 

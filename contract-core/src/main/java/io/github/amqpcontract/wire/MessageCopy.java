@@ -134,6 +134,11 @@ public final class MessageCopy {
         Encoded.Builder copy = received.toBuilder().userId(null);
         OF_ONE_DELIVERY.forEach(copy::removeHeader);
         received.userId().ifPresent(user -> copy.header(Names.ORIGINAL_USER, user));
+        if (received.headers().get("CC") instanceof List<?> keys) {
+            copy.header(
+                    Names.ORIGINAL_CC,
+                    keys.stream().filter(String.class::isInstance).toList());
+        }
         return copy;
     }
 

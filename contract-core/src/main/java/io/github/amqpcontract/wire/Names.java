@@ -16,6 +16,9 @@ public final class Names {
     public static final String ORIGINAL_EXCHANGE = "x-original-exchange";
     public static final String ORIGINAL_USER = "x-original-user-id";
 
+    /** The further keys that the message was routed by. Under its own name, that header would route a copy again. */
+    public static final String ORIGINAL_CC = "x-amqp-contract-original-cc";
+
     /** The headers that a copy had no room for. */
     public static final String DROPPED_HEADERS = "x-dropped-headers";
 

@@ -38,13 +38,22 @@ class MessageCopyTest {
         assertThat(retry.expiration()).contains(ofMillis(2_345));
         assertThat(retry.headers())
                 .isEqualTo(Map.of(
-                        "mine", 7,
-                        "x-retry-count", 2,
-                        "x-last-error", "down",
-                        "x-first-failure-timestamp", 5L,
-                        "x-original-exchange", "orders",
-                        "x-original-routing-key", "order.placed",
-                        "x-original-user-id", "ann"));
+                        "mine",
+                        7,
+                        "x-retry-count",
+                        2,
+                        "x-last-error",
+                        "down",
+                        "x-first-failure-timestamp",
+                        5L,
+                        "x-original-exchange",
+                        "orders",
+                        "x-original-routing-key",
+                        "order.placed",
+                        "x-amqp-contract-original-cc",
+                        List.of("other"),
+                        "x-original-user-id",
+                        "ann"));
     }
 
     @Test
