@@ -33,7 +33,7 @@ final class FaultLoop {
 
     /** Goes on until both the time and the number of faults are reached. */
     void run(FaultSchedule schedule, Duration length, int leastFaults) throws Exception {
-        awaitTraffic(START_PATIENCE);
+        environment.awaitTraffic(START_PATIENCE);
         long start = System.nanoTime();
         List<Long> unrecoveredSince = new ArrayList<>();
         try (var journal = new JournalWriter(environment.folder().resolve("faults.journal"))) {
@@ -52,7 +52,7 @@ final class FaultLoop {
                 last = elapsed.compareTo(length) >= 0 && faults() >= leastFaults;
                 String recovery = "overlaps the next";
                 if (step.awaitsRecovery() || last) {
-                    long millis = awaitTraffic(RECOVERY_PATIENCE);
+                    long millis = environment.awaitTraffic(RECOVERY_PATIENCE);
                     slowestRecoveries.merge(name, millis, Math::max);
                     recovery = "flowing in " + millis + " ms";
                     unrecoveredSince.forEach(since -> journal.write("fault " + since + " " + System.nanoTime()));
@@ -106,15 +106,5 @@ final class FaultLoop {
                 environment.children().stream()
                         .map(child -> child.name() + "=" + child.done())
                         .collect(joining(" ")));
-    }
-
-    /** Waits until new work of every kind has succeeded in every process, and gives the milliseconds that took. */
-    private long awaitTraffic(Duration patience) throws InterruptedException {
-        long now = System.currentTimeMillis();
-        for (ChildProcess child : environment.children()) {
-            environment.await(
-                    "traffic through " + child.name(), patience, () -> environment.hasFlowedSince(child, now));
-        }
-        return System.currentTimeMillis() - now;
     }
 }

@@ -16,9 +16,6 @@ import java.util.stream.Stream;
 
 /** Holds the journals of a run, which {@link RunHistory} describes, against the library's promises. */
 public final class JournalChecker {
-    /** A quorum queue gives up on a message after this many deliveries. */
-    private static final int DELIVERIES_ALLOWED = 21;
-
     private final RunHistory run;
     private final long allowedMillis;
     private final List<String> violations = new ArrayList<>();
@@ -63,18 +60,7 @@ public final class JournalChecker {
     }
 
     private boolean diedHealthy(JobHistory job) {
-        return job.deadLetterKinds.stream()
-                .anyMatch(kind -> !kind.equals(job.allowedDeath)
-                        && !(kind.equals("broker:delivery_limit") && lookedLikePoison(job)));
-    }
-
-    /** Nobody can tell a message that was in a handler at every one of so many faults from one that caused them. */
-    private boolean lookedLikePoison(JobHistory job) {
-        return job.handlerStarts >= DELIVERIES_ALLOWED
-                && run.faults().stream()
-                                .filter(fault -> fault.end() >= job.sentAt)
-                                .count()
-                        >= DELIVERIES_ALLOWED;
+        return job.deadLetterKinds.stream().anyMatch(kind -> !kind.equals(job.allowedDeath));
     }
 
     private List<String> notes(List<JobHistory> confirmed) {

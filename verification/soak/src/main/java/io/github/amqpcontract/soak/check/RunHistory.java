@@ -26,6 +26,7 @@ import java.util.TreeMap;
  * unsent N MILLIS               it failed, and was certainly not delivered
  * wrong-reply N MILLIS          the call's answer was not the one that its request asked for
  * began N                       a handler was called
+ * early N                       a delayed job reached its handler before it was due
  * handled N READER TIME         a handler did the job's work
  * dead N KIND                   the job is in a dead-letter queue
  * </pre>

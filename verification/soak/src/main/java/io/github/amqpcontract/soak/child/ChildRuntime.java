@@ -23,6 +23,9 @@ import java.util.function.Supplier;
  * input, whose end tells it to stop. Thread-safe.
  */
 public final class ChildRuntime {
+    /** The exit status of a process that a message has halted. */
+    public static final int HALTED = 86;
+
     // System properties.
     public static final String NAME = "soak.name";
     public static final String URIS = "soak.uris";

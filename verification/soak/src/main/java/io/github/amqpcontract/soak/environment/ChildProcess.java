@@ -106,6 +106,18 @@ public final class ChildProcess {
         start();
     }
 
+    /** Starts it again if a message has halted it, and says whether one had. Any other death throws. */
+    public boolean restartIfHalted() throws IOException {
+        if (process == null || process.isAlive()) {
+            return false;
+        }
+        if (process.exitValue() != ChildRuntime.HALTED) {
+            requireAlive();
+        }
+        start();
+        return true;
+    }
+
     /** Asks it to finish its work and end, and waits for that. */
     public void stop() throws IOException, InterruptedException {
         requireAlive();

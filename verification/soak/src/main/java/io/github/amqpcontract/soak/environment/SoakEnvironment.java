@@ -86,10 +86,19 @@ public final class SoakEnvironment implements AutoCloseable {
      * Whether work that began at or after this epoch millisecond has succeeded on each of the child's meters, in it or in
      * a process that shares the meter.
      */
-    public boolean hasFlowedSince(ChildProcess child, long millis) {
+    private boolean hasFlowedSince(ChildProcess child, long millis) {
         return (child.done() > 0 || !child.meters().isEmpty())
                 && child.meters().stream()
                         .allMatch(meter -> children.stream().anyMatch(any -> any.hasFlowedSince(meter, millis)));
+    }
+
+    /** Waits until new work of every kind has succeeded in every process, and gives the milliseconds that took. */
+    public long awaitTraffic(Duration patience) throws InterruptedException {
+        long now = System.currentTimeMillis();
+        for (ChildProcess child : children) {
+            await("traffic through " + child.name(), patience, () -> hasFlowedSince(child, now));
+        }
+        return System.currentTimeMillis() - now;
     }
 
     /** Whether these queues hold nothing, ready or not. */

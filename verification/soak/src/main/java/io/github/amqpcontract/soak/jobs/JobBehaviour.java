@@ -11,6 +11,8 @@ public enum JobBehaviour {
     FAIL_ALWAYS,
     REJECT,
     THROW,
+    /** Halts the JVM that handles it. */
+    HALT,
     /** Ends the stream, so that its readers can say when they have read it all. */
     END_STREAM;
 
@@ -33,17 +35,13 @@ public enum JobBehaviour {
         return of(number).failureKind().isPresent() ? SUCCEED : of(number);
     }
 
-    /** A retry applies to a whole batch, so a job that always fails would use up its neighbours' attempts. */
-    static JobBehaviour inBatch(int number) {
-        return of(number) == FAIL_ALWAYS ? SUCCEED : of(number);
-    }
-
     /** The {@code x-failure-kind} of the dead letter that such a job must become. */
     Optional<String> failureKind() {
         return switch (this) {
             case THROW -> Optional.of("defect");
             case REJECT -> Optional.of("rejected");
             case FAIL_ALWAYS -> Optional.of("exhausted");
+            case HALT -> Optional.of("crashed");
             default -> Optional.empty();
         };
     }

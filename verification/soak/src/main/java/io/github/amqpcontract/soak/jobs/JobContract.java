@@ -12,7 +12,7 @@ import io.github.amqpcontract.Subscription;
 import java.time.Duration;
 import java.util.List;
 
-/** The contract: a queue for each way to retry, and one each for order, large bodies, a stream and an RPC. */
+/** The contract: a queue for each way to retry, and one for each other feature of the worker. */
 public final class JobContract {
     /**
      * A numbered piece of work.
@@ -47,12 +47,13 @@ public final class JobContract {
             command(Queue.quorum("large").singleActiveConsumer().retry(QUICKLY));
 
     static final Command<Job> STREAMED = command(Queue.stream("stream").retry(QUICKLY));
-    /** A healthy job may share one failed batch after another, or be tried in several outages. */
+    /** A healthy job may be tried in several outages that are too short to open a breaker. */
     private static final Retry OFTEN = Retry.immediateRequeue().maxRetries(30);
 
     static final Command<Job> DELAYED =
             command(Queue.quorum("delayed").retry(QUICKLY)).delayable(Duration.ofSeconds(2));
-    static final Command<Job> BATCHED = command(Queue.quorum("batched").retry(OFTEN));
+    static final Command<Job> BATCHED = command(Queue.quorum("batched").retry(Retry.immediateRequeue()));
+    static final Command<Job> CLASSIC = command(Queue.classic("classic").retry(Retry.immediateRequeue()));
     static final Command<Job> GUARDED = command(Queue.quorum("guarded").retry(OFTEN));
     static final Command<Job> PARTITIONED =
             command(Queue.quorum("partitioned").partitions(4).retry(QUICKLY)).partitionedBy("key");
@@ -72,6 +73,7 @@ public final class JobContract {
             BATCHED,
             GUARDED,
             PARTITIONED,
+            CLASSIC,
             BROADCAST,
             CALLED);
     static final List<Command<Job>> COMMANDS = List.of(
@@ -84,7 +86,11 @@ public final class JobContract {
             BATCHED,
             GUARDED,
             PARTITIONED,
+            CLASSIC,
             CALLED.requests());
+
+    /** The queues that meet long waits, and jobs that halt their worker. */
+    static final List<Command<Job>> TROUBLED = List.of(ORDERED, PARTITIONED, BATCHED, CLASSIC);
 
     /** The journals' word for no key, and for the consumers of a queue taken together. */
     static final String NONE = "-";

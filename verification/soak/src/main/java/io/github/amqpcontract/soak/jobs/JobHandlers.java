@@ -16,6 +16,7 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Request;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;
@@ -24,6 +25,7 @@ import java.util.concurrent.ScheduledExecutorService;
 /** A worker's handlers. They do what each job asks for, and journal it. Thread-safe. */
 final class JobHandlers implements AutoCloseable {
     private static final int SLOW_MILLIS = 100;
+    private static final int CRAWL_MILLIS = 300;
 
     /** A planted bug strikes one job in so many. */
     private static final int BUG_CYCLE = 7;
@@ -31,6 +33,7 @@ final class JobHandlers implements AutoCloseable {
     private final ChildRuntime runtime;
     private final ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
     private volatile ChildCommand pace = ChildCommand.WORK_NORMALLY;
+    private volatile boolean timeIsScaled;
 
     JobHandlers(ChildRuntime runtime) {
         this.runtime = runtime;
@@ -47,11 +50,19 @@ final class JobHandlers implements AutoCloseable {
     }
 
     void obey(ChildCommand command) {
-        pace = command;
+        switch (command) {
+            case SCALE_TIME -> timeIsScaled = true;
+            case USE_REAL_TIME -> timeIsScaled = false;
+            default -> pace = command;
+        }
     }
 
-    Handler<Job> unordered() {
-        ProgressMeter meter = runtime.meter();
+    boolean timeIsScaled() {
+        return timeIsScaled;
+    }
+
+    Handler<Job> unordered(String name) {
+        ProgressMeter meter = ownMeter(name);
         return delivery -> {
             meter.succeeded(delivery.payload().sentMillis());
             return handle(delivery, JobContract.NONE);
@@ -59,7 +70,7 @@ final class JobHandlers implements AutoCloseable {
     }
 
     Handler<Job> ordered() {
-        ProgressMeter meter = runtime.sharedMeter("ordered", 0);
+        Handler<Job> handler = troubled("ordered");
         return delivery -> {
             if (pace == ChildCommand.POSTPONE_WORK) {
                 return Handler.postpone("the database is down", new IOException("refused on purpose"));
@@ -67,14 +78,31 @@ final class JobHandlers implements AutoCloseable {
             if (pace == ChildCommand.WORK_SLOWLY) {
                 Thread.sleep(SLOW_MILLIS);
             }
-            meter.succeeded(delivery.payload().sentMillis());
-            return handle(delivery, JobContract.NONE);
+            return handler.handle(delivery);
         };
     }
 
-    /** Slower than the network, so that bodies pile up in the worker. */
-    Handler<Job> partitioned() {
-        return sharedAs("partitioned");
+    /** For a queue of {@link JobContract#TROUBLED}. */
+    Handler<Job> troubled(String name) {
+        Handler<Job> handler = sharedAs(name);
+        return delivery -> {
+            Result<Void, HandlerError> met = meetTrouble(delivery.payload());
+            return met.isOk() ? handler.handle(delivery) : met;
+        };
+    }
+
+    private Result<Void, HandlerError> meetTrouble(Job job) throws InterruptedException, ConnectException {
+        ChildCommand now = pace;
+        if (now == ChildCommand.CRAWL) {
+            Thread.sleep(CRAWL_MILLIS);
+        }
+        if (now != ChildCommand.BREAK_DOWN) {
+            return Result.ok();
+        }
+        if (job.number() % 2 == 0) {
+            throw new ConnectException("the service downstream is down");
+        }
+        return Handler.retry("the service downstream is down");
     }
 
     /** It fails for as long as an outage lasts, which opens its queue's breaker. */
@@ -83,6 +111,11 @@ final class JobHandlers implements AutoCloseable {
         return delivery -> pace == ChildCommand.FAIL_WORK
                 ? Handler.retry("the service downstream is down")
                 : handler.handle(delivery);
+    }
+
+    /** One that no other process shares, and that stays the same when the worker restarts in this JVM. */
+    private ProgressMeter ownMeter(String name) {
+        return runtime.sharedMeter(runtime.name() + "." + name, 0);
     }
 
     private Handler<Job> sharedAs(String name) {
@@ -108,6 +141,10 @@ final class JobHandlers implements AutoCloseable {
     BatchHandler<Job> batched() {
         ProgressMeter meter = runtime.sharedMeter("batched", 0);
         return batch -> {
+            Result<Void, HandlerError> met = meetTrouble(batch.get(0).payload());
+            if (!met.isOk()) {
+                return met;
+            }
             for (Delivery<Job> delivery : batch) {
                 Result<Void, HandlerError> begun = begin(delivery);
                 if (!begun.isOk()) {
@@ -122,6 +159,7 @@ final class JobHandlers implements AutoCloseable {
         };
     }
 
+    /** Slower than the network, so that bodies pile up in the worker. */
     Handler<Job> large() {
         return delivery -> {
             Thread.sleep(SLOW_MILLIS);
@@ -130,7 +168,7 @@ final class JobHandlers implements AutoCloseable {
     }
 
     Handler<Job> streamed() {
-        ProgressMeter meter = runtime.meter();
+        ProgressMeter meter = ownMeter("stream");
         return delivery -> {
             Job job = delivery.payload();
             if (job.behaviour() == JobBehaviour.END_STREAM) {
@@ -160,6 +198,7 @@ final class JobHandlers implements AutoCloseable {
         runtime.journal().write("began " + job.number());
         switch (job.behaviour()) {
             case THROW -> throw new IllegalStateException("the handler has a bug");
+            case HALT -> Runtime.getRuntime().halt(ChildRuntime.HALTED);
             case REJECT -> {
                 return Handler.reject("the job is refused");
             }

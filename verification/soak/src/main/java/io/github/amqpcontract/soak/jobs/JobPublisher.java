@@ -53,9 +53,10 @@ final class JobPublisher {
 
     private void run(int first, int step, long intervalNanos) throws InterruptedException {
         List<IntConsumer> turns = new ArrayList<>();
-        turns.addAll(Collections.nCopies(5, inAnyOrder(WITH_BACKOFF, JobBehaviour::of)));
-        turns.addAll(Collections.nCopies(4, inAnyOrder(WITH_REQUEUE, JobBehaviour::of)));
-        turns.addAll(Collections.nCopies(2, inAnyOrder(JobContract.BATCHED, JobBehaviour::inBatch)));
+        turns.addAll(Collections.nCopies(4, inAnyOrder(WITH_BACKOFF, JobBehaviour::of)));
+        turns.addAll(Collections.nCopies(3, inAnyOrder(WITH_REQUEUE, JobBehaviour::of)));
+        turns.addAll(Collections.nCopies(2, inAnyOrder(JobContract.CLASSIC, JobBehaviour::of)));
+        turns.addAll(Collections.nCopies(2, inAnyOrder(JobContract.BATCHED, JobBehaviour::of)));
         turns.addAll(Collections.nCopies(2, inKeyOrder(JobContract.PARTITIONED, JobBehaviour::of)));
         turns.add(inAnyOrder(JobContract.DELAYED, JobBehaviour::of));
         turns.add(inAnyOrder(JobContract.GUARDED, JobBehaviour::healthy));

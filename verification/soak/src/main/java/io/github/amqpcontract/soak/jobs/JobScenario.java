@@ -31,21 +31,19 @@ public final class JobScenario implements SoakScenario {
     private static final int WORKERS = 2;
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
 
-    /** More than the 21 deliveries that a quorum queue allows a message. */
+    /** More than the 21 deliveries that RabbitMQ's default delivery limit allows a message. */
     private static final int HANDOVERS = 26;
 
-    /**
-     * An ordered message that is postponed all along goes back to its queue at every restart, and the library says that it
-     * dies of more than 20. This leaves room for the returns that other faults add.
-     */
-    private static final int RESTARTS_WHILE_POSTPONING = 8;
+    /** A worker hands back what has waited for half of the ack timeout, so this is time for as many hand-backs. */
+    private static final Duration LONG_WAIT =
+            JobWorker.SCALED_ACK_TIMEOUT.dividedBy(2).multipliedBy(HANDOVERS);
 
     /** What a call may take beyond its timeout, on a machine that is busy with all of these processes. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private final List<Queue> queues =
             JobContract.COMMANDS.stream().map(Command::queue).toList();
-    private final List<Queue> quorumQueues = queues.stream()
+    private final List<Queue> workQueues = queues.stream()
             .filter(queue -> !queue.isStream())
             .flatMap(queue -> queue.partitions().isEmpty() ? Stream.of(queue) : queue.partitions().stream())
             .toList();
@@ -85,12 +83,19 @@ public final class JobScenario implements SoakScenario {
     public List<FaultKind> faults(SoakEnvironment environment) {
         List<FaultKind> all = new ArrayList<>(CommonFaults.of(
                 environment,
-                names(Stream.concat(quorumQueues.stream(), delayQueues.stream()).toList(), "")));
+                names(
+                        Stream.concat(workQueues.stream(), delayQueues.stream())
+                                .filter(queue -> queue.type().equals("quorum"))
+                                .toList(),
+                        "")));
         all.add(CommonFaults.kill("worker-kill", 3, workers.subList(1, workers.size())));
         all.addAll(operations.faults());
         all.add(FaultKind.graceful("handovers", 1, this::handOverRepeatedly));
         all.add(FaultKind.graceful("large-backlog", 1, random -> buildLargeBacklog()));
         all.add(FaultKind.graceful("outage", 1, this::failDownstream));
+        all.add(FaultKind.graceful("long-backlog", 1, random -> waitLong(ChildCommand.CRAWL)));
+        all.add(FaultKind.graceful("long-outage", 1, random -> waitLong(ChildCommand.BREAK_DOWN)));
+        all.add(FaultKind.abrupt("killer", 1, new Killers(environment, workers.get(1), workers.get(0))::strike));
         return all;
     }
 
@@ -99,8 +104,8 @@ public final class JobScenario implements SoakScenario {
         for (ChildProcess publisher : publishers) {
             publisher.stop();
         }
-        List<String> working = new ArrayList<>(names(quorumQueues, ""));
-        quorumQueues.forEach(queue -> working.addAll(queue.waitQueueNames()));
+        List<String> working = new ArrayList<>(names(workQueues, ""));
+        workQueues.forEach(queue -> working.addAll(queue.waitQueueNames()));
         working.addAll(names(delayQueues, ""));
         environment.await("the workers to empty " + working, DRAIN_PATIENCE, () -> environment.areEmpty(working));
         awaitEndOfStream(environment);
@@ -121,13 +126,10 @@ public final class JobScenario implements SoakScenario {
         ChildCommand pace = random.nextBoolean() ? ChildCommand.WORK_SLOWLY : ChildCommand.POSTPONE_WORK;
         List<ChildCommand> handover =
                 random.nextBoolean() ? List.of(ChildCommand.PAUSE, ChildCommand.RESUME) : List.of(ChildCommand.RESTART);
-        int times = pace == ChildCommand.POSTPONE_WORK && handover.contains(ChildCommand.RESTART)
-                ? RESTARTS_WHILE_POSTPONING
-                : HANDOVERS;
-        System.err.println("Handing over " + times + " times by " + handover + ", under " + pace + ".");
+        System.err.println("Handing over " + HANDOVERS + " times by " + handover + ", under " + pace + ".");
         operations.commandAll(pace);
         Thread.sleep(1500);
-        for (int i = 0; i < times; i++) {
+        for (int i = 0; i < HANDOVERS; i++) {
             for (ChildCommand command : handover) {
                 workers.get(i % WORKERS).command(command);
             }
@@ -141,6 +143,19 @@ public final class JobScenario implements SoakScenario {
         operations.commandAll(ChildCommand.FAIL_WORK);
         Thread.sleep(random.nextInt(500, 2000));
         operations.commandAll(ChildCommand.WORK_NORMALLY);
+    }
+
+    private void waitLong(ChildCommand trouble) throws IOException, InterruptedException {
+        restartWith(ChildCommand.SCALE_TIME);
+        operations.commandAll(trouble);
+        Thread.sleep(LONG_WAIT.toMillis());
+        operations.commandAll(ChildCommand.WORK_NORMALLY);
+        restartWith(ChildCommand.USE_REAL_TIME);
+    }
+
+    private void restartWith(ChildCommand time) throws IOException, InterruptedException {
+        operations.commandAll(time);
+        operations.commandAll(ChildCommand.RESTART);
     }
 
     private void buildLargeBacklog() throws IOException, InterruptedException {

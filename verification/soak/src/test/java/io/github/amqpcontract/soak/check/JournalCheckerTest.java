@@ -75,20 +75,19 @@ class JournalCheckerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "21, 21, broker:delivery_limit, 0",
-        "20, 21, broker:delivery_limit, 1",
-        "21, 20, broker:delivery_limit, 1",
-        "21, 21, defect,                1"
+        "may-die 1 crashed;dead 1 crashed;,               0, 0",
+        "may-die 1 crashed;dead 1 broker:delivery_limit;, 0, 1",
+        "may-die 1 crashed;,                              1, 0",
+        "dead 1 crashed;,                                 0, 1",
+        "dead 1 broker:delivery_limit;,                   0, 1"
     })
-    void onlyAJobThatWasInAHandlerAtTwentyOneFaultsMayDie(int starts, int faults, String kind, int healthyDead)
+    void aKillerMustDieAsCrashedAndNoOtherJobMayHoweverManyCrashesItMet(String end, int lost, int healthyDead)
             throws IOException {
-        String beforeItWasSent = "fault 1 2;";
-        SoakOutcome outcome = check(
-                ONE_CONFIRMED,
-                beforeItWasSent + "began 1;".repeat(starts) + "fault 20 30;".repeat(faults) + "dead 1 " + kind + ";");
+        SoakOutcome outcome = check(ONE_CONFIRMED, "began 1;fault 20 30;".repeat(21) + end);
 
+        assertThat(outcome.lost()).isEqualTo(lost);
         assertThat(outcome.healthyDead()).isEqualTo(healthyDead);
-        assertThat(outcome.violations()).hasSize(healthyDead);
+        assertThat(outcome.violations()).hasSize(lost + healthyDead);
     }
 
     @ParameterizedTest
