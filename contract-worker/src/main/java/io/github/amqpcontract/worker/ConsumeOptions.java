@@ -3,10 +3,9 @@ package io.github.amqpcontract.worker;
 import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,26 +22,13 @@ public final class ConsumeOptions<T> {
         void save(long offset) throws Exception;
     }
 
-    static final String PREFETCH = "prefetch";
-    static final String CONCURRENCY = "concurrency";
-    static final String TAG = "consumerTag";
-    static final String EXCLUSIVE = "exclusive";
-    static final String ARGUMENT = "argument ";
-    static final String ACK_TIMEOUT = "ackTimeout";
-    static final String MAX_ABANDONED = "maxAbandoned";
-    static final String START = "startAt";
-    static final String CHECKPOINT = "checkpoint";
-    static final String ORDERED_BY = "orderedBy";
-    static final String HANDLER_TIMEOUT = "handlerTimeout";
-    static final String BATCH = "batch";
-    static final String RATE_LIMIT = "rateLimit";
-    static final String PAUSE_ON_FAILURES = "pauseOnFailures";
-    static final String ON_MISSED = "onMissed";
+    final GivenOptions given;
 
-    /** By the name of the method that gave each, which is what a problem has to mention. */
-    final Map<String, @Nullable Object> given;
+    ConsumeOptions() {
+        this(new GivenOptions());
+    }
 
-    ConsumeOptions(Map<String, @Nullable Object> given) {
+    private ConsumeOptions(GivenOptions given) {
         this.given = given;
     }
 
@@ -51,12 +37,12 @@ public final class ConsumeOptions<T> {
      * and more is repeated after a crash.
      */
     public ConsumeOptions<T> prefetch(int deliveries) {
-        return with(PREFETCH, deliveries);
+        return with(given -> given.prefetch = deliveries);
     }
 
     /** The most handlers at once; default 10, and 1 for batches and on a stream. It holds for all of a queue's partitions together. With 1, messages start in queue order. */
     public ConsumeOptions<T> concurrency(int handlers) {
-        return with(CONCURRENCY, handlers);
+        return with(given -> given.concurrency = handlers);
     }
 
     /** The broker prefers consumers with a higher priority while they have room. Default 0. */
@@ -64,19 +50,19 @@ public final class ConsumeOptions<T> {
         return argument("x-priority", priority);
     }
 
-    /** What the broker's management pages call this consumer. The default is random. A consumer that replaces it adds a number. */
+    /** What the broker's management pages call this consumer. The default is random. After a pause it may have a number added. */
     public ConsumeOptions<T> consumerTag(String tag) {
-        return with(TAG, tag);
+        return with("consumerTag", tag != null, given -> given.consumerTag = tag);
     }
 
     /** Keeps all other consumers off a classic queue. The start fails if it has one already. */
     public ConsumeOptions<T> exclusive() {
-        return with(EXCLUSIVE, true);
+        return with(given -> given.exclusive = true);
     }
 
     /** Passes any argument to {@code basic.consume}. */
     public ConsumeOptions<T> argument(String name, Object value) {
-        return with(ARGUMENT + name, name == null ? null : value);
+        return with("argument " + name, name != null && value != null, given -> given.arguments.put(name, value));
     }
 
     /**
@@ -84,8 +70,9 @@ public final class ConsumeOptions<T> {
      * worker and holds up only its key. All null keys are one key. Among several workers, order needs a single active
      * consumer.
      */
+    @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
     public ConsumeOptions<T> orderedBy(Function<? super T, ? extends @Nullable Object> key) {
-        return with(ORDERED_BY, key);
+        return with("orderedBy", key != null, given -> given.orderedBy = payload -> key.apply((T) payload));
     }
 
     /**
@@ -93,7 +80,7 @@ public final class ConsumeOptions<T> {
      * it returns later is ignored. Default none.
      */
     public ConsumeOptions<T> handlerTimeout(Duration timeout) {
-        return with(HANDLER_TIMEOUT, timeout);
+        return with("handlerTimeout", timeout != null, given -> given.handlerTimeout = timeout);
     }
 
     /**
@@ -101,7 +88,7 @@ public final class ConsumeOptions<T> {
      * second. The prefetch is at least one batch, and by default one more than can run at once.
      */
     public ConsumeOptions<T> batch(int size, Duration longestWait) {
-        return with(BATCH, longestWait == null ? null : new FlowPolicy.Batch(size, longestWait));
+        return with("batch", longestWait != null, given -> given.batch = new FlowPolicy.Batch(size, longestWait));
     }
 
     /**
@@ -109,15 +96,18 @@ public final class ConsumeOptions<T> {
      * is lowered if it would hold a message for more than half of the {@link #ackTimeout}. Default none.
      */
     public ConsumeOptions<T> rateLimit(int starts, Duration period) {
-        return with(RATE_LIMIT, period == null ? null : new FlowPolicy.Rate(starts, period));
+        return with("rateLimit", period != null, given -> given.rateLimit = new FlowPolicy.Rate(starts, period));
     }
 
     /**
-     * A circuit breaker. After this many retryable failures in a row, the queue starts one message in each such period, until
-     * one succeeds. The others use no attempts meanwhile, and the worker's health says why they wait. Default none.
+     * A circuit breaker. After this many retries, postponements or throws in a row, the queue tries one message in each such
+     * period, until one succeeds. No message uses an attempt meanwhile, and the worker's health says why they wait. Default none.
      */
     public ConsumeOptions<T> pauseOnFailures(int failures, Duration every) {
-        return with(PAUSE_ON_FAILURES, every == null ? null : new FlowPolicy.Breaker(failures, every));
+        return with(
+                "pauseOnFailures",
+                every != null,
+                given -> given.pauseOnFailures = new FlowPolicy.Breaker(failures, every));
     }
 
     /**
@@ -125,25 +115,25 @@ public final class ConsumeOptions<T> {
      * collects messages again, and its handlers get them once this has returned. A cache would clear itself here.
      */
     public ConsumeOptions<T> onMissed(Runnable listener) {
-        return with(ON_MISSED, listener);
+        return with("onMissed", listener != null, given -> given.onMissed = listener);
     }
 
     /** While this many abandoned handlers are still running, the queue starts no more. Default 100. */
     public ConsumeOptions<T> maxAbandoned(int threads) {
-        return with(MAX_ABANDONED, threads);
+        return with(given -> given.maxAbandoned = threads);
     }
 
     /**
-     * Tells the worker the broker's {@code consumer_timeout}, which it cannot ask for. Retries that wait in the worker
-     * must end before it. Default: the queue's {@code x-consumer-timeout}, or else 30 minutes.
+     * Tells the worker the broker's {@code consumer_timeout}, which it cannot ask for. A delivery that has waited for half of
+     * it is handed back and taken again. Default: the queue's {@code x-consumer-timeout}, or else 30 minutes.
      */
     public ConsumeOptions<T> ackTimeout(Duration timeout) {
-        return with(ACK_TIMEOUT, timeout);
+        return with("ackTimeout", timeout != null, given -> given.ackTimeout = timeout);
     }
 
     /** Where on a stream to begin, unless a checkpoint knows better. Default {@link StreamPosition#first()}. */
     public ConsumeOptions<T> startAt(StreamPosition position) {
-        return with(START, position);
+        return with("startAt", position != null, given -> given.startAt = position);
     }
 
     /**
@@ -152,12 +142,19 @@ public final class ConsumeOptions<T> {
      * throws, reading goes on, and a restart repeats more.
      */
     public ConsumeOptions<T> checkpoint(Callable<OptionalLong> load, OffsetWriter save) {
-        return with(CHECKPOINT, load == null || save == null ? null : new OffsetCheckpoint(load, save));
+        return with(
+                "checkpoint",
+                load != null && save != null,
+                given -> given.checkpoint = new OffsetCheckpoint(load, save));
     }
 
-    private ConsumeOptions<T> with(String name, @Nullable Object value) {
-        Map<String, @Nullable Object> next = new LinkedHashMap<>(given);
-        next.put(name, value);
-        return new ConsumeOptions<>(next);
+    private ConsumeOptions<T> with(String option, boolean hasValue, Consumer<GivenOptions> change) {
+        return with(hasValue ? change : given -> given.nulls.add(option));
+    }
+
+    private ConsumeOptions<T> with(Consumer<GivenOptions> change) {
+        GivenOptions changed = new GivenOptions();
+        change.accept(changed);
+        return new ConsumeOptions<>(changed.over(given));
     }
 }

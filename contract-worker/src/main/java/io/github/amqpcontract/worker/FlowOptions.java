@@ -17,7 +17,19 @@ final class FlowOptions {
 
     private FlowOptions() {}
 
-    static void check(String option, FlowPolicy.Batch batch, OptionProblems found) {
+    static void check(String source, GivenOptions given, OptionProblems found) {
+        if (given.batch != null) {
+            check(source + "batch", given.batch, found);
+        }
+        if (given.rateLimit != null) {
+            check(source + "rateLimit", given.rateLimit, found);
+        }
+        if (given.pauseOnFailures != null) {
+            check(source + "pauseOnFailures", given.pauseOnFailures, found);
+        }
+    }
+
+    private static void check(String option, FlowPolicy.Batch batch, OptionProblems found) {
         found.require(
                 batch.size() >= 1 && batch.size() <= LARGEST_BATCH,
                 option,
@@ -26,7 +38,7 @@ final class FlowOptions {
                 !batch.longestWait().isNegative(), option, "waits " + batch.longestWait() + ". Give zero or more.");
     }
 
-    static void check(String option, FlowPolicy.Rate rate, OptionProblems found) {
+    private static void check(String option, FlowPolicy.Rate rate, OptionProblems found) {
         found.require(
                 rate.starts() >= 1 && rate.starts() <= MOST_STARTS,
                 option,
@@ -34,7 +46,7 @@ final class FlowOptions {
         checkPeriod(option, rate.period(), found);
     }
 
-    static void check(String option, FlowPolicy.Breaker breaker, OptionProblems found) {
+    private static void check(String option, FlowPolicy.Breaker breaker, OptionProblems found) {
         found.require(
                 breaker.failures() >= 1, option, "pauses after " + breaker.failures() + " failures. Give 1 or more.");
         checkPeriod(option, breaker.every(), found);

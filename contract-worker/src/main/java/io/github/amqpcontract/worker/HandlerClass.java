@@ -182,7 +182,7 @@ final class HandlerClass {
                     label(method),
                     "does not fit " + source + ". Write: " + field.optionsSignature())) {
                 ConsumeOptions<Object> given =
-                        (ConsumeOptions<Object>) bind(method).invoke(new ConsumeOptions<>(Map.of()));
+                        (ConsumeOptions<Object>) bind(method).invoke(new ConsumeOptions<>());
                 return none -> given;
             }
         }

@@ -10,12 +10,12 @@ import io.github.amqpcontract.worker.handle.BatchStep;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
 import io.github.amqpcontract.worker.handle.RpcResponder;
 import io.github.amqpcontract.worker.handle.Thrown;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ final class HandlerRegistry {
             Source<?> source,
             Function<Topology, HandlerPipeline.LastStep> last,
             boolean replies,
-            Map<String, @Nullable Object> options) {}
+            GivenOptions options) {}
 
     private record Wrapping(@Nullable Source<?> source, Middleware<Object> middleware) {}
 
@@ -36,22 +36,20 @@ final class HandlerRegistry {
     private final List<Entry> entries = new ArrayList<>();
     private final List<Wrapping> wrappings = new ArrayList<>();
     private final List<Class<? extends Throwable>> retryOn = new ArrayList<>();
-    private final Map<String, @Nullable Object> defaults = new LinkedHashMap<>();
-    private final Map<String, Map<String, @Nullable Object>> overridesByQueue = new LinkedHashMap<>();
+    private GivenOptions defaults = new GivenOptions();
+    private final Map<String, GivenOptions> overridesByQueue = new LinkedHashMap<>();
 
     HandlerRegistry(OptionProblems problems) {
         this.problems = problems;
     }
 
     void defaults(UnaryOperator<ConsumeOptions<Object>> options) {
-        defaults.putAll(given("defaultOptions", options));
+        defaults = given("defaultOptions", options).over(defaults);
     }
 
     void override(String queue, UnaryOperator<ConsumeOptions<Object>> options) {
         if (problems.given("overrideOptions", queue)) {
-            overridesByQueue
-                    .computeIfAbsent(queue, unused -> new LinkedHashMap<>())
-                    .putAll(given("overrideOptions", options));
+            overridesByQueue.merge(queue, given("overrideOptions", options), (earlier, later) -> later.over(earlier));
         }
     }
 
@@ -101,20 +99,20 @@ final class HandlerRegistry {
         return topology -> (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
     }
 
-    private <T> Map<String, @Nullable Object> given(String method, UnaryOperator<ConsumeOptions<T>> options) {
+    private <T> GivenOptions given(String method, UnaryOperator<ConsumeOptions<T>> options) {
         try {
-            return options.apply(new ConsumeOptions<>(Map.of())).given;
+            return options.apply(new ConsumeOptions<>()).given;
         } catch (RuntimeException thrown) {
             problems.require(
                     false,
                     method,
                     "its options are null or threw " + Thrown.describe(thrown) + ". Return the options.");
-            return Map.of();
+            return new GivenOptions();
         }
     }
 
     HandlerPipeline forReading(Topology topology, Source<?> source, Handler<?> handler) {
-        return pipeline(topology, source, new Entry(source, last(handler), false, Map.of()));
+        return pipeline(topology, source, new Entry(source, last(handler), false, new GivenOptions()));
     }
 
     /** One plan for each queue that has handlers. They are fit for use only if nothing was added to {@code found}. */
@@ -140,7 +138,7 @@ final class HandlerRegistry {
                 sources.forEach(source -> requireOneHandler(topology, source, consumed, found));
             }
             if (consumed) {
-                plans.addAll(planQueue(topology, sources, found));
+                planQueue(topology, sources, found).ifPresent(plans::add);
             }
         }
         found.require(
@@ -191,7 +189,7 @@ final class HandlerRegistry {
                         : "is not an RPC of the worker's contract. Add the RPC itself to the contract.");
     }
 
-    private List<QueuePlan> planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
+    private Optional<QueuePlan> planQueue(Topology topology, List<Source<?>> sources, OptionProblems found) {
         QueueOptions options = new QueueOptions(sources.get(0).queue(), found);
         List<HandlerPipeline> pipelines = new ArrayList<>();
         for (Source<?> source : sources) {
@@ -200,17 +198,11 @@ final class HandlerRegistry {
                 pipelines.add(pipeline(topology, source, entry));
             }
         }
-        options.fillIn(defaults);
-        return options.plans(topology, pipelines);
+        return options.plan(topology, pipelines, defaults);
     }
 
-    @SuppressWarnings("unchecked") // orderedBy() took a function of this source's payload
     private HandlerPipeline pipeline(Topology topology, Source<?> source, Entry entry) {
-        Map<String, @Nullable Object> options = new LinkedHashMap<>(defaults);
-        if (!source.queue().partitions().isEmpty()) {
-            options.put(ConsumeOptions.ORDERED_BY, PartitionKeys.of(topology, source));
-        }
-        options.putAll(optionsOf(entry));
+        GivenOptions options = optionsOf(entry).over(defaults);
         return new HandlerPipeline(
                 source,
                 topology.schemaOf(source),
@@ -221,15 +213,14 @@ final class HandlerRegistry {
                 entry.last.apply(topology),
                 entry.replies,
                 List.copyOf(retryOn),
-                (Function<Object, @Nullable Object>) options.get(ConsumeOptions.ORDERED_BY),
-                (Duration) options.get(ConsumeOptions.HANDLER_TIMEOUT),
+                source.queue().partitions().isEmpty() ? options.orderedBy : PartitionKeys.of(topology, source),
+                options.handlerTimeout,
                 ValueAccess.INSTANCE);
     }
 
-    private Map<String, @Nullable Object> optionsOf(Entry entry) {
-        Map<String, @Nullable Object> options = new LinkedHashMap<>(entry.options);
-        options.putAll(overridesByQueue.getOrDefault(entry.source.queue().name(), Map.of()));
-        return options;
+    private GivenOptions optionsOf(Entry entry) {
+        GivenOptions overrides = overridesByQueue.get(entry.source.queue().name());
+        return overrides == null ? entry.options : overrides.over(entry.options);
     }
 
     private List<Entry> entriesOf(Source<?> source) {

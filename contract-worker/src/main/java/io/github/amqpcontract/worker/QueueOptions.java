@@ -1,20 +1,6 @@
 package io.github.amqpcontract.worker;
 
-import static io.github.amqpcontract.worker.ConsumeOptions.ACK_TIMEOUT;
-import static io.github.amqpcontract.worker.ConsumeOptions.ARGUMENT;
-import static io.github.amqpcontract.worker.ConsumeOptions.BATCH;
-import static io.github.amqpcontract.worker.ConsumeOptions.CHECKPOINT;
-import static io.github.amqpcontract.worker.ConsumeOptions.CONCURRENCY;
-import static io.github.amqpcontract.worker.ConsumeOptions.EXCLUSIVE;
-import static io.github.amqpcontract.worker.ConsumeOptions.HANDLER_TIMEOUT;
-import static io.github.amqpcontract.worker.ConsumeOptions.MAX_ABANDONED;
-import static io.github.amqpcontract.worker.ConsumeOptions.ON_MISSED;
-import static io.github.amqpcontract.worker.ConsumeOptions.ORDERED_BY;
-import static io.github.amqpcontract.worker.ConsumeOptions.PAUSE_ON_FAILURES;
-import static io.github.amqpcontract.worker.ConsumeOptions.PREFETCH;
-import static io.github.amqpcontract.worker.ConsumeOptions.RATE_LIMIT;
-import static io.github.amqpcontract.worker.ConsumeOptions.START;
-import static io.github.amqpcontract.worker.ConsumeOptions.TAG;
+import static java.util.Objects.requireNonNullElse;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
@@ -32,194 +18,164 @@ import io.github.amqpcontract.worker.handle.BatchStep;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
 import io.github.amqpcontract.worker.handle.QueueHandlers;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
-import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Joins and checks the options of the sources on one queue, and fills in the defaults. */
 final class QueueOptions {
     private static final int DEFAULT_WINDOW = 10;
+    private static final int DEFAULT_MAX_ABANDONED = 100;
 
     private final Queue queue;
     private final OptionProblems found;
-    private final Map<String, Object> joined = new HashMap<>();
+    private GivenOptions joined = new GivenOptions();
     private String label = "";
-
-    /** Whether a source gave a batch size, as opposed to the worker's defaults. */
-    private boolean ownBatch;
 
     QueueOptions(Queue queue, OptionProblems found) {
         this.queue = queue;
         this.found = found;
     }
 
-    void add(String source, Map<String, @Nullable Object> options) {
+    void add(String source, GivenOptions options) {
         label = source;
-        options.forEach((name, value) -> {
-            String option = source + " " + name;
-            if (value == null) {
-                found.given(option, null);
-                return;
-            }
-            check(option, name, value);
-            Object earlier = joined.putIfAbsent(name, value);
-            found.require(
-                    earlier == null || earlier.equals(value) || isPerSource(name),
-                    option,
-                    "differs from another source's on " + queue + ", and one consumer serves both. Give it once.");
-        });
+        check(source + " ", options);
+        joined = joined.over(
+                options,
+                option -> found.require(
+                        false,
+                        source + " " + option,
+                        "differs from another source's on " + queue + ", and one consumer serves both. Give it once."));
     }
 
-    /** Takes the defaults that no source has overridden. A stream has only one concurrency, and ignores that default. */
-    void fillIn(Map<String, @Nullable Object> defaults) {
-        ownBatch = joined.containsKey(BATCH);
-        Map<String, @Nullable Object> missing = new HashMap<>(defaults);
-        missing.keySet()
-                .removeIf(name -> (joined.containsKey(name) && !isPerSource(name))
-                        || (queue.isStream() && name.equals(CONCURRENCY))
-                        || (!queue.partitions().isEmpty() && name.equals(ORDERED_BY))
-                        || (!queue.isPerInstance() && name.equals(ON_MISSED)));
-        String source = label;
-        add("defaultOptions", missing);
-        label = source;
-    }
-
-    private static boolean isPerSource(String name) {
-        return name.equals(ORDERED_BY) || name.equals(HANDLER_TIMEOUT);
-    }
-
-    private void check(String option, String name, Object value) {
-        switch (name) {
-            case PREFETCH, CONCURRENCY, MAX_ABANDONED ->
-                found.require(
-                        (int) value >= 1 && (int) value <= ConsumePolicy.MAX_PREFETCH,
-                        option,
-                        "is " + value + ". Give 1 to 65535.");
-            case ACK_TIMEOUT, HANDLER_TIMEOUT -> found.positive(option, (Duration) value);
-            case TAG -> found.require(Text.isShort((String) value), option, "is longer than 255 bytes. Shorten it.");
-            case EXCLUSIVE ->
-                found.require(
-                        queue.type().equals("classic"),
-                        option,
-                        "has no effect on a " + queue.type()
-                                + " queue. Use a classic queue, or singleActiveConsumer().");
-            case START, CHECKPOINT ->
-                found.require(queue.isStream(), option, "is for streams, and " + queue + " is none. Remove it.");
-            case BATCH -> FlowOptions.check(option, (FlowPolicy.Batch) value, found);
-            case RATE_LIMIT -> FlowOptions.check(option, (FlowPolicy.Rate) value, found);
-            case PAUSE_ON_FAILURES -> FlowOptions.check(option, (FlowPolicy.Breaker) value, found);
-            case ON_MISSED ->
-                found.require(
-                        queue.isPerInstance(),
-                        option,
-                        "is for Queue.perInstance(), and " + queue + " misses nothing. Remove it.");
-            case ORDERED_BY ->
-                found.require(
-                        queue.partitions().isEmpty(),
-                        option,
-                        "would replace the order of " + queue + ", which is by its partition key. Remove it.");
-            default -> {
-                String argument = name.substring(ARGUMENT.length());
-                Sendable.issues(Encoded.builder("", "").header(argument, value).build(), Limits.defaults())
-                        .forEach(issue -> found.require(false, option, issue.message() + ". Correct it."));
-                found.require(!argument.equals(Names.STREAM_OFFSET), option, "is set by the worker. Use startAt().");
-                found.require(
-                        !argument.equals(Arguments.CONSUMER_PRIORITY)
-                                || queue.partitions().isEmpty(),
-                        option,
-                        "is set by the worker, to spread the partitions. Remove it.");
-            }
+    private void check(String source, GivenOptions given) {
+        given.nulls.forEach(option -> found.given(source + option, null));
+        checkCount(source + "prefetch", given.prefetch);
+        checkCount(source + "concurrency", given.concurrency);
+        checkCount(source + "maxAbandoned", given.maxAbandoned);
+        if (given.ackTimeout != null) {
+            found.positive(source + "ackTimeout", given.ackTimeout);
         }
-        if (value instanceof StreamPosition position) {
-            position.check(option, found);
+        if (given.handlerTimeout != null) {
+            found.positive(source + "handlerTimeout", given.handlerTimeout);
         }
+        found.require(
+                given.consumerTag == null || Text.isShort(given.consumerTag),
+                source + "consumerTag",
+                "is longer than 255 bytes. Shorten it.");
+        found.require(
+                given.exclusive == null || queue.type().equals("classic"),
+                source + "exclusive",
+                "has no effect on a " + queue.type() + " queue. Use a classic queue, or singleActiveConsumer().");
+        String noStream = "is for streams, and " + queue + " is none. Remove it.";
+        found.require(given.startAt == null || queue.isStream(), source + "startAt", noStream);
+        found.require(given.checkpoint == null || queue.isStream(), source + "checkpoint", noStream);
+        if (given.startAt != null) {
+            given.startAt.check(source + "startAt", found);
+        }
+        FlowOptions.check(source, given, found);
+        found.require(
+                given.onMissed == null || queue.isPerInstance(),
+                source + "onMissed",
+                "is for Queue.perInstance(), and " + queue + " misses nothing. Remove it.");
+        found.require(
+                given.orderedBy == null || queue.partitions().isEmpty(),
+                source + "orderedBy",
+                "would replace the order of " + queue + ", which is by its partition key. Remove it.");
+        given.arguments.forEach((name, value) -> checkArgument(source + "argument " + name, name, value));
     }
 
-    /** One plan, or one for each partition. */
-    List<QueuePlan> plans(Topology topology, List<HandlerPipeline> pipelines) {
+    private void checkCount(String option, @Nullable Integer count) {
+        found.require(
+                count == null || (count >= 1 && count <= ConsumePolicy.MAX_PREFETCH),
+                option,
+                "is " + count + ". Give 1 to 65535.");
+    }
+
+    private void checkArgument(String option, String name, Object value) {
+        Sendable.issues(Encoded.builder("", "").header(name, value).build(), Limits.defaults())
+                .forEach(issue -> found.require(false, option, issue.message() + ". Correct it."));
+        found.require(!name.equals(Names.STREAM_OFFSET), option, "is set by the worker. Use startAt().");
+        found.require(
+                !name.equals(Arguments.CONSUMER_PRIORITY) || queue.partitions().isEmpty(),
+                option,
+                "is set by the worker, to spread the partitions. Remove it.");
+    }
+
+    /** Empty if the options do not fit together. */
+    Optional<QueuePlan> plan(Topology topology, List<HandlerPipeline> pipelines, GivenOptions workersDefaults) {
         boolean batches = pipelines.stream().anyMatch(pipeline -> pipeline.last() instanceof BatchStep);
-        int concurrency = (int) joined.getOrDefault(CONCURRENCY, queue.isStream() || batches ? 1 : DEFAULT_WINDOW);
+        GivenOptions defaults = workersDefaults.asDefaultsOf(queue, batches);
+        check("defaultOptions ", defaults);
+        GivenOptions options = joined.over(defaults);
+
+        int concurrency = requireNonNullElse(options.concurrency, queue.isStream() || batches ? 1 : DEFAULT_WINDOW);
         found.require(
                 !queue.isStream() || concurrency == 1,
-                label + " " + CONCURRENCY,
+                label + " concurrency",
                 "is " + concurrency + ", but a stream is read in order, one message at a time. Remove it.");
+        found.require(
+                batches || options.batch == null, label + " batch", "is for handleBatch(). Use that, or remove it.");
+        FlowPolicy flow = new FlowPolicy(
+                batches ? requireNonNullElse(options.batch, FlowOptions.DEFAULT_BATCH) : null,
+                options.rateLimit,
+                options.pauseOnFailures,
+                requireNonNullElse(options.ackTimeout, queuesAckTimeout()));
         boolean ordered = queue.isStream()
-                || joined.containsKey(ORDERED_BY)
+                || options.orderedBy != null
                 || !queue.partitions().isEmpty();
         if (ordered || queue.isPerInstance()) {
-            requireRetriesBeforeAckTimeout();
+            requireRetriesBefore(flow.ackTimeout());
         }
-        Map<String, Object> arguments = new HashMap<>();
-        joined.forEach((name, value) -> {
-            if (name.startsWith(ARGUMENT)) {
-                arguments.put(name.substring(ARGUMENT.length()), value);
-            }
-        });
-        FlowPolicy flow = new FlowPolicy(
-                batches ? (FlowPolicy.Batch) joined.getOrDefault(BATCH, FlowOptions.DEFAULT_BATCH) : null,
-                (FlowPolicy.Rate) joined.get(RATE_LIMIT),
-                (FlowPolicy.Breaker) joined.get(PAUSE_ON_FAILURES),
-                ackTimeout());
-        found.require(batches || !ownBatch, label + " " + BATCH, "is for handleBatch(). Use that, or remove it.");
         if (!FlowOptions.fitTogether(label, queue, flow, found)) {
-            return List.of();
+            return Optional.empty();
         }
-        int prefetch =
-                FlowOptions.prefetch(queue, flow, ordered, (Integer) joined.get(PREFETCH), concurrency, DEFAULT_WINDOW);
-        StreamPosition start = (StreamPosition) joined.getOrDefault(START, StreamPosition.first());
-        QueueHandlers handlers = new QueueHandlers(topology, queue, pipelines, ValueAccess.INSTANCE);
-        List<Queue> partitions = queue.partitions();
-        return (partitions.isEmpty() ? List.of(queue) : partitions)
-                .stream()
-                        .map(consumed -> new QueuePlan(
-                                consumed,
-                                handlers,
-                                new ConsumePolicy(
-                                        SettlePolicy.of(topology, consumed),
-                                        ordered && !queue.isStream(),
-                                        prefetch,
-                                        concurrency,
-                                        (int) joined.getOrDefault(MAX_ABANDONED, 100),
-                                        flow,
-                                        !partitions.isEmpty() || arguments.containsKey(Arguments.CONSUMER_PRIORITY)),
-                                (String) joined.getOrDefault(TAG, ""),
-                                joined.containsKey(EXCLUSIVE),
-                                partitions.isEmpty() ? arguments : withRandomPriority(arguments),
-                                start::argument,
-                                (OffsetCheckpoint) joined.get(CHECKPOINT),
-                                (Runnable) joined.getOrDefault(ON_MISSED, (Runnable) () -> {})))
-                        .toList();
+        var policy = new ConsumePolicy(
+                SettlePolicy.of(topology, queue),
+                ordered && !queue.isStream(),
+                FlowOptions.prefetch(queue, flow, ordered, options.prefetch, concurrency, DEFAULT_WINDOW),
+                concurrency,
+                requireNonNullElse(options.maxAbandoned, DEFAULT_MAX_ABANDONED),
+                flow);
+        return Optional.of(new QueuePlan(
+                queue,
+                new QueueHandlers(topology, queue, pipelines, ValueAccess.INSTANCE),
+                policy,
+                requireNonNullElse(options.consumerTag, ""),
+                options.exclusive != null,
+                consumerArguments(options.arguments),
+                requireNonNullElse(options.startAt, StreamPosition.first())::argument,
+                options.checkpoint,
+                requireNonNullElse(options.onMissed, () -> {})));
     }
 
     /** The broker gives each partition to the worker that drew the highest number for it, so they spread with no coordinator. */
-    private static Map<String, Object> withRandomPriority(Map<String, Object> arguments) {
-        return Arguments.with(
-                arguments,
-                Arguments.CONSUMER_PRIORITY,
-                ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE));
+    private List<Map<String, Object>> consumerArguments(Map<String, Object> given) {
+        return queue.partitions().isEmpty()
+                ? List.of(given)
+                : ThreadLocalRandom.current()
+                        .ints(queue.partitions().size(), 1, Integer.MAX_VALUE)
+                        .mapToObj(priority -> Arguments.with(given, Arguments.CONSUMER_PRIORITY, priority))
+                        .toList();
     }
 
-    private Duration ackTimeout() {
-        return (Duration) joined.getOrDefault(
-                ACK_TIMEOUT,
-                queue.arguments().get("x-consumer-timeout") instanceof Number millis
-                        ? Duration.ofMillis(millis.longValue())
-                        : FlowPolicy.NONE.ackTimeout());
+    private Duration queuesAckTimeout() {
+        return queue.arguments().get("x-consumer-timeout") instanceof Number millis
+                ? Duration.ofMillis(millis.longValue())
+                : FlowPolicy.NONE.ackTimeout();
     }
 
-    private void requireRetriesBeforeAckTimeout() {
-        Duration limit = ackTimeout();
+    private void requireRetriesBefore(Duration ackTimeout) {
         Duration longest = SettlePolicy.longestWait(queue.retry());
         found.require(
-                longest.compareTo(limit) < 0,
+                longest.compareTo(ackTimeout) < 0,
                 label,
                 "its retries wait in the worker, for up to " + longest.toSeconds()
                         + " s in all, but the broker takes a delivery back after its ack timeout of "
-                        + limit.toSeconds()
+                        + ackTimeout.toSeconds()
                         + " s. Shorten the Retry, or raise the broker's consumer_timeout and say so with ackTimeout().");
     }
 }

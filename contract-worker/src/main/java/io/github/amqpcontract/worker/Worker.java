@@ -42,9 +42,7 @@ public interface Worker extends AutoCloseable {
     Health health();
 
     /** How many handlers may run at once for this queue, or 0 if the worker does not consume it. */
-    default int concurrency(Queue queue) {
-        return 0;
-    }
+    int concurrency(Queue queue);
 
     /** Stops taking messages, and returns once the broker knows. Those that it already holds are still finished. */
     void pause();
@@ -53,14 +51,15 @@ public interface Worker extends AutoCloseable {
     void resume();
 
     /** As {@link #pause()}, for one queue. It does nothing if the worker does not consume that queue. */
-    default void pause(Queue queue) {}
+    void pause(Queue queue);
 
     /** Undoes {@link #pause(Queue)}. That and {@link #pause()} are independent: a queue is consumed while neither holds. */
-    default void resume(Queue queue) {}
+    void resume(Queue queue);
 
     /**
-     * Stops taking messages, finishes those that it holds, and disconnects. What the {@code drainTimeout} cuts off goes
-     * back to its queue, and those handlers are interrupted. Interrupting this call cuts the drain short in the same way.
+     * Stops taking messages, finishes those that it holds, and disconnects. A message that is postponed, or whose next
+     * try is seconds away, goes back to its queue. So does what the {@code drainTimeout} cuts off, and those handlers are
+     * interrupted. Interrupting this call cuts the drain short in the same way.
      * Called from a handler, it begins all that and returns at once.
      */
     @Override

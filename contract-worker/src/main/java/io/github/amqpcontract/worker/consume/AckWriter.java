@@ -40,7 +40,7 @@ final class AckWriter {
             // The broker delivers those messages again.
         } catch (IOException | RuntimeException | Error broken) {
             // Half a frame may be on the wire.
-            connection.kill();
+            connection.drop("Sending acks", broken);
         } finally {
             writing.unlock();
         }

@@ -18,9 +18,8 @@ import io.github.amqpcontract.worker.DrainReport;
 import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -56,7 +55,6 @@ public final class BrokerWorker implements Worker {
     /** Has no bound of its own, and so never waits: the prefetch and the working memory bound it. */
     private final ConfirmedPublisher publisher;
 
-    private final List<QueueConsumer> queues;
     private final List<QueuePlan> plans;
     private final HealthReporter reporter;
     private final Runnable onConnectionChange = this::connectionChanged;
@@ -66,6 +64,9 @@ public final class BrokerWorker implements Worker {
 
     private volatile Health.State phase = Health.State.RUNNING;
     private volatile boolean cutShort;
+
+    /** Made once the topology has been declared, which shows their delivery limits. */
+    private volatile List<QueueConsumer> queues = List.of();
 
     /** The names of the queues that are paused by themselves. It changes under the monitor. */
     private final Set<String> pausedQueues = new ConcurrentSkipListSet<>();
@@ -81,18 +82,6 @@ public final class BrokerWorker implements Worker {
                 new ConfirmedPublisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, connection -> {});
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
         publisher.onHealthChange(reporter::changed);
-        RepairThrottle repair = new RepairThrottle(setup);
-        Map<Queue, EngineGroup> groups = new HashMap<>();
-        this.queues = plans.stream()
-                .map(plan -> new QueueConsumer(
-                        plan,
-                        groups.computeIfAbsent(
-                                plan.handlers().queue(),
-                                queue -> new EngineGroup(
-                                        plan.policy(), queue.partitions().size())),
-                        shell ->
-                                new QueueEffects(plan, shell, settings, threads, publisher, repair, reporter::changed)))
-                .toList();
     }
 
     public static Result<Worker, ContractError> start(WorkerSettings settings, List<QueuePlan> plans) {
@@ -125,14 +114,31 @@ public final class BrokerWorker implements Worker {
                                 !plan.policy().copiesRetries(plan.handlers().areAllOrdered()))
                         .map(plan -> plan.queue().name())
                         .collect(Collectors.toSet()));
+        var parts = new WorkerParts(settings, threads, publisher, reporter::changed);
+        queues = plans.stream().map(plan -> new QueueConsumer(plan, parts)).toList();
+        warnOfLowLimits();
         for (QueueConsumer queue : queues) {
-            // A start that is making progress does not time out.
-            queue.start(Deadline.in(setup.connectTimeout()));
+            queue.start(setup.connectTimeout());
         }
         Thread lifecycle = Threads.named("worker").newThread(() -> finishDrain(drainBegun.join()));
         lifecycle.setDaemon(false);
         lifecycle.start();
         reporter.start();
+    }
+
+    private void warnOfLowLimits() {
+        List<Queue> low = queues.stream()
+                .map(QueueConsumer::plan)
+                .filter(plan -> plan.needsAHigherLimit(setup))
+                .map(QueuePlan::queue)
+                .toList();
+        if (!low.isEmpty()) {
+            LOG.warn(
+                    "The delivery limit of {} is 20 or less, and an ordered message cannot be copied to start its count"
+                            + " afresh. So the broker dead-letters one that no worker finishes in that many restarts or"
+                            + " hand-backs, as in an outage of hours. Only a queue with a higher limit cures that",
+                    low);
+        }
     }
 
     private void connectionChanged() {
@@ -158,7 +164,7 @@ public final class BrokerWorker implements Worker {
                 ? Health.of(now, null)
                 : Stream.concat(connections, queues.stream().map(QueueConsumer::health))
                         .filter(part -> part.state() != Health.State.RUNNING)
-                        .findFirst()
+                        .min(Comparator.comparing(Health::canWork))
                         .orElseGet(this::healthOfPauses);
         return health.counting(
                 publisher.unconfirmed(),
@@ -169,7 +175,8 @@ public final class BrokerWorker implements Worker {
         if (pausedQueues.isEmpty()) {
             return Health.of(Health.State.RUNNING, null);
         }
-        boolean all = queues.stream().allMatch(queue -> pausedQueues.contains(queue.contractName()));
+        boolean all = queues.stream()
+                .allMatch(queue -> pausedQueues.contains(queue.plan().queue().name()));
         return Health.of(
                 all ? Health.State.PAUSED : Health.State.RUNNING,
                 Text.printable("paused: " + String.join(", ", pausedQueues)));
@@ -178,7 +185,7 @@ public final class BrokerWorker implements Worker {
     @Override
     public int concurrency(Queue queue) {
         return plans.stream()
-                .filter(plan -> queue != null && plan.handlers().queue().name().equals(queue.name()))
+                .filter(plan -> queue != null && plan.queue().name().equals(queue.name()))
                 .mapToInt(plan -> plan.policy().concurrency())
                 .max()
                 .orElse(0);
@@ -216,8 +223,8 @@ public final class BrokerWorker implements Worker {
         synchronized (this) {
             if (phase == Health.State.RUNNING || phase == Health.State.PAUSED) {
                 whatIsPaused.run();
-                queues.forEach(queue ->
-                        queue.consume(phase == Health.State.RUNNING && !pausedQueues.contains(queue.contractName())));
+                queues.forEach(queue -> queue.consume(phase == Health.State.RUNNING
+                        && !pausedQueues.contains(queue.plan().queue().name())));
             }
         }
         Deadline deadline = Deadline.in(ANSWER);

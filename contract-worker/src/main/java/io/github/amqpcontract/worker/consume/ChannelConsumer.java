@@ -4,11 +4,12 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.PassiveDeclare;
-import io.github.amqpcontract.client.connection.Threads;
-import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.BrokerTimeouts;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
@@ -19,11 +20,11 @@ import io.github.amqpcontract.worker.stream.StreamCursor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,47 +43,68 @@ final class ChannelConsumer implements ChannelEffects {
             OpenConnection connection,
             Channel channel,
             AckWriter acks,
-            QuorumBarrier barrier,
+            QueueBarrier barrier,
+            boolean mayCount,
             DefaultConsumer callbacks) {}
+
+    /** After a close that the broker has answered, or has itself asked for, its queue hears of it within this time. */
+    private static final Duration AFTER_CLOSE = Duration.ofSeconds(1);
+
+    private static final Duration FOR_CRASH_NOTES = Duration.ofSeconds(1);
+
+    /** The queue on the broker, which may be a partition. */
+    final Queue queue;
 
     private final QueuePlan plan;
     private final EngineShell shell;
     private final DeliveryIntake intake;
+    private final CrashNoteQueue notes;
     private final @Nullable StreamCursor cursor;
 
     /** Hears of each subscription, and of why one failed. */
     private final CompletableFuture<Boolean> subscribed;
 
-    private final SerialExecutor calls = new SerialExecutor(Threads.BACKGROUND, this::failed);
+    private final Executor calls;
     private final Map<String, Object> arguments;
     private final String firstTag;
 
     private volatile @Nullable Open open;
     private volatile boolean alive = true;
-
+    private volatile boolean lost;
     private String queueName;
     private @Nullable String consumerTag;
     private int consumersStarted;
 
     ChannelConsumer(
             QueuePlan plan,
+            int partition,
             EngineShell shell,
+            Executor threads,
             DeliveryIntake intake,
+            CrashNoteQueue notes,
             @Nullable StreamCursor cursor,
             CompletableFuture<Boolean> subscribed) {
         this.plan = plan;
-        this.queueName = plan.queue().name();
+        this.queue = plan.consumed(partition);
+        this.queueName = queue.name();
         this.shell = shell;
+        this.calls = BoundedExecutor.serial(threads, this::failed);
         this.intake = intake;
+        this.notes = notes;
         this.cursor = cursor;
         this.subscribed = subscribed;
         this.firstTag = plan.consumerTag().isEmpty() ? "amqp-contract-" + UUID.randomUUID() : plan.consumerTag();
-        this.arguments = new HashMap<>(plan.arguments());
+        this.arguments = new HashMap<>(plan.arguments().get(partition));
     }
 
     /** Whether its deliveries can still be settled. */
     boolean isAlive() {
         return alive && connection().isOpen();
+    }
+
+    /** Whether it has ended in any way but by the engine's own close. */
+    boolean isLost() {
+        return lost || !connection().isOpen();
     }
 
     /** Only once it has been opened. */
@@ -113,8 +135,9 @@ final class ChannelConsumer implements ChannelEffects {
             }
             Channel channel = connection.openChannel();
             AMQP.Queue.DeclareOk counts = null;
-            if (plan.policy().needsCounts() || QueueTypes.isQuorum(plan.queue())) {
-                counts = PassiveDeclare.counts(channel, plan.queue().name()).orElse(null);
+            Deadline answerBy = Deadline.in(BrokerTimeouts.QUORUM_COUNT);
+            if (plan.policy().needsCounts() || QueueTypes.isQuorum(queue)) {
+                counts = PassiveDeclare.counts(channel, queueName).orElse(null);
                 channel = counts == null ? connection.openChannel() : channel;
             }
             DefaultConsumer callbacks = new Callbacks(channel);
@@ -122,70 +145,48 @@ final class ChannelConsumer implements ChannelEffects {
                     connection,
                     channel,
                     new AckWriter(connection, channel),
-                    new QuorumBarrier(channel, plan.queue(), counts != null),
+                    new QueueBarrier(channel, queue, counts != null),
+                    counts != null,
                     callbacks);
             channel.addShutdownListener(this::failed);
             // A quorum queue's deliveries can trail its cancel-ok, and amqp-client would drop the connection over
             // those.
             channel.setDefaultConsumer(callbacks);
-            long ready = counts == null ? 0 : counts.getMessageCount();
-            int consumers = counts == null ? 0 : counts.getConsumerCount();
-            shell.tell((engine, now) -> engine.channelOpened(this, ready, consumers, now));
+            int counted = counts == null ? 0 : counts.getConsumerCount();
+            // The broker says that a quorum queue has none if it is slow to answer.
+            int consumers = counted == 0 && counts != null && answerBy.hasPassed() ? -1 : counted;
+            shell.tell((engine, now) -> engine.channelOpened(this, consumers, now));
         });
     }
 
     @Override
-    public void consume(int window) {
+    public void consume() {
         call(() -> {
-            consumerTag = startConsumer(window, arguments);
-            if (window == 1) {
-                opened().barrier().awaitDeliveries();
-            }
+            Channel channel = opened().channel();
+            opened().acks().flush();
+            channel.basicQos(plan.policy().prefetch());
+            consumerTag = channel.basicConsume(
+                    queueName, false, nextTag(), false, plan.exclusive(), arguments, opened().callbacks());
             shell.tell((engine, now) -> engine.subscribed(this, now));
             subscribed.complete(true);
         });
     }
 
-    /**
-     * The new consumer joins the standbys first. RabbitMQ 4 picks the next one by priority and then by prefetch, and ours has
-     * one less than theirs, so it needs the priority. RabbitMQ 3 picks whoever has waited longest.
-     */
-    @Override
-    public void replaceActiveConsumer(int window) {
-        call(() -> {
-            String wider = startConsumer(window, Arguments.with(arguments, Arguments.CONSUMER_PRIORITY, 1));
-            opened().channel().basicCancel(consumerTag);
-            consumerTag = wider;
-            shell.tell((engine, now) -> engine.subscribed(this, now));
-        });
-    }
-
-    @Override
-    public void countConsumers() {
-        call(() -> {
-            opened().acks().flush();
-            int consumers = opened().barrier().countConsumers();
-            shell.tell((engine, now) -> engine.counted(this, consumers, now));
-        });
-    }
-
-    private String startConsumer(int window, Map<String, Object> consumerArguments) throws IOException {
-        Channel channel = opened().channel();
-        // The window counts on the acks so far having reached the broker.
-        opened().acks().flush();
-        channel.basicQos(window);
-        return channel.basicConsume(
-                queueName, false, nextTag(), false, plan.exclusive(), consumerArguments, opened().callbacks());
-    }
-
-    /**
-     * A cancelled consumer's tag is taken while it has deliveries. Later tags sort after earlier ones, because RabbitMQ 3.10
-     * takes a channel's deliveries back in the order of their consumers' tags.
-     */
+    /** After a pause, the cancelled consumer's tag is taken for as long as it has deliveries. */
     private String nextTag() {
-        String suffix = consumersStarted == 0 ? "" : String.format(Locale.ROOT, "-%08d", consumersStarted);
+        String suffix = consumersStarted == 0 ? "" : "-" + consumersStarted;
         consumersStarted++;
         return Text.cut(firstTag, Text.SHORT_STRING - suffix.length()) + suffix;
+    }
+
+    @Override
+    public void countReady() {
+        call(() -> {
+            Open now = opened();
+            now.acks().flush();
+            long ready = now.mayCount() ? now.channel().messageCount(queueName) : 0;
+            shell.tell((engine, time) -> engine.counted(this, ready, time));
+        });
     }
 
     @Override
@@ -213,6 +214,8 @@ final class ChannelConsumer implements ChannelEffects {
             Open closing = open;
             if (closing != null && closing.channel().isOpen()) {
                 closing.acks().flush();
+                // The next worker must not read a note that we have yet to take back.
+                notes.awaitWritten(FOR_CRASH_NOTES);
                 closing.barrier().awaitAcks(closing.acks(), allSettled && consumerTag == null);
                 OpenConnection.close(closing.channel());
             }
@@ -238,13 +241,14 @@ final class ChannelConsumer implements ChannelEffects {
 
     /** Nothing is allocated outside the try, since the cause may be a lack of memory. */
     private void lose(String what, @Nullable Throwable cause) {
+        lost |= alive;
         alive = false;
         try {
             String why = cause == null ? what : what + FailureCauses.describe(cause);
-            subscribed.completeExceptionally(new IOException("Cannot consume " + plan.queue() + ": " + why, cause));
-            Open lost = open;
-            if (lost != null) {
-                OpenConnection.discard(lost.channel());
+            subscribed.completeExceptionally(new IOException("Cannot consume " + queue + ": " + why, cause));
+            Open last = open;
+            if (last != null) {
+                OpenConnection.discard(last.channel());
             }
             ended(why);
         } catch (Throwable thrown) {
@@ -255,8 +259,9 @@ final class ChannelConsumer implements ChannelEffects {
     private void ended(String why) {
         Open last = open;
         // The broker gives up on a silent peer after three heartbeats at most.
-        Duration brokerMayLag = Duration.ofSeconds(
-                last == null ? 0 : 4L * Math.max(1, last.connection().heartbeatSeconds()));
+        Duration brokerMayLag = last == null || last.connection().isOpen()
+                ? AFTER_CLOSE
+                : Duration.ofSeconds(4L * Math.max(1, last.connection().heartbeatSeconds()));
         shell.tell((engine, now) -> engine.channelClosed(this, why, brokerMayLag, now));
     }
 
@@ -281,7 +286,6 @@ final class ChannelConsumer implements ChannelEffects {
 
         @Override
         public void handleCancel(String tag) {
-            alive = false;
             if (cursor != null) {
                 cursor.suspectReplacement();
             }

@@ -9,6 +9,7 @@ import io.github.amqpcontract.wire.BodyInflation;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
@@ -62,23 +63,23 @@ final class DeliveryIntake {
                     plan.queue());
         }
         int size = Math.max(body.length, inflatedSize(message));
-        boolean small = size <= ReceivedMessage.SMALL;
-        // On a first delivery, the header is whatever its producer copied.
-        int returns = envelope.isRedeliver() ? History.count(message, Names.DELIVERY_COUNT) : 0;
-        int attempt = plan.policy().settle().firstAttempt(History.retries(message), returns);
-        boolean suspect = Boolean.TRUE.equals(message.headers().get(Names.SUSPECT));
+        boolean keptDecoded = keyed && ReceivedMessage.isSmall(size);
+        // On a first delivery, the header is whatever its producer copied. A classic queue sets none.
+        int counted = envelope.isRedeliver() && QueueTypes.isQuorum(plan.queue())
+                ? History.count(message, Names.DELIVERY_COUNT)
+                : 0;
+        int returns = envelope.isRedeliver() ? Math.max(1, counted) : 0;
         StoredMessage stored =
-                store.store(message, body, keyed && small ? (long) DECODED_GROWTH * size : 0, channel::isAlive);
-        // The concurrency alone does not bound the memory of batches.
+                store.store(message, body, keptDecoded ? (long) DECODED_GROWTH * size : 0, channel::isAlive);
         HandlerPipeline batch =
                 plan.policy().flow().batch() == null ? null : plan.handlers().batchOf(message);
+        boolean marked = Boolean.TRUE.equals(message.headers().get(Names.SUSPECT));
         var delivery = new InFlightDelivery<>(
-                new ReceivedMessage(channel, stored, message.messageId(), offset, envelope.isRedeliver(), small),
+                new ReceivedMessage(channel, message, stored, offset, returns > 0 || marked, size, batch != null),
                 envelope.getDeliveryTag(),
-                attempt,
+                plan.policy().settle().firstAttempt(History.retries(message), counted),
                 returns,
-                suspect,
-                small && batch == null ? 0 : size);
+                marked);
         delivery.batchWith(batch);
         return delivery;
     }

@@ -27,7 +27,6 @@ import org.slf4j.LoggerFactory;
  */
 final class EngineShell {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-    private static final int RECOVERY_TRIES = 200;
     private static final long RECOVERY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     interface Event {
@@ -35,23 +34,26 @@ final class EngineShell {
     }
 
     private final Queue queue;
-    private final EngineGroup group;
+    private final Runnable healthChanged;
+    private final long origin = System.nanoTime();
     private final QueueEngine<ReceivedMessage> engine;
 
     private @Nullable List<Runnable> quick;
     private @Nullable List<Runnable> blocking;
     private @Nullable Future<?> timer;
     private int waiters;
+    private volatile boolean dismissed;
+    private volatile @Nullable String failedRecovery;
 
     EngineShell(
             Queue queue,
             ConsumePolicy policy,
-            EngineGroup group,
+            Runnable healthChanged,
             Function<EngineShell, EngineEffects<ReceivedMessage>> effects) {
         this.queue = queue;
-        this.group = group;
+        this.healthChanged = healthChanged;
         this.engine = new QueueEngine<>(
-                policy, effects.apply(this), () -> ThreadLocalRandom.current().nextDouble(), group.gate);
+                policy, effects.apply(this), () -> ThreadLocalRandom.current().nextDouble());
     }
 
     /** For a thread that other queues depend on: effects that may block go to a thread of their own. */
@@ -65,23 +67,18 @@ final class EngineShell {
     }
 
     <R extends @Nullable Object> R ask(Function<QueueEngine<ReceivedMessage>, R> question) {
-        synchronized (group) {
+        synchronized (this) {
             return question.apply(engine);
         }
-    }
-
-    /** Whether the engine has to hear that a handler begins. */
-    boolean watchesHandlers() {
-        return group.gate.watchesHandlers();
     }
 
     /** The condition is tested under the lock, after each event. */
     @CanIgnoreReturnValue
     boolean await(Predicate<QueueEngine<ReceivedMessage>> condition, Deadline deadline) {
-        synchronized (group) {
+        synchronized (this) {
             waiters++;
             try {
-                return deadline.await(group, () -> condition.test(engine));
+                return deadline.await(this, () -> condition.test(engine));
             } finally {
                 waiters--;
             }
@@ -117,11 +114,17 @@ final class EngineShell {
     /** During an event. */
     void setTimer(long at) {
         cancelTimer();
-        timer = Threads.after(at - group.now(), () -> tell(QueueEngine::timerFired));
+        timer = dismissed ? null : Threads.after(at - now(), () -> tell(QueueEngine::timerFired));
     }
 
-    void cancelTimer() {
-        synchronized (group) {
+    /** Once the engine has stopped, so that nothing of it keeps the timer's thread alive. */
+    void dismiss() {
+        dismissed = true;
+        cancelTimer();
+    }
+
+    private void cancelTimer() {
+        synchronized (this) {
             if (timer != null) {
                 timer.cancel(false);
                 timer = null;
@@ -131,21 +134,41 @@ final class EngineShell {
 
     /** An Error has struck one of this queue's steps, which may have left the engine waiting for an answer. */
     void recoverFrom(@Nullable Throwable error) {
-        Throwable failure = error;
-        for (int tries = 0; failure != null && tries < RECOVERY_TRIES; tries++) {
-            try {
-                if (tries > 0) {
-                    LockSupport.parkNanos(RECOVERY_PAUSE_NANOS);
-                }
-                String why = "a step failed: " + Thrown.describe(error);
-                failure = apply((engine, now) -> engine.recover(why, now), false);
-                if (failure == null) {
-                    LOG.error("A step failed on {}, so its messages go back and it is subscribed again", queue, error);
-                }
-            } catch (Throwable stillShort) {
-                failure = stillShort;
-            }
+        while (error != null && !recoverNowOrLater(error)) {
+            LockSupport.parkNanos(RECOVERY_PAUSE_NANOS);
         }
+    }
+
+    /** This may be the shared timer's thread, so it waits only if there is not even memory to arrange another try. */
+    private boolean recoverNowOrLater(Throwable error) {
+        try {
+            String why = "a step failed: " + Thrown.describe(error);
+            Throwable failure = apply((engine, now) -> engine.recover(why, now), false);
+            boolean failedBefore = failedRecovery != null;
+            failedRecovery = failure == null ? null : why + ", and so did its recovery: " + Thrown.describe(failure);
+            if (failure == null) {
+                LOG.error("A step failed on {}, so its messages go back and it is subscribed again", queue, error);
+            } else if (!dismissed) {
+                Threads.after(RECOVERY_PAUSE_NANOS, () -> recoverFrom(error));
+            }
+            if (failure != null && !failedBefore) {
+                LOG.error("Cannot recover {} after {}; trying again", queue, Thrown.describe(error), failure);
+            }
+            healthChanged.run();
+            return true;
+        } catch (OutOfMemoryError stillShort) {
+            return false;
+        }
+    }
+
+    /** Why the engine cannot go on, while its recovery fails. */
+    @Nullable
+    String failedRecovery() {
+        return failedRecovery;
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
     }
 
     /** Gives what was thrown, if anything was. */
@@ -153,9 +176,9 @@ final class EngineShell {
         Throwable failure = null;
         List<Runnable> quickEffects;
         List<Runnable> blockingEffects;
-        synchronized (group) {
+        synchronized (this) {
             try {
-                event.apply(engine, group.now());
+                event.apply(engine, now());
             } catch (Throwable thrown) {
                 failure = thrown;
             }
@@ -164,7 +187,7 @@ final class EngineShell {
             quick = null;
             blocking = null;
             if (waiters > 0) {
-                group.notifyAll();
+                notifyAll();
             }
         }
         failure = runAll(quickEffects, failure);

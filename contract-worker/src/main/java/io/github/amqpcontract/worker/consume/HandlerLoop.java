@@ -1,9 +1,7 @@
 package io.github.amqpcontract.worker.consume;
 
-import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
-import io.github.amqpcontract.worker.handle.WorkerValues;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -13,9 +11,9 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     private static final String MDC_QUEUE = "amqp.queue";
     private static final String MDC_ATTEMPT = "amqp.attempt";
 
-    private final QueuePlan plan;
     private final EngineShell shell;
     private final TaskRunner runner;
+    private final GuardedTry guard;
     private final boolean oneTaskOnly;
 
     private Runnable interrupt = () -> {};
@@ -23,11 +21,12 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     private boolean asked;
     private @Nullable HandlerTask<ReceivedMessage> task;
 
-    HandlerLoop(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues values, boolean oneTaskOnly) {
-        this.plan = plan;
+    HandlerLoop(QueuePlan plan, EngineShell shell, WorkerParts parts, GuardedTry guard) {
         this.shell = shell;
-        this.runner = new TaskRunner(plan, shell, limits, values);
-        this.oneTaskOnly = oneTaskOnly;
+        this.runner = new TaskRunner(
+                plan, shell, parts.setup().limits(), parts.settings().values());
+        this.guard = guard;
+        this.oneTaskOnly = parts.threads().areShared();
     }
 
     /** Asks for a task. */
@@ -68,12 +67,12 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
 
     private void work(HandlerTask<ReceivedMessage> task) {
         if (task.size() == 1) {
-            MDC.put(MDC_ID, task.message().printableId());
+            MDC.put(MDC_ID, task.message(0).printableId());
         }
-        MDC.put(MDC_QUEUE, plan.queue().name());
-        MDC.put(MDC_ATTEMPT, Integer.toString(task.attempt()));
+        MDC.put(MDC_QUEUE, task.message(0).channel.queue.name());
+        MDC.put(MDC_ATTEMPT, Integer.toString(task.attempt(0)));
         try {
-            EngineShell.Event end = runner.run(task);
+            EngineShell.Event end = runGuarded(task);
             shell.tellAndCarryOut((engine, now) -> {
                 end.apply(engine, now);
                 // No interrupt of ours comes after this. A flag left set would close a virtual thread's socket.
@@ -87,6 +86,14 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
             MDC.remove(MDC_ID);
             MDC.remove(MDC_QUEUE);
             MDC.remove(MDC_ATTEMPT);
+        }
+    }
+
+    private EngineShell.Event runGuarded(HandlerTask<ReceivedMessage> task) {
+        try {
+            return guard.begin(task) ? runner.run(task) : (engine, now) -> engine.taskSkipped(task, now);
+        } finally {
+            guard.end(task);
         }
     }
 }

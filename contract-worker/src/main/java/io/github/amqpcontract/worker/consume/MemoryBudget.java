@@ -3,12 +3,15 @@ package io.github.amqpcontract.worker.consume;
 import java.util.ArrayDeque;
 
 /** A number of bytes to share. Requests are served in order, and one that is larger than the budget is served alone. */
-public final class MemoryBudget {
+final class MemoryBudget {
     /** Decoding takes several times a message's size, so this share of the heap stands for about half of it. */
     static final MemoryBudget WORKING = new MemoryBudget(Runtime.getRuntime().maxMemory() / 12);
 
     /** For messages that wait their turn. */
     static final MemoryBudget WAITING = new MemoryBudget(Runtime.getRuntime().maxMemory() / 16);
+
+    /** For the small messages of running batches, which the concurrency alone does not bound. */
+    static final MemoryBudget BATCHED = new MemoryBudget(Runtime.getRuntime().maxMemory() / 24);
 
     private record Waiter(long bytes, Runnable reserved) {}
 
@@ -16,17 +19,22 @@ public final class MemoryBudget {
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
     private long used;
 
-    public MemoryBudget(long limit) {
+    MemoryBudget(long limit) {
         this.limit = limit;
     }
 
     /** True if they are reserved now. Otherwise {@code reserved} runs when they are. It must not block. */
-    public synchronized boolean reserve(long bytes, Runnable reserved) {
+    synchronized boolean reserve(long bytes, Runnable reserved) {
         if (waiters.isEmpty() && tryReserve(bytes, true)) {
             return true;
         }
         waiters.add(new Waiter(bytes, reserved));
         return false;
+    }
+
+    /** Never waits, and passes no request that does. */
+    synchronized boolean tryReserveInTurn(long bytes) {
+        return waiters.isEmpty() && tryReserve(bytes, false);
     }
 
     /** Never waits. {@code evenIfTooLarge} allows more than the whole budget, while none of it is used. */
@@ -36,14 +44,14 @@ public final class MemoryBudget {
         return fits;
     }
 
-    public synchronized void release(long bytes) {
+    synchronized void release(long bytes) {
         used -= bytes;
         while (!waiters.isEmpty() && tryReserve(waiters.element().bytes(), true)) {
             waiters.remove().reserved().run();
         }
     }
 
-    public synchronized long used() {
+    synchronized long used() {
         return used;
     }
 }

@@ -1,44 +1,48 @@
 package io.github.amqpcontract.worker.consume;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.dispatch.QueueCondition;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One queue of a worker: its engine, and the shell around it. Thread-safe. */
 final class QueueConsumer {
-    private final Queue queue;
-    private final String contractName;
+    private final QueuePlan plan;
     private final EngineShell shell;
     private final QueueEffects effects;
 
-    QueueConsumer(QueuePlan plan, EngineGroup group, Function<EngineShell, QueueEffects> effects) {
+    QueueConsumer(QueuePlan given, WorkerParts parts) {
         AtomicReference<QueueEffects> made = new AtomicReference<>();
-        this.queue = plan.queue();
-        this.contractName = plan.handlers().queue().name();
-        this.shell =
-                new EngineShell(queue, plan.policy(), group, shell -> made.updateAndGet(none -> effects.apply(shell)));
+        this.plan = given.withLimitsFrom(parts.setup());
+        this.shell = new EngineShell(
+                plan.queue(),
+                plan.policy(),
+                parts.healthChanged(),
+                shell -> made.updateAndGet(none -> new QueueEffects(plan, shell, parts)));
         this.effects = Objects.requireNonNull(made.get());
     }
 
-    /** Subscribes for the first time. */
-    void start(Deadline deadline) throws IOException {
+    /** Subscribes for the first time. A start that is making progress does not time out. */
+    void start(Duration timeout) throws IOException {
         consume(true);
         try {
-            effects.firstSubscription.get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+            for (CompletableFuture<Boolean> subscription : effects.firstSubscriptions) {
+                subscription.get(Deadline.in(timeout).nanosLeft(), TimeUnit.NANOSECONDS);
+            }
         } catch (ExecutionException failed) {
             throw failed.getCause() instanceof IOException cause ? cause : new IOException(failed.getCause());
         } catch (TimeoutException late) {
@@ -65,7 +69,7 @@ final class QueueConsumer {
     void beginDrain() {
         shell.tell((engine, now) -> {
             effects.reporter.beginDrain();
-            engine.consume(false, now);
+            engine.drain(now);
         });
     }
 
@@ -86,7 +90,7 @@ final class QueueConsumer {
 
     /** Once it has stopped. */
     void dismiss() {
-        shell.cancelTimer();
+        shell.dismiss();
         effects.dismiss();
     }
 
@@ -95,9 +99,8 @@ final class QueueConsumer {
         effects.deleteInstanceQueue();
     }
 
-    /** The name of the contract's queue, where this is one of its partitions. */
-    String contractName() {
-        return contractName;
+    QueuePlan plan() {
+        return plan;
     }
 
     long finishedInDrain() {
@@ -113,16 +116,19 @@ final class QueueConsumer {
     }
 
     Health health() {
-        String notReading = effects.store.blockedBy();
-        if (notReading != null) {
-            return Health.of(Health.State.BLOCKED, queue + ": " + notReading);
+        String stuck = shell.failedRecovery() != null ? shell.failedRecovery() : effects.store.blockedBy();
+        if (stuck != null) {
+            return Health.of(Health.State.BLOCKED, plan.queue() + ": " + Text.printable(stuck));
         }
         QueueCondition condition = shell.<@Nullable QueueCondition>ask(QueueEngine::condition);
         if (condition == null) {
             return Health.of(Health.State.RUNNING, null);
         }
-        return Health.of(
-                condition.kind() == QueueCondition.Kind.BLOCKED ? Health.State.BLOCKED : Health.State.RECOVERING,
-                queue + ": " + QueueLog.printable(condition));
+        Health.State state = switch (condition.kind()) {
+            case NOT_CONSUMING, HOLDING -> Health.State.RECOVERING;
+            case BLOCKED -> Health.State.BLOCKED;
+            case DEGRADED -> Health.State.DEGRADED;
+        };
+        return Health.of(state, plan.consumed(condition.partition()) + ": " + QueueLog.printable(condition));
     }
 }

@@ -2,8 +2,6 @@ package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
-import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
@@ -11,68 +9,70 @@ import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.dispatch.QueueCondition;
 import io.github.amqpcontract.worker.handle.Thrown;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
-import io.github.amqpcontract.worker.settle.FailureKind;
+import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.stream.StreamCursor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out what one queue's engine asks for. Every method is called under the engine's lock, so it only arranges that. */
 final class QueueEffects implements EngineEffects<ReceivedMessage> {
     final SettlementReporter reporter;
     final MessageStore store;
-    final CompletableFuture<Boolean> firstSubscription = new CompletableFuture<>();
+    final List<CompletableFuture<Boolean>> firstSubscriptions;
 
     private final QueuePlan plan;
     private final EngineShell shell;
-    private final WorkerSettings settings;
-    private final HandlerThreads threads;
-    private final RepairThrottle repair;
-    private final Runnable healthChanged;
+    private final WorkerParts parts;
     private final @Nullable StreamCursor cursor;
     private final @Nullable InstanceQueue instance;
     private final DeliveryIntake intake;
+    private final WorkingRoom room;
+    private final CrashNoteQueue notes;
     private final Republisher republisher;
     private final QueueLog log;
-
     private @Nullable QueueCondition logged;
 
-    QueueEffects(
-            QueuePlan plan,
-            EngineShell shell,
-            WorkerSettings settings,
-            HandlerThreads threads,
-            ConfirmedPublisher publisher,
-            RepairThrottle repair,
-            Runnable healthChanged) {
+    QueueEffects(QueuePlan plan, EngineShell shell, WorkerParts parts) {
         Queue queue = plan.queue();
         this.plan = plan;
         this.shell = shell;
-        this.settings = settings;
-        this.threads = threads;
-        this.repair = repair;
-        this.healthChanged = healthChanged;
+        this.parts = parts;
+        this.firstSubscriptions = plan.arguments().stream()
+                .map(each -> new CompletableFuture<Boolean>())
+                .toList();
         this.cursor =
                 queue.isStream() ? new StreamCursor(queue, plan.streamStart().get(), plan.checkpoint()) : null;
         this.instance = queue.isPerInstance()
-                ? new InstanceQueue(queue, settings.setup().topology(), () -> threads.asUsersCode(plan.onMissed()))
+                ? new InstanceQueue(
+                        queue, parts.setup().topology(), () -> parts.threads().asUsersCode(plan.onMissed()))
                 : null;
-        this.log = new QueueLog(queue, plan.policy());
-        this.store = MessageStore.of(queue, healthChanged);
-        this.intake = new DeliveryIntake(plan, settings.setup().limits(), store, cursor);
-        this.republisher = new Republisher(queue, shell, publisher, settings.setup(), repair);
-        this.reporter = new SettlementReporter(plan.handlers().queue(), shell, settings, threads, log);
+        this.log = new QueueLog(plan);
+        this.store = MessageStore.of(queue, parts.healthChanged());
+        this.intake = new DeliveryIntake(plan, parts.setup().limits(), store, cursor);
+        this.room = new WorkingRoom(shell, MemoryBudget.WORKING, MemoryBudget.BATCHED);
+        this.notes = new CrashNoteQueue(queue, parts);
+        this.republisher = new Republisher(shell, parts);
+        this.reporter = new SettlementReporter(queue, shell, parts.settings(), parts.threads(), log);
     }
 
     @Override
-    public ChannelEffects openChannel(boolean repairFirst) {
-        ChannelConsumer channel = new ChannelConsumer(plan, shell, intake, cursor, firstSubscription);
-        channel.open(settings.setup().consuming()::session, repairFirst ? repair::run : connection -> {}, instance);
+    public ChannelEffects openChannel(int partition, boolean repairFirst) {
+        Executor threads = cursor == null && instance == null ? parts.channelCalls() : parts.slowCalls();
+        var channel = new ChannelConsumer(
+                plan, partition, shell, threads, intake, notes, cursor, firstSubscriptions.get(partition));
+        channel.open(
+                parts.setup().consuming()::session, repairFirst ? parts.repair()::run : connection -> {}, instance);
         return channel;
     }
 
     /** Once the engine has stopped. */
     void dismiss() {
+        notes.close();
         log.flush();
     }
 
@@ -85,12 +85,13 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
 
     @Override
     public void startThread() {
-        shell.afterEvent(() -> threads.start(
-                new HandlerLoop(plan, shell, settings.setup().limits(), settings.values(), threads.areShared()),
-                refusal -> {
-                    String why = Thrown.describe(refusal);
-                    shell.tell((engine, now) -> engine.threadRefused(why, now));
-                }));
+        shell.afterEvent(() -> parts.threads()
+                .start(
+                        new HandlerLoop(plan, shell, parts, new GuardedTry(shell, notes, SuspectIsolation.PROCESS)),
+                        refusal -> {
+                            String why = Thrown.describe(refusal);
+                            shell.tell((engine, now) -> engine.threadRefused(why, now));
+                        }));
     }
 
     @Override
@@ -99,26 +100,19 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     }
 
     @Override
-    public boolean reserveMemory(long bytes) {
-        // The budget calls back under another queue's lock.
-        return MemoryBudget.WORKING.reserve(
-                bytes, () -> Threads.after(0, () -> shell.tell((engine, now) -> engine.memoryReserved(bytes, now))));
-    }
-
-    @Override
-    public void releaseMemory(long bytes) {
-        MemoryBudget.WORKING.release(bytes);
+    public boolean makeRoom(InFlightDelivery<ReceivedMessage> delivery, boolean first) {
+        return room.reserve(delivery.message(), first);
     }
 
     @Override
     public void publish(InFlightDelivery<ReceivedMessage> delivery) {
-        shell.afterEventMayBlock(republisher.prepare(delivery));
+        room.whenReserved(delivery.message(), republisher.prepare(delivery));
     }
 
     @Override
     public void saveOffset(InFlightDelivery<ReceivedMessage> delivery) {
         ReceivedMessage received = delivery.message();
-        shell.afterEventMayBlock(() -> threads.asUsersCode(() -> {
+        shell.afterEventMayBlock(() -> parts.threads().asUsersCode(() -> {
             // The engine hears of a dead channel a little later. Whatever it ran until then would be read again.
             if (Objects.requireNonNull(cursor).moveAfter(received.offset, () -> !received.channel.isAlive())) {
                 shell.tellAndCarryOut((engine, now) -> engine.offsetSaved(delivery, now));
@@ -129,16 +123,49 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     @Override
     public void unload(InFlightDelivery<ReceivedMessage> delivery) {
         delivery.message().unload();
+        room.release(delivery.message());
+        endTurn(delivery);
     }
 
     @Override
     public void forget(InFlightDelivery<ReceivedMessage> delivery, boolean handedBack) {
+        delivery.message().forgotten = true;
+        endTurn(delivery);
         reporter.forget(delivery.message(), handedBack);
     }
 
+    /** A handler that has been abandoned, or has outlived its channel, may never end, and must not keep other suspects waiting. */
+    private static void endTurn(InFlightDelivery<ReceivedMessage> delivery) {
+        if (delivery.caution().isSuspect()) {
+            SuspectIsolation.PROCESS.endTurn(delivery.message());
+        }
+    }
+
     @Override
-    public Object identify(InFlightDelivery<ReceivedMessage> delivery) {
+    public String identify(InFlightDelivery<ReceivedMessage> delivery) {
         return delivery.message().identity();
+    }
+
+    @Override
+    public void readNotes() {
+        shell.afterEvent(() -> parts.slowCalls().execute(() -> {
+            try {
+                Map<String, CrashTally> tallies = notes.read();
+                shell.tell((engine, now) -> engine.notesRead(tallies, now));
+            } catch (RuntimeException | Error unanswered) {
+                shell.recoverFrom(unanswered);
+            }
+        }));
+    }
+
+    @Override
+    public void writeNote(List<InFlightDelivery<ReceivedMessage>> deliveries) {
+        Map<String, CrashTally> tallies = new HashMap<>();
+        deliveries.forEach(each -> tallies.put(each.message().identity(), each.tally()));
+        notes.write(
+                tallies,
+                () -> !deliveries.stream()
+                        .allMatch(each -> each.message().channel.isLost()));
     }
 
     @Override
@@ -149,7 +176,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     @Override
     public void failed(InFlightDelivery<ReceivedMessage> delivery, AttemptOutcome.Failure failure) {
         ReceivedMessage received = delivery.message();
-        if (received.firstFailure == 0 && failure.kind() != FailureKind.POSTPONED) {
+        if (received.firstFailure == 0) {
             received.firstFailure = System.currentTimeMillis();
         }
         Runnable logLine = log.failure(delivery, failure);
@@ -168,30 +195,32 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     }
 
     @Override
-    public void nearsLimit(InFlightDelivery<ReceivedMessage> delivery) {
-        shell.afterEventMayBlock(() -> log.nearsLimit(delivery.message(), delivery.returns()));
+    public void renewalRefused(InFlightDelivery<ReceivedMessage> delivery, String why) {
+        shell.afterEventMayBlock(() -> log.renewalRefused(delivery.message(), why));
     }
 
     @Override
     public void conditionChanged() {
         shell.afterEvent(() -> shell.tell((engine, now) -> logChange(engine.condition())));
-        shell.afterEvent(healthChanged);
+        shell.afterEvent(parts.healthChanged());
     }
 
     private void logChange(@Nullable QueueCondition condition) {
         QueueCondition before = logged;
-        boolean same = before == null ? condition == null : condition != null && condition.kind() == before.kind();
+        boolean same = before == null
+                ? condition == null
+                : condition != null && QueueLog.readAlike(condition.kind(), before.kind());
         // A lost connection is logged once, and not for each queue.
         boolean expected = condition != null
                 && condition.kind() == QueueCondition.Kind.NOT_CONSUMING
-                && (settings.setup().consuming().session() == null || !hasStarted());
+                && (parts.setup().consuming().session() == null || !hasStarted());
         if (!same && !expected && !reporter.isDraining()) {
             logged = condition;
-            shell.afterEventMayBlock(() -> log.conditionChanged(before, condition));
+            parts.logLines().execute(() -> log.conditionChanged(before, condition));
         }
     }
 
     private boolean hasStarted() {
-        return firstSubscription.isDone() && !firstSubscription.isCompletedExceptionally();
+        return firstSubscriptions.stream().allMatch(each -> each.isDone() && !each.isCompletedExceptionally());
     }
 }

@@ -4,14 +4,13 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.Worker;
-import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.dispatch.QueueCondition;
 import io.github.amqpcontract.worker.handle.Thrown;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Decision;
-import io.github.amqpcontract.worker.settle.FailureKind;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,14 +22,15 @@ final class QueueLog {
     private static final Duration PERIOD = Duration.ofSeconds(30);
 
     private final Queue queue;
-    private final ConsumePolicy policy;
+    private final QueuePlan plan;
     private final LogAllowance givenUp;
 
     private volatile String lastReason = "";
+    private volatile boolean warnedOfRenewals;
 
-    QueueLog(Queue queue, ConsumePolicy policy) {
-        this.queue = queue;
-        this.policy = policy;
+    QueueLog(QueuePlan plan) {
+        this.plan = plan;
+        this.queue = plan.queue();
         this.givenUp = new LogAllowance(
                 FAILURES_IN_A_PERIOD,
                 PERIOD,
@@ -51,7 +51,7 @@ final class QueueLog {
     @Nullable
     Runnable failure(InFlightDelivery<ReceivedMessage> delivery, AttemptOutcome.Failure failure) {
         Decision decision = delivery.decision();
-        if (failure.kind() == FailureKind.POSTPONED || (!decision.givesUp() && !LOG.isDebugEnabled())) {
+        if (!decision.givesUp() && !LOG.isDebugEnabled()) {
             return null;
         }
         if (decision.givesUp() && !LOG.isDebugEnabled() && !givenUp.take()) {
@@ -62,7 +62,7 @@ final class QueueLog {
         ReceivedMessage message = delivery.message();
         int attempt = delivery.attempt();
         return () -> {
-            String line = what + " " + message + " on " + queue + " after attempt " + attempt + ": "
+            String line = what + " " + message + " on " + message.channel.queue + " after attempt " + attempt + ": "
                     + Text.printable(MessageCopy.lastError(failure.error().reason()));
             try {
                 log(
@@ -84,39 +84,48 @@ final class QueueLog {
     }
 
     void timedOut(ReceivedMessage message, AttemptOutcome.Failure failure) {
-        LOG.warn("Taking back {} on {}: {}", message, queue, failure.error().reason());
+        LOG.warn(
+                "Taking back {} on {}: {}",
+                message,
+                message.channel.queue,
+                failure.error().reason());
     }
 
-    void nearsLimit(ReceivedMessage message, int returns) {
-        int limit = policy.settle().limit().returns();
-        LOG.warn(
-                "{} has gone back to {} {} times, and the broker will dead-letter it if it goes back more than {} times. {}",
-                message,
-                queue,
-                returns,
-                limit,
-                policy.keyed()
-                        ? "A copy would lose its place in the order, so let a worker finish it before the next restart"
-                        : "A copy would start that count afresh, but the broker did not take one: see that the queue has"
-                                + " room, and that the worker may write to amq.default");
+    void renewalRefused(ReceivedMessage message, String why) {
+        if (!warnedOfRenewals) {
+            warnedOfRenewals = true;
+            LOG.warn(
+                    "Cannot send {} to the back of {}, where it would make way for others and start its delivery count"
+                            + " afresh. See that the queue has room, and that the worker may write to amq.default: {}",
+                    message,
+                    queue,
+                    Text.printable(why));
+        }
     }
 
     /** An outage is logged at its start and at its end, however many messages it holds up. */
     void conditionChanged(@Nullable QueueCondition before, @Nullable QueueCondition now) {
         if (now != null) {
+            Queue where = plan.consumed(now.partition());
             String cause = printable(now);
             switch (now.kind()) {
-                case NOT_CONSUMING -> LOG.warn("Not consuming {}; trying again: {}", queue, cause);
-                case HOLDING -> LOG.warn("Holding messages and trying again: {}: {}", queue, cause);
-                case BLOCKED -> LOG.warn("No handler can start on {}: {}", queue, cause);
+                case NOT_CONSUMING -> LOG.warn("Not consuming {}; trying again: {}", where, cause);
+                case HOLDING, DEGRADED -> LOG.warn("Holding messages and trying again: {}: {}", where, cause);
+                case BLOCKED -> LOG.warn("No handler can start on {}: {}", where, cause);
             }
         } else if (before != null) {
             switch (before.kind()) {
                 case NOT_CONSUMING -> LOG.info("Consuming {} again", queue);
-                case HOLDING -> LOG.info("No longer holding messages of {}", queue);
+                case HOLDING, DEGRADED -> LOG.info("No longer holding messages of {}", queue);
                 case BLOCKED -> LOG.info("Handlers can start again on {}", queue);
             }
         }
+    }
+
+    /** Whether one line does for both. An outage goes back and forth between holding some messages and all. */
+    static boolean readAlike(QueueCondition.Kind one, QueueCondition.Kind other) {
+        Set<QueueCondition.Kind> holding = Set.of(QueueCondition.Kind.HOLDING, QueueCondition.Kind.DEGRADED);
+        return one == other || (holding.contains(one) && holding.contains(other));
     }
 
     static String printable(QueueCondition condition) {

@@ -5,9 +5,11 @@ import io.github.amqpcontract.wire.SharedBodies;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.handle.DecodedMessage;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,38 +18,63 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReceivedMessage {
     /** Messages up to this size, once inflated, are bounded by the concurrency and need no working memory. */
-    static final int SMALL = 64 << 10;
+    private static final int SMALL = 64 << 10;
 
     final ChannelConsumer channel;
     final StoredMessage stored;
     final long offset;
     final boolean redelivered;
-    final boolean small;
+
+    /** Of its body, once that is inflated. */
+    final int size;
+
+    /** Whether it is for a batch handler. */
+    final boolean batched;
 
     /** What finding its key gave, if that is small enough to keep until its first attempt. */
     volatile @Nullable DecodedMessage decoded;
 
     volatile boolean awaitsReply;
 
-    /** Epoch milliseconds, or 0. Under the engine's lock. */
+    // Under the engine's lock.
+
+    /** Epoch milliseconds, or 0. */
     long firstFailure;
+
+    /** The budget in which it has its working memory. */
+    @Nullable
+    MemoryBudget room;
+
+    boolean forgotten;
+    private @Nullable String identity;
 
     private final Optional<String> id;
     private volatile @Nullable Encoded loaded;
 
     ReceivedMessage(
             ChannelConsumer channel,
+            Encoded message,
             StoredMessage stored,
-            Optional<String> id,
             long offset,
             boolean redelivered,
-            boolean small) {
+            int size,
+            boolean batched) {
         this.channel = channel;
         this.stored = stored;
-        this.id = id;
+        this.id = message.messageId();
         this.offset = offset;
         this.redelivered = redelivered;
-        this.small = small;
+        this.size = size;
+        this.batched = batched;
+        this.identity = stored.inMemory() == null ? identify(message) : null;
+    }
+
+    static boolean isSmall(int size) {
+        return size <= SMALL;
+    }
+
+    boolean isSmall() {
+        return isSmall(size);
     }
 
     /** The whole message, which stays in memory until {@link #unload}. */
@@ -71,10 +98,24 @@ final class ReceivedMessage {
         loaded = null;
     }
 
-    /** Ids can be missing or shared, so the body counts too, unless it is on disk. */
-    Object identity() {
-        Encoded message = stored.inMemory();
-        return List.of(id, offset, message == null ? 0 : Arrays.hashCode(SharedBodies.of(message)));
+    /** Under the engine's lock. Crash notes store it. */
+    String identity() {
+        if (identity == null) {
+            identity = identify(Objects.requireNonNull(stored.inMemory()));
+        }
+        return identity;
+    }
+
+    /** Ids can be missing or shared, so the body counts too. */
+    private String identify(Encoded message) {
+        return checksum((offset + " " + id.orElse("")).getBytes(StandardCharsets.UTF_8))
+                + checksum(SharedBodies.of(message));
+    }
+
+    private static String checksum(byte[] bytes) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes);
+        return HexFormat.of().toHexDigits((int) checksum.getValue());
     }
 
     String printableId() {

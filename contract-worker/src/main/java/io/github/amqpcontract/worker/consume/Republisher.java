@@ -16,6 +16,7 @@ import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.handle.RpcResponder;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.Decision;
 import io.github.amqpcontract.worker.settle.PublishResult;
 import java.io.IOException;
@@ -32,7 +33,6 @@ final class Republisher {
     private static final Resending REPLIES =
             new Resending(Set.of(PublishOutcome.Kind.CONNECTION_LOST), 2, Backoff.DEFAULT);
 
-    private final Queue queue;
     private final EngineShell shell;
     private final ConfirmedPublisher publisher;
     private final Duration timeout;
@@ -40,17 +40,16 @@ final class Republisher {
     private final RepairThrottle repair;
 
     /** Answers come on threads that all queues share, and what follows them may block or run users' code. */
-    private final SerialExecutor answers;
+    private final BoundedExecutor answers;
 
-    Republisher(
-            Queue queue, EngineShell shell, ConfirmedPublisher publisher, ServiceSetup setup, RepairThrottle repair) {
-        this.queue = queue;
+    Republisher(EngineShell shell, WorkerParts parts) {
+        ServiceSetup setup = parts.setup();
         this.shell = shell;
-        this.publisher = publisher;
+        this.publisher = parts.publisher();
         this.timeout = setup.publishTimeout();
         this.springAmqp = setup.topology().isCompatibleWithSpringAmqp();
-        this.repair = repair;
-        this.answers = new SerialExecutor(Threads.BACKGROUND, shell::recoverFrom);
+        this.repair = parts.repair();
+        this.answers = BoundedExecutor.serial(Threads.BACKGROUND, shell::recoverFrom);
     }
 
     /** During an event. The step that it gives does the work, and may block. */
@@ -58,7 +57,7 @@ final class Republisher {
         Decision decision = delivery.decision();
         AttemptOutcome outcome = delivery.outcome();
         int attempt = delivery.attempt();
-        boolean suspect = delivery.isSuspect();
+        boolean suspect = delivery.caution() != Caution.NONE;
         long firstFailure = delivery.message().firstFailure;
         return () -> {
             ReceivedMessage received = delivery.message();
@@ -72,6 +71,7 @@ final class Republisher {
                             () -> answer(delivery, PublishResult.CONFIRMED, ""));
                     return;
                 }
+                Queue queue = received.channel.queue;
                 int frameMax = received.channel.connection().frameMax();
                 Encoded copy = switch (decision.action()) {
                     case RENEW -> MessageCopy.renewal(original, queue, attempt - 1, suspect, frameMax);
@@ -114,7 +114,8 @@ final class Republisher {
             case NACKED -> PublishResult.QUEUE_FULL;
             case REFUSED ->
                 // An existing queue may have no dead-letter exchange, and the broker would then drop the message.
-                outcome.detail().contains("PRECONDITION_FAILED") && !queue.isExisting()
+                outcome.detail().contains("PRECONDITION_FAILED")
+                                && !delivery.message().channel.queue.isExisting()
                         ? PublishResult.IMPOSSIBLE
                         : PublishResult.FAILED;
             default -> PublishResult.FAILED;

@@ -11,6 +11,7 @@ import io.github.amqpcontract.worker.handle.DecodedMessage;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
 import io.github.amqpcontract.worker.handle.WorkerValues;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,43 +20,61 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Does one task of the engine's on the calling thread, and gives the event that reports its end. */
 record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues values) {
     EngineShell.Event run(HandlerTask<ReceivedMessage> task) {
-        if (task.findsKey()) {
-            return findKey(task);
+        if (task.findsKeys()) {
+            return findKeys(task);
         }
         List<AttemptOutcome> outcomes = task.size() == 1 ? List.of(attemptAlone(task)) : attemptTogether(task);
         return (engine, now) -> engine.handlerFinished(task, outcomes, now);
     }
 
-    private EngineShell.Event findKey(HandlerTask<ReceivedMessage> task) {
-        ReceivedMessage received = task.message();
+    private EngineShell.Event findKeys(HandlerTask<ReceivedMessage> task) {
+        List<@Nullable Object> keys = new ArrayList<>(task.size());
+        for (int i = 0; i < task.size(); i++) {
+            ReceivedMessage received = task.message(i);
+            DecodedMessage decoded = task.caution() == Caution.CONDEMNED ? crashed() : decodeWithKey(received);
+            if (decoded instanceof DecodedMessage.Refused refused
+                    && refused.failure().kind() == FailureKind.POSTPONED) {
+                return (engine, now) ->
+                        engine.keysFound(task, keys, refused.failure().error().reason(), now);
+            }
+            keys.add(decoded instanceof DecodedMessage.Valid valid ? valid.key() : null);
+            // Any other payload is decoded again when its turn comes.
+            if (decoded instanceof DecodedMessage.Refused
+                    || (received.isSmall() && received.stored.inMemory() != null)) {
+                received.decoded = decoded;
+            }
+        }
+        return (engine, now) -> engine.keysFound(task, keys, "", now);
+    }
+
+    private DecodedMessage decodeWithKey(ReceivedMessage received) {
         DecodedMessage decoded;
         try {
             decoded = plan.handlers().decode(received.load(), limits);
         } catch (IOException | OutOfMemoryError shortage) {
-            decoded = notLoaded(shortage);
+            return notLoaded(shortage);
         }
-        if (decoded instanceof DecodedMessage.Valid valid) {
-            decoded = valid.pipeline().withKey(valid);
-        }
-        if (decoded instanceof DecodedMessage.Refused refused
-                && refused.failure().kind() == FailureKind.POSTPONED) {
-            return (engine, now) ->
-                    engine.keyNotFound(task, refused.failure().error().reason(), now);
-        }
-        Object key = decoded instanceof DecodedMessage.Valid valid ? valid.key() : null;
-        // Any other payload is decoded again when its turn comes.
-        if (decoded instanceof DecodedMessage.Refused || (received.small && received.stored.inMemory() != null)) {
-            received.decoded = decoded;
-        }
-        return (engine, now) -> engine.keyFound(task, key, now);
+        return decoded instanceof DecodedMessage.Valid valid ? valid.pipeline().withKey(valid) : decoded;
+    }
+
+    private DecodedMessage.Refused crashed() {
+        HandlerError error = values.error(
+                FailureKind.CRASHED,
+                "the worker's process or connection kept dying while this message was tried",
+                null);
+        return new DecodedMessage.Refused(null, new AttemptOutcome.Failure(FailureKind.CRASHED, error, false));
     }
 
     private AttemptOutcome attemptAlone(HandlerTask<ReceivedMessage> task) {
-        DecodedMessage decoded = decode(task.message());
+        if (task.caution() == Caution.CONDEMNED) {
+            return crashed().outcome();
+        }
+        DecodedMessage decoded = decode(task.message(0));
         if (!(decoded instanceof DecodedMessage.Valid valid)) {
             return ((DecodedMessage.Refused) decoded).outcome();
         }
@@ -136,7 +155,7 @@ record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues
                     FailureKind.RETRYABLE, "the handler timed out after " + timeout.toMillis() + " ms", null);
             shell.tell((engine, now) -> engine.limitHandler(task, timeout, timedOut, now));
         }
-        if (shell.watchesHandlers()) {
+        if (plan.policy().flow().watchesHandlers()) {
             shell.tell((engine, now) -> engine.handlerBegins(task, now));
         }
     }

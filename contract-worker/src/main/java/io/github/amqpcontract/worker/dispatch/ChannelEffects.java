@@ -8,20 +8,11 @@ import io.github.amqpcontract.worker.settle.SettleCommand;
  * {@code channelClosed} instead.
  */
 public interface ChannelEffects {
-    /**
-     * Starts a consumer that may hold this many deliveries. Answered by {@code subscribed}, which for a window of one comes
-     * after the delivery that a quorum queue had ready. When the channel ends, an earlier consumer's deliveries must go back ahead of a later one's.
-     */
-    void consume(int window);
+    /** Starts a consumer with the queue's prefetch. Answered by {@code subscribed}. */
+    void consume();
 
-    /**
-     * Starts a consumer with this window, and cancels the single active one. Answered by {@code subscribed}. On RabbitMQ 3, a
-     * standby that was there before gets the place instead, and nothing shows that.
-     */
-    void replaceActiveConsumer(int window);
-
-    /** Asks how many consumers the queue has. Answered by {@code counted}, with 0 if the queue did not answer in time. */
-    void countConsumers();
+    /** Asks how many messages are ready, after the commands so far. Answered by {@code counted}. */
+    void countReady();
 
     /** Answered by {@code cancelled}. The consumer's deliveries stay on the channel. */
     void cancel();

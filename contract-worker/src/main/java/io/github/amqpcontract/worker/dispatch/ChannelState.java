@@ -1,104 +1,108 @@
 package io.github.amqpcontract.worker.dispatch;
 
+import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.settle.PendingAcks;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.PriorityQueue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One channel's consumer and deliveries. None of it outlives the channel. */
 final class ChannelState<M> {
+    /** The states that end in "-ING" await the broker's answer. */
+    enum Consumer {
+        NONE,
+        STARTING,
+        ACTIVE,
+        COUNTING,
+        CANCELLING
+    }
+
     final ChannelEffects effects;
-    final WaitingDeliveries<M> waiting = new WaitingDeliveries<>();
-    final ReturnedDeliveries<M> returned = new ReturnedDeliveries<>();
-    final ConsumerWindow<M> window;
-    final TakeoverCheck takeover;
-    final PendingAcks acks = new PendingAcks();
+    final int partition;
+    final PendingAcks acks;
 
     /** The deliveries that are not finished, oldest first. */
     final Set<InFlightDelivery<M>> held = new LinkedHashSet<>();
 
-    /** Those that wait for a time. */
-    final PriorityQueue<InFlightDelivery<M>> delayed = new PriorityQueue<>(
-            Comparator.<InFlightDelivery<M>>comparingLong(each -> each.wakeAt).thenComparingLong(each -> each.tag));
+    /** Those that are {@link Stage#ARRIVING}, or whose keys are being found, in queue order. */
+    final ArrayDeque<InFlightDelivery<M>> arriving = new ArrayDeque<>();
 
-    /** Those whose copy or reply is to be published once there is memory for it. */
-    final ArrayDeque<InFlightDelivery<M>> toPublish = new ArrayDeque<>();
+    Consumer consumer = Consumer.NONE;
 
-    boolean awaitsAnswer = true;
-    boolean hasFinishedAny;
-
-    /** Whether an earlier channel may have left the returned messages out of order. */
-    boolean sortsReturned;
-
-    /** Whether handlers from earlier channels have been given their keys' turns on this one. */
-    boolean holdsEarlierKeys;
+    @Nullable
+    InFlightDelivery<M> oldest;
 
     int running;
     int settling;
-    int renewing;
-    int heldByOutage;
-    String outage = "";
-    long subscribedAt;
-    long lastActivity;
     long lastTag;
 
-    /** When the returned messages that are being collected should all have arrived. */
-    long returnedAllBy;
+    /** Only deliveries up to this tag may begin. */
+    long runsUpTo = Long.MAX_VALUE;
 
-    /** When a burst of returned messages should all have arrived, and the latest acks have reached the broker. */
-    long quietAt;
+    /** When the latest delivery or subscription came, or the ready messages were last counted. */
+    long lastNewsAt;
 
-    /** The delivery whose key could not be found, and will be looked for again. */
-    @Nullable
-    InFlightDelivery<M> awaitsKey;
+    /** Whether the latest count showed ready messages, and none has come since. */
+    boolean sawReady;
 
-    ChannelState(ConsumePolicy policy, EngineTimer timer, ChannelEffects effects) {
-        this.window = new ConsumerWindow<>(policy, timer, this);
-        this.takeover = new TakeoverCheck(timer);
+    /** When a delivery last began or was finished, or came to an empty channel. */
+    long progressAt;
+
+    long finishedAt;
+
+    /** After a shortage, keys are not looked for before this time. */
+    long keysAt;
+
+    ChannelState(ChannelEffects effects, int partition, int prefetch, long now) {
         this.effects = effects;
+        this.partition = partition;
+        this.acks = new PendingAcks(prefetch);
+        this.progressAt = now;
     }
 
     void add(InFlightDelivery<M> delivery, long now) {
         delivery.channel = this;
         delivery.arrivedAt = now;
         held.add(delivery);
-        window.delivered(delivery);
-        takeover.delivered();
+        arriving.add(delivery);
         lastTag = delivery.tag;
-        lastActivity = now;
+        lastNewsAt = now;
+        sawReady = false;
+        if (oldest == null) {
+            oldest = delivery;
+            progressAt = now;
+        }
     }
 
     void remove(InFlightDelivery<M> delivery, long now) {
-        moveTo(delivery, InFlightDelivery.Stage.GONE);
+        move(delivery, Stage.GONE);
         held.remove(delivery);
-        window.finished(delivery);
-        hasFinishedAny = true;
-        lastActivity = now;
+        finishedAt = now;
+        progressAt = now;
+        if (delivery == oldest) {
+            oldest = held.isEmpty() ? null : held.iterator().next();
+        }
     }
 
-    void moveTo(InFlightDelivery<M> delivery, InFlightDelivery.Stage stage) {
-        count(delivery.stage, -1);
-        count(stage, 1);
+    void move(InFlightDelivery<M> delivery, Stage stage) {
+        running += (stage == Stage.RUNNING ? 1 : 0) - (delivery.stage == Stage.RUNNING ? 1 : 0);
+        settling += (stage == Stage.SETTLING ? 1 : 0) - (delivery.stage == Stage.SETTLING ? 1 : 0);
         delivery.stage = stage;
     }
 
-    private void count(InFlightDelivery.Stage stage, int change) {
-        running += stage == InFlightDelivery.Stage.RUNNING ? change : 0;
-        settling += stage == InFlightDelivery.Stage.SETTLING ? change : 0;
+    boolean awaitsAnswer() {
+        return consumer != Consumer.NONE && consumer != Consumer.ACTIVE;
     }
 
     /** Each ack brings a new delivery, and the broker counts one that a cancel overtakes. So acks wait for the cancel. */
     boolean hasAcksToSend() {
-        return !acks.isEmpty() && !window.isCancelling();
+        return !acks.isEmpty() && consumer != Consumer.CANCELLING;
     }
 
     void sendAcks() {
         if (!acks.isEmpty()) {
-            effects.send(
-                    acks.take(held.isEmpty() ? Long.MAX_VALUE : held.iterator().next().tag));
+            effects.send(acks.take(oldest == null ? Long.MAX_VALUE : oldest.tag));
         }
     }
 }

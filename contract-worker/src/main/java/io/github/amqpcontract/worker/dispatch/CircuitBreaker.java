@@ -1,57 +1,87 @@
 package io.github.amqpcontract.worker.dispatch;
 
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
-import io.github.amqpcontract.worker.settle.FailureKind;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** After some retryable failures in a row it allows one start in each period, until one succeeds. */
+/** After some failures in a row it opens, and allows one start in each period until one succeeds. */
 final class CircuitBreaker {
-    private final FlowPolicy.Breaker policy;
+    /** After this long, a message that is all that can be tried may be the cause itself. */
+    static final Duration PATIENCE = Duration.ofHours(1);
 
-    private int failuresInARow;
-    private long nextProbe;
-    private @Nullable String outage;
+    /** The failures since the handler last showed that it works. */
+    static final class Streak {
+        private int failures;
+        private @Nullable String outage;
+
+        boolean openedTheBreaker() {
+            return outage != null;
+        }
+    }
+
+    private final FlowPolicy.Breaker policy;
+    private Streak streak = new Streak();
+    private long nextTry;
+    private String lastTried = "";
+    private long lastTriedSince;
 
     CircuitBreaker(FlowPolicy.Breaker policy) {
         this.policy = policy;
     }
 
+    Streak streak() {
+        return streak;
+    }
+
     /** Why it holds messages back, if it does. */
     @Nullable
     String outage() {
-        return outage;
+        return streak.outage;
     }
 
-    long opensAt(long now) {
-        return outage == null ? now : nextProbe;
+    long opensAt() {
+        return streak.outage == null ? 0 : nextTry;
     }
 
     void started(long now) {
-        nextProbe = EngineTimer.after(now, policy.every());
+        nextTry = Times.after(now, policy.every());
     }
 
     /** The message never reached a handler, as an invalid one does not, so the next may be tried at once. */
-    void probeWasWasted() {
-        nextProbe = 0;
+    void tryWasWasted() {
+        nextTry = 0;
     }
 
     void succeeded() {
-        failuresInARow = 0;
-        outage = null;
+        if (streak.failures > 0) {
+            streak = new Streak();
+            lastTried = "";
+        }
     }
 
     void failed(AttemptOutcome.Failure failure, long now) {
-        if (outage != null) {
+        if (streak.outage != null) {
             return;
         }
-        failuresInARow = failure.kind() == FailureKind.RETRYABLE || failure.kind() == FailureKind.POSTPONED
-                ? failuresInARow + 1
-                : 0;
-        if (failuresInARow >= policy.failures()) {
-            outage = "after " + failuresInARow + " failures in a row, one message is tried every "
+        if (!failure.kind().mayBeAnOutage()) {
+            succeeded();
+        } else if (++streak.failures >= policy.failures()) {
+            streak.outage = "after " + streak.failures + " failures in a row, one message is tried every "
                     + policy.every().toMillis() + " ms. The last failure was: "
                     + failure.error().reason();
             started(now);
         }
+    }
+
+    /** Records which message has failed while it is open. */
+    void tried(String identity, long now) {
+        if (!identity.equals(lastTried)) {
+            lastTried = identity;
+            lastTriedSince = now;
+        }
+    }
+
+    boolean hasLongTriedOnlyOne(long now) {
+        return now >= Times.after(lastTriedSince, PATIENCE);
     }
 }

@@ -3,166 +3,291 @@ package io.github.amqpcontract.worker.dispatch;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.Decision;
 import io.github.amqpcontract.worker.settle.Decision.Action;
 import io.github.amqpcontract.worker.settle.DeliveryHistory;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.settle.PublishResult;
 import io.github.amqpcontract.worker.settle.SettleCommand;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the {@link SettlePolicy} what becomes of a delivery, and carries that out. */
 final class DeliverySettler<M> {
-    /** Long enough for a burst of prefetched messages to arrive, and for an ack to reach its queue. */
-    private static final Duration QUIET = Duration.ofMillis(50);
+    /** A delivery with no key that has been postponed for this long gives its place to others, if they need it. */
+    private static final Duration MAKES_WAY_AFTER = Duration.ofSeconds(10);
+
+    private static final Duration AFTER_REFUSED_RENEWAL = Duration.ofMinutes(1);
+
+    /** How long a last failure waits for those that would open the breaker. */
+    private static final Duration DOUBT = Duration.ofMillis(500);
+
+    /** One success may be of a message that needs nothing of what is down. */
+    private static final int MOST_OUTAGES = 3;
+
+    /** After this many postponements in a row, one message of a batch may be holding up the rest. */
+    private static final int POSTPONEMENTS_OF_A_WHOLE_BATCH = 4;
 
     private final ConsumePolicy policy;
     private final EngineEffects<M> effects;
-    private final WorkingMemory memory;
+    private final WaitingDeliveries<M> waiting;
+    private final CrashWatch<M> crashes;
+    private final StallWatch<M> stalls;
+    private final @Nullable CircuitBreaker breaker;
     private final DoubleSupplier chance;
 
-    DeliverySettler(ConsumePolicy policy, EngineEffects<M> effects, WorkingMemory memory, DoubleSupplier chance) {
+    DeliverySettler(
+            ConsumePolicy policy,
+            EngineEffects<M> effects,
+            WaitingDeliveries<M> waiting,
+            CrashWatch<M> crashes,
+            StallWatch<M> stalls,
+            @Nullable CircuitBreaker breaker,
+            DoubleSupplier chance) {
         this.policy = policy;
         this.effects = effects;
-        this.memory = memory;
+        this.waiting = waiting;
+        this.crashes = crashes;
+        this.stalls = stalls;
+        this.breaker = breaker;
         this.chance = chance;
     }
 
-    /** A copy goes to the back of the queue, so a message whose order matters cannot have one. */
-    boolean needsRenewal(InFlightDelivery<M> delivery) {
-        return policy.limit().isNear(delivery.returns) && !policy.keyed() && !delivery.renewalRefused;
-    }
-
-    /** Whether it may kill the worker, and so begins only once the acks and renewals before it have reached the broker. */
-    boolean needsQuiet(ChannelState<M> channel, InFlightDelivery<M> delivery) {
-        return delivery.suspect || (policy.limit().isNear(delivery.returns) && !channel.window.isNarrow());
-    }
-
-    void awaitQuiet(ChannelState<M> channel, long now) {
-        channel.quietAt = EngineTimer.after(now, QUIET);
-    }
-
     /**
-     * Decides on each delivery of a task. None is given up for what its batch did: those run again in two halves, until the
-     * one to blame is alone.
+     * Decides on each delivery of a task that is still ours. None is given up for what its batch did: those run again in two
+     * halves, until the one to blame is alone.
+     *
+     * @param wasOpen whether the breaker was open before this attempt ended
      */
-    void afterAttempt(
-            ChannelState<M> channel, List<InFlightDelivery<M>> deliveries, List<AttemptOutcome> outcomes, long now) {
-        // With one jitter for all, a batch that waits in the worker comes back together.
-        double jitter = chance.getAsDouble();
+    void afterAttempt(HandlerTask<M> task, List<AttemptOutcome> outcomes, boolean wasOpen, long now) {
         List<InFlightDelivery<M>> suspected = List.of();
-        for (int i = 0; i < deliveries.size(); i++) {
-            InFlightDelivery<M> delivery = deliveries.get(i);
-            delivery.half = null;
-            if (deliveries.size() > 1 && outcomes.get(i).mayBeAnothersFault()) {
+        // With one jitter for all, a batch that waits in the worker comes back together.
+        double jitter = outcomes.get(0).failure() == null && task.size() == 1 ? 0 : chance.getAsDouble();
+        for (int i = 0; i < task.size(); i++) {
+            InFlightDelivery<M> delivery = task.deliveries.get(i);
+            if (delivery.stage == Stage.GONE) {
+                continue;
+            }
+            AttemptOutcome.Failure failure = record(delivery, outcomes.get(i));
+            if (failure == null) {
+                carryOut(delivery, policy.settle().afterSuccess(delivery.outcome), now);
+                continue;
+            }
+            Decision decision = policy.settle().afterFailure(failure, history(delivery, now), jitter);
+            if (decision.givesUp() && task.size() > 1 && failure.kind().mayBeAnothersFault()) {
                 suspected = suspected.isEmpty() ? new ArrayList<>() : suspected;
                 suspected.add(delivery);
+            } else if (breaker != null && task.begun && failure.kind().mayBeAnOutage() && !decision.usesNoAttempt()) {
+                behindBreaker(delivery, decision, breaker, wasOpen, now);
             } else {
-                decide(channel, delivery, outcomes.get(i), jitter, now);
+                fail(delivery, decision, now);
             }
         }
         if (!suspected.isEmpty()) {
-            runAgainTogether(channel, suspected.subList(suspected.size() / 2, suspected.size()));
-            runAgainTogether(channel, suspected.subList(0, suspected.size() / 2));
+            runAgainTogether(suspected.subList(suspected.size() / 2, suspected.size()));
+            runAgainTogether(suspected.subList(0, suspected.size() / 2));
+        }
+        if (task.deliveries.get(0).batchHandler != null) {
+            halveIfLongPostponed(task.deliveries);
         }
     }
 
-    private void runAgainTogether(ChannelState<M> channel, List<InFlightDelivery<M>> deliveries) {
-        Object half = new Object();
-        for (InFlightDelivery<M> delivery : deliveries) {
-            delivery.half = half;
-            unload(delivery);
-            channel.moveTo(delivery, Stage.WAITING);
-            channel.waiting.addAgain(delivery, true);
+    private void halveIfLongPostponed(List<InFlightDelivery<M>> batch) {
+        Object[] halves = {new Object(), new Object()};
+        if (batch.stream().anyMatch(each -> each.stage == Stage.DELAYED && each.postponements >= POSTPONEMENTS_OF_A_WHOLE_BATCH)) {
+            for (int i = 0; i < batch.size(); i++) {
+                batch.get(i).half = halves[2 * i / batch.size()];
+            }
         }
     }
 
-    private void decide(
-            ChannelState<M> channel, InFlightDelivery<M> delivery, AttemptOutcome outcome, double jitter, long now) {
-        if (needsQuiet(channel, delivery)) {
-            awaitQuiet(channel, now);
-        }
-        delivery.suspect = false; // The worker has survived it.
+    private AttemptOutcome.@Nullable Failure record(InFlightDelivery<M> delivery, AttemptOutcome outcome) {
         AttemptOutcome.Failure failure = outcome.failure();
         AttemptOutcome.Failure last = delivery.outcome.failure();
         if (failure != null && failure.outOfMemory() && (last == null || !last.outOfMemory())) {
             delivery.postponements = 0; // Only shortages count toward the limit on them.
         }
         delivery.outcome = outcome;
-        if (failure == null) {
-            delivery.decision = policy.settle().afterSuccess(outcome);
+        delivery.half = null;
+        delivery.explainedReturns = delivery.returns; // The worker has survived it.
+        return failure;
+    }
+
+    private void runAgainTogether(List<InFlightDelivery<M>> deliveries) {
+        Object half = new Object();
+        for (InFlightDelivery<M> delivery : deliveries) {
+            delivery.half = half;
+            effects.unload(delivery);
+            waiting.makeReady(delivery, true);
+        }
+    }
+
+    /**
+     * A failure costs nothing while the breaker is open. The ones that open it cost nothing either where they would be the
+     * last, unless others have succeeded between several outages of the message's.
+     */
+    private void behindBreaker(
+            InFlightDelivery<M> delivery, Decision decision, CircuitBreaker breaker, boolean wasOpen, long now) {
+        CircuitBreaker.Streak last = delivery.failedIn;
+        delivery.outages += last != null && last != breaker.streak() && last.openedTheBreaker() ? 1 : 0;
+        delivery.failedIn = breaker.streak();
+        if (wasOpen) {
+            breaker.tried(effects.identify(delivery), now);
+        }
+        if (wasOpen ? holdsUpItsKey(delivery) && breaker.hasLongTriedOnlyOne(now) : delivery.outages >= MOST_OUTAGES) {
+            fail(delivery, decision, now);
+        } else if (breaker.outage() != null) {
+            excuse(delivery, now);
+        } else if (decision.givesUp()) {
+            delivery.decision = decision;
+            delay(delivery, Stage.DOUBTED, DOUBT, now);
         } else {
-            var history = new DeliveryHistory(
-                    delivery.attempt,
-                    delivery.returns,
-                    delivery.postponements,
-                    delivery.key != null,
-                    needsRenewal(delivery));
-            delivery.decision = policy.settle().afterFailure(failure, history, jitter);
-            delivery.postponements = delivery.decision.action() == Action.POSTPONE ? delivery.postponements + 1 : 0;
-            if (delivery.decision.action() == Action.POSTPONE && failure.delay() == null) {
-                holdThroughOutage(
-                        channel,
-                        delivery,
-                        "its handler has postponed messages: " + failure.error().reason());
-            }
+            fail(delivery, decision, now);
+        }
+    }
+
+    private boolean holdsUpItsKey(InFlightDelivery<M> delivery) {
+        return delivery.key != null && (delivery.channel.held.size() > 1 || policy.prefetch() == 1);
+    }
+
+    /** Treats the delivery's failure as a postponement. */
+    private void excuse(InFlightDelivery<M> delivery, long now) {
+        Duration named = Objects.requireNonNull(delivery.outcome.failure()).delay();
+        Decision wait = new Decision(Action.POSTPONE, named == null ? Duration.ZERO : named);
+        fail(delivery, makesWay(delivery, now) ? Decision.RENEW : wait, now);
+    }
+
+    private DeliveryHistory history(InFlightDelivery<M> delivery, long now) {
+        return new DeliveryHistory(
+                delivery.attempt,
+                delivery.returns,
+                delivery.postponements,
+                delivery.key != null,
+                makesWay(delivery, now));
+    }
+
+    private boolean makesWay(InFlightDelivery<M> delivery, long now) {
+        return delivery.caution == Caution.BLIND
+                ? mayGoToTheBack(delivery, now)
+                : hasLongBeenPostponed(delivery, now) && delivery.channel.held.size() >= policy.prefetch();
+    }
+
+    private boolean hasLongBeenPostponed(InFlightDelivery<M> delivery, long now) {
+        return delivery.postponements > 0
+                && now >= Times.after(delivery.postponedSince, MAKES_WAY_AFTER)
+                && mayGoToTheBack(delivery, now);
+    }
+
+    private boolean mayGoToTheBack(InFlightDelivery<M> delivery, long now) {
+        return delivery.key == null && policy.takesCopies() && now >= delivery.renewableAt;
+    }
+
+    private void fail(InFlightDelivery<M> delivery, Decision decision, long now) {
+        AttemptOutcome.Failure failure = Objects.requireNonNull(delivery.outcome.failure());
+        delivery.decision = decision;
+        if (!decision.usesNoAttempt()) {
+            delivery.postponements = 0;
             effects.failed(delivery, failure);
+        } else {
+            delivery.postponedSince = delivery.postponements++ == 0 ? now : delivery.postponedSince;
+            // A postponement with a delay is a retry that has come back before the time that its handler named.
+            if (failure.kind() != FailureKind.POSTPONED || failure.delay() == null) {
+                stalls.hold(delivery, "is postponed: " + failure.error().reason());
+                effects.settled(delivery, Settlement.Action.POSTPONED);
+            }
         }
-        carryOut(channel, delivery, delivery.decision, now);
+        carryOut(delivery, decision, now);
     }
 
-    void renew(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
-        delivery.decision = Decision.RENEW;
-        carryOut(channel, delivery, Decision.RENEW, now);
+    /** A delivery's time has come. {@code othersRun} says whether more failures may be about to follow. */
+    void wake(InFlightDelivery<M> delivery, boolean othersRun, long now) {
+        CircuitBreaker.Streak streak = delivery.failedIn;
+        if (delivery.stage == Stage.COPY_DELAYED) {
+            publish(delivery);
+        } else if (delivery.stage == Stage.DELAYED || streak == null || breaker == null) {
+            // While the breaker is open, deliveries take turns.
+            waiting.makeReady(delivery, breaker == null || breaker.outage() == null);
+        } else if (streak.openedTheBreaker()) {
+            excuse(delivery, now);
+        } else if (othersRun && streak == breaker.streak()) {
+            delay(delivery, Stage.DOUBTED, DOUBT, now);
+        } else {
+            fail(delivery, delivery.decision, now);
+        }
     }
 
-    void afterPublish(
-            ChannelState<M> channel, InFlightDelivery<M> delivery, PublishResult result, String detail, long now) {
-        Decision next =
-                policy.settle().afterPublish(delivery.decision, result, delivery.publishFailures, chance.getAsDouble());
+    /** A copy goes to the back of the queue, where the broker counts its returns from zero. */
+    boolean shouldRenewOnArrival(InFlightDelivery<M> delivery) {
+        return policy.limit().isNear(delivery.returns)
+                && policy.renewsNearLimit()
+                && delivery.caution != Caution.CONDEMNED
+                && !crashes.isFirstInLine(delivery);
+    }
+
+    /** Without a copy, these would come back as the first again, and nearer to the limit or to being blamed. */
+    void renewBeforeHandBack(ChannelState<M> channel, long now) {
+        if (!policy.renewsNearLimit()) {
+            return;
+        }
+        for (InFlightDelivery<M> delivery : List.copyOf(channel.held)) {
+            boolean waits = delivery.stage == Stage.ARRIVING
+                    || delivery.stage == Stage.READY
+                    || delivery.stage == Stage.DELAYED;
+            boolean atRisk = policy.limit().isRising(delivery.returns) || delivery.caution == Caution.BLIND;
+            if (waits && now >= delivery.renewableAt && (atRisk || hasLongBeenPostponed(delivery, now))) {
+                waiting.remove(delivery);
+                carryOut(delivery, Decision.RENEW, now);
+            }
+        }
+    }
+
+    void afterPublish(InFlightDelivery<M> delivery, PublishResult result, String detail, long now) {
+        Decision published = delivery.decision;
+        Decision next = policy.settle().afterPublish(published, result, delivery.publishFailures, chance.getAsDouble());
+        crashes.copyEnded(delivery, now);
+        if (published.action() == Action.RENEW && next.action() != Action.ACK) {
+            delivery.renewableAt = Times.after(now, AFTER_REFUSED_RENEWAL);
+            effects.renewalRefused(delivery, detail);
+        }
         delivery.publishFailures = next.action() == Action.PUBLISH_AGAIN ? delivery.publishFailures + 1 : 0;
-        if (delivery.decision.action() == Action.RENEW) {
-            channel.renewing--;
-            awaitQuiet(channel, now);
-            if (next.action() != Action.ACK) {
-                delivery.renewalRefused = true;
-                effects.nearsLimit(delivery);
+        switch (next.action()) {
+            case ACK -> finish(delivery, Action.ACK, now);
+            case PUBLISH_AGAIN -> {
+                stalls.hold(delivery, "has a retry or dead letter that cannot be placed: " + detail);
+                delay(delivery, Stage.COPY_DELAYED, next.delay(), now);
             }
-        } else if (next.action() == Action.PUBLISH_AGAIN) {
-            holdThroughOutage(channel, delivery, "a retry or dead letter cannot be placed: " + detail);
-        } else if (next.action() != Action.ACK) {
-            delivery.decision = next;
+            default -> carryOut(delivery, next, now);
         }
-        carryOut(channel, delivery, next, now);
     }
 
-    private void carryOut(ChannelState<M> channel, InFlightDelivery<M> delivery, Decision decision, long now) {
+    void carryOut(InFlightDelivery<M> delivery, Decision decision, long now) {
+        delivery.decision = decision;
         switch (decision.action()) {
-            case ACK, REJECT, REQUEUE -> {
-                if (policy.isStream()) {
-                    channel.moveTo(delivery, Stage.SETTLING);
-                    effects.saveOffset(delivery);
-                } else {
-                    settle(channel, delivery, decision.action(), now);
-                }
-            }
-            case REPLY, RETRY_AT_BACK, RETRY_AFTER_WAIT, WAIT_LONGER, DEAD_LETTER, RENEW -> {
-                channel.renewing += decision.action() == Action.RENEW ? 1 : 0;
-                channel.moveTo(delivery, Stage.SETTLING);
-                publishWhenThereIsMemory(channel, delivery);
-            }
+            case ACK, REJECT, REQUEUE -> finish(delivery, decision.action(), now);
+            case REPLY, RETRY_AT_BACK, RETRY_AFTER_WAIT, WAIT_LONGER, DEAD_LETTER, RENEW, PUBLISH_AGAIN ->
+                publish(delivery);
             case RETRY_IN_PLACE -> {
-                endOutage(channel, delivery);
+                stalls.release(delivery);
                 effects.settled(delivery, Settlement.Action.RETRIED);
                 delivery.attempt++;
-                delay(channel, delivery, Stage.WAITING, inPlace(delivery, decision), now);
+                delay(delivery, Stage.DELAYED, inPlace(delivery, decision), now);
             }
-            case POSTPONE -> delay(channel, delivery, Stage.WAITING, inPlace(delivery, decision), now);
-            case PUBLISH_AGAIN -> delay(channel, delivery, Stage.SETTLING, decision.delay(), now);
+            case POSTPONE -> delay(delivery, Stage.DELAYED, inPlace(delivery, decision), now);
         }
+    }
+
+    private void publish(InFlightDelivery<M> delivery) {
+        delivery.channel.move(delivery, Stage.SETTLING);
+        if (delivery.decision.action() == Action.RENEW || delivery.caution == Caution.CONDEMNED) {
+            crashes.copyBegan(delivery);
+        }
+        effects.publish(delivery);
     }
 
     /** The start has checked the queue's own delays against the ack timeout, but could not check a handler's. */
@@ -174,70 +299,51 @@ final class DeliverySettler<M> {
                 : decision.delay();
     }
 
-    /** One that has its memory must not wait behind one that is waiting for that very memory. */
-    void publishWhenThereIsMemory(ChannelState<M> channel, InFlightDelivery<M> delivery) {
-        if (memory.reserve(delivery)) {
-            effects.publish(delivery);
+    private void delay(InFlightDelivery<M> delivery, Stage stage, Duration delay, long now) {
+        effects.unload(delivery);
+        waiting.delay(delivery, stage, Times.after(now, delay));
+    }
+
+    private void finish(InFlightDelivery<M> delivery, Action how, long now) {
+        if (policy.isStream()) {
+            delivery.channel.move(delivery, Stage.SETTLING);
+            effects.saveOffset(delivery);
         } else {
-            channel.toPublish.add(delivery);
+            settle(delivery, how, now);
         }
     }
 
-    /** The delivery keeps its key's turn, but neither a thread nor working memory. */
-    void delay(ChannelState<M> channel, InFlightDelivery<M> delivery, Stage stage, Duration delay, long now) {
-        unload(delivery);
-        channel.moveTo(delivery, stage);
-        delivery.wakeAt = EngineTimer.after(now, delay);
-        channel.delayed.add(delivery);
-    }
-
-    void unload(InFlightDelivery<M> delivery) {
-        effects.unload(delivery);
-        memory.release(delivery);
-    }
-
     /** {@code how} is an ack, a rejection or a requeue. A stream takes only acks. */
-    void settle(ChannelState<M> channel, InFlightDelivery<M> delivery, Action how, long now) {
+    void settle(InFlightDelivery<M> delivery, Action how, long now) {
+        ChannelState<M> channel = delivery.channel;
         if (how == Action.ACK) {
             channel.acks.add(delivery.tag, now);
         } else {
             channel.effects.send(new SettleCommand.Reject(delivery.tag, how == Action.REQUEUE));
         }
-        endOutage(channel, delivery);
         Action decided = delivery.decision.action();
-        boolean reports = decided != Action.RENEW
-                && decided != Action.WAIT_LONGER
-                && effects.settled(delivery, reportedAs(decided));
+        stalls.release(delivery);
+        crashes.settled(delivery, decided == Action.RENEW, now);
+        boolean reports = !delivery.decision.usesNoAttempt() && effects.settled(delivery, reportedAs(delivery));
+        effects.unload(delivery);
         channel.remove(delivery, now);
-        memory.release(delivery);
         effects.forget(delivery, decided == Action.RENEW);
-        delivery.awaitsReport = reports && delivery.key != null;
-        if (!reports && delivery.key != null) {
-            channel.waiting.releaseKey(delivery.key);
+        if (reports && delivery.key != null) {
+            waiting.awaitReport(delivery);
+        } else {
+            waiting.releaseKey(delivery);
+        }
+        if (delivery.caution != Caution.NONE && channel.hasAcksToSend()) {
+            channel.sendAcks(); // The next try may kill the process.
         }
     }
 
-    private Settlement.Action reportedAs(Action decided) {
-        return switch (decided) {
+    private Settlement.Action reportedAs(InFlightDelivery<M> delivery) {
+        return switch (delivery.decision.action()) {
             case ACK, REPLY -> Settlement.Action.HANDLED;
             case DEAD_LETTER, REJECT ->
                 policy.settle().queue().dropsPoison() ? Settlement.Action.DROPPED : Settlement.Action.DEAD_LETTERED;
             default -> Settlement.Action.RETRIED;
         };
-    }
-
-    void holdThroughOutage(ChannelState<M> channel, InFlightDelivery<M> delivery, String why) {
-        channel.heldByOutage += delivery.heldByOutage ? 0 : 1;
-        delivery.heldByOutage = true;
-        channel.outage = why;
-        effects.conditionChanged();
-    }
-
-    void endOutage(ChannelState<M> channel, InFlightDelivery<M> delivery) {
-        if (delivery.heldByOutage) {
-            delivery.heldByOutage = false;
-            channel.heldByOutage--;
-            effects.conditionChanged();
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker.dispatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import java.util.List;
 
 /**
  * What a {@link QueueEngine} asks of its surroundings, and tells them. No method may block or call the engine: an answer
@@ -14,9 +15,10 @@ public interface EngineEffects<M> {
     /**
      * Starts to open a channel. Answered by {@code channelOpened} or {@code channelClosed}.
      *
+     * @param partition 0 for a queue that has none
      * @param repair whether to declare the topology again first
      */
-    ChannelEffects openChannel(boolean repair);
+    ChannelEffects openChannel(int partition, boolean repair);
 
     /** Answered by {@code threadReady} or {@code threadRefused}. */
     void startThread();
@@ -24,10 +26,15 @@ public interface EngineEffects<M> {
     /** Asks for {@code timerFired} at this time, in place of any earlier request. */
     void setTimer(long at);
 
-    /** True if the bytes are reserved now. Otherwise {@code memoryReserved} follows when they are. */
-    boolean reserveMemory(long bytes);
+    /**
+     * Whether there is room to work on the delivery now. It keeps that room until {@link #unload}.
+     *
+     * @param first whether it would be the first of its task. Only then is a refusal followed by {@code roomMade}
+     */
+    boolean makeRoom(InFlightDelivery<M> delivery, boolean first);
 
-    void releaseMemory(long bytes);
+    /** No thread works on the delivery until it is next run or published. */
+    void unload(InFlightDelivery<M> delivery);
 
     /** Publishes the copy or reply that the delivery's decision calls for. Answered by {@code published}. */
     void publish(InFlightDelivery<M> delivery);
@@ -35,14 +42,17 @@ public interface EngineEffects<M> {
     /** Records that a stream's reader has finished this delivery. Answered by {@code offsetSaved}, or by the channel's end. */
     void saveOffset(InFlightDelivery<M> delivery);
 
-    /** The delivery waits, and has no working memory until it is next run or published. */
-    void unload(InFlightDelivery<M> delivery);
-
     /** The engine's last word on a delivery. {@code handedBack} says that the message is in its queue again. */
     void forget(InFlightDelivery<M> delivery, boolean handedBack);
 
-    /** Something that equals what a later delivery of the same message gives, and seldom another's. */
-    Object identify(InFlightDelivery<M> delivery);
+    /** A text that every delivery of this message gives, in any process, and seldom another message. */
+    String identify(InFlightDelivery<M> delivery);
+
+    /** Reads the queue's crash notes. Answered by {@code notesRead}. */
+    void readNotes();
+
+    /** Notes the {@link InFlightDelivery#tally() tallies} of these deliveries, unless their channels die first. */
+    void writeNote(List<InFlightDelivery<M>> deliveries);
 
     /** A handler has outlasted its limit, and its attempt ends with this outcome. */
     void timedOut(InFlightDelivery<M> delivery, AttemptOutcome outcome);
@@ -54,9 +64,9 @@ public interface EngineEffects<M> {
     @CanIgnoreReturnValue
     boolean settled(InFlightDelivery<M> delivery, Settlement.Action action);
 
-    /** The delivery nears the delivery limit, and cannot be renewed. */
-    void nearsLimit(InFlightDelivery<M> delivery);
+    /** The broker did not take the copy that was to replace this delivery. */
+    void renewalRefused(InFlightDelivery<M> delivery, String why);
 
-    /** The engine's {@code condition} or its count of abandoned handlers may have changed. */
+    /** The engine's {@code condition} or its count of abandoned handlers has changed. */
     void conditionChanged();
 }

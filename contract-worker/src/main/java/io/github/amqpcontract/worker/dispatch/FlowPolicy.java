@@ -29,6 +29,17 @@ public record FlowPolicy(
         return ackTimeout.dividedBy(2);
     }
 
+    /** A batch has to start well before its first delivery would be handed back. */
+    Duration longestBatchWait() {
+        Duration most = ackTimeout.dividedBy(3);
+        return batch == null || batch.longestWait.compareTo(most) > 0 ? most : batch.longestWait;
+    }
+
+    /** Whether the engine has to hear that a handler begins. */
+    public boolean watchesHandlers() {
+        return rate != null || breaker != null;
+    }
+
     /** The most that a handler can ask a retry to wait in the worker. */
     Duration longestRetryInPlace() {
         return ackTimeout.dividedBy(4);

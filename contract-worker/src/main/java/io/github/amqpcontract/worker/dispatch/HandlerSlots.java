@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class HandlerSlots<M> {
     private static final Duration REFUSAL_DELAY = Duration.ofMillis(50);
 
-    private final ConsumePolicy policy;
-    private final EngineTimer timer;
-    private final Set<HandlerTask<M>> tasks = new LinkedHashSet<>();
+    private final int concurrency;
+    private final int maxAbandoned;
+    final Set<HandlerTask<M>> tasks = new LinkedHashSet<>();
 
     /** Those that have a task, are starting, or will come back for another. Abandoned ones are not among them. */
     private int threads;
@@ -21,22 +21,9 @@ final class HandlerSlots<M> {
     private long nextStart;
     private @Nullable String refusal;
 
-    HandlerSlots(ConsumePolicy policy, EngineTimer timer) {
-        this.policy = policy;
-        this.timer = timer;
-    }
-
-    Set<HandlerTask<M>> tasks() {
-        return tasks;
-    }
-
-    boolean isWorkingOn(InFlightDelivery<M> delivery) {
-        for (HandlerTask<M> task : tasks) {
-            if (task.deliveries.contains(delivery)) {
-                return true;
-            }
-        }
-        return false;
+    HandlerSlots(int concurrency, int maxAbandoned) {
+        this.concurrency = concurrency;
+        this.maxAbandoned = maxAbandoned;
     }
 
     int abandoned() {
@@ -44,7 +31,7 @@ final class HandlerSlots<M> {
     }
 
     boolean isAtAbandonedBound() {
-        return abandoned >= policy.maxAbandoned();
+        return abandoned >= maxAbandoned;
     }
 
     boolean isStarting() {
@@ -58,12 +45,16 @@ final class HandlerSlots<M> {
     }
 
     boolean hasFreeSlot() {
-        return tasks.size() < policy.concurrency() && !isAtAbandonedBound();
+        return tasks.size() < concurrency && !isAtAbandonedBound();
     }
 
     /** One thread starts at a time, and its first task starts the next. Quick handlers then need few. */
     boolean mayStartThread(long now) {
-        return !starting && threads < policy.concurrency() && hasFreeSlot() && timer.hasReached(nextStart, now);
+        return !starting && threads < concurrency && hasFreeSlot() && now >= nextStart;
+    }
+
+    long nextStart() {
+        return nextStart;
     }
 
     void threadStarting() {
@@ -79,7 +70,7 @@ final class HandlerSlots<M> {
     void threadRefused(String why, long now) {
         starting = false;
         refusal = why;
-        nextStart = EngineTimer.after(now, REFUSAL_DELAY);
+        nextStart = Times.after(now, REFUSAL_DELAY);
         threadLeft();
     }
 

@@ -1,6 +1,8 @@
 package io.github.amqpcontract.worker.dispatch;
 
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
+import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.Decision;
 import org.jspecify.annotations.Nullable;
 
@@ -11,39 +13,50 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InFlightDelivery<M> {
     enum Stage {
-        /** For its key, its turn, or the time of its next attempt. */
-        WAITING,
+        /** In its channel's line, until the crash notes have been read and its key has been found. */
+        ARRIVING,
+        /** An earlier delivery has its key's turn. */
+        BEHIND_KEY,
+        READY,
         /** A thread is finding its key or running its handler. */
         RUNNING,
-        /** Its copy, its reply or its offset is on the way, or is about to be. */
+        /** Until its next try. */
+        DELAYED,
+        /** It has failed for good, unless the breaker is about to open and blame an outage. */
+        DOUBTED,
+        /** Its copy, its reply or its offset is on the way. */
         SETTLING,
+        /** Until its copy is published again. */
+        COPY_DELAYED,
         GONE
     }
 
     private final M message;
     final long tag;
     final int returns;
-    final long workingBytes;
 
     /** The channel that delivered it, which is the only one on which it may be settled. */
-    @Nullable
+    @SuppressWarnings("NullAway.Init") // set as it arrives
     ChannelState<M> channel;
 
-    Stage stage = Stage.WAITING;
+    Stage stage = Stage.ARRIVING;
     int attempt;
-    int postponements;
-    int publishFailures;
     long arrivedAt;
     long wakeAt;
-    boolean hasMemory;
-    boolean heldByOutage;
-    boolean renewalRefused;
+    int publishFailures;
+    Decision decision = Decision.ACK;
+    AttemptOutcome outcome = AttemptOutcome.HANDLED;
 
-    /** Whether it is settled, and keeps its key's turn until the listeners have been told. */
-    boolean awaitsReport;
+    /** How many of its latest tries in a row were postponed, and when the first of them was. */
+    int postponements;
 
-    /** Whether it may be what has been killing workers. */
-    boolean suspect;
+    long postponedSince;
+
+    /** After a refusal, no renewal is tried before this time. */
+    long renewableAt;
+
+    /** How often room had been made when there was last none for it. */
+    long refusedRoomAt = -1;
 
     /** Deliveries with equal keys run one after the other. With none it runs in any order. */
     @Nullable
@@ -57,22 +70,29 @@ public final class InFlightDelivery<M> {
     @Nullable
     Object half;
 
-    Decision decision = Decision.ACK;
-    AttemptOutcome outcome = AttemptOutcome.HANDLED;
+    /** The breaker's run of failures during which it last failed. */
+    CircuitBreaker.@Nullable Streak failedIn;
+
+    /** Through how many of the breaker's outages it has failed. */
+    int outages;
+
+    /** How many of its returns this process knows to be no fault of the message. */
+    int explainedReturns;
+
+    Caution caution;
+    CrashTally tally = CrashTally.NONE;
 
     /**
      * @param attempt from 1
-     * @param returns how often the broker has taken this copy back
-     * @param suspect whether it is the renewal of a message that may have been killing workers
-     * @param workingBytes the memory to reserve while it is decoded, handled or copied; 0 if it is too small to matter
+     * @param returns how often the broker has taken this copy back, which on a classic queue is at most 1
+     * @param marked whether it is the renewal of a message that was being watched for crashes
      */
-    public InFlightDelivery(M message, long tag, int attempt, int returns, boolean suspect, long workingBytes) {
+    public InFlightDelivery(M message, long tag, int attempt, int returns, boolean marked) {
         this.message = message;
         this.tag = tag;
         this.attempt = attempt;
         this.returns = returns;
-        this.suspect = suspect;
-        this.workingBytes = workingBytes;
+        this.caution = marked ? Caution.UNKNOWN : Caution.NONE;
     }
 
     /** Lets it share a batch with the deliveries that are given this very object. Only before it is delivered. */
@@ -92,8 +112,12 @@ public final class InFlightDelivery<M> {
         return returns;
     }
 
-    public boolean isSuspect() {
-        return suspect;
+    public Caution caution() {
+        return caution;
+    }
+
+    public CrashTally tally() {
+        return tally;
     }
 
     /** What was decided after its latest attempt. */
@@ -104,5 +128,9 @@ public final class InFlightDelivery<M> {
     /** How its latest attempt ended. */
     public AttemptOutcome outcome() {
         return outcome;
+    }
+
+    int unexplainedReturns() {
+        return returns - explainedReturns;
     }
 }

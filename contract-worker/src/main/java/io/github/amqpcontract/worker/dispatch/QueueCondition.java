@@ -1,13 +1,19 @@
 package io.github.amqpcontract.worker.dispatch;
 
-/** Why a queue is not being worked through as it should be. */
-public record QueueCondition(Kind kind, String cause) {
+/**
+ * Why a queue is not being worked through as it should be.
+ *
+ * @param partition the one that it concerns, or -1 for the whole queue
+ */
+public record QueueCondition(Kind kind, int partition, String cause) {
     public enum Kind {
         /** It has no subscription, and is trying to get one. */
         NOT_CONSUMING,
-        /** Deliveries are held through an outage, and tried again. */
+        /** An outage holds up the queue, and deliveries are tried again. */
         HOLDING,
         /** No handler can start. */
-        BLOCKED
+        BLOCKED,
+        /** Some messages are held up, while others can be handled. */
+        DEGRADED
     }
 }

@@ -2,23 +2,31 @@ package io.github.amqpcontract.worker.dispatch;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.connection.Backoff;
+import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
+import io.github.amqpcontract.worker.dispatch.QueueSubscription.Phase;
+import io.github.amqpcontract.worker.dispatch.QueueSubscription.Wish;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
+import io.github.amqpcontract.worker.settle.CrashPolicy;
+import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.Decision;
-import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.settle.PublishResult;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a worker decides about one queue. Each public method that takes the time is an event: it changes the state,
- * and then {@link #advance advances}, asking its {@link EngineEffects} for whatever has become possible. The caller gives
- * it one event at a time.
+ * All that a worker decides about one queue of the contract, with a channel for each partition. Each public method that
+ * takes the time is an event: it changes the state, and then {@link #advance advances}, asking its {@link EngineEffects} for
+ * whatever has become possible. The caller gives it one event at a time.
  *
  * <p>A delivery's way runs forward: it arrives, waits for its turn, is handled, is decided on, and is settled. When its
  * channel ends it is forgotten, because the broker has it again.
@@ -27,198 +35,162 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueEngine<M> {
     private static final Object WHOLE_STREAM = "the whole stream";
-    private static final Duration BETWEEN_RETURNED = Duration.ofMillis(500);
-    private static final Duration LAST_CHANCE = Duration.ofSeconds(1);
 
     private final ConsumePolicy policy;
     private final EngineEffects<M> effects;
     private final DoubleSupplier chance;
-    private final EngineTimer timer;
-    private final WorkingMemory memory;
+    private final List<QueueSubscription<M>> subscriptions = new ArrayList<>();
+    private final List<SavedProgress<M>> progress = new ArrayList<>();
+    private final WaitingDeliveries<M> waiting = new WaitingDeliveries<>();
     private final HandlerSlots<M> slots;
-    private final SubscriptionControl<M> subscription;
-    private final DeliverySettler<M> settler;
     private final StartGate gate;
-    private final SavedProgress<M> progress;
+    private final CrashWatch<M> crashes;
     private final TaskPlanner<M> planner;
-    private final StallWatch<M> stall;
-    private long cutOffAt = Long.MAX_VALUE;
+    private final StallWatch<M> stalls;
+    private final DeliverySettler<M> settler;
+
+    private Wish wish = Wish.PAUSE;
+    private long timerSetFor = Times.NEVER;
+
+    /** When the next resting partition comes back even though the handlers are busy. */
+    private long nextRecall;
 
     /** {@code chance} gives numbers from 0 up to 1. */
     public QueueEngine(ConsumePolicy policy, EngineEffects<M> effects, DoubleSupplier chance) {
-        this(policy, effects, chance, new StartGate(policy, false));
-    }
-
-    /** With a gate that other engines may share. */
-    public QueueEngine(ConsumePolicy policy, EngineEffects<M> effects, DoubleSupplier chance, StartGate gate) {
-        this.gate = gate;
-        this.progress = new SavedProgress<>(effects);
         this.policy = policy;
         this.effects = effects;
         this.chance = chance;
-        this.timer = new EngineTimer(effects);
-        this.memory = new WorkingMemory(effects);
-        this.slots = new HandlerSlots<>(policy, timer);
-        this.subscription = new SubscriptionControl<>(policy, effects, timer, gate, this::forgetDeliveries);
-        this.settler = new DeliverySettler<>(policy, effects, memory, chance);
-        this.planner = new TaskPlanner<>(policy, timer, gate, subscription, settler, memory);
-        this.stall = new StallWatch<>(policy, effects, timer, slots, memory, gate);
+        int partitions = policy.consumed().size();
+        this.slots = new HandlerSlots<>(
+                Math.min(policy.concurrency(), policy.prefetch() * partitions), policy.maxAbandoned());
+        this.gate = new StartGate(policy.flow());
+        this.crashes = new CrashWatch<>(
+                new CrashPolicy(
+                        policy.limit(), QueueTypes.isQuorum(policy.settle().queue())),
+                effects,
+                chance);
+        this.planner = new TaskPlanner<>(policy, effects, subscriptions, waiting, gate, crashes, () -> wish);
+        this.stalls = new StallWatch<>(policy, subscriptions, slots, gate, planner);
+        this.settler = new DeliverySettler<>(policy, effects, waiting, crashes, stalls, gate.breaker, chance);
+        for (int partition = 0; partition < partitions; partition++) {
+            subscriptions.add(new QueueSubscription<>(policy, effects, new Holder(), partition));
+            progress.add(new SavedProgress<>(effects));
+        }
     }
 
     // What the worker's owner wants.
 
-    /** Starts, pauses, resumes or begins to drain. */
+    /** Starts, pauses or resumes. */
     public void consume(boolean wanted, long now) {
-        subscription.want(wanted);
+        wish = wish.compareTo(Wish.DRAIN) >= 0 ? wish : wanted ? Wish.CONSUME : Wish.PAUSE;
         advance(now);
     }
 
-    /** The drain's time is up. Handlers are interrupted, and what they hold goes back: as a copy, if it nears the limit. */
+    /** Stops for good. It finishes what can be finished soon, and hands back the rest. */
+    public void drain(long now) {
+        wish = wish == Wish.CUT_OFF ? wish : Wish.DRAIN;
+        advance(now);
+    }
+
+    /** The drain's time is up. Handlers are interrupted, and what they hold goes back. */
     public void cutOff(long now) {
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null && channel.window.isNarrow()) {
-            // Unless its one message is finished, all that near the limit have to go back with it.
-            subscription.want(false);
-            cutOffAt = Math.min(cutOffAt, EngineTimer.after(now, LAST_CHANCE));
-            timer.fireBy(cutOffAt);
-        } else {
-            cutOffNow(now);
+        wish = Wish.CUT_OFF;
+        for (HandlerTask<M> task : List.copyOf(slots.tasks)) {
+            takeBack(task);
+            putBack(task, 0);
         }
         advance(now);
-    }
-
-    private void cutOffNow(long now) {
-        cutOffAt = Long.MAX_VALUE;
-        subscription.cutOff();
-        ChannelState<M> channel = subscription.channel();
-        List.copyOf(slots.tasks()).forEach(task -> takeBack(task, now));
-        if (channel != null) {
-            channel.delayed.clear();
-            for (InFlightDelivery<M> delivery : List.copyOf(channel.held)) {
-                if (delivery.stage != Stage.SETTLING && settler.needsRenewal(delivery)) {
-                    settler.renew(channel, delivery, now);
-                } else if (delivery.stage != Stage.SETTLING) {
-                    settler.unload(delivery); // A renewal may be waiting for its memory.
-                }
-            }
-        }
     }
 
     /** After {@link #cutOff}: waits for the broker no longer. */
     public void closeNow(long now) {
-        cutOffNow(now);
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null) {
-            subscription.close(channel);
-        }
+        cutOff(now);
+        subscriptions.forEach(QueueSubscription::close);
         advance(now);
     }
 
     // What the broker says.
 
     public void connectionOpened(long now) {
-        subscription.tryAgainNow();
+        subscriptions.forEach(QueueSubscription::tryAgainNow);
         advance(now);
     }
 
-    /** The counts are those of the queue, if the policy {@link ConsumePolicy#needsCounts() needs them}. */
-    public void channelOpened(ChannelEffects which, long ready, int consumers, long now) {
-        onChannel(which, now, channel -> {
-            // A handler from an earlier channel keeps its key's turn until it ends.
-            for (HandlerTask<M> task : slots.tasks()) {
-                for (InFlightDelivery<M> delivery : task.deliveries) {
-                    if (delivery.key != null) {
-                        channel.waiting.holdKey(delivery.key);
-                    }
-                }
-            }
-            channel.holdsEarlierKeys = true;
-            subscription.opened(channel, ready, consumers, now);
-        });
+    /** {@code consumers} is how many the queue has, or -1 if it did not answer in time. */
+    public void channelOpened(ChannelEffects which, int consumers, long now) {
+        onChannel(which, now, (subscription, channel) -> subscription.opened(consumers, now));
     }
 
     public void subscribed(ChannelEffects which, long now) {
-        onChannel(which, now, channel -> subscription.subscribed(channel, now));
+        onChannel(which, now, (subscription, channel) -> subscription.subscribed(channel, now));
     }
 
     public void cancelled(ChannelEffects which, long now) {
-        onChannel(which, now, subscription::cancelled);
+        onChannel(which, now, (subscription, channel) -> channel.consumer = ChannelState.Consumer.NONE);
     }
 
-    public void counted(ChannelEffects which, int consumers, long now) {
-        onChannel(which, now, channel -> subscription.counted(channel, consumers, now));
+    public void counted(ChannelEffects which, long ready, long now) {
+        onChannel(which, now, (subscription, channel) -> subscription.counted(channel, ready, now));
     }
 
     /** {@code brokerMayLag} is how long the broker may take to notice, if it was the connection that failed. */
     public void channelClosed(ChannelEffects which, String why, Duration brokerMayLag, long now) {
-        subscription.closed(which, why, brokerMayLag, now, chance.getAsDouble());
-        advance(now);
+        QueueSubscription<M> subscription = ownerOf(which);
+        if (subscription != null) {
+            subscription.closed(why, brokerMayLag, now, chance.getAsDouble());
+            stalls.lookSoon();
+            advance(now);
+        }
     }
 
     /** A channel's deliveries must all be given, in the order of their tags, because one ack can cover many. */
     public void delivered(ChannelEffects which, InFlightDelivery<M> delivery, long now) {
-        ChannelState<M> channel = subscription.channel(which);
+        QueueSubscription<M> subscription = ownerOf(which);
+        ChannelState<M> channel = subscription == null ? null : subscription.channel();
         if (channel == null) {
             effects.forget(delivery, false);
             return;
         }
         channel.add(delivery, now);
-        progress.restore(delivery);
-        if (policy.isStream()) {
-            delivery.key = WHOLE_STREAM;
-            delivery.suspect = false;
-            channel.waiting.add(delivery);
-        } else if (policy.keyed()) {
-            delivery.suspect = false;
-            admitInOrder(channel, delivery, now);
-        } else if (settler.needsRenewal(delivery)) {
-            admitNearLimit(channel, delivery, now);
+        delivery.explainedReturns = policy.settle().requeuedRetries(delivery.returns);
+        if (delivery.returns > 0 || policy.isStream()) {
+            progress.get(channel.partition).restore(delivery);
+        }
+        if (policy.takesCopies()) {
+            crashes.arrived(delivery);
         } else {
-            if (delivery.suspect) {
-                settler.awaitQuiet(channel, now);
+            delivery.caution = Caution.NONE;
+        }
+        admitArrivals(channel, now);
+        advance(now);
+    }
+
+    /** {@code notes} has the tallies by {@link EngineEffects#identify identity}, and is null if no notes can be kept. */
+    public void notesRead(@Nullable Map<String, CrashTally> notes, long now) {
+        crashes.notesRead(notes, now);
+        for (QueueSubscription<M> subscription : subscriptions) {
+            ChannelState<M> channel = subscription.channel();
+            if (channel != null) {
+                admitArrivals(channel, now);
             }
-            channel.waiting.add(delivery);
         }
         advance(now);
     }
 
-    private void admitInOrder(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
-        if (delivery.returns > 0 && channel.sortsReturned) {
-            channel.returned.add(delivery);
-            channel.returnedAllBy = EngineTimer.after(now, BETWEEN_RETURNED);
-        } else {
-            channel.returned.passOn(channel.waiting);
-            channel.waiting.addWithoutKey(delivery);
-        }
-        if (policy.limit().isNear(delivery.returns)) {
-            effects.nearsLimit(delivery);
-        }
-    }
-
-    /**
-     * Either it or a neighbour may be killing workers, and each crash counts against all that the worker holds. So one
-     * stays, to run alone and to reach the limit if it is to blame. The others are renewed first, and have their turn later.
-     * It is the one with the highest count, or two that kill could renew each other for ever.
-     */
-    private void admitNearLimit(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
-        delivery.suspect = true;
-        settler.awaitQuiet(channel, now);
-        if (subscription.isCutOff() || !channel.waiting.outranksSuspects(delivery)) {
-            settler.renew(channel, delivery, now);
-            return;
-        }
-        InFlightDelivery<M> displaced = channel.waiting.removeNextSuspect(settler::needsRenewal);
-        channel.waiting.addAgain(delivery, true);
-        if (displaced != null) {
-            settler.renew(channel, displaced, now);
-        }
-    }
-
     public void published(InFlightDelivery<M> delivery, PublishResult result, String detail, long now) {
-        ChannelState<M> channel = holder(delivery);
-        if (channel != null) {
-            settler.afterPublish(channel, delivery, result, detail, now);
+        if (delivery.stage != Stage.GONE) {
+            settler.afterPublish(delivery, result, detail, now);
             advance(now);
+        }
+    }
+
+    /** The answers to publishes have all been passed on for now, so an ack may be the last for a while. */
+    public void caughtUp(long now) {
+        for (QueueSubscription<M> subscription : subscriptions) {
+            ChannelState<M> channel = subscription.channel();
+            if (channel != null && channel.hasAcksToSend() && !channel.acks.expectsMore(channel.held.size(), now)) {
+                channel.sendAcks();
+            }
         }
     }
 
@@ -232,28 +204,23 @@ public final class QueueEngine<M> {
      */
     public @Nullable HandlerTask<M> threadReady(boolean first, Runnable interrupt, long now) {
         if (first) {
-            boolean wasRefused = slots.refusal() != null;
-            slots.threadStarted();
-            if (wasRefused) {
-                effects.conditionChanged();
+            if (slots.refusal() != null) {
+                stalls.lookSoon();
             }
+            slots.threadStarted();
         }
-        ChannelState<M> channel = subscription.channel();
-        InFlightDelivery<M> next = channel == null || !slots.hasFreeSlot() ? null : planner.next(channel, now);
-        if (channel == null || next == null || !memory.reserve(next)) {
+        HandlerTask<M> task = slots.hasFreeSlot() ? planner.take(interrupt, now) : null;
+        if (task == null) {
             threadLeft(now);
             return null;
         }
-        HandlerTask<M> task = planner.take(channel, next, interrupt, now);
-        slots.tasks().add(task);
-        moveAll(channel, task, Stage.RUNNING);
+        slots.tasks.add(task);
         try {
             advance(now);
         } catch (RuntimeException | Error cutShort) {
-            // The thread never gets the task.
+            // The thread never gets the task, and recover() follows.
             slots.ended(task);
-            moveAll(channel, task, Stage.WAITING);
-            gate.release(task, timer, now);
+            release(task, null);
             throw cutShort;
         }
         return task;
@@ -262,148 +229,132 @@ public final class QueueEngine<M> {
     /** A thread takes no more work. */
     public void threadLeft(long now) {
         slots.threadLeft();
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null && planner.next(channel, now) == null) {
-            sendAcksUnlessMoreAreComing(channel, now);
+        if (planner.next(now) == null) {
+            caughtUp(now);
         }
         advance(now);
     }
 
     public void threadRefused(String why, long now) {
         slots.threadRefused(why, now);
-        effects.conditionChanged();
+        stalls.lookSoon();
         advance(now);
     }
 
-    /** The thread then asks for work again, or leaves. Null is for a delivery that keeps no order. */
-    public void keyFound(HandlerTask<M> task, @Nullable Object key, long now) {
-        ChannelState<M> channel = end(task, now);
-        if (channel != null) {
-            InFlightDelivery<M> delivery = task.deliveries.get(0);
-            delivery.key = key;
-            delivery.postponements = 0;
-            settler.endOutage(channel, delivery);
-            settler.unload(delivery);
-            channel.moveTo(delivery, Stage.WAITING);
-            channel.waiting.keyFound();
+    /**
+     * The thread then asks for work again, or leaves.
+     *
+     * @param keys those of the task's first deliveries, with null for one that keeps no order
+     * @param shortage why there are no more, if there are too few. No later key is looked for until the next has been found
+     */
+    public void keysFound(HandlerTask<M> task, List<@Nullable Object> keys, String shortage, long now) {
+        ChannelState<M> channel = task.deliveries.get(0).channel;
+        if (end(task, null) && task.deliveries.get(0).stage != Stage.GONE) {
+            for (Object key : keys) {
+                InFlightDelivery<M> delivery = channel.arriving.remove();
+                delivery.key = key;
+                delivery.postponements = 0;
+                stalls.release(delivery);
+                effects.unload(delivery);
+                admit(delivery, now);
+            }
+            putBack(task, keys.size());
+            if (keys.size() < task.size()) {
+                InFlightDelivery<M> delivery = channel.arriving.element();
+                stalls.hold(delivery, "cannot be read: " + shortage);
+                channel.keysAt =
+                        Times.after(now, Backoff.DEFAULT.after(++delivery.postponements, chance.getAsDouble()));
+            }
         }
-        advanceChannel(now);
+        afterTask(task, now);
     }
 
-    /** The worker was short of something. No later key is looked for until this one has been found. */
-    public void keyNotFound(HandlerTask<M> task, String why, long now) {
-        ChannelState<M> channel = end(task, now);
-        if (channel != null) {
-            InFlightDelivery<M> delivery = task.deliveries.get(0);
-            Duration delay = Backoff.DEFAULT.after(++delivery.postponements, chance.getAsDouble());
-            channel.awaitsKey = delivery;
-            settler.holdThroughOutage(channel, delivery, why);
-            settler.delay(channel, delivery, Stage.WAITING, delay, now);
-        }
-        advanceChannel(now);
-    }
-
-    /** The handler is about to run. Only a gate that {@link StartGate#watchesHandlers() watches handlers} needs this. */
+    /** The handler is about to run. Only a rate limit or a breaker needs this. */
     public void handlerBegins(HandlerTask<M> task, long now) {
-        gate.handlerBegins(task, timer, now);
+        gate.handlerBegins(task, now);
         advance(now);
     }
 
     /** The handler is about to run. If it takes longer than this, it is interrupted and its attempt has that outcome. */
     public void limitHandler(HandlerTask<M> task, Duration timeout, AttemptOutcome timedOut, long now) {
-        task.deadline = EngineTimer.after(now, timeout);
+        task.deadline = Times.after(now, timeout);
         task.timedOut = timedOut;
-        timer.fireBy(task.deadline);
+        wakeBy(task.deadline);
     }
 
-    /** The thread then asks for work again or leaves, unless the task {@link HandlerTask#isAbandoned() was abandoned}. */
-    public void handlerFinished(HandlerTask<M> task, AttemptOutcome outcome, long now) {
-        handlerFinished(task, List.of(outcome), now);
-    }
-
-    /** The same, with an outcome for each of the task's deliveries. */
+    /**
+     * Gives an outcome for each of the task's deliveries. The thread then asks for work again or leaves, unless the task
+     * {@link HandlerTask#isAbandoned() was abandoned}.
+     */
     public void handlerFinished(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
-        if (!task.abandoned && gate.watchesHandlers()) {
-            gate.attemptEnded(task, failureOfAll(outcomes), now);
+        if (end(task, outcomes)) {
+            decide(task, outcomes, now);
         }
-        ChannelState<M> channel = end(task, now);
-        if (channel != null) {
-            settler.afterAttempt(channel, task.deliveries, outcomes, now);
+        afterTask(task, now);
+    }
+
+    /** The task was not begun, because it had been taken back or its channel had died. The thread then goes on as above. */
+    public void taskSkipped(HandlerTask<M> task, long now) {
+        if (end(task, null)) {
+            putBack(task, 0);
         }
-        if (task.abandoned) {
-            advance(now);
-        } else {
-            advanceChannel(now);
-        }
+        afterTask(task, now);
     }
 
     /** An Error has struck the task's thread outside users' code, and the thread has left. It follows {@link #recover}. */
     public void taskLost(HandlerTask<M> task, long now) {
-        if (slots.tasks().contains(task)) {
-            end(task, now);
+        if (slots.tasks.contains(task)) {
+            end(task, null);
             threadLeft(now);
         }
     }
 
     public void offsetSaved(InFlightDelivery<M> delivery, long now) {
-        ChannelState<M> channel = holder(delivery);
-        if (channel != null) {
-            settler.settle(channel, delivery, Decision.Action.ACK, now);
+        if (delivery.stage != Stage.GONE) {
+            settler.settle(delivery, Decision.Action.ACK, now);
             advance(now);
         }
     }
 
     /** The listeners have been told of a settlement. */
     public void reported(InFlightDelivery<M> delivery, long now) {
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null && delivery.channel == channel && delivery.awaitsReport) {
-            delivery.awaitsReport = false;
-            channel.waiting.releaseKey(Objects.requireNonNull(delivery.key));
+        if (waiting.reported(delivery)) {
             advance(now);
         }
     }
 
-    /** The answers to publishes have all been passed on for now, so an ack may be the last for a while. */
-    public void caughtUp(long now) {
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null) {
-            sendAcksUnlessMoreAreComing(channel, now);
-        }
-    }
-
-    // Time, memory and errors.
+    // Time, room and errors.
 
     public void timerFired(long now) {
-        timer.fired();
-        if (timer.hasReached(cutOffAt, now)) {
-            cutOffNow(now);
-        }
-        for (HandlerTask<M> task : List.copyOf(slots.tasks())) {
-            if (timer.hasReached(task.deadline, now)) {
-                gate.attemptEnded(task, task.timedOut.failure(), now);
-                ChannelState<M> channel = takeBack(task, now);
-                if (channel != null) {
-                    effects.timedOut(task.deliveries.get(0), task.timedOut);
-                    settler.afterAttempt(
-                            channel, task.deliveries, Collections.nCopies(task.size(), task.timedOut), now);
-                }
+        timerSetFor = Times.NEVER;
+        for (HandlerTask<M> task : List.copyOf(slots.tasks)) {
+            if (now < task.deadline) {
+                wakeBy(task.deadline);
+            } else {
+                takeBack(task);
+                effects.timedOut(task.deliveries.get(0), task.timedOut);
+                decide(task, Collections.nCopies(task.size(), task.timedOut), now);
             }
         }
         advance(now);
     }
 
-    public void memoryReserved(long bytes, long now) {
-        memory.reserved(bytes);
+    /** A delivery for which {@link EngineEffects#makeRoom} had no room may have it now. */
+    public void roomMade(long now) {
+        planner.roomMade();
         advance(now);
     }
 
     /**
-     * An event was cut short by an Error, so some of its effects may never happen. Giving up the channel makes that
-     * harmless: nothing more is acked on it, and the broker delivers the rest again.
+     * An event was cut short by an Error, so some of its effects may never happen. Giving up the channels makes that
+     * harmless: nothing more is acked on them, and the broker delivers the rest again.
      */
     public void recover(String why, long now) {
         slots.recount();
-        subscription.giveUp(why, now, chance.getAsDouble());
+        subscriptions.forEach(each -> each.giveUp(why, now, chance.getAsDouble()));
+        waiting.keepOnlyKeysOf(running());
+        crashes.reset();
+        stalls.lookSoon();
         timerFired(now);
     }
 
@@ -411,12 +362,14 @@ public final class QueueEngine<M> {
 
     /** Whether it has no call to the broker under way. */
     public boolean isSteady() {
-        return !subscription.awaitsAnswer();
+        return subscriptions.stream().noneMatch(QueueSubscription::awaitsAnswer);
     }
 
     /** Whether it has stopped consuming, and has neither a channel nor a running handler. */
     public boolean isStopped() {
-        return subscription.isStopped() && slots.tasks().isEmpty();
+        return wish != Wish.CONSUME
+                && slots.tasks.isEmpty()
+                && subscriptions.stream().allMatch(each -> each.phase() == Phase.IDLE);
     }
 
     /** The handlers that were interrupted and are still running. */
@@ -426,159 +379,214 @@ public final class QueueEngine<M> {
 
     /** Null while all is well. */
     public @Nullable QueueCondition condition() {
-        String outage = subscription.outage();
-        return outage != null
-                ? new QueueCondition(QueueCondition.Kind.NOT_CONSUMING, outage)
-                : stall.condition(subscription.channel());
+        return stalls.condition();
     }
 
     // The state machine's own steps.
 
     private void advance(long now) {
-        advanceChannel(now);
-        ChannelState<M> channel = subscription.channel();
-        InFlightDelivery<M> next = planner.next(channel, now);
-        if (next != null && !memory.holdsUp(next) && slots.mayStartThread(now)) {
+        advanceChannels(now);
+        if (slots.mayStartThread(now) && planner.next(now) != null) {
             slots.threadStarting();
             effects.startThread();
         }
-        if (next == null || !slots.isStarting()) {
-            memory.releaseSpare();
-        }
-        planner.afterLooking(channel, slots.hasFreeSlot() && (next == null || !memory.holdsUp(next)), now);
-        stall.look(channel, planner.waitsOnPurpose(), subscription.isResting(), now);
-    }
-
-    /** All but starting a thread, which is enough when the event's own thread is about to ask for work. */
-    private void advanceChannel(long now) {
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null) {
-            while (!channel.delayed.isEmpty() && timer.hasReached(channel.delayed.element().wakeAt, now)) {
-                wake(channel, channel.delayed.remove());
-            }
-            while (!channel.toPublish.isEmpty() && memory.reserve(channel.toPublish.element())) {
-                effects.publish(channel.toPublish.remove());
-            }
-        }
-        subscription.step(now);
-        channel = subscription.channel();
-        if (channel != null && !channel.returned.isEmpty() && haveAllReturned(channel, now)) {
-            channel.returned.passOn(channel.waiting);
-        }
-        if (channel != null
-                && channel.hasAcksToSend()
-                && (channel.waiting.hasSuspect() || timer.hasReached(channel.acks.dueAt(), now))) {
-            channel.sendAcks();
-        }
-    }
-
-    private boolean haveAllReturned(ChannelState<M> channel, long now) {
-        return !channel.awaitsAnswer && (channel.window.isFull() || timer.hasReached(channel.returnedAllBy, now));
-    }
-
-    private void wake(ChannelState<M> channel, InFlightDelivery<M> delivery) {
-        if (delivery.stage == Stage.SETTLING) {
-            settler.publishWhenThereIsMemory(channel, delivery);
-        } else if (channel.awaitsKey == delivery) {
-            channel.awaitsKey = null;
-            channel.waiting.findKeyAgain();
-        } else {
-            // While the breaker lets few through, they take turns, so that no one message uses up its attempts.
-            channel.waiting.addAgain(delivery, gate.outage() == null);
-        }
-    }
-
-    private static <M> void moveAll(ChannelState<M> channel, HandlerTask<M> task, Stage stage) {
-        for (int i = 0; i < task.size(); i++) {
-            channel.moveTo(task.deliveries.get(i), stage);
-        }
-    }
-
-    /** Null if any of them succeeded. A message that was invalid says nothing about the handler. */
-    private static AttemptOutcome.@Nullable Failure failureOfAll(List<AttemptOutcome> outcomes) {
-        AttemptOutcome.Failure telling = null;
-        for (AttemptOutcome outcome : outcomes) {
-            AttemptOutcome.Failure failure = outcome.failure();
-            if (failure == null) {
-                return null;
-            }
-            telling = telling == null || telling.kind() == FailureKind.INVALID ? failure : telling;
-        }
-        return telling;
-    }
-
-    private void sendAcksUnlessMoreAreComing(ChannelState<M> channel, long now) {
-        if (channel.hasAcksToSend() && !channel.acks.expectsMore(channel.held.size(), now)) {
-            channel.sendAcks();
-        }
-    }
-
-    /** Gives the delivery's channel, unless the delivery is no longer the task's to finish. */
-    @CanIgnoreReturnValue
-    private @Nullable ChannelState<M> end(HandlerTask<M> task, long now) {
-        slots.ended(task);
-        gate.release(task, timer, now);
-        if (task.abandoned) {
+        if (stalls.look(now)) {
             effects.conditionChanged();
-            return null;
         }
-        return detach(task);
+        wakeBy(nextWake(now));
     }
 
+    /** A thread that is about to ask for work or to leave brings the next event, so no other is started for it. */
+    private void afterTask(HandlerTask<M> task, long now) {
+        if (task.abandoned) {
+            advance(now);
+        } else {
+            advanceChannels(now);
+        }
+    }
+
+    private void advanceChannels(long now) {
+        while (waiting.nextWake() <= now) {
+            settler.wake(waiting.wake(), !slots.tasks.isEmpty() || slots.isStarting(), now);
+        }
+        QueueSubscription<M> rested = null;
+        for (int i = 0; i < subscriptions.size(); i++) {
+            QueueSubscription<M> each = subscriptions.get(i);
+            each.step(wish, now);
+            ChannelState<M> channel = each.channel();
+            if (channel != null && channel.hasAcksToSend() && now >= channel.acks.dueAt()) {
+                channel.sendAcks();
+            }
+            if (each.phase() == Phase.RESTING && (rested == null || each.restingSince() < rested.restingSince())) {
+                rested = each;
+            }
+        }
+        if (rested != null && now >= gate.opensAt() && (now >= nextRecall || lacksWork(now))) {
+            nextRecall = Times.after(now, policy.flow().longestHold());
+            rested.recall();
+            rested.step(wish, now);
+        }
+    }
+
+    /** Resting partitions come back one at a time, so that they take no more than the handlers can start. */
+    private boolean lacksWork(long now) {
+        return slots.hasFreeSlot()
+                && planner.next(now) == null
+                && subscriptions.stream().noneMatch(each -> each.isSubscribing(now));
+    }
+
+    /** The one place that works out when time alone can next change anything. Handlers' deadlines set the timer themselves. */
+    private long nextWake(long now) {
+        long at = Times.earlier(Math.min(waiting.nextWake(), stalls.lookAt()), slots.nextStart(), now);
+        for (int i = 0; i < subscriptions.size(); i++) {
+            QueueSubscription<M> each = subscriptions.get(i);
+            at = each.phase() == Phase.RESTING ? Times.earlier(at, nextRecall, now) : each.wakeAt(at, now);
+        }
+        return planner.wakeAt(at, now);
+    }
+
+    private void wakeBy(long at) {
+        if (at < timerSetFor) {
+            timerSetFor = at;
+            effects.setTimer(at);
+        }
+    }
+
+    /** Where no keys have to be found, deliveries go on in their order as soon as the crash notes allow. */
+    private void admitArrivals(ChannelState<M> channel, long now) {
+        while (!policy.keyed()
+                && !channel.arriving.isEmpty()
+                && channel.arriving.element().caution != Caution.UNKNOWN) {
+            InFlightDelivery<M> delivery = channel.arriving.remove();
+            delivery.key = policy.isStream() ? WHOLE_STREAM : null;
+            if (settler.shouldRenewOnArrival(delivery)) {
+                settler.carryOut(delivery, Decision.RENEW, now);
+            } else {
+                admit(delivery, now);
+            }
+        }
+    }
+
+    /** A retry that was handed back still waits out its delay. */
+    private void admit(InFlightDelivery<M> delivery, long now) {
+        waiting.add(delivery);
+        if (delivery.wakeAt > now && delivery.stage == Stage.READY) {
+            waiting.remove(delivery);
+            waiting.delay(delivery, Stage.DELAYED, delivery.wakeAt);
+        }
+    }
+
+    private void decide(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
+        boolean wasOpen = gate.outage() != null;
+        gate.attemptEnded(task, outcomes, now);
+        if (wasOpen != (gate.outage() != null)) {
+            stalls.lookSoon();
+        }
+        settler.afterAttempt(task, outcomes, wasOpen, now);
+    }
+
+    /** Gives whether the task's result counts. */
     @CanIgnoreReturnValue
-    private @Nullable ChannelState<M> takeBack(HandlerTask<M> task, long now) {
-        slots.abandon(task);
-        gate.release(task, timer, now);
-        ChannelState<M> channel = detach(task);
-        effects.conditionChanged();
-        return channel;
+    private boolean end(HandlerTask<M> task, @Nullable List<AttemptOutcome> outcomes) {
+        slots.ended(task);
+        if (task.abandoned) {
+            abandonedChanged();
+        } else {
+            release(task, outcomes);
+        }
+        return !task.abandoned;
     }
 
-    private @Nullable ChannelState<M> detach(HandlerTask<M> task) {
-        InFlightDelivery<M> first = task.deliveries.get(0);
-        ChannelState<M> channel = subscription.channel();
-        if (channel != null && holder(first) == channel) {
-            channel.waiting.attemptEnded(first);
-            return channel;
+    private void takeBack(HandlerTask<M> task) {
+        slots.abandon(task);
+        release(task, null);
+        abandonedChanged();
+    }
+
+    private void abandonedChanged() {
+        stalls.lookSoon();
+        effects.conditionChanged();
+    }
+
+    /** Frees what a task had. Those of its deliveries that have gone back to their queue get no decision. */
+    private void release(HandlerTask<M> task, @Nullable List<AttemptOutcome> outcomes) {
+        gate.taskEnded(task);
+        planner.keySearches -= task.findsKeys() ? 1 : 0;
+        for (int i = 0; i < task.size(); i++) {
+            InFlightDelivery<M> delivery = task.deliveries.get(i);
+            if (delivery.stage == Stage.GONE) {
+                waiting.releaseKey(delivery);
+                effects.unload(delivery);
+            }
         }
-        // They are back in their queue, and copies would double them.
-        for (InFlightDelivery<M> delivery : task.deliveries) {
-            memory.release(delivery);
-            if (channel != null && channel.holdsEarlierKeys && delivery.key != null) {
-                channel.waiting.releaseKey(delivery.key);
+        crashes.ended(task, outcomes);
+    }
+
+    /** The task's deliveries from this index on wait again as they did before it. */
+    private void putBack(HandlerTask<M> task, int from) {
+        for (InFlightDelivery<M> delivery : task.deliveries.subList(from, task.size())) {
+            if (delivery.stage == Stage.RUNNING) {
+                effects.unload(delivery);
+                if (task.findsKeys()) {
+                    delivery.channel.move(delivery, Stage.ARRIVING);
+                } else {
+                    waiting.makeReady(delivery, true);
+                }
+            }
+        }
+    }
+
+    private Set<InFlightDelivery<M>> running() {
+        return slots.tasks.stream().flatMap(task -> task.deliveries.stream()).collect(Collectors.toSet());
+    }
+
+    private @Nullable QueueSubscription<M> ownerOf(ChannelEffects which) {
+        for (int i = 0; i < subscriptions.size(); i++) {
+            if (subscriptions.get(i).owns(which)) {
+                return subscriptions.get(i);
             }
         }
         return null;
     }
 
-    private @Nullable ChannelState<M> holder(InFlightDelivery<M> delivery) {
-        return delivery.stage != Stage.GONE && delivery.channel == subscription.channel() ? delivery.channel : null;
-    }
-
-    private void onChannel(ChannelEffects which, long now, Consumer<ChannelState<M>> change) {
-        ChannelState<M> channel = subscription.channel(which);
-        if (channel != null) {
-            change.accept(channel);
+    private void onChannel(ChannelEffects which, long now, BiConsumer<QueueSubscription<M>, ChannelState<M>> change) {
+        QueueSubscription<M> subscription = ownerOf(which);
+        ChannelState<M> channel = subscription == null ? null : subscription.channel();
+        if (subscription != null && channel != null) {
+            change.accept(subscription, channel);
+            stalls.lookSoon();
             advance(now);
         }
     }
 
-    /** After an Error it is called again, and goes on where it stopped. */
-    private void forgetDeliveries(ChannelState<M> channel) {
-        if (subscription.isResting()) {
-            progress.save(channel.held);
+    private final class Holder implements QueueSubscription.Holder<M> {
+        @Override
+        public boolean isWorthWaitingFor(InFlightDelivery<M> delivery, long now) {
+            return planner.isWorthWaitingFor(delivery, now);
         }
-        for (InFlightDelivery<M> delivery : channel.held) {
-            if (delivery.stage == Stage.GONE) {
-                continue;
-            }
-            // A running handler still uses its memory.
-            if (delivery.stage != Stage.RUNNING || !slots.isWorkingOn(delivery)) {
-                memory.release(delivery);
-            }
-            delivery.stage = Stage.GONE;
-            effects.forget(delivery, true);
+
+        @Override
+        public void renewBeforeHandBack(ChannelState<M> channel, long now) {
+            settler.renewBeforeHandBack(channel, now);
         }
-        effects.conditionChanged();
+
+        @Override
+        public void channelEnded(ChannelState<M> channel, boolean handedBack) {
+            Set<InFlightDelivery<M>> running = running();
+            List<InFlightDelivery<M>> held = channel.held.stream()
+                    .filter(each -> each.stage != Stage.GONE)
+                    .toList();
+            progress.get(channel.partition).save(held, handedBack);
+            waiting.drop(channel, running);
+            crashes.channelEnded(channel);
+            for (InFlightDelivery<M> delivery : held) {
+                stalls.release(delivery);
+                if (!running.contains(delivery)) {
+                    effects.unload(delivery);
+                }
+                delivery.stage = Stage.GONE;
+                effects.forget(delivery, true);
+            }
+        }
     }
 }

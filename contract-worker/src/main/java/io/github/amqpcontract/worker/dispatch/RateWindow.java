@@ -9,7 +9,7 @@ import java.util.ArrayDeque;
 final class RateWindow {
     private final FlowPolicy.Rate rate;
 
-    /** When each start stops counting, earliest first. */
+    /** When each of the latest starts stops counting, earliest first. */
     private final ArrayDeque<Long> expiries = new ArrayDeque<>();
 
     private int aboutToBegin;
@@ -18,18 +18,18 @@ final class RateWindow {
         this.rate = rate;
     }
 
-    /** The earliest time of another start. It is never, while that depends on one that is about to begin. */
-    long opensAt(long now) {
+    /** The earliest time of another start. It is unknown while that depends on one that is about to begin. */
+    long opensAt() {
+        if (aboutToBegin + expiries.size() < rate.starts()) {
+            return 0;
+        }
+        return expiries.isEmpty() ? Times.NEVER : expiries.element();
+    }
+
+    void reserve(long now) {
         while (!expiries.isEmpty() && expiries.element() <= now) {
             expiries.remove();
         }
-        if (aboutToBegin + expiries.size() < rate.starts()) {
-            return now;
-        }
-        return expiries.isEmpty() ? Long.MAX_VALUE : expiries.element();
-    }
-
-    void reserve() {
         aboutToBegin++;
     }
 
@@ -38,6 +38,9 @@ final class RateWindow {
     }
 
     void begun(long now) {
-        expiries.add(EngineTimer.after(now, rate.period()));
+        expiries.add(Times.after(now, rate.period()));
+        if (aboutToBegin + expiries.size() > rate.starts()) {
+            expiries.remove();
+        }
     }
 }

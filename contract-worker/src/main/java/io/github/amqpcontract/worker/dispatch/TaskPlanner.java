@@ -1,131 +1,212 @@
 package io.github.amqpcontract.worker.dispatch;
 
-import io.github.amqpcontract.worker.settle.DeliveryLimit;
+import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
+import io.github.amqpcontract.worker.dispatch.QueueSubscription.Wish;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses what a thread may begin on now: a search for a key, one delivery, or a batch. */
+/** Chooses what a thread begins on: a search for keys, one delivery, or a batch. */
 final class TaskPlanner<M> {
-    private final FlowPolicy flow;
-    private final DeliveryLimit limit;
-    private final EngineTimer timer;
-    private final StartGate gate;
-    private final SubscriptionControl<M> subscription;
-    private final DeliverySettler<M> settler;
-    private final WorkingMemory memory;
+    /** Their handlers wait for the last of these keys. */
+    private static final int MOST_KEYS = 32;
 
-    // What the latest call of next() found.
-    private boolean waitsForBatch;
-    private boolean isInLine;
-    private boolean waitsAtGate;
+    /** A drain does not wait for a start or a retry that is further off. */
+    private static final Duration SOON = Duration.ofSeconds(2);
+
+    private final ConsumePolicy policy;
+    private final EngineEffects<M> effects;
+    private final List<QueueSubscription<M>> subscriptions;
+    private final WaitingDeliveries<M> waiting;
+    private final StartGate gate;
+    private final CrashWatch<M> crashes;
+
+    private final Supplier<Wish> wish;
+    private long roomsMade;
+
+    /** The searches for keys that are under way. */
+    int keySearches;
 
     TaskPlanner(
             ConsumePolicy policy,
-            EngineTimer timer,
+            EngineEffects<M> effects,
+            List<QueueSubscription<M>> subscriptions,
+            WaitingDeliveries<M> waiting,
             StartGate gate,
-            SubscriptionControl<M> subscription,
-            DeliverySettler<M> settler,
-            WorkingMemory memory) {
-        this.flow = policy.flow();
-        this.limit = policy.limit();
-        this.timer = timer;
+            CrashWatch<M> crashes,
+            Supplier<Wish> wish) {
+        this.wish = wish;
+        this.policy = policy;
+        this.effects = effects;
+        this.subscriptions = subscriptions;
+        this.waiting = waiting;
         this.gate = gate;
-        this.subscription = subscription;
-        this.settler = settler;
-        this.memory = memory;
+        this.crashes = crashes;
+    }
+
+    void roomMade() {
+        roomsMade++;
+    }
+
+    boolean lacksRoom(InFlightDelivery<M> delivery) {
+        return delivery.refusedRoomAt == roomsMade;
     }
 
     /** The delivery that a thread could begin on now. */
     @Nullable
-    InFlightDelivery<M> next(@Nullable ChannelState<M> channel, long now) {
-        waitsForBatch = false;
-        isInLine = false;
-        waitsAtGate = false;
-        InFlightDelivery<M> next = channel == null ? null : subscription.next(channel);
-        if (channel == null || next == null || !isQuietEnough(channel, next, now)) {
+    InFlightDelivery<M> next(long now) {
+        InFlightDelivery<M> ready = now >= gate.opensAt() ? firstReady(now) : null;
+        if (ready != null
+                && (!joinsBatches(ready)
+                        || wish.get() != Wish.CONSUME
+                        || ready.half != null
+                        || isBatchDue(ready, now))) {
+            return ready;
+        }
+        return firstWithoutKey(now);
+    }
+
+    private @Nullable InFlightDelivery<M> firstReady(long now) {
+        for (InFlightDelivery<M> delivery : waiting.ready) {
+            if (mayBegin(delivery, now)) {
+                return delivery;
+            }
+        }
+        return null;
+    }
+
+    /** A channel's keys are found in queue order, by one thread at a time. */
+    private @Nullable InFlightDelivery<M> firstWithoutKey(long now) {
+        InFlightDelivery<M> best = null;
+        for (int i = 0; policy.keyed() && i < subscriptions.size(); i++) {
+            ChannelState<M> channel = subscriptions.get(i).channel();
+            InFlightDelivery<M> first = channel == null || now < channel.keysAt ? null : channel.arriving.peek();
+            if (first != null
+                    && first.stage == Stage.ARRIVING
+                    && mayBegin(first, now)
+                    && (best == null || first.arrivedAt < best.arrivedAt)) {
+                best = first;
+            }
+        }
+        return best;
+    }
+
+    /** A drain does not try a postponed delivery again, since its outage may be the shutdown itself. */
+    private boolean mayBegin(InFlightDelivery<M> delivery, long now) {
+        return delivery.tag <= delivery.channel.runsUpTo
+                && (delivery.postponements == 0 || wish.get() != Wish.DRAIN)
+                && !lacksRoom(delivery)
+                && crashes.allows(delivery, now);
+    }
+
+    /** A suspect must not take others with it, and an open breaker tries one message at a time. */
+    private boolean joinsBatches(InFlightDelivery<M> delivery) {
+        return delivery.batchHandler != null && !delivery.caution.isSuspect() && gate.outage() == null;
+    }
+
+    /** Were a batch to start as soon as its first delivery had its key or its turn, that one would run alone. */
+    private boolean isBatchDue(InFlightDelivery<M> first, long now) {
+        return waiting.ready.size() >= batchSize()
+                || (now >= batchDueAt(first)
+                        && keySearches == 0
+                        && !waiting.awaitsReports()
+                        && firstWithoutKey(now) == null);
+    }
+
+    private int batchSize() {
+        FlowPolicy.Batch batch = policy.flow().batch();
+        return batch == null ? 1 : batch.size();
+    }
+
+    private long batchDueAt(InFlightDelivery<M> first) {
+        return Times.after(first.arrivedAt, policy.flow().longestBatchWait());
+    }
+
+    /** Whether the delivery is likely to be finished soon, so that a drain has reason to wait for it. */
+    boolean isWorthWaitingFor(InFlightDelivery<M> delivery, long now) {
+        long soon = Times.after(now, SOON);
+        boolean gateOpensSoon = gate.outage() == null && (gate.opensAt() <= soon || gate.opensAt() == Times.NEVER);
+        InFlightDelivery<M> ahead = crashes.aheadOf(delivery);
+        return switch (delivery.stage) {
+            case ARRIVING, READY -> {
+                InFlightDelivery<M> first =
+                        delivery.stage == Stage.READY ? delivery : delivery.channel.arriving.element();
+                yield gateOpensSoon && first.postponements == 0 && (ahead == null || isWorthWaitingFor(ahead, now));
+            }
+            case DELAYED -> delivery.wakeAt <= soon && delivery.postponements == 0;
+            // Otherwise the delivery that has the turn answers for itself.
+            case BEHIND_KEY -> waiting.holderOfKey(delivery).stage == Stage.GONE;
+            default -> true;
+        };
+    }
+
+    /** The earlier of {@code best} and the next time at which {@link #next} may give another answer. */
+    long wakeAt(long best, long now) {
+        long at = Times.earlier(Times.earlier(best, gate.opensAt(), now), crashes.quietAt(), now);
+        InFlightDelivery<M> first = policy.flow().batch() == null ? null : firstReady(now);
+        return first == null ? at : Times.earlier(at, batchDueAt(first), now);
+    }
+
+    /** Takes the deliveries of the next task out of their lines. Null if there is none that has room. */
+    @Nullable
+    HandlerTask<M> take(Runnable interrupt, long now) {
+        InFlightDelivery<M> first = next(now);
+        while (first != null && !effects.makeRoom(first, true)) {
+            first.refusedRoomAt = roomsMade;
+            first = next(now);
+        }
+        if (first == null) {
             return null;
         }
-        if (channel.waiting.needsKey(next)) {
-            return next;
+        crashes.judge(first);
+        boolean findsKeys = first.stage == Stage.ARRIVING;
+        var task = new HandlerTask<>(findsKeys ? keysFrom(first, now) : takeBatch(first, now), findsKeys, interrupt);
+        for (int i = 0; i < task.size(); i++) {
+            InFlightDelivery<M> delivery = task.deliveries.get(i);
+            delivery.channel.move(delivery, Stage.RUNNING);
+            delivery.channel.progressAt = findsKeys ? delivery.channel.progressAt : now;
         }
-        waitsForBatch = !isBatchDue(channel, next, now);
-        isInLine = !waitsForBatch && !gate.isAlwaysOpen();
-        waitsAtGate = isInLine && !gate.admits(timer, now);
-        if (!waitsForBatch && !waitsAtGate) {
-            return next;
-        }
-        InFlightDelivery<M> keyless = subscription.runsAny(channel) ? channel.waiting.peekWithoutKey() : null;
-        return keyless != null && isQuietEnough(channel, keyless, now) ? keyless : null;
-    }
-
-    private boolean isQuietEnough(ChannelState<M> channel, InFlightDelivery<M> delivery, long now) {
-        return !settler.needsQuiet(channel, delivery)
-                || (channel.renewing == 0 && timer.hasReached(channel.quietAt, now));
-    }
-
-    private boolean isBatchDue(ChannelState<M> channel, InFlightDelivery<M> first, long now) {
-        FlowPolicy.Batch batch = flow.batch();
-        if (batch == null || runsAlone(first) || first.half != null || !subscription.isWanted()) {
-            return true;
-        }
-        // Keys are not found while a batch runs. Were the first to start as soon as it has its key, it would start
-        // alone.
-        boolean findsKeys = channel.waiting.hasWithoutKey() && channel.awaitsKey == null;
-        return channel.waiting.readyCount() >= batch.size()
-                || (timer.hasReached(EngineTimer.after(first.arrivedAt, batch.longestWait()), now) && !findsKeys);
-    }
-
-    /** One that may be killing workers must not take others with it, and the breaker's try must not use their attempts. */
-    private boolean runsAlone(InFlightDelivery<M> delivery) {
-        return delivery.batchHandler == null
-                || delivery.suspect
-                || limit.isNear(delivery.returns)
-                || gate.outage() != null;
-    }
-
-    /** Starts on what {@link #next} gave, which has its memory, and on as many more as its batch has room and memory for. */
-    HandlerTask<M> take(ChannelState<M> channel, InFlightDelivery<M> first, Runnable interrupt, long now) {
-        FlowPolicy.Batch batch = flow.batch();
-        boolean findsKey = channel.waiting.needsKey(first);
-        List<InFlightDelivery<M>> taken = List.of(first);
-        if (batch != null && !findsKey && !runsAlone(first) && subscription.runsAny(channel)) {
-            taken = channel.waiting.readyWith(first, batch.size(), other -> belongsWith(first, other), memory::reserve);
-        }
-        channel.waiting.take(taken);
-        HandlerTask<M> task = new HandlerTask<>(taken, findsKey, interrupt);
-        if (!findsKey && !gate.isAlwaysOpen()) {
-            gate.started(task, timer, now);
+        crashes.began(task);
+        if (findsKeys) {
+            keySearches++;
+        } else {
+            gate.started(task, now);
         }
         return task;
     }
 
-    @SuppressWarnings("ReferenceEquality") // both are tokens
-    private boolean belongsWith(InFlightDelivery<M> first, InFlightDelivery<M> other) {
-        return other.batchHandler == first.batchHandler && other.half == first.half && !runsAlone(other);
-    }
-
-    /** Whether deliveries wait only because the options say so. */
-    boolean waitsOnPurpose() {
-        return waitsForBatch || waitsAtGate;
-    }
-
-    /**
-     * Follows {@link #next}. An engine that could not use its turn gives it up. Deliveries that the gate has held for long
-     * go back, before the broker's ack timeout takes them.
-     */
-    void afterLooking(@Nullable ChannelState<M> channel, boolean couldStart, long now) {
-        if (gate.isAlwaysOpen()) {
-            return;
-        }
-        if (!isInLine || !couldStart) {
-            gate.leave(timer, now);
-        }
-        if (channel != null && waitsAtGate) {
-            long oldest = channel.held.iterator().next().arrivedAt;
-            if (timer.hasReached(EngineTimer.after(oldest, flow.longestHold()), now) && subscription.rest()) {
-                gate.leave(timer, now);
-                timer.fireBy(now);
+    /** They keep their places in their channel's line until their keys have been found. */
+    private List<InFlightDelivery<M>> keysFrom(InFlightDelivery<M> first, long now) {
+        List<InFlightDelivery<M>> taken = new ArrayList<>();
+        for (InFlightDelivery<M> each : first.channel.arriving) {
+            boolean joins = taken.size() < MOST_KEYS && !first.caution.isSuspect() && !each.caution.isSuspect();
+            if (each != first && !(joins && mayBegin(each, now) && effects.makeRoom(each, false))) {
+                break;
             }
+            taken.add(each);
         }
+        return taken;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // the handler and the half are tokens
+    private List<InFlightDelivery<M>> takeBatch(InFlightDelivery<M> first, long now) {
+        waiting.ready.remove(first);
+        if (!joinsBatches(first)) {
+            return List.of(first);
+        }
+        List<InFlightDelivery<M>> batch = new ArrayList<>(List.of(first));
+        waiting.ready.removeIf(other -> batch.size() < batchSize()
+                && other.batchHandler == first.batchHandler
+                && other.half == first.half
+                && joinsBatches(other)
+                && mayBegin(other, now)
+                && effects.makeRoom(other, false)
+                && batch.add(other));
+        batch.sort(Comparator.<InFlightDelivery<M>>comparingInt(each -> each.channel.partition)
+                .thenComparingLong(each -> each.tag));
+        return batch;
     }
 }

@@ -1,174 +1,135 @@
 package io.github.amqpcontract.worker.dispatch;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Which of one channel's deliveries runs next.
- *
- * <p>A suspect is a message that may have been killing workers. Suspects run first and one at a time, and nothing else
- * begins meanwhile, so that a crash counts against the right message.
- */
+/** The deliveries of all of a queue's channels that wait for a thread, for their key's turn or for a time. */
 final class WaitingDeliveries<M> {
-    private final ArrayDeque<InFlightDelivery<M>> withoutKey = new ArrayDeque<>();
-    private final ArrayDeque<InFlightDelivery<M>> ready = new ArrayDeque<>();
-    private final ArrayDeque<InFlightDelivery<M>> suspects = new ArrayDeque<>();
+    /** The delivery that has a key's turn, and those behind it. */
+    private static final class Turn<M> {
+        InFlightDelivery<M> holder;
+        final ArrayDeque<InFlightDelivery<M>> behind = new ArrayDeque<>(1);
 
-    /** For each key that has a delivery under way, those behind that one. */
-    private final Map<Object, ArrayDeque<InFlightDelivery<M>>> behind = new HashMap<>();
-
-    private boolean findingKey;
-    private @Nullable InFlightDelivery<M> runningSuspect;
-
-    /** Keys are found for one delivery at a time, in queue order. */
-    void addWithoutKey(InFlightDelivery<M> delivery) {
-        withoutKey.add(delivery);
+        Turn(InFlightDelivery<M> holder) {
+            this.holder = holder;
+        }
     }
+
+    final ArrayDeque<InFlightDelivery<M>> ready = new ArrayDeque<>();
+    private final Map<Object, Turn<M>> turns = new HashMap<>();
+    private final PriorityQueue<InFlightDelivery<M>> delayed = new PriorityQueue<>(
+            Comparator.<InFlightDelivery<M>>comparingLong(each -> each.wakeAt).thenComparingLong(each -> each.tag));
+
+    /** Settled deliveries that keep their key's turn until the listeners have been told. */
+    private final Set<InFlightDelivery<M>> unreported = new HashSet<>();
 
     /** For a delivery whose key is known, or that needs none. */
     void add(InFlightDelivery<M> delivery) {
-        ArrayDeque<InFlightDelivery<M>> followers = delivery.key == null ? null : holdKey(delivery.key);
-        (followers != null ? followers : delivery.suspect ? suspects : ready).add(delivery);
+        Turn<M> turn = delivery.key == null ? null : turns.computeIfAbsent(delivery.key, key -> new Turn<>(delivery));
+        if (turn == null || turn.holder == delivery) {
+            makeReady(delivery, false);
+        } else {
+            delivery.channel.move(delivery, Stage.BEHIND_KEY);
+            turn.behind.add(delivery);
+        }
     }
 
-    /** For a delivery that is to be tried again. It has kept its key's turn. */
-    void addAgain(InFlightDelivery<M> delivery, boolean first) {
-        ArrayDeque<InFlightDelivery<M>> line = delivery.suspect ? suspects : ready;
+    /** For a delivery that has its key's turn. */
+    void makeReady(InFlightDelivery<M> delivery, boolean first) {
+        delivery.channel.move(delivery, Stage.READY);
         if (first) {
-            line.addFirst(delivery);
+            ready.addFirst(delivery);
         } else {
-            line.addLast(delivery);
+            ready.addLast(delivery);
         }
     }
 
-    /** Takes the key's turn if it is free, and otherwise gives the line to join. */
-    @CanIgnoreReturnValue
-    @Nullable
-    ArrayDeque<InFlightDelivery<M>> holdKey(Object key) {
-        return behind.putIfAbsent(key, new ArrayDeque<>(1));
+    /** The delivery that this one is {@link Stage#BEHIND_KEY behind}. */
+    InFlightDelivery<M> holderOfKey(InFlightDelivery<M> delivery) {
+        return Objects.requireNonNull(turns.get(delivery.key)).holder;
     }
 
-    void releaseKey(Object key) {
-        InFlightDelivery<M> next = Objects.requireNonNull(behind.get(key)).poll();
+    /** Passes on the delivery's turn, if it has one. */
+    void releaseKey(InFlightDelivery<M> delivery) {
+        Turn<M> turn = delivery.key == null ? null : turns.get(delivery.key);
+        if (turn == null || turn.holder != delivery) {
+            return;
+        }
+        InFlightDelivery<M> next = turn.behind.poll();
         if (next == null) {
-            behind.remove(key);
+            turns.remove(delivery.key);
         } else {
-            ready.add(next);
+            turn.holder = next;
+            makeReady(next, false);
         }
     }
 
-    boolean hasSuspect() {
-        return runningSuspect != null || !suspects.isEmpty();
+    void awaitReport(InFlightDelivery<M> delivery) {
+        unreported.add(delivery);
     }
 
-    /** Whether this suspect would be next, being nearer to the delivery limit than the one that is. */
-    boolean outranksSuspects(InFlightDelivery<M> delivery) {
-        return runningSuspect == null && (suspects.isEmpty() || suspects.element().returns < delivery.returns);
+    boolean awaitsReports() {
+        return !unreported.isEmpty();
     }
 
-    /** Takes the next suspect out of line, if it is such a one. */
-    @Nullable
-    InFlightDelivery<M> removeNextSuspect(Predicate<InFlightDelivery<M>> wanted) {
-        return !suspects.isEmpty() && wanted.test(suspects.element()) ? suspects.remove() : null;
-    }
-
-    /** The delivery whose turn it is. */
-    @Nullable
-    InFlightDelivery<M> peek() {
-        if (hasSuspect()) {
-            return runningSuspect == null ? suspects.peek() : null;
+    /** Gives whether a key was waiting for that. */
+    boolean reported(InFlightDelivery<M> delivery) {
+        boolean awaited = unreported.remove(delivery);
+        if (awaited) {
+            releaseKey(delivery);
         }
-        return !ready.isEmpty() || findingKey ? ready.peek() : withoutKey.peek();
+        return awaited;
     }
 
-    /** The same, among those that are allowed. */
-    @Nullable
-    InFlightDelivery<M> peek(Predicate<InFlightDelivery<M>> allowed) {
-        if (hasSuspect()) {
-            return peek();
-        }
-        return Stream.concat(ready.stream(), withoutKey.stream().limit(findingKey ? 0 : 1))
-                .filter(allowed)
-                .findFirst()
-                .orElse(null);
+    /** The delivery keeps its key's turn. */
+    void delay(InFlightDelivery<M> delivery, Stage stage, long until) {
+        delivery.channel.move(delivery, stage);
+        delivery.wakeAt = until;
+        delayed.add(delivery);
     }
 
-    /** The delivery whose key is to be found next, while others are held back. */
-    @Nullable
-    InFlightDelivery<M> peekWithoutKey() {
-        return findingKey || hasSuspect() ? null : withoutKey.peek();
+    long nextWake() {
+        return delayed.isEmpty() ? Times.NEVER : delayed.element().wakeAt;
     }
 
-    boolean needsKey(InFlightDelivery<M> delivery) {
-        return withoutKey.peek() == delivery;
+    /** Takes out the delivery that is due at {@link #nextWake}. */
+    InFlightDelivery<M> wake() {
+        return delayed.remove();
     }
 
-    boolean hasWithoutKey() {
-        return !withoutKey.isEmpty();
+    /** Takes the delivery out of its line. It keeps its key's turn. */
+    void remove(InFlightDelivery<M> delivery) {
+        (switch (delivery.stage) {
+                    case ARRIVING -> delivery.channel.arriving;
+                    case READY -> ready;
+                    default -> delayed;
+                })
+                .remove(delivery);
     }
 
-    int readyCount() {
-        return ready.size();
-    }
-
-    /** The first and others that belong with it, oldest first, up to one for which there is no memory. */
-    List<InFlightDelivery<M>> readyWith(
-            InFlightDelivery<M> first,
-            int most,
-            Predicate<InFlightDelivery<M>> belongs,
-            Predicate<InFlightDelivery<M>> getsMemory) {
-        List<InFlightDelivery<M>> batch = new ArrayList<>(List.of(first));
-        for (InFlightDelivery<M> other : ready) {
-            if (other != first && belongs.test(other)) {
-                if (batch.size() == most || !getsMemory.test(other)) {
-                    break;
-                }
-                batch.add(other);
+    /** Drops an ended channel's deliveries. One whose handler is still running keeps its key's turn until that ends. */
+    void drop(ChannelState<M> channel, Set<InFlightDelivery<M>> running) {
+        ready.removeIf(each -> each.channel == channel);
+        delayed.removeIf(each -> each.channel == channel);
+        for (Turn<M> turn : List.copyOf(turns.values())) {
+            turn.behind.removeIf(each -> each.channel == channel);
+            if (turn.holder.channel == channel && !running.contains(turn.holder)) {
+                releaseKey(turn.holder);
             }
         }
-        batch.sort(Comparator.comparingLong(each -> each.tag));
-        return batch;
     }
 
-    /** Starts on what {@link #peek} or {@link #readyWith} gave. A delivery keeps its place in line while its key is being found. */
-    void take(List<InFlightDelivery<M>> taken) {
-        InFlightDelivery<M> first = taken.get(0);
-        if (taken.size() > 1) {
-            Set<InFlightDelivery<M>> all = new HashSet<>(taken);
-            ready.removeIf(all::contains);
-        } else if (needsKey(first)) {
-            findingKey = true;
-        } else if (first.suspect) {
-            runningSuspect = suspects.remove();
-        } else {
-            ready.remove(first);
-        }
-    }
-
-    void keyFound() {
-        findingKey = false;
-        add(withoutKey.remove());
-    }
-
-    /** The search for a key has failed for now, and may begin again. */
-    void findKeyAgain() {
-        findingKey = false;
-    }
-
-    void attemptEnded(InFlightDelivery<M> delivery) {
-        if (runningSuspect == delivery) {
-            runningSuspect = null;
-        }
+    /** After an Error, once every channel has ended: frees the keys whose release may have been lost. */
+    void keepOnlyKeysOf(Set<InFlightDelivery<M>> running) {
+        unreported.clear();
+        turns.values().removeIf(turn -> !running.contains(turn.holder));
     }
 }

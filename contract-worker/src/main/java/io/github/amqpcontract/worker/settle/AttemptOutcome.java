@@ -37,11 +37,6 @@ public record AttemptOutcome(
         }
     }
 
-    /** Whether, in a batch, another message may be to blame for a failure that would end this one. */
-    public boolean mayBeAnothersFault() {
-        return failure != null && (failure.kind == FailureKind.REJECTED || failure.kind == FailureKind.DEFECT);
-    }
-
     public static AttemptOutcome failed(FailureKind kind, HandlerError error) {
         return new AttemptOutcome(new Failure(kind, error, false), null);
     }

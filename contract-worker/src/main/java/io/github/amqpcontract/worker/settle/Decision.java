@@ -27,7 +27,7 @@ public record Decision(Action action, Duration delay) {
         RETRY_IN_PLACE,
         /** The worker keeps it, and repeats this attempt. */
         POSTPONE,
-        /** A copy goes to the back of its queue, at the same attempt, only so that its delivery count starts afresh. */
+        /** A copy goes to the back of its queue, at the same attempt, to make way or so that its delivery count starts afresh. */
         RENEW,
         /** A copy goes to the dead-letter exchange. */
         DEAD_LETTER,
@@ -39,6 +39,10 @@ public record Decision(Action action, Duration delay) {
 
     static Decision now(Action action) {
         return new Decision(action, Duration.ZERO);
+    }
+
+    public boolean usesNoAttempt() {
+        return action == Action.POSTPONE || action == Action.RENEW || action == Action.WAIT_LONGER;
     }
 
     /** Whether the message gets no further attempt. */

@@ -7,6 +7,6 @@ package io.github.amqpcontract.worker.settle;
  * @param returns how often the broker has taken this copy back
  * @param postponements how many of its latest attempts in a row were postponed
  * @param keepsPlace whether a retry has to keep its place in the order
- * @param needsRenewal whether it nears the delivery limit, and may be replaced by a copy
+ * @param makesWay whether it has been postponed for so long that a copy should go to the back of the queue
  */
-public record DeliveryHistory(int attempt, int returns, int postponements, boolean keepsPlace, boolean needsRenewal) {}
+public record DeliveryHistory(int attempt, int returns, int postponements, boolean keepsPlace, boolean makesWay) {}

@@ -11,7 +11,7 @@ public final class PendingAcks {
 
     private long[] tags = new long[8];
     private int count;
-    private int batch = 1;
+    private final int batch;
     private long oldestAt;
 
     // A lap is a batch's worth of acks, however they were sent.
@@ -19,9 +19,9 @@ public final class PendingAcks {
     private long lapAt = -LINGER;
     private long busyUntil;
 
-    /** Half of the window may wait, so that the broker can always send the other half. */
-    public void window(int deliveries) {
-        batch = Math.max(1, deliveries / 2);
+    /** Half of the prefetch may wait, so that the broker can always send the other half. */
+    public PendingAcks(int prefetch) {
+        batch = Math.max(1, prefetch / 2);
     }
 
     public void add(long tag, long now) {

@@ -4,7 +4,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.connection.Backoff;
-import io.github.amqpcontract.wire.QueueTypes;
+import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.worker.settle.Decision.Action;
 import java.time.Duration;
 
@@ -20,15 +20,34 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
     private static final int MOST_SHORTAGES = 8;
 
     public static SettlePolicy of(Topology topology, Queue queue) {
+        String name = queue.partitions().isEmpty()
+                ? queue.name()
+                : queue.partitions().get(0).name();
         Queue declared = topology.queues().stream()
-                .filter(each -> each.name().equals(queue.name()))
+                .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElse(queue);
-        boolean countsRequeues = topology.isCompatibleWithTypeScript()
-                && QueueTypes.isQuorum(queue)
-                && queue.retry().maxRetries() > 0
-                && queue.retry().delayAfter(1).isZero();
-        return new SettlePolicy(queue, DeliveryLimit.of(declared), countsRequeues);
+        return new SettlePolicy(queue, DeliveryLimit.of(declared), AcceptedQueues.countsRequeues(topology, queue));
+    }
+
+    public SettlePolicy withLimit(DeliveryLimit known) {
+        return new SettlePolicy(queue, known, countsRequeues);
+    }
+
+    /** Whether the retry of a delivery that has come back this often is a requeue. Past half of a tight limit it is a copy. */
+    public boolean requeues(int returns) {
+        return countsRequeues && (limit.returns() > queue.retry().maxRetries() || returns < limit.returns() / 2);
+    }
+
+    /** Whether requeued retries alone can bring a message near the limit. */
+    public boolean needsTheLimitForRetries() {
+        int retries = queue.retry().maxRetries();
+        return countsRequeues && limit.returns() > retries && limit.isRising(retries);
+    }
+
+    /** How many of a delivery's returns may have been retries. */
+    public int requeuedRetries(int returns) {
+        return countsRequeues ? Math.min(returns, queue.retry().maxRetries()) : 0;
     }
 
     /** The attempt that a delivery is at when it arrives. */
@@ -48,7 +67,7 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
         }
         if (failure.kind() == FailureKind.POSTPONED
                 || (failure.outOfMemory() && history.postponements() < MOST_SHORTAGES)) {
-            return history.needsRenewal()
+            return history.makesWay()
                     ? Decision.RENEW
                     : new Decision(Action.POSTPONE, Backoff.DEFAULT.after(history.postponements() + 1, chance));
         }
@@ -68,8 +87,7 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
         if (!retry.delayAfter(history.attempt()).isZero()) {
             return new Decision(Action.RETRY_AFTER_WAIT, delay);
         }
-        return Decision.now(
-                countsRequeues && limit.allowsRequeue(history.returns()) ? Action.REQUEUE : Action.RETRY_AT_BACK);
+        return Decision.now(requeues(history.returns()) ? Action.REQUEUE : Action.RETRY_AT_BACK);
     }
 
     /**
@@ -104,7 +122,7 @@ public record SettlePolicy(Queue queue, DeliveryLimit limit, boolean countsReque
         if (!inPlace && hasWaitQueues()) {
             return new Decision(Action.WAIT_LONGER, left);
         }
-        return !inPlace && (history.needsRenewal() || history.postponements() > 0)
+        return !inPlace && (history.makesWay() || history.postponements() > 0)
                 ? Decision.RENEW
                 : new Decision(Action.POSTPONE, left);
     }

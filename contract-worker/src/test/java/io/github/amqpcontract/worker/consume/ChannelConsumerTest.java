@@ -9,8 +9,10 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.RecordingConnection;
+import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
+import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.settle.DeliveryLimit;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
@@ -32,14 +34,12 @@ class ChannelConsumerTest {
     /** Runs the real engine over one channel. It gets no thread, so its deliveries stay where they are. */
     @SuppressWarnings("unchecked")
     private EngineShell consume(Queue queue, RecordingConnection broker) {
-        var policy = new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1);
-        var plan = new QueuePlan(queue, null, policy, "", false, Map.of(), null, null, () -> {});
+        var policy =
+                new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1, FlowPolicy.NONE);
+        var plan = new QueuePlan(queue, null, policy, "", false, List.of(Map.of()), null, null, () -> {});
         var intake = new DeliveryIntake(plan, Limits.defaults(), MessageStore.of(queue, () -> {}), null);
         EngineShell shell = new EngineShell(
-                queue,
-                policy,
-                new EngineGroup(policy, 1),
-                made -> (EngineEffects<ReceivedMessage>) Proxy.newProxyInstance(
+                queue, policy, () -> {}, made -> (EngineEffects<ReceivedMessage>) Proxy.newProxyInstance(
                         getClass().getClassLoader(),
                         new Class<?>[] {EngineEffects.class},
                         (proxy, method, arguments) -> {
@@ -47,7 +47,15 @@ class ChannelConsumerTest {
                             if (!method.getName().equals("openChannel")) {
                                 return null;
                             }
-                            var channel = new ChannelConsumer(plan, made, intake, null, subscribed);
+                            var channel = new ChannelConsumer(
+                                    plan,
+                                    0,
+                                    made,
+                                    Threads.BACKGROUND,
+                                    intake,
+                                    new CrashNoteQueue(queue, null),
+                                    null,
+                                    subscribed);
                             channel.open(() -> broker.connection, connection -> {}, null);
                             return channel;
                         }));

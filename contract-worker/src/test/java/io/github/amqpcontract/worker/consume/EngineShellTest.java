@@ -8,6 +8,7 @@ import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
+import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.settle.DeliveryLimit;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
@@ -26,19 +27,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EngineShellTest {
     private final BlockingQueue<String> calls = new LinkedBlockingQueue<>();
     private final Queue queue = Queue.classic("q").dropPoison();
+    private volatile boolean broken;
     private final ChannelEffects channel = recording(ChannelEffects.class);
 
     @SuppressWarnings("unchecked")
     private final EngineShell shell = new EngineShell(
             queue,
-            new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1),
-            new EngineGroup(new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1), 1),
+            new ConsumePolicy(new SettlePolicy(queue, DeliveryLimit.NONE, false), false, 10, 1, 1, FlowPolicy.NONE),
+            () -> {},
             made -> recording(EngineEffects.class));
 
     private <T> T recording(Class<T> type) {
         return type.cast(Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     calls.add(method.getName());
+                    if (broken && method.getName().equals("close")) {
+                        throw new IllegalStateException("cannot close");
+                    }
                     return method.getName().equals("openChannel") ? channel : null;
                 }));
     }
@@ -93,5 +98,20 @@ class EngineShellTest {
 
         assertThat(shell.await(QueueEngine::isSteady, Deadline.in(Duration.ofDays(1))))
                 .isTrue();
+    }
+
+    @Test
+    void aRecoveryThatFailsHoldsUpNoThreadIsShownAndIsTriedAgain() throws InterruptedException {
+        shell.tell((engine, now) -> engine.consume(true, now));
+        broken = true;
+
+        shell.recoverFrom(new IllegalStateException("planted"));
+        assertThat(shell.failedRecovery()).contains("planted", "cannot close");
+
+        broken = false;
+        while (shell.failedRecovery() != null) {
+            Thread.sleep(5);
+        }
+        assertThat(shell.ask(QueueEngine::condition).cause()).contains("planted");
     }
 }

@@ -8,10 +8,9 @@ import org.junit.jupiter.api.Test;
 class PendingAcksTest {
     private static final long MILLIS = 1_000_000;
 
-    private final PendingAcks acks = new PendingAcks();
-
     @Test
     void anAckForManyStopsShortOfTheOldestUnfinishedDelivery() {
+        PendingAcks acks = new PendingAcks(10);
         LongStream.of(5, 1, 7, 2).forEach(tag -> acks.add(tag, 0));
 
         SettleCommand.Ack ack = acks.take(3);
@@ -24,7 +23,7 @@ class PendingAcksTest {
 
     @Test
     void acksWaitTenMillisecondsOrUntilHalfTheWindowIsFinished() {
-        acks.window(6);
+        PendingAcks acks = new PendingAcks(6);
         acks.add(1, 100 * MILLIS);
         acks.add(2, 101 * MILLIS);
         assertThat(acks.dueAt()).isEqualTo(110 * MILLIS);
@@ -35,7 +34,7 @@ class PendingAcksTest {
 
     @Test
     void moreAreExpectedOnlyAfterAQuickLap() {
-        acks.window(4);
+        PendingAcks acks = new PendingAcks(4);
         acks.add(1, 100 * MILLIS);
         acks.add(2, 100 * MILLIS);
         acks.take(Long.MAX_VALUE);

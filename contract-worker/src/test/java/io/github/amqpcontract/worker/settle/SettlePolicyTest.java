@@ -20,7 +20,7 @@ class SettlePolicyTest {
     private static final HandlerError ERROR = ((Result.Err<Void, HandlerError>) Handler.retry("no")).error();
     private static final AttemptOutcome.Failure RETRYABLE =
             new AttemptOutcome.Failure(FailureKind.RETRYABLE, ERROR, false);
-    private static final DeliveryLimit TWENTY = new DeliveryLimit(20, true);
+    private static final DeliveryLimit TWENTY = new DeliveryLimit(20);
 
     private static SettlePolicy policy(Retry retry) {
         return new SettlePolicy(Queue.quorum("q").retry(retry).deadLetterQueue(), TWENTY, false);
@@ -84,9 +84,9 @@ class SettlePolicyTest {
 
     @ParameterizedTest
     @CsvSource({"0, false, POSTPONE", "7, false, POSTPONE", "0, true, RENEW", "8, false, DEAD_LETTER"})
-    void aHandlerThatRunsOutOfMemoryIsPostponedForAWhile(int postponements, boolean needsRenewal, Action expected) {
+    void aHandlerThatRunsOutOfMemoryIsPostponedForAWhile(int postponements, boolean makesWay, Action expected) {
         var failure = new AttemptOutcome.Failure(FailureKind.DEFECT, ERROR, true);
-        var history = new DeliveryHistory(1, 0, postponements, false, needsRenewal);
+        var history = new DeliveryHistory(1, 0, postponements, false, makesWay);
 
         assertThat(policy(Retry.none()).afterFailure(failure, history, 0.5).action())
                 .isEqualTo(expected);
@@ -130,7 +130,7 @@ class SettlePolicyTest {
     void onlyAQuorumQueueWithAFiniteLimitHasOne() {
         assertThat(DeliveryLimit.of(Queue.classic("q"))).isEqualTo(DeliveryLimit.NONE);
         assertThat(DeliveryLimit.of(Queue.quorum("q").deliveryLimit(-1))).isEqualTo(DeliveryLimit.NONE);
-        assertThat(DeliveryLimit.of(Queue.quorum("q").deliveryLimit(7))).isEqualTo(new DeliveryLimit(7, true));
-        assertThat(DeliveryLimit.of(Queue.quorum("q"))).isEqualTo(new DeliveryLimit(20, false));
+        assertThat(DeliveryLimit.of(Queue.quorum("q").deliveryLimit(7))).isEqualTo(new DeliveryLimit(7));
+        assertThat(DeliveryLimit.of(Queue.quorum("q"))).isEqualTo(new DeliveryLimit(20));
     }
 }

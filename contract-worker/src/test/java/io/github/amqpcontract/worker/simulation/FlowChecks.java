@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.simulation;
 
 import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +13,7 @@ final class FlowChecks {
 
     private int failuresInARow;
     private boolean open;
-    private long lastStartOrOpening;
+    private long lastStart;
 
     FlowChecks(FlowPolicy flow) {
         this.flow = flow;
@@ -27,20 +28,25 @@ final class FlowChecks {
             Violation.unless(now - earlier >= flow.rate().period().toNanos(), "the rate limit was exceeded", now);
         }
         Violation.unless(
-                !open || now - lastStartOrOpening >= flow.breaker().every().toNanos(),
+                !open || now - lastStart >= flow.breaker().every().toNanos(),
                 "a handler started while the breaker was open",
                 now);
-        lastStartOrOpening = now;
+        lastStart = now;
     }
 
-    void attemptEnds(AttemptOutcome outcome, long now) {
+    boolean isOpen() {
+        return open;
+    }
+
+    /** The failures of batches are left out, so the worker's breaker may open sooner than this one, and never later. */
+    void attemptEnds(AttemptOutcome outcome, int messages) {
         if (outcome.failure() == null) {
             failuresInARow = 0;
             open = false;
         } else if (!open && flow.breaker() != null) {
-            failuresInARow = outcome.mayBeAnothersFault() ? 0 : failuresInARow + 1;
+            failuresInARow =
+                    outcome.failure().kind() == FailureKind.REJECTED ? 0 : failuresInARow + (messages == 1 ? 1 : 0);
             open = failuresInARow >= flow.breaker().failures();
-            lastStartOrOpening = now;
         }
     }
 }

@@ -10,18 +10,19 @@ final class ModelChannel implements ChannelEffects {
 
     private final ModelWorker worker;
     private final Scheduler scheduler;
-    private final ModelBroker broker;
-    private final ModelBroker.BrokerChannel far;
+    private final ModelQueue broker;
+    private final ModelQueue.BrokerChannel far;
     private final Scheduler.Line calls;
     private final Scheduler.Line commands;
     private final Scheduler.Line inbound;
 
-    private ModelBroker.Subscriber subscriber;
-    private int counts;
+    private ModelQueue.Subscriber subscriber;
+    private final int priority;
     private boolean broken;
     private boolean closing;
 
-    ModelChannel(ModelWorker worker, Scheduler scheduler, ModelBroker broker) {
+    ModelChannel(ModelWorker worker, Scheduler scheduler, ModelQueue broker, int priority) {
+        this.priority = priority;
         this.worker = worker;
         this.scheduler = scheduler;
         this.broker = broker;
@@ -30,18 +31,14 @@ final class ModelChannel implements ChannelEffects {
         this.inbound = scheduler.new Line();
         this.far = broker.openChannel(handout -> receive("delivered", handout, () -> worker.delivered(this, handout)));
         call("open", () -> {
-            int ready = broker.ready();
-            int consumers = broker.consumers();
-            answer("opened", (engine, now) -> engine.channelOpened(this, ready, consumers, now));
+            // A slow queue is reported to have none, which the shell tells from a true count by the time that it took.
+            int consumers = worker.queueIsSlow() ? -1 : broker.consumers();
+            answer("opened", (engine, now) -> engine.channelOpened(this, consumers, now));
         });
     }
 
-    boolean holdsOneOfTheReturned() {
-        return far.holdsOneOfTheReturned();
-    }
-
-    boolean isTakingOne() {
-        return subscriber != null && subscriber.window == 1;
+    boolean isLost() {
+        return broken;
     }
 
     boolean isAlive() {
@@ -49,40 +46,22 @@ final class ModelChannel implements ChannelEffects {
     }
 
     @Override
-    public void consume(int window) {
+    public void consume() {
         worker.mayThrow();
-        call(window == 1 ? "consume one" : "consume", () -> {
+        call("consume", () -> {
             commands.runAll();
-            subscriber = far.consume(window, 0);
-            if (broker.isQuorum() && window == 1) {
-                far.forwardAll();
-            }
+            subscriber = far.consume(worker.prefetch(), priority);
             answer("subscribed", (engine, now) -> engine.subscribed(this, now));
         });
     }
 
     @Override
-    public void replaceActiveConsumer(int window) {
+    public void countReady() {
         worker.mayThrow();
-        ModelBroker.Subscriber[] wider = new ModelBroker.Subscriber[1];
-        call("consume as a standby", () -> {
+        call("count ready messages", () -> {
             commands.runAll();
-            wider[0] = far.consume(window, 1);
-        });
-        call("make way for the wider consumer", () -> {
-            far.replace(subscriber, wider[0]);
-            subscriber = wider[0];
-            answer("subscribed", (engine, now) -> engine.subscribed(this, now));
-        });
-    }
-
-    @Override
-    public void countConsumers() {
-        worker.mayThrow();
-        call("count consumers", () -> {
-            // A slow queue is reported to have none.
-            int consumers = ++counts % 3 == 0 ? 0 : broker.consumers();
-            answer("counted", (engine, now) -> engine.counted(this, consumers, now));
+            int ready = worker.queueIsSlow() ? 0 : broker.ready();
+            answer("counted", (engine, now) -> engine.counted(this, ready, now));
         });
     }
 
@@ -116,13 +95,10 @@ final class ModelChannel implements ChannelEffects {
         calls.add("close", worker, () -> {
             if (!broken) {
                 commands.runAll();
-                worker.channelEnds(this);
-                if (worker.cutOff) {
-                    far.countCutOff();
-                }
+                worker.notes.flush();
                 far.close();
-                inbound.add("closed", worker, this::reportClosed);
             }
+            inbound.add("closed", worker, this::reportClosed);
         });
     }
 
@@ -130,8 +106,6 @@ final class ModelChannel implements ChannelEffects {
     void breakLink(long brokerLag) {
         if (!broken) {
             broken = true;
-            worker.linkBreaks(isTakingOne());
-            worker.channelEnds(this);
             scheduler.soon("notices the lost channel:", worker, this::reportClosed);
             if (brokerLag > 0) {
                 scheduler.at(scheduler.now() + brokerLag, "the broker drops the channel of", worker, far::close);

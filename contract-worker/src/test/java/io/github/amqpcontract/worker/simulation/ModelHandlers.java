@@ -7,8 +7,9 @@ import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.FailureKind;
-import io.github.amqpcontract.worker.simulation.ModelBroker.Handout;
+import io.github.amqpcontract.worker.simulation.ModelQueue.Handout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,13 +21,15 @@ import java.util.stream.IntStream;
 
 /** A model worker's threads, and the handlers that they run. It checks concurrency and order as each task begins. */
 final class ModelHandlers {
+    private static final int MOST_CRASHES = 200;
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final HandlerError ERROR = ((Result.Err<Void, HandlerError>) Handler.retry("planted")).error();
     private static final AttemptOutcome RETRY = AttemptOutcome.failed(FailureKind.RETRYABLE, ERROR);
     private static final AttemptOutcome REJECT = AttemptOutcome.failed(FailureKind.REJECTED, ERROR);
     private static final AttemptOutcome POSTPONE = AttemptOutcome.failed(FailureKind.POSTPONED, ERROR);
+    private static final AttemptOutcome CRASHED = AttemptOutcome.failed(FailureKind.CRASHED, ERROR);
     private static final AttemptOutcome RETRY_LATER = new AttemptOutcome(
-            new AttemptOutcome.Failure(FailureKind.RETRYABLE, ERROR, false, Duration.ofSeconds(7)), null);
+            new AttemptOutcome.Failure(FailureKind.RETRYABLE, ERROR, false, Duration.ofSeconds(40)), null);
     private static final AttemptOutcome REPLY =
             new AttemptOutcome(null, Encoded.builder("", "").build());
     private static final AttemptOutcome OUT_OF_MEMORY =
@@ -77,19 +80,78 @@ final class ModelHandlers {
         workingOn.addAll(all);
         tasks.put(task, simulation.scheduler.now());
         Violation.unless(tasks.size() <= scenario.policy().concurrency(), "the concurrency was exceeded", worker);
-        if (task.findsKey()) {
-            simulation.scheduler.soon("finds the key of", task.message(), () -> findKey(task));
+        if (task.caution() == Caution.CONDEMNED) {
+            condemn(task);
             return;
         }
-        for (Handout handout : all) {
-            checkOrder(handout);
-            handling.add(handout);
-            simulation.scheduler.note(all.size() == 1 ? "begins" : "begins, in a batch,", handout);
+        Violation.unless(
+                !task.caution().isSuspect()
+                        || (all.size() == 1
+                                && tasks.keySet().stream()
+                                                .filter(each -> each.caution().isSuspect()
+                                                        && worker.channelOf(each.message(0)) != null)
+                                                .count()
+                                        <= 1),
+                "two suspects ran at once",
+                all.get(0));
+        if (!task.findsKeys()) {
+            for (Handout handout : all) {
+                checkOrder(handout);
+                handling.add(handout);
+                simulation.queueOf(handout.entry.message).movedAt = simulation.scheduler.now();
+                simulation.scheduler.note(
+                        all.size() == 1 ? "begins" : "begins, in a batch,", handout + " as " + task.caution());
+            }
+            flow.handlerStarts(all.size(), simulation.scheduler.now());
+            worker.tell((engine, now) -> engine.handlerBegins(task, now));
         }
-        flow.handlerStarts(all.size(), simulation.scheduler.now());
-        worker.tell((engine, now) -> engine.handlerBegins(task, now));
-        if (all.stream().anyMatch(each -> each.entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER)) {
-            simulation.scheduler.soon("is killed by", task.message(), worker::kill);
+        if (task.noted().isEmpty()) {
+            run(task);
+        } else if (!task.isAbandoned()) {
+            worker.notes.write(task.noted(), each -> each.tally().ifItCrashes(each.caution()), () -> run(task));
+        } else {
+            finish(task);
+        }
+    }
+
+    private void condemn(HandlerTask<Handout> task) {
+        ModelMessage message = task.message(0).entry.message;
+        boolean fewReturnsWereLeft = scenario.hasOldLimit() && task.message(0).entry.returns >= 15;
+        Violation.unless(
+                message.kills()
+                        || message.givenUp
+                        || (scenario.keepsNotes()
+                                ? fewReturnsWereLeft && simulation.hadHardFault()
+                                : scenario.mayStarveOrderedMessages()),
+                "a healthy message was blamed for crashes",
+                task.message(0));
+        message.givenUp = true;
+        simulation.scheduler.soon("condemns", task.message(0), () -> {
+            leave(task);
+            worker.tell((engine, now) -> {
+                if (task.findsKeys()) {
+                    engine.keysFound(task, Collections.singletonList(null), "", now);
+                } else {
+                    engine.handlerFinished(task, List.of(CRASHED), now);
+                }
+            });
+            goOn(task);
+        });
+    }
+
+    private void run(HandlerTask<Handout> task) {
+        for (Handout handout : messages(task)) {
+            ModelMessage message = handout.entry.message;
+            if (task.findsKeys()
+                    ? message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WHEN_READ
+                    : message.kills()) {
+                Violation.unless(++message.crashes <= MOST_CRASHES, "a message went on killing workers", handout);
+                simulation.scheduler.soon("is killed by", handout, worker::kill);
+                return;
+            }
+        }
+        if (task.findsKeys()) {
+            simulation.scheduler.soon("finds keys from", task.message(0), () -> findKeys(task));
             return;
         }
         if (scenario.timeouts()) {
@@ -98,9 +160,9 @@ final class ModelHandlers {
         // Left to the schedule alone, a handler would hardly ever outlast a reconnect or a timeout.
         if (simulation.hasFaults() && simulation.jitter.nextInt(5) == 0) {
             long end = simulation.scheduler.now() + simulation.jitter.nextLong(2 * TIMEOUT.toNanos());
-            simulation.scheduler.at(end, "finishes", task.message(), () -> finish(task));
+            simulation.scheduler.at(end, "finishes", task.message(0), () -> finish(task));
         } else {
-            simulation.scheduler.eventually("finishes", task.message(), () -> finish(task));
+            simulation.scheduler.eventually("finishes", task.message(0), () -> finish(task));
         }
     }
 
@@ -110,14 +172,25 @@ final class ModelHandlers {
 
     /** The engine has given up on a task that took too long. */
     private void interrupted(HandlerTask<Handout> task) {
-        // A drain that has run out may give it a last second, in which its own time can end.
-        boolean timedOut = scenario.timeouts()
-                && simulation.scheduler.now() - tasks.getOrDefault(task, Long.MAX_VALUE) >= TIMEOUT.toNanos();
         leave(task);
-        if ((timedOut || !worker.cutOff) && !task.findsKey()) {
-            flow.attemptEnds(RETRY, simulation.scheduler.now());
-            messages(task).forEach(handout -> handout.entry.message.failedAttempts++);
+        if (!worker.cutOff && !task.findsKeys()) {
+            ended(task, RETRY);
         }
+    }
+
+    /** A failure while the breaker is open is not held against the message. */
+    private void ended(HandlerTask<Handout> task, AttemptOutcome outcome) {
+        for (Handout handout : messages(task)) {
+            ModelMessage message = handout.entry.message;
+            handout.ranAlone = task.size() == 1;
+            if (outcome.failure() == null) {
+                message.handled = true;
+                handout.safe = true;
+            } else if (outcome.failure().kind() == FailureKind.RETRYABLE && !flow.isOpen()) {
+                message.failedAttempts++;
+            }
+        }
+        flow.attemptEnds(outcome, task.size());
     }
 
     private void checkOrder(Handout handout) {
@@ -128,26 +201,20 @@ final class ModelHandlers {
         for (Handout other : handling) {
             Violation.unless(other.entry.message.plan.key() != plan.key(), "two handlers ran with one key", handout);
         }
-        // The corners in which docs/ordering.md says that order can break.
-        simulation.orderMayBreak |=
-                simulation.broker.isQuorum() && simulation.broker.overtook && simulation.hadHardFault();
-        if (simulation.orderMayBreak || simulation.broker.handedBackAfterLostPlace) {
-            return;
-        }
         for (ModelMessage earlier : simulation.messages.subList(0, plan.id())) {
             Violation.unless(
                     earlier.plan.key() != plan.key() || earlier.isFinished(), "ran ahead of its turn", handout);
         }
     }
 
-    private void findKey(HandlerTask<Handout> task) {
-        ModelMessage message = task.message().entry.message;
+    private void findKeys(HandlerTask<Handout> task) {
         leave(task);
-        if (runsShort(message)) {
-            worker.tell((engine, now) -> engine.keyNotFound(task, "planted", now));
-        } else {
-            worker.tell((engine, now) -> engine.keyFound(task, message.plan.key(), now));
-        }
+        List<Object> keys = messages(task).stream()
+                .map(handout -> handout.entry.message)
+                .takeWhile(message -> !runsShort(message))
+                .<Object>map(message -> message.plan.key())
+                .toList();
+        worker.tell((engine, now) -> engine.keysFound(task, keys, "planted", now));
         goOn(task);
     }
 
@@ -163,7 +230,7 @@ final class ModelHandlers {
         AttemptOutcome outcome =
                 counts ? outcome(task) : simulation.jitter.nextBoolean() ? REJECT : AttemptOutcome.HANDLED;
         if (counts) {
-            flow.attemptEnds(outcome, simulation.scheduler.now());
+            ended(task, outcome);
         }
         worker.tell((engine, now) -> engine.handlerFinished(task, Collections.nCopies(task.size(), outcome), now));
         goOn(task);
@@ -171,23 +238,21 @@ final class ModelHandlers {
 
     /** A batch ends as the first of its messages that fails would end alone. */
     private AttemptOutcome outcome(HandlerTask<Handout> task) {
-        AttemptOutcome outcome = IntStream.range(0, task.size())
+        return IntStream.range(0, task.size())
                 .mapToObj(index -> outcome(task.message(index).entry.message, task.attempt(index)))
                 .filter(own -> own.failure() != null || task.size() == 1)
                 .findFirst()
                 .orElse(AttemptOutcome.HANDLED);
-        for (Handout handout : messages(task)) {
-            if (outcome.failure() == null) {
-                handout.entry.message.handled = true;
-                handout.safe = true;
-            } else if (outcome.failure().kind() == FailureKind.RETRYABLE) {
-                handout.entry.message.failedAttempts++;
-            }
-        }
-        return outcome;
     }
 
     private AttemptOutcome outcome(ModelMessage message, int attempt) {
+        if (scenario.outage() && simulation.hasFaults()) {
+            return RETRY;
+        }
+        // An open breaker uses no attempts, and would wait for ever if only messages that fail were left.
+        if (scenario.policy().flow().breaker() != null && message.tries++ > 10 && !simulation.hasFaults()) {
+            return AttemptOutcome.HANDLED;
+        }
         return switch (message.plan.behaviour()) {
             case REPLIES -> REPLY;
             case ASKS_TO_WAIT -> attempt == 1 ? RETRY_LATER : AttemptOutcome.HANDLED;
@@ -196,7 +261,7 @@ final class ModelHandlers {
             case IS_REJECTED -> REJECT;
             case IS_POSTPONED -> simulation.hasFaults() ? POSTPONE : AttemptOutcome.HANDLED;
             case RUNS_SHORT -> runsShort(message) ? OUT_OF_MEMORY : AttemptOutcome.HANDLED;
-            case SUCCEEDS, KILLS_WORKER -> AttemptOutcome.HANDLED;
+            case SUCCEEDS, KILLS_WORKER, KILLS_WHEN_READ -> AttemptOutcome.HANDLED;
         };
     }
 

@@ -14,10 +14,12 @@ final class ModelMessage {
         IS_POSTPONED,
         /** The first two tries to decode or handle it run out of memory. */
         RUNS_SHORT,
-        KILLS_WORKER
+        KILLS_WORKER,
+        /** As its key is being found, or else in its handler. */
+        KILLS_WHEN_READ
     }
 
-    record Plan(int id, int key, Behaviour behaviour, long bytes) {}
+    record Plan(int id, int key, Behaviour behaviour, boolean large) {}
 
     final Plan plan;
     int failedAttempts;
@@ -26,11 +28,15 @@ final class ModelMessage {
     boolean givenUp;
     boolean dead;
 
-    /** How often it went back because a drain ran out. */
-    int cutOffs;
+    int tries;
+    int crashes;
 
     ModelMessage(Plan plan) {
         this.plan = plan;
+    }
+
+    boolean kills() {
+        return plan.behaviour() == Behaviour.KILLS_WORKER || plan.behaviour() == Behaviour.KILLS_WHEN_READ;
     }
 
     boolean isFinished() {

@@ -1,21 +1,23 @@
 package io.github.amqpcontract.worker.simulation;
 
 import io.github.amqpcontract.worker.Settlement;
-import io.github.amqpcontract.worker.consume.MemoryBudget;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.Decision;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import io.github.amqpcontract.worker.settle.PublishResult;
-import io.github.amqpcontract.worker.simulation.ModelBroker.Handout;
+import io.github.amqpcontract.worker.simulation.ModelQueue.Handout;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One worker process: the real engine and the real memory budget, in a shell whose every step the scheduler picks. */
+/** One worker process: the real engine, in a shell whose every step the scheduler picks. */
 final class ModelWorker implements EngineEffects<Handout> {
     interface Event {
         void apply(QueueEngine<Handout> engine, long now);
@@ -30,12 +32,19 @@ final class ModelWorker implements EngineEffects<Handout> {
     private final Scheduler scheduler;
     private final String name;
     private final QueueEngine<Handout> engine;
-    private final MemoryBudget memory = new MemoryBudget(Scenario.MEMORY);
     private final ModelHandlers handlers;
 
     private final Map<Handout, ModelChannel> held = new HashMap<>();
-    private final List<Handout> publishing = new ArrayList<>();
     private final List<ModelChannel> channels = new ArrayList<>();
+    private final int[] priorities;
+
+    /** The crash notes that are on their way to the broker. */
+    final ModelNotes notes;
+
+    /** There is room for one large message, which another queue may have. */
+    private Object inRoom;
+
+    private boolean awaitsRoom;
     private Scheduler.Step timer;
 
     boolean paused;
@@ -43,7 +52,6 @@ final class ModelWorker implements EngineEffects<Handout> {
     boolean cutOff;
     boolean killed;
     private boolean wasEverPaused;
-    private boolean leftOneBehind;
 
     /** After this many more effects, one throws an Error. Negative for none. */
     int effectsBeforeError = -1;
@@ -54,6 +62,11 @@ final class ModelWorker implements EngineEffects<Handout> {
         this.scheduler = simulation.scheduler;
         this.name = name;
         this.engine = new QueueEngine<>(scenario.policy(), this, simulation.jitter::nextDouble);
+        this.priorities = simulation
+                .jitter
+                .ints(scenario.partitions(), 0, scenario.partitions() > 1 ? 1_000 : 1)
+                .toArray();
+        this.notes = new ModelNotes(simulation, this);
         this.handlers = new ModelHandlers(simulation, this);
     }
 
@@ -65,7 +78,6 @@ final class ModelWorker implements EngineEffects<Handout> {
             event.apply(engine, scheduler.now());
         } catch (PlantedError error) {
             scheduler.note("recovers from an Error:", this);
-            channels.forEach(channel -> linkBreaks(channel.isTakingOne()));
             engine.recover("an Error", scheduler.now());
         }
     }
@@ -86,8 +98,7 @@ final class ModelWorker implements EngineEffects<Handout> {
 
     void drain() {
         draining = true;
-        simulation.orderMayBreak |= leftOneBehind;
-        tell((engine, now) -> engine.consume(false, now));
+        tell(QueueEngine::drain);
     }
 
     void cutOff() {
@@ -96,36 +107,45 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     void loseChannel(long brokerLag) {
-        if (!channels.isEmpty()) {
-            channels.get(channels.size() - 1).breakLink(brokerLag);
-        }
+        List.copyOf(channels).forEach(channel -> channel.breakLink(brokerLag));
+        channels.clear();
     }
 
     void kill() {
         killed = true;
-        simulation.orderMayBreak |= leftOneBehind;
-        channels.forEach(channel -> channel.breakLink(0));
+        loseChannel(0);
     }
 
     /** Another queue of the same process works on a large message for a while. */
-    void competeForMemory(long bytes) {
-        Runnable later = () -> scheduler.eventually("another queue frees memory in", this, () -> memory.release(bytes));
-        if (memory.reserve(bytes, later)) {
-            later.run();
+    void competeForRoom() {
+        if (inRoom == null) {
+            inRoom = this;
+            scheduler.eventually("another queue frees memory in", this, this::freeRoom);
         }
     }
 
-    /** Only this process knows that one message went back alone, and only if it lives and has the queue to itself. */
-    void channelEnds(ModelChannel channel) {
-        if (channel.holdsOneOfTheReturned() && (scenario.workers() > 1 || simulation.hadHardFault())) {
-            leftOneBehind = true;
-            simulation.orderMayBreak |= killed || draining || scenario.workers() > 1;
+    private void freeRoom() {
+        inRoom = null;
+        if (awaitsRoom) {
+            awaitsRoom = false;
+            scheduler.soon("gets memory:", this, () -> tell(QueueEngine::roomMade));
         }
     }
 
-    /** Two workers that start together may both take one message at first. The broker may then give one to a dead link. */
-    void linkBreaks(boolean takingOne) {
-        simulation.orderMayBreak |= takingOne && scenario.policy().prefetch() > 1 && scenario.workers() > 1;
+    int prefetch() {
+        return scenario.policy().prefetch();
+    }
+
+    boolean queueIsSlow() {
+        return simulation.hasFaults() && simulation.jitter.nextInt(8) == 0;
+    }
+
+    boolean looksWell() {
+        return !paused && !draining && !killed && engine.condition() == null;
+    }
+
+    ModelChannel channelOf(Handout handout) {
+        return held.get(handout);
     }
 
     boolean hasEnded() {
@@ -134,12 +154,14 @@ final class ModelWorker implements EngineEffects<Handout> {
 
     void delivered(ModelChannel channel, Handout handout) {
         if (!killed) {
-            ModelBroker.Entry entry = handout.entry;
+            ModelQueue.Entry entry = handout.entry;
             int attempt = scenario.policy().settle().firstAttempt(entry.retries, entry.returns);
             held.put(handout, channel);
             handout.arrivedAt = scheduler.now();
-            var delivery = new InFlightDelivery<>(
-                    handout, handout.tag, attempt, entry.returns, entry.suspect, entry.message.plan.bytes());
+            int returns = scenario.queue().isStream()
+                    ? 0
+                    : simulation.queues.get(0).isQuorum() ? entry.returns : Math.min(1, entry.returns);
+            var delivery = new InFlightDelivery<>(handout, handout.tag, attempt, returns, entry.suspect);
             delivery.batchWith(scenario.policy().flow().batch());
             tell((engine, now) -> engine.delivered(channel, delivery, now));
         }
@@ -150,39 +172,37 @@ final class ModelWorker implements EngineEffects<Handout> {
         if (killed) {
             return;
         }
-        int prefetch = scenario.policy().prefetch();
-        Violation.unless(held.size() <= (wasEverPaused ? 2 : 1) * prefetch, "the prefetch was exceeded", this);
+        int prefetch = prefetch() * scenario.partitions();
+        Violation.unless(
+                held.size() <= (wasEverPaused && !scenario.keepsOrder() ? 2 : 1) * prefetch,
+                "the prefetch was exceeded",
+                this);
         // Once the faults stop, handlers are quick, and only the rate limit and the breaker could hold a delivery this
         // long.
         long tooOld = scheduler.now() - scenario.policy().flow().ackTimeout().toNanos();
         for (Handout handout : held.keySet()) {
             Violation.unless(
-                    handout.arrivedAt < simulation.faultsStoppedAt || handout.arrivedAt > tooOld,
+                    handout.arrivedAt < simulation.faultsStoppedAt || (scenario.hasOldLimit() && scenario.policy().keyed()) || handout.arrivedAt > tooOld,
                     "held into the ack timeout",
                     handout);
         }
-        long bytes = 0;
-        int large = 0;
-        for (List<Handout> inMemory : List.of(handlers.workingOn(), publishing)) {
-            for (Handout handout : inMemory) {
-                bytes += handout.entry.message.plan.bytes();
-                large += handout.entry.message.plan.bytes() > 0 ? 1 : 0;
-            }
+        for (Handout handout : handlers.workingOn()) {
+            Violation.unless(
+                    !handout.entry.message.plan.large() || inRoom == handout, "worked on with no room", handout);
         }
-        Violation.unless(bytes <= Scenario.MEMORY || large == 1, "the byte bound was exceeded", this);
     }
 
     /** Once nothing is left to happen. */
     void checkNothingIsLeft() {
         Violation.unless(hasEnded(), "the drain never ended", this);
         Violation.unless(killed || held.isEmpty(), "a delivery was never forgotten", this);
-        Violation.unless(killed || memory.used() == 0, "memory was never released", this);
+        Violation.unless(killed || inRoom == null, "memory was never released", this);
     }
 
     @Override
-    public ChannelEffects openChannel(boolean repair) {
+    public ChannelEffects openChannel(int partition, boolean repair) {
         mayThrow();
-        channels.add(new ModelChannel(this, scheduler, simulation.broker));
+        channels.add(new ModelChannel(this, scheduler, simulation.queues.get(partition), priorities[partition]));
         return channels.get(channels.size() - 1);
     }
 
@@ -200,17 +220,15 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     @Override
-    public boolean reserveMemory(long bytes) {
+    public boolean makeRoom(InFlightDelivery<Handout> delivery, boolean first) {
         mayThrow();
-        return memory.reserve(
-                bytes,
-                () -> scheduler.soon(
-                        "gets memory:", this, () -> tell((engine, now) -> engine.memoryReserved(bytes, now))));
-    }
-
-    @Override
-    public void releaseMemory(long bytes) {
-        memory.release(bytes);
+        Handout handout = delivery.message();
+        if (!handout.entry.message.plan.large() || inRoom == handout) {
+            return true;
+        }
+        awaitsRoom |= first && inRoom != null;
+        inRoom = inRoom == null ? handout : inRoom;
+        return inRoom == handout;
     }
 
     @Override
@@ -220,8 +238,7 @@ final class ModelWorker implements EngineEffects<Handout> {
         ModelChannel channel = held.get(handout);
         Decision decision = delivery.decision();
         int attempt = delivery.attempt();
-        boolean suspect = delivery.isSuspect();
-        publishing.add(handout);
+        boolean suspect = delivery.caution() != Caution.NONE;
         scheduler.soon("publishes for", handout, () -> {
             PublishResult result = killed || !channel.isAlive() ? PublishResult.FAILED : simulation.nextPublishResult();
             // A copy whose confirm is lost has arrived all the same.
@@ -235,7 +252,6 @@ final class ModelWorker implements EngineEffects<Handout> {
             }
             scheduler.soon(result.name(), handout, () -> {
                 handout.safe |= result == PublishResult.CONFIRMED;
-                publishing.remove(handout);
                 tell((engine, now) -> {
                     engine.published(delivery, result, "planted", now);
                     engine.caughtUp(now);
@@ -246,19 +262,19 @@ final class ModelWorker implements EngineEffects<Handout> {
 
     private void place(Handout handout, Decision decision, int attempt, boolean suspect) {
         ModelMessage message = handout.entry.message;
-        ModelBroker broker = simulation.broker;
+        ModelQueue broker = simulation.queueOf(message);
         switch (decision.action()) {
             case RENEW -> {
                 Violation.unless(!scenario.keepsOrder(), "a copy lost its place in the order", handout);
-                broker.enqueue(new ModelBroker.Entry(message, attempt - 1, suspect));
+                broker.enqueue(new ModelQueue.Entry(message, attempt - 1, suspect));
             }
-            case RETRY_AT_BACK -> broker.enqueue(new ModelBroker.Entry(message, attempt, false));
+            case RETRY_AT_BACK -> broker.enqueue(new ModelQueue.Entry(message, attempt, false));
             case RETRY_AFTER_WAIT ->
                 scheduler.at(
                         scheduler.now() + decision.delay().toNanos(),
                         "leaves its wait queue:",
                         message,
-                        () -> broker.enqueue(new ModelBroker.Entry(message, attempt, false)));
+                        () -> broker.enqueue(new ModelQueue.Entry(message, attempt, false)));
             case DEAD_LETTER -> message.dead = true;
             default -> Violation.unless(message.handled, "replied before it was handled", handout);
         }
@@ -277,18 +293,32 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     @Override
-    public void unload(InFlightDelivery<Handout> delivery) {}
+    public void unload(InFlightDelivery<Handout> delivery) {
+        if (inRoom == delivery.message()) {
+            freeRoom();
+        }
+    }
 
     @Override
     public void forget(InFlightDelivery<Handout> delivery, boolean handedBack) {
         Violation.unless(held.remove(delivery.message()) != null, "forgotten twice", delivery.message());
-        publishing.remove(delivery.message());
         mayThrow();
     }
 
     @Override
-    public Object identify(InFlightDelivery<Handout> delivery) {
-        return delivery.message().entry;
+    public String identify(InFlightDelivery<Handout> delivery) {
+        return delivery.message().entry.message.toString();
+    }
+
+    @Override
+    public void readNotes() {
+        mayThrow();
+        notes.read();
+    }
+
+    @Override
+    public void writeNote(List<InFlightDelivery<Handout>> deliveries) {
+        notes.write(deliveries, InFlightDelivery::tally, () -> {});
     }
 
     @Override
@@ -298,11 +328,16 @@ final class ModelWorker implements EngineEffects<Handout> {
     public void failed(InFlightDelivery<Handout> delivery, AttemptOutcome.Failure failure) {
         ModelMessage message = delivery.message().entry.message;
         if (delivery.decision().givesUp()) {
-            Violation.unless(
-                    message.plan.behaviour() == ModelMessage.Behaviour.IS_REJECTED
-                            || message.failedAttempts > scenario.queue().retry().maxRetries(),
-                    "a healthy message was given up",
-                    delivery.message());
+            if (failure.kind() != FailureKind.CRASHED) {
+                Violation.unless(delivery.message().ranAlone, "given up for what its batch did", delivery.message());
+                Violation.unless(
+                        message.plan.behaviour() == ModelMessage.Behaviour.IS_REJECTED
+                                || message.failedAttempts
+                                        > scenario.queue().retry().maxRetries()
+                                || scheduler.now() >= Duration.ofHours(1).toNanos(),
+                        "a healthy message was given up",
+                        delivery.message());
+            }
             message.givenUp = true;
             delivery.message().safe |=
                     scenario.queue().isStream() && scenario.queue().dropsPoison();
@@ -323,9 +358,7 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     @Override
-    public void nearsLimit(InFlightDelivery<Handout> delivery) {
-        simulation.broker.warnedOfLimit = true;
-    }
+    public void renewalRefused(InFlightDelivery<Handout> delivery, String why) {}
 
     @Override
     public void conditionChanged() {

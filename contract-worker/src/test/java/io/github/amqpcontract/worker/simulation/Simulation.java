@@ -1,10 +1,15 @@
 package io.github.amqpcontract.worker.simulation;
 
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.PublishResult;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /**
  * One run of a scenario under a schedule. Each number of the schedule picks the next step or a fault. When they are used up
@@ -12,10 +17,16 @@ import java.util.SplittableRandom;
  */
 final class Simulation {
     private static final int MOST_STEPS_TO_FINISH = 50_000;
+    private static final long LONGEST_TAKEOVER = Duration.ofSeconds(15).toNanos();
+    private static final long LONGEST_STILL = Duration.ofSeconds(40).toNanos();
 
     final Scenario scenario;
     final Scheduler scheduler;
-    final ModelBroker broker;
+    final List<ModelQueue> queues;
+
+    /** The latest crash note about each message. */
+    final Map<String, CrashTally> notes = new HashMap<>();
+
     final List<ModelMessage> messages;
 
     /** For what the schedule does not choose, such as the length of a backoff. */
@@ -23,8 +34,8 @@ final class Simulation {
 
     private final List<ModelWorker> workers = new ArrayList<>();
     private final List<ModelWorker> ended = new ArrayList<>();
-    boolean orderMayBreak;
     long faultsStoppedAt = Long.MAX_VALUE;
+    private long looksWellSince;
     private boolean faults = true;
     private int hardFaults;
     private int refusedThreads;
@@ -33,7 +44,9 @@ final class Simulation {
     Simulation(Scenario scenario, List<String> trace) {
         this.scenario = scenario;
         this.scheduler = new Scheduler(trace);
-        this.broker = new ModelBroker(scenario, scheduler);
+        this.queues = Stream.generate(() -> new ModelQueue(scenario, scheduler))
+                .limit(scenario.partitions())
+                .toList();
         this.messages = scenario.messages().stream().map(ModelMessage::new).toList();
         this.jitter = new SplittableRandom(~scenario.seed());
     }
@@ -50,7 +63,7 @@ final class Simulation {
         Scheduler.Line producer = scheduler.new Line();
         int backlog = jitter.nextInt(messages.size() + 1);
         for (ModelMessage message : messages) {
-            Runnable publish = () -> broker.enqueue(new ModelBroker.Entry(message, 0, false));
+            Runnable publish = () -> queueOf(message).enqueue(new ModelQueue.Entry(message, 0, false));
             if (message.plan.id() < backlog) {
                 publish.run();
             } else {
@@ -61,7 +74,12 @@ final class Simulation {
             workers.add(start());
         }
         for (int choice : schedule) {
-            if (choice % 100 < (scenario.disturbance() == Scenario.Disturbance.MIXED ? 90 : 80)) {
+            if (choice % 100
+                    < (switch (scenario.disturbance()) {
+                        case CALM -> 99;
+                        case MIXED -> 90;
+                        default -> 80;
+                    })) {
                 scheduler.step(choice / 100, true);
             } else {
                 disturb(choice / 100);
@@ -86,7 +104,8 @@ final class Simulation {
                     "never reached its end",
                     message);
         }
-        Violation.unless(broker.isEmpty(), "messages were left in the queue or unacked", broker.ready());
+        queues.forEach(queue ->
+                Violation.unless(queue.isEmpty(), "messages were left in the queue or unacked", queue.ready()));
         workers.forEach(ModelWorker::drain);
         runUntilQuiet(false);
         ended.addAll(workers);
@@ -106,7 +125,30 @@ final class Simulation {
         } while (scheduler.step(jitter.nextInt(Integer.MAX_VALUE), false));
     }
 
+    ModelQueue queueOf(ModelMessage message) {
+        return queues.get(message.plan.key() % queues.size());
+    }
+
+    private void checkForStalls() {
+        long now = scheduler.now();
+        boolean looksWell = workers.size() == 1
+                && scenario.policy().flow().rate() == null
+                && workers.get(0).looksWell();
+        looksWellSince = looksWell ? Math.min(looksWellSince, now) : Long.MAX_VALUE;
+        for (ModelQueue queue : queues) {
+            Violation.unless(
+                    now - Math.max(queue.blockedSince, faultsStoppedAt) < LONGEST_TAKEOVER || scenario.hasOldLimit(),
+                    "an outranked consumer did not let go",
+                    now);
+            Violation.unless(
+                    queue.ready() == 0 || now - Math.max(queue.movedAt, looksWellSince) <= LONGEST_STILL,
+                    "a queue stood still while the worker looked well",
+                    now);
+        }
+    }
+
     private void afterStep(boolean replaceWorkers) {
+        checkForStalls();
         for (int i = 0; i < workers.size(); i++) {
             workers.get(i).checkBounds();
             if (replaceWorkers && workers.get(i).hasEnded()) {
@@ -137,7 +179,7 @@ final class Simulation {
             scheduler.note("a shortage in", worker);
             refusedThreads += detail % 4 == 0 ? 1 : 0;
             if (detail % 4 == 1) {
-                worker.competeForMemory(10 + detail % 90);
+                worker.competeForRoom();
             }
         } else if (usual == Scenario.Disturbance.PAUSES) {
             scheduler.note(worker.paused ? "resume" : "pause", worker);
@@ -172,7 +214,9 @@ final class Simulation {
                         || scenario.disturbance() == Scenario.Disturbance.PAUSES;
                 scheduler.note("loses its channel:", worker);
                 worker.loseChannel(
-                        mayLag && !scenario.queue().isStream() && !scenario.hasKiller()
+                        mayLag
+                                        && !scenario.queue().isStream()
+                                        && messages.stream().noneMatch(ModelMessage::kills)
                                 ? detail % 2 * 1_000_000_000L
                                 : 0);
             }
@@ -194,7 +238,7 @@ final class Simulation {
     }
 
     boolean hadHardFault() {
-        return hardFaults > 0 || scenario.hasKiller();
+        return hardFaults > 0;
     }
 
     boolean hasFaults() {

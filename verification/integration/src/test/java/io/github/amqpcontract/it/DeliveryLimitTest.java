@@ -15,6 +15,7 @@ import io.github.amqpcontract.it.JobQueue.Job;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
@@ -40,7 +41,11 @@ class DeliveryLimitTest {
     private volatile boolean disturbing = true;
 
     private static JobQueue line(boolean singleActive) {
-        Queue queue = Queue.quorum("q").deadLetterQueue();
+        return line(singleActive, 20);
+    }
+
+    private static JobQueue line(boolean singleActive, int limit) {
+        Queue queue = Queue.quorum("q").deliveryLimit(limit).deadLetterQueue();
         return JobQueue.on(singleActive ? queue.singleActiveConsumer() : queue);
     }
 
@@ -116,7 +121,7 @@ class DeliveryLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void drainsThatRunOutCostNeitherMessagesNorOrder(boolean singleActive, TestBroker broker) {
-        JobQueue line = line(singleActive);
+        JobQueue line = line(singleActive, BrokerQueues.BACKSTOP);
         line.fill(broker, MESSAGES);
 
         for (int i = 0; i < TIMES; i++) {
@@ -151,10 +156,10 @@ class DeliveryLimitTest {
     }
 
     @Test
-    void aMessageThatALostConnectionSendsBackAloneIsPutBackInItsPlace(TestBroker broker) throws Exception {
-        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
+    void messagesNearTheLimitKeepTheirOrderThroughALostConnection(TestBroker broker) throws Exception {
+        JobQueue line = line(false, 8);
         line.fill(broker, 10);
-        for (int returns = 0; returns < 2; returns++) {
+        for (int returns = 0; returns < 4; returns++) {
             try (Channel channel = broker.channel()) {
                 channel.basicConsume("q", new DefaultConsumer(channel));
                 broker.awaitDepth("q", 0);
@@ -163,10 +168,8 @@ class DeliveryLimitTest {
         }
         broker.start(line.worker(this::afterTheOutage, DeliveryLimitTest::ordered));
         awaitMore(0);
-        broker.awaitDepth("q", 9);
-
-        broker.faults().cutConnections();
         broker.awaitDepth("q", 0);
+        broker.faults().cutConnections();
 
         assertThat(finish(broker, line)).isEqualTo(numbers(10));
     }
@@ -219,33 +222,42 @@ class DeliveryLimitTest {
                 .onHealth(health -> losses.addAndGet(health.state() == Health.State.RUNNING ? 1 : 0))));
 
         DeadLetter letter = broker.awaitDeadLetter(line.jobs());
-        assertThat(letter.kind()).isEqualTo("delivery_limit");
+        assertThat(letter.kind()).isEqualTo("crashed");
         assertThat(line.jobs().schema().decode(letter.raw()).getOrThrow().number())
                 .isZero();
         assertThat(finish(broker, line)).containsExactlyInAnyOrder(1, 2, 3, 4, 5);
     }
 
     @Test
-    @ExclusiveBroker
-    void orderedMessagesThatNoWorkerFinishesAreWarnedOfAndKeepTheirOrder(TestBroker broker) {
-        JobQueue line = JobQueue.on(Queue.quorum("q").deliveryLimit(4).deadLetterQueue());
+    void orderedMessagesThatNoWorkerFinishesWithinALowLimitAreDeadLetteredInOrder(TestBroker broker) {
+        JobQueue line = line(false, 4);
         line.fill(broker, 3);
 
-        try (var log = new CapturedLog()) {
-            for (int i = 0; i < 5; i++) {
-                int before = begun.get();
-                Worker worker = broker.start(line.worker(this::afterTheOutage, DeliveryLimitTest::ordered)
-                        .drainTimeout(Duration.ZERO));
-                awaitMore(before);
-                worker.close();
-            }
-            until(() ->
-                    log.text().contains("has gone back to queue \"q\" 2 times, and the broker will dead-letter it"));
+        for (int i = 0; i < 5; i++) {
+            int before = begun.get();
+            Worker worker = broker.start(line.worker(this::afterTheOutage, DeliveryLimitTest::ordered));
+            awaitMore(before);
+            worker.close();
         }
 
         assertThat(broker.awaitDeadLetters(line.jobs(), 3))
                 .extracting(letter ->
                         line.jobs().schema().decode(letter.raw()).getOrThrow().number())
                 .containsExactly(0, 1, 2);
+    }
+
+    @Test
+    @ExclusiveBroker
+    void theStartWarnsOnceOfAnOrderedQueueThatWasDeclaredWithTheEarlierLimit(TestBroker broker) {
+        line(false, 20).fill(broker, 1);
+        JobQueue today = JobQueue.quorum();
+
+        try (var log = new CapturedLog()) {
+            broker.start(today.worker(this::slowly)).close();
+            assertThat(log.text()).doesNotContain("delivery limit");
+            broker.start(today.worker(this::slowly, DeliveryLimitTest::ordered));
+
+            assertThat(log.text()).containsOnlyOnce("The delivery limit of [queue \"q\"] is 20 or less");
+        }
     }
 }

@@ -8,11 +8,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Command;
 import com.rabbitmq.client.DefaultConsumer;
-import com.rabbitmq.client.TrafficListener;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Health.State;
@@ -212,69 +209,21 @@ class OrderingTest {
     }
 
     @Test
-    void aConsumerThatTakesOverWaitsForWhatACancelledOneStillHolds(TestBroker broker) throws Exception {
-        JobQueue line = singleActive();
-        line.send(broker, keyed(10, 1));
-        Channel other = broker.channel();
-        other.basicQos(1);
-        var held = new CompletableFuture<Long>();
-        String tag = other.basicConsume(
-                "q", (ignored, first) -> held.complete(first.getEnvelope().getDeliveryTag()), ignored -> {});
-        until(held::isDone);
-        RecordingHandler seen = new RecordingHandler();
-        Worker worker = broker.start(
-                line.worker(seen, options -> options.orderedBy(Job::text).concurrency(1)));
-
-        other.basicCancel(tag);
-        until(() -> seen.count() > 0 || worker.health().cause().orElse("").contains("to keep order"));
-        assertThat(seen.count()).isZero();
-        other.basicAck(held.join(), false);
-
-        assertThat(seen.await(9).numbers()).isEqualTo(numbers(10).subList(1, 10));
-        until(() -> worker.health().state() == State.RUNNING);
-    }
-
-    /** RabbitMQ 4 prefers the standby with the largest prefetch, however late it came. RabbitMQ 3 prefers the first. */
-    @ParameterizedTest
-    @ValueSource(classes = {AMQP.Basic.Consume.class, AMQP.Basic.Cancel.class})
-    void aStandbyThatJoinsWhileTheActiveConsumerWidensRunsNothingAheadOfIt(Class<?> joinsBefore, TestBroker broker) {
-        JobQueue line = singleActive();
+    void aStandbyThatJoinsAsTheActiveConsumerStartsRunsNothingAheadOfIt(TestBroker broker) {
+        JobQueue line =
+                JobQueue.on(JobQueue.ofType("quorum").singleActiveConsumer().deadLetterQueue());
         line.send(broker, keyed(30, 1));
         RecordingHandler standby = new RecordingHandler(recording(delivery -> Result.ok()));
-        var joined = new AtomicBoolean();
-        TrafficListener widening = new TrafficListener() {
-            private volatile boolean hasFirstMessage;
-
-            @Override
-            public void write(Command command) {
-                if (hasFirstMessage && joinsBefore.isInstance(command.getMethod()) && !joined.getAndSet(true)) {
-                    broker.start(line.worker(standby, options -> options.orderedBy(Job::text)));
-                }
-            }
-
-            @Override
-            public void read(Command command) {
-                if (command.getMethod() instanceof AMQP.Basic.Deliver) {
-                    hasFirstMessage = true;
-                }
-            }
-        };
 
         try (var gate = new HandlerLatch()) {
             RecordingHandler first = new RecordingHandler(recording(delivery -> gate.pass()));
-            broker.start(line.worker(first, options -> options.orderedBy(Job::text))
-                    .connectionFactory(factory -> factory.setTrafficListener(widening)));
+            broker.start(line.worker(first, options -> options.orderedBy(Job::text)));
+            broker.start(line.worker(standby, options -> options.orderedBy(Job::text)));
             first.await(1);
-            assertThat(joined).isTrue();
             staysTrue(() -> standby.count() == 0);
         }
 
         assertAllDoneInOrder(30);
-        boolean cameFirst = joinsBefore == AMQP.Basic.Consume.class;
-        assertThat(standby.count()).isEqualTo(cameFirst && broker.version().startsWith("3.") ? 29 : 0);
-    }
-
-    private static JobQueue singleActive() {
-        return JobQueue.on(JobQueue.ofType("quorum").singleActiveConsumer().deadLetterQueue());
+        assertThat(standby.count()).isZero();
     }
 }

@@ -47,7 +47,7 @@ class PausingTest {
     }
 
     @Test
-    void whatIsKeptThroughAPauseCountsAgainstThePrefetchUntilItIsFinished(TestBroker broker) {
+    void afterAPauseNoMoreHandlersRunThanThePrefetch(TestBroker broker) {
         JobQueue line = JobQueue.quorum();
         line.fill(broker, 8);
         try (var first = new HandlerLatch();
@@ -72,7 +72,7 @@ class PausingTest {
     }
 
     @Test
-    void aSingleActiveConsumerWidensWithoutGivingUpItsFirstMessage(TestBroker broker) {
+    void aSingleActiveConsumerTakesItsWholePrefetchAtOnce(TestBroker broker) {
         JobQueue line = JobQueue.on(Queue.quorum("q").singleActiveConsumer().deadLetterQueue());
         line.fill(broker, 30);
         try (var gate = new HandlerLatch()) {

@@ -87,8 +87,11 @@ class WorkerFaultsTest {
                 .contains("redelivered=false");
         assertThat(SmallHeapJvm.finish(SmallHeapJvm.start(Victim.class, broker.uri()), 137))
                 .contains("redelivered=true");
+        RecordingHandler next = new RecordingHandler();
+        broker.start(Victim.LINE.worker(next));
 
-        assertThat(broker.awaitDeadLetter(Victim.LINE.jobs()).kind()).isEqualTo("delivery_limit");
+        assertThat(broker.awaitDeadLetter(Victim.LINE.jobs()).kind()).isEqualTo("crashed");
+        assertThat(next.count()).isZero();
     }
 
     /** Its {@code main} returns at once, so this also shows that a worker keeps its JVM alive. */
@@ -111,20 +114,20 @@ class WorkerFaultsTest {
     }
 
     @Test
-    void theDefaultDeliveryLimitIsTheSameOnEveryBroker(TestBroker broker) {
+    void aMessageWhoseTriesKeepLosingTheirConnectionIsDeadLetteredAfterTenNotedOnes(TestBroker broker) {
         line.fill(broker, 1);
         try (var gate = new HandlerLatch()) {
             RecordingHandler seen = new RecordingHandler(delivery -> gate.pass());
             broker.start(line.worker(seen, options -> options.concurrency(30)));
-            for (int deliveries = 1; deliveries <= 21; deliveries++) {
+            for (int deliveries = 1; deliveries <= 12; deliveries++) {
                 seen.await(deliveries);
                 broker.faults().cutConnections();
             }
             broker.awaitDepth("q.dlq", 1);
-            assertThat(seen.count()).isEqualTo(21);
+            assertThat(seen.count()).isEqualTo(12);
         }
 
-        assertThat(broker.awaitDeadLetter(line.jobs()).kind()).isEqualTo("delivery_limit");
+        assertThat(broker.awaitDeadLetter(line.jobs()).kind()).isEqualTo("crashed");
     }
 
     @ParameterizedTest

@@ -5,26 +5,33 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs tasks one at a time and in order, on a borrowed thread. A task that throws does not stop the rest. */
-final class SerialExecutor implements Executor {
+/** Starts tasks in order, on at most so many borrowed threads. A task that throws does not stop the rest. */
+final class BoundedExecutor implements Executor {
     private final Executor threads;
+    private final int most;
     private final Consumer<Throwable> failed;
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
-    private boolean running;
+    private int running;
 
-    SerialExecutor(Executor threads, Consumer<Throwable> failed) {
+    BoundedExecutor(Executor threads, int most, Consumer<Throwable> failed) {
         this.threads = threads;
+        this.most = most;
         this.failed = failed;
+    }
+
+    /** One that runs a task only once the one before it has ended. */
+    static BoundedExecutor serial(Executor threads, Consumer<Throwable> failed) {
+        return new BoundedExecutor(threads, 1, failed);
     }
 
     @Override
     public void execute(Runnable task) {
         synchronized (this) {
             tasks.add(task);
-            if (running) {
+            if (running == most) {
                 return;
             }
-            running = true;
+            running++;
         }
         threads.execute(this::runAll);
     }
@@ -53,7 +60,7 @@ final class SerialExecutor implements Executor {
     }
 
     private synchronized @Nullable Runnable next() {
-        running = !tasks.isEmpty();
+        running -= tasks.isEmpty() ? 1 : 0;
         return tasks.poll();
     }
 }

@@ -1,8 +1,6 @@
 package io.github.amqpcontract.worker.simulation;
 
-import io.github.amqpcontract.worker.dispatch.FlowPolicy;
 import io.github.amqpcontract.worker.settle.SettleCommand;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,14 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
- * One queue of RabbitMQ 4.2, as far as a consumer can tell. A classic queue puts a returned message back in its place. A quorum queue counts it, and puts it behind the other returned ones. A
- * cancel leaves a consumer's deliveries on its channel, returns those that had not reached the channel, and lets a standby
- * start at once. It checks each ack and rejection as it arrives.
+ * One queue or partition of RabbitMQ 4.2, as far as a consumer can tell. A classic queue puts a returned message back in its
+ * place. A quorum queue counts it, and puts it behind the other returned ones. A cancel leaves a consumer's deliveries on its
+ * channel, and returns those that had not reached the channel. It checks each ack and rejection as it arrives.
  */
-final class ModelBroker {
+final class ModelQueue {
     /** A message in the queue: the original, or one of its copies. */
     static final class Entry {
         final ModelMessage message;
@@ -42,6 +39,9 @@ final class ModelBroker {
 
         /** Whether its own handler succeeded, or its own copy was placed, so that it may be acked. */
         boolean safe;
+
+        /** Whether its latest try was in no batch. */
+        boolean ranAlone;
 
         Handout(Entry entry, Subscriber subscriber) {
             this.entry = entry;
@@ -109,16 +109,10 @@ final class ModelBroker {
                 if (overtaken.subscriber == subscriber) {
                     fromQueue.remove(overtaken);
                     subscriber.unsettled--;
-                    overtook = true;
                     takeBack(overtaken);
                 }
             }
             handOut();
-        }
-
-        void replace(Subscriber old, Subscriber wider) {
-            cancel(old);
-            placeWasLost |= !scenario.ranksStandbys() && active != wider;
         }
 
         void settle(SettleCommand command) {
@@ -135,7 +129,7 @@ final class ModelBroker {
                 Violation.unless(message.givenUp, "a healthy message was rejected", message);
                 message.dead = true;
             } else {
-                takeUpTo(((SettleCommand.HandBack) command).lastTag()).forEach(ModelBroker.this::takeBack);
+                takeUpTo(((SettleCommand.HandBack) command).lastTag()).forEach(ModelQueue.this::takeBack);
             }
             handOut();
         }
@@ -159,28 +153,13 @@ final class ModelBroker {
             return handout;
         }
 
-        /** Whether it has taken one of the returned messages, and not the others. */
-        boolean holdsOneOfTheReturned() {
-            return !closed && unsettled.size() + fromQueue.size() == 1 && !ready.isEmpty() && ready.firstKey() < 0;
-        }
-
-        void countCutOff() {
-            Stream.concat(unsettled.values().stream(), fromQueue.stream())
-                    .forEach(handout -> handout.entry.message.cutOffs++);
-        }
-
         void close() {
             if (!closed) {
-                healthyWentBackAlone |= holdsOneOfTheReturned()
-                        && Stream.concat(unsettled.values().stream(), fromQueue.stream())
-                                .noneMatch(handout ->
-                                        handout.entry.message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER);
-                handedBackAfterLostPlace |= placeWasLost && unsettled.size() + fromQueue.size() > 0;
                 closed = true;
                 subscribers.removeIf(subscriber -> subscriber.channel == this);
                 outstanding -= unsettled.size();
-                unsettled.values().forEach(ModelBroker.this::takeBack);
-                fromQueue.forEach(ModelBroker.this::takeBack);
+                unsettled.values().forEach(ModelQueue.this::takeBack);
+                fromQueue.forEach(ModelQueue.this::takeBack);
                 unsettled.clear();
                 fromQueue.clear();
                 handOut();
@@ -200,20 +179,15 @@ final class ModelBroker {
     private long returnedPlaces = Long.MIN_VALUE;
     private int outstanding;
 
-    /** Whether a cancel has ever returned a message that was on its way. */
-    boolean overtook;
-
-    /** Whether messages have gone back since a standby took the place that was meant for a wider consumer. */
-    boolean handedBackAfterLostPlace;
-
-    private boolean placeWasLost;
-    private boolean healthyWentBackAlone;
     private Subscriber active;
 
-    /** Whether a worker has logged that messages near the limit. */
-    boolean warnedOfLimit;
+    /** Since when an outranked consumer with room to spare has kept ready messages from everyone. */
+    long blockedSince = Long.MAX_VALUE;
 
-    ModelBroker(Scenario scenario, Scheduler scheduler) {
+    /** When a message last went to a consumer, was tried, or came to the empty queue. */
+    long movedAt;
+
+    ModelQueue(Scenario scenario, Scheduler scheduler) {
         this.scenario = scenario;
         this.scheduler = scheduler;
     }
@@ -223,6 +197,7 @@ final class ModelBroker {
     }
 
     void enqueue(Entry entry) {
+        movedAt = ready.isEmpty() ? scheduler.now() : movedAt;
         entry.place = places++;
         ready.put(entry.place, entry);
         handOut();
@@ -262,12 +237,15 @@ final class ModelBroker {
     }
 
     private void handOut() {
+        boolean blocked = !subscribers.isEmpty() && eligible().isEmpty() && active.unsettled < active.window;
+        blockedSince = blocked && !ready.isEmpty() ? Math.min(blockedSince, scheduler.now()) : Long.MAX_VALUE;
         for (boolean progress = true; progress; ) {
             progress = false;
             for (Subscriber subscriber : eligible()) {
                 if (!ready.isEmpty() && subscriber.unsettled < subscriber.window) {
                     subscriber.unsettled++;
                     outstanding++;
+                    movedAt = scheduler.now();
                     Handout handout = new Handout(ready.pollFirstEntry().getValue(), subscriber);
                     subscriber.channel.fromQueue.add(handout);
                     scheduler.soon("the channel passes on", handout.entry.message, subscriber.channel::forward);
@@ -275,22 +253,6 @@ final class ModelBroker {
                 }
             }
         }
-    }
-
-    private boolean outageHasOutlastedManyAckTimeouts() {
-        FlowPolicy flow = scenario.policy().flow();
-        boolean postpones =
-                scenario.messages().stream().anyMatch(plan -> plan.behaviour() == ModelMessage.Behaviour.IS_POSTPONED);
-        return (flow.breaker() != null || (flow.rate() != null && postpones))
-                && scheduler.now()
-                        >= flow.ackTimeout().multipliedBy(Scenario.LIMIT / 5).toNanos();
-    }
-
-    private boolean eachWaitForAStartHandsItBack() {
-        FlowPolicy flow = scenario.policy().flow();
-        Duration held = flow.ackTimeout().dividedBy(2);
-        return (flow.rate() != null && flow.rate().period().compareTo(held) > 0)
-                || (flow.breaker() != null && flow.breaker().every().compareTo(held) > 0);
     }
 
     private void takeBack(Handout handout) {
@@ -301,16 +263,8 @@ final class ModelBroker {
             ready.put(isQuorum() ? returnedPlaces++ : entry.place, entry);
             return;
         }
-        // The corners of docs/ordering.md: no drain would wait for it, the outage or the wait for a start was too
-        // long, or it had to be taken beside a message that kills.
-        boolean corner = scenario.policy().keyed()
-                && ((warnedOfLimit
-                                && (message.cutOffs >= Scenario.LIMIT / 2
-                                        || outageHasOutlastedManyAckTimeouts()
-                                        || eachWaitForAStartHandsItBack()))
-                        || (scenario.hasKiller() && (scenario.workers() > 1 || healthyWentBackAlone)));
         Violation.unless(
-                corner || message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WORKER,
+                message.kills() || (scenario.hasOldLimit() && scenario.mayStarveOrderedMessages()),
                 "a healthy message reached the delivery limit",
                 handout);
         message.dead = true;

@@ -10,22 +10,24 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Waits for what is on its way between a channel and its quorum queue, which AMQP has no call for. It does nothing on other
- * queues. For one thread at a time.
+ * Waits for what is on its way between a channel and its queue, which AMQP has no call for. For one thread at a time.
  */
-final class QuorumBarrier {
+final class QueueBarrier {
     /** Fewer frames than this can never fill the broker's pipeline. */
     private static final int HARMLESS_FRAMES = 16;
 
     private static final Duration LONGEST = Duration.ofSeconds(2);
     private static final Duration WITHOUT_PROOF = Duration.ofMillis(250);
 
+    /** In a cluster, a close can overtake the last acks on their way to a classic queue. */
+    private static final Duration TO_ANOTHER_NODE = Duration.ofMillis(100);
+
     private final Channel channel;
     private final Queue queue;
     private final boolean mayCount;
     private long consumersWithUs;
 
-    QuorumBarrier(Channel channel, Queue queue, boolean mayCount) {
+    QueueBarrier(Channel channel, Queue queue, boolean mayCount) {
         this.mayCount = mayCount;
         this.channel = channel;
         this.queue = queue;
@@ -53,6 +55,12 @@ final class QuorumBarrier {
      * @param cancelledAndSettled whether the consumer is cancelled, and no delivery is going back with the channel
      */
     void awaitAcks(AckWriter acks, boolean cancelledAndSettled) {
+        if (queue.type().equals("classic") && acks.frames() > 0) {
+            Deadline arrived = Deadline.in(TO_ANOTHER_NODE.minus(acks.sinceLastFrame()));
+            while (!arrived.hasPassed()) {
+                LockSupport.parkNanos(arrived.nanosLeft());
+            }
+        }
         if (!isQuorum() || acks.frames() <= HARMLESS_FRAMES) {
             return;
         }
@@ -77,10 +85,10 @@ final class QuorumBarrier {
         return countConsumers() <= consumers && System.nanoTime() - askedAt < BrokerTimeouts.QUORUM_COUNT.toNanos();
     }
 
-    /** Standbys are not counted. A user who may not ask knows only of its own consumer. */
+    /** Standbys are not counted. */
     @CanIgnoreReturnValue
-    int countConsumers() throws IOException {
-        return mayCount ? channel.queueDeclarePassive(queue.name()).getConsumerCount() : 1;
+    private int countConsumers() throws IOException {
+        return channel.queueDeclarePassive(queue.name()).getConsumerCount();
     }
 
     private boolean isQuorum() {

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class SerialExecutorTest {
+class BoundedExecutorTest {
     private final List<Runnable> borrowed = new ArrayList<>();
     private final List<String> happened = new ArrayList<>();
-    private final SerialExecutor executor =
-            new SerialExecutor(borrowed::add, thrown -> happened.add(thrown.getMessage()));
+    private final BoundedExecutor executor =
+            BoundedExecutor.serial(borrowed::add, thrown -> happened.add(thrown.getMessage()));
 
     @Test
     void runsTasksInOrderOnOneThreadAndGoesOnAfterAnError() {
@@ -26,5 +26,17 @@ class SerialExecutorTest {
 
         executor.execute(() -> {});
         assertThat(borrowed).hasSize(1);
+    }
+
+    @Test
+    void borrowsNoMoreThreadsThanItsBound() {
+        var two = new BoundedExecutor(borrowed::add, 2, thrown -> {});
+        for (int i = 0; i < 1_000; i++) {
+            two.execute(() -> happened.add("ran"));
+        }
+        assertThat(borrowed).hasSize(2);
+
+        borrowed.forEach(Runnable::run);
+        assertThat(happened).hasSize(1_000);
     }
 }

@@ -1,0 +1,87 @@
+package io.github.amqpcontract.worker.consume;
+
+import io.github.amqpcontract.client.connection.Deadline;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a message that may kill the process apart from the other handlers of all its workers, so that a crash is blamed on
+ * the right one. Suspects run strictly one at a time. Other handlers make way only for a few seconds, because one of them
+ * may never end, and a suspect may be waiting for one, as for an RPC's. Thread-safe: the monitor guards the suspects' turns.
+ */
+final class SuspectIsolation {
+    static final SuspectIsolation PROCESS = new SuspectIsolation(Duration.ofSeconds(2), Duration.ofSeconds(5));
+
+    /** A suspect that takes longer than this is more likely stuck than about to kill. */
+    private static final Duration LONGEST_TURN = Duration.ofMinutes(5);
+
+    /** A queue keeps the turn between its suspects, so that they all finish before another queue's can crash on them. */
+    private static final Duration BETWEEN_TURNS = Duration.ofMillis(250);
+
+    private final Duration forOthersToEnd;
+    private final Duration othersWait;
+    private final AtomicInteger others = new AtomicInteger();
+    private volatile @Nullable Deadline aloneUntil;
+
+    private @Nullable Object turn;
+    private @Nullable Object lastQueue;
+    private Deadline turnEnds = Deadline.in(Duration.ZERO);
+
+    SuspectIsolation(Duration forOthersToEnd, Duration othersWait) {
+        this.forOthersToEnd = forOthersToEnd;
+        this.othersWait = othersWait;
+    }
+
+    /** Before any task that is no suspect's. {@link #leave} must follow. An interrupt ends the wait, and stays set. */
+    @SuppressWarnings("ReferenceEquality") // each suspect has a deadline of its own
+    void enter() {
+        others.incrementAndGet();
+        Deadline until = aloneUntil;
+        if (until != null && !until.hasPassed()) {
+            leave();
+            synchronized (this) {
+                until.await(this, () -> aloneUntil != until);
+                others.incrementAndGet();
+            }
+        }
+    }
+
+    void leave() {
+        if (others.decrementAndGet() == 0 && aloneUntil != null) {
+            synchronized (this) {
+                notifyAll();
+            }
+        }
+    }
+
+    /** Waits for the turn, which {@link #endTurn} gives up. An interrupt ends the wait without it, and stays set. */
+    @SuppressWarnings("ReferenceEquality") // the queue is a token
+    synchronized void takeTurn(Object message, Object queue, boolean alone) {
+        while (!turnEnds.hasPassed() && (turn != null || lastQueue != queue)) {
+            Deadline awaited = turnEnds;
+            awaited.await(this, () -> turnEnds != awaited);
+            if (Thread.currentThread().isInterrupted()) {
+                return;
+            }
+        }
+        turn = message;
+        lastQueue = queue;
+        turnEnds = Deadline.in(LONGEST_TURN);
+        aloneUntil = alone ? Deadline.in(othersWait) : null;
+        if (alone) {
+            Deadline.in(forOthersToEnd).await(this, () -> others.get() == 0);
+        }
+    }
+
+    /** Does nothing unless the message has the turn. */
+    @SuppressWarnings("ReferenceEquality") // the message is a token
+    synchronized void endTurn(Object message) {
+        if (turn == message) {
+            turn = null;
+            aloneUntil = null;
+            turnEnds = Deadline.in(BETWEEN_TURNS);
+            notifyAll();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.amqpcontract.worker.dispatch;
+
+import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.HANDLED;
+import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.POSTPONE;
+import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.quorum;
+import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.retryAfter;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.worker.dispatch.QueueCondition.Kind;
+import org.junit.jupiter.api.Test;
+
+class StallWatchTest {
+    private static final Queue PATIENT = quorum().retry(Retry.immediateRequeue());
+
+    @Test
+    void onePostponedMessageIsNamedAndAFullPrefetchOfThemIsAnOutage() {
+        var worker = ScriptedEngine.unordered(quorum(), 2);
+        worker.deliver("a");
+        worker.run(POSTPONE);
+        assertThat(worker.engine.condition()).isEqualTo(new QueueCondition(Kind.DEGRADED, 0, "a is postponed: down"));
+
+        worker.deliver("b");
+        worker.run(POSTPONE);
+        assertThat(worker.engine.condition().kind()).isEqualTo(Kind.HOLDING);
+
+        worker.pass(ofSeconds(1));
+        worker.run(HANDLED);
+        worker.run(HANDLED);
+        assertThat(worker.engine.condition()).isNull();
+    }
+
+    @Test
+    void aPartitionThatStandsStillIsNamedWhileTheOthersFlow() {
+        var worker = ScriptedEngine.ordered(PATIENT.partitions(2), 2);
+        worker.deliverTo(1, 0, "a1", "a2");
+        worker.run(retryAfter(ofMinutes(2)));
+        for (int second = 0; second < 6; second++) {
+            worker.deliverTo(0, 0, "b" + second);
+            worker.run(HANDLED);
+            worker.pass(ofSeconds(1));
+        }
+
+        assertThat(worker.engine.condition().kind()).isEqualTo(Kind.DEGRADED);
+        assertThat(worker.engine.condition().partition()).isEqualTo(1);
+    }
+
+    @Test
+    void aHandlerThatNeverReturnsShowsOnceMessagesWaitForIt() {
+        var worker = ScriptedEngine.of(quorum(), false, 10, 1, FlowPolicy.NONE);
+        worker.deliver("a");
+        assertThat(worker.begin()).isNotNull();
+        worker.pass(ofMinutes(1));
+        assertThat(worker.engine.condition()).isNull();
+
+        worker.deliver("b");
+        worker.pass(ofSeconds(1));
+        assertThat(worker.engine.condition().cause()).contains("running handlers");
+    }
+}
