@@ -81,7 +81,8 @@ public final class BrokerWorker implements Worker {
         this.publisher =
                 new ConfirmedPublisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, connection -> {});
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
-        publisher.onHealthChange(reporter::changed);
+        // A crash note is published under an engine's lock, which the reporter takes after its own.
+        publisher.onHealthChange(() -> Threads.BACKGROUND.execute(reporter::changed));
     }
 
     public static Result<Worker, ContractError> start(WorkerSettings settings, List<QueuePlan> plans) {

@@ -137,7 +137,7 @@ final class ChannelConsumer implements ChannelEffects {
             AMQP.Queue.DeclareOk counts = null;
             Deadline answerBy = Deadline.in(BrokerTimeouts.QUORUM_COUNT);
             if (plan.policy().needsCounts() || QueueTypes.isQuorum(queue)) {
-                counts = PassiveDeclare.counts(channel, queueName).orElse(null);
+                counts = count(channel);
                 channel = counts == null ? connection.openChannel() : channel;
             }
             DefaultConsumer callbacks = new Callbacks(channel);
@@ -157,6 +157,16 @@ final class ChannelConsumer implements ChannelEffects {
             int consumers = counted == 0 && counts != null && answerBy.hasPassed() ? -1 : counted;
             shell.tell((engine, now) -> engine.channelOpened(this, consumers, now));
         });
+    }
+
+    /** Null if this user may not ask, which closes the channel. A call that times out would leave it open. */
+    private AMQP.Queue.@Nullable DeclareOk count(Channel channel) throws IOException {
+        try {
+            return PassiveDeclare.counts(channel, queueName).orElse(null);
+        } catch (IOException failure) {
+            OpenConnection.discard(channel);
+            throw failure;
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.consume;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DeliverCallback;
 import com.rabbitmq.client.ShutdownSignalException;
@@ -68,6 +69,7 @@ final class CrashNoteQueue {
     private final AtomicReference<@Nullable Future<?>> tidying = new AtomicReference<>();
     private volatile CompletableFuture<?> lastWrite = CompletableFuture.completedFuture(true);
     private volatile Deadline failedUntil = Deadline.in(Duration.ZERO);
+    private volatile boolean refused;
     private volatile boolean warned;
     private volatile boolean closed;
 
@@ -77,7 +79,10 @@ final class CrashNoteQueue {
         this.parts = parts;
     }
 
-    /** Null if notes cannot be kept now. It may block for some seconds. */
+    /**
+     * Null if the broker refuses notes, for want of permissions or under an alarm. Any other failure gives no tallies, so that
+     * nothing is blamed on it. It may block for some seconds.
+     */
     @Nullable
     Map<String, CrashTally> read() {
         OpenConnection connection = parts.setup().consuming().session();
@@ -85,36 +90,31 @@ final class CrashNoteQueue {
         while (connection != null && connection.isOpen() && failedUntil.hasPassed() && !closed) {
             try {
                 return readOnce(connection, deadline);
+            } catch (Refused refusal) {
+                failed(true, String.valueOf(refusal.getMessage()));
             } catch (IOException | ShutdownSignalException failure) {
-                if (connection.isOpen() && (isLasting(failure) || deadline.hasPassed())) {
-                    failed(FailureCauses.describe(failure));
+                if (connection.isOpen() && deadline.hasPassed()) {
+                    failed(false, FailureCauses.describe(failure));
                 } else {
                     LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(BETWEEN_READS.toNanos()));
                 }
             }
         }
-        return null;
+        return refused && !failedUntil.hasPassed() ? null : Map.of();
     }
 
-    /** The broker refuses a queue that another reader has in the same way as one that this user may not read. */
-    private static boolean isLasting(Exception failure) {
-        return failure instanceof Refused
-                || FailureCauses.channelClose(failure)
-                        .filter(close -> !close.getReplyText().contains("exclusive use"))
-                        .isPresent();
-    }
-
-    private void failed(String why) {
+    private void failed(boolean byRefusal, String why) {
+        refused = byRefusal;
         failedUntil = Deadline.in(AFTER_FAILURE);
         if (!warned) {
             warned = true;
             LOG.warn(
                     "Cannot keep crash notes in \"{}\", so {}: {}",
                     Text.printable(name),
-                    QueueTypes.isQuorum(queue)
+                    byRefusal && QueueTypes.isQuorum(queue)
                             ? "the broker's count decides which message of " + queue + " kills workers"
                             : "a message of " + queue + " that kills workers would not be found",
-                    why);
+                    Text.printable(why));
         }
     }
 
@@ -124,7 +124,8 @@ final class CrashNoteQueue {
             throw new Refused("the broker is " + publishing.blockedBy());
         }
         synchronized (reading) {
-            Channel channel = declared(connection);
+            boolean mayDeclare = declare(connection);
+            Channel channel = connection.openChannel();
             try {
                 List<CrashNote> notes = readToTheEnd(channel, deadline);
                 Instant now = Instant.now();
@@ -132,14 +133,21 @@ final class CrashNoteQueue {
                     channel.basicAck(spent.tag(), false);
                 }
                 return CrashNote.tallies(notes, now);
+            } catch (IOException failure) {
+                boolean missing = !mayDeclare && hasCode(failure, AMQP.NOT_FOUND);
+                // The broker refuses a queue that another reader has in the same way as one that this user may not
+                // read.
+                boolean denied = hasCode(failure, AMQP.ACCESS_REFUSED)
+                        && !FailureCauses.describe(failure).contains("exclusive use");
+                throw missing || denied ? new Refused(FailureCauses.describe(failure)) : failure;
             } finally {
                 OpenConnection.close(channel);
             }
         }
     }
 
-    /** If this user may not declare it, someone else may have. */
-    private Channel declared(OpenConnection connection) throws IOException {
+    /** False if this user may not. Someone else may have declared it all the same, perhaps with other arguments. */
+    private boolean declare(OpenConnection connection) throws IOException {
         Channel channel = connection.openChannel();
         try {
             channel.queueDeclare(
@@ -148,11 +156,18 @@ final class CrashNoteQueue {
                     false,
                     false,
                     Map.of(Arguments.QUEUE_TYPE, "classic", Arguments.EXPIRES, CrashNote.LIFETIME.toMillis()));
-            return channel;
-        } catch (IOException refused) {
-            FailureCauses.channelClose(refused).orElseThrow(() -> refused);
-            return connection.openChannel();
+            return true;
+        } catch (IOException failure) {
+            return !hasCode(failure, AMQP.ACCESS_REFUSED);
+        } finally {
+            OpenConnection.close(channel);
         }
+    }
+
+    private static boolean hasCode(IOException failure, int code) {
+        return FailureCauses.channelClose(failure)
+                .filter(close -> close.getReplyCode() == code)
+                .isPresent();
     }
 
     private List<CrashNote> readToTheEnd(Channel channel, Deadline deadline) throws IOException {
@@ -171,8 +186,8 @@ final class CrashNoteQueue {
         channel.basicConsume(name, false, "", false, true, Map.of(), collect, tag -> {});
         parts.publisher().publish(new PendingPublish(marker, deadline, outcome -> {
             if (!outcome.isConfirmed()) {
-                boolean refused = outcome.kind() == PublishOutcome.Kind.REFUSED;
-                all.completeExceptionally(refused ? new Refused(outcome.detail()) : new IOException(outcome.detail()));
+                boolean denied = outcome.kind() == PublishOutcome.Kind.REFUSED;
+                all.completeExceptionally(denied ? new Refused(outcome.detail()) : new IOException(outcome.detail()));
             }
         }));
         try {
@@ -191,6 +206,7 @@ final class CrashNoteQueue {
         parts.publisher()
                 .publish(new PendingPublish(CrashNote.encode(name, tallies), Deadline.in(PATIENCE), outcome -> {
                             if (outcome.kind() == PublishOutcome.Kind.TIMEOUT && wanted.getAsBoolean()) {
+                                refused = false;
                                 failedUntil = Deadline.in(AFTER_FAILURE);
                             }
                             written.complete(outcome);

@@ -74,9 +74,10 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
         try {
             EngineShell.Event end = runGuarded(task);
             shell.tellAndCarryOut((engine, now) -> {
-                end.apply(engine, now);
-                // No interrupt of ours comes after this. A flag left set would close a virtual thread's socket.
+                // No interrupt of ours comes after this event. A flag left set would stop a crash note, and close a
+                // virtual thread's socket.
                 Thread.interrupted();
+                end.apply(engine, now);
                 // With nothing to do in between, asking in the same event saves taking the lock again.
                 if (!oneTaskOnly && !task.isAbandoned() && !shell.hasEffects()) {
                     apply(engine, now);

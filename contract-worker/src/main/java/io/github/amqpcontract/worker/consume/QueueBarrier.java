@@ -3,11 +3,13 @@ package io.github.amqpcontract.worker.consume;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.Channel;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.BrokerTimeouts;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Waits for what is on its way between a channel and its queue, which AMQP has no call for. For one thread at a time.

@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a message that may kill the process apart from the other handlers of all its workers, so that a crash is blamed on
- * the right one. Suspects run strictly one at a time. Other handlers make way only for a few seconds, because one of them
+ * the right one. Suspects run one at a time. Other handlers make way only for a few seconds, because one of them
  * may never end, and a suspect may be waiting for one, as for an RPC's. Thread-safe: the monitor guards the suspects' turns.
  */
 final class SuspectIsolation {
     static final SuspectIsolation PROCESS = new SuspectIsolation(Duration.ofSeconds(2), Duration.ofSeconds(5));
 
-    /** A suspect that takes longer than this is more likely stuck than about to kill. */
-    private static final Duration LONGEST_TURN = Duration.ofMinutes(5);
+    /** No suspect keeps the turn from others, or waits for it, for longer than this. Its queue may be waiting behind it. */
+    private static final Duration LONGEST_TURN = Duration.ofMinutes(1);
 
     /** A queue keeps the turn between its suspects, so that they all finish before another queue's can crash on them. */
     private static final Duration BETWEEN_TURNS = Duration.ofMillis(250);
@@ -58,9 +58,10 @@ final class SuspectIsolation {
     /** Waits for the turn, which {@link #endTurn} gives up. An interrupt ends the wait without it, and stays set. */
     @SuppressWarnings("ReferenceEquality") // the queue is a token
     synchronized void takeTurn(Object message, Object queue, boolean alone) {
-        while (!turnEnds.hasPassed() && (turn != null || lastQueue != queue)) {
+        Deadline patience = Deadline.in(LONGEST_TURN);
+        while (!turnEnds.orEarlier(patience).hasPassed() && (turn != null || lastQueue != queue)) {
             Deadline awaited = turnEnds;
-            awaited.await(this, () -> turnEnds != awaited);
+            awaited.orEarlier(patience).await(this, () -> turnEnds != awaited);
             if (Thread.currentThread().isInterrupted()) {
                 return;
             }

@@ -100,7 +100,9 @@ final class DeliverySettler<M> {
 
     private void halveIfLongPostponed(List<InFlightDelivery<M>> batch) {
         Object[] halves = {new Object(), new Object()};
-        if (batch.stream().anyMatch(each -> each.stage == Stage.DELAYED && each.postponements >= POSTPONEMENTS_OF_A_WHOLE_BATCH)) {
+        if (batch.stream()
+                .anyMatch(
+                        each -> each.stage == Stage.DELAYED && each.postponements >= POSTPONEMENTS_OF_A_WHOLE_BATCH)) {
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).half = halves[2 * i / batch.size()];
             }

@@ -18,7 +18,8 @@ final class SavedProgress<M> {
             int explainedReturns,
             int leastUnexplained,
             @Nullable Object half,
-            CircuitBreaker.@Nullable Streak failedIn, int outages) {}
+            CircuitBreaker.@Nullable Streak failedIn,
+            int outages) {}
 
     private final EngineEffects<M> effects;
     private final Map<String, Progress> saved = new HashMap<>();
@@ -42,7 +43,8 @@ final class SavedProgress<M> {
                             each.explainedReturns + (blameless ? 1 : 0),
                             blameless ? 0 : 1,
                             each.half,
-                            each.failedIn, each.outages));
+                            each.failedIn,
+                            each.outages));
         }
     }
 

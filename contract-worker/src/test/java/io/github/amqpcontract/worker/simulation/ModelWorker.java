@@ -182,7 +182,9 @@ final class ModelWorker implements EngineEffects<Handout> {
         long tooOld = scheduler.now() - scenario.policy().flow().ackTimeout().toNanos();
         for (Handout handout : held.keySet()) {
             Violation.unless(
-                    handout.arrivedAt < simulation.faultsStoppedAt || (scenario.hasOldLimit() && scenario.policy().keyed()) || handout.arrivedAt > tooOld,
+                    handout.arrivedAt < simulation.faultsStoppedAt
+                            || (scenario.hasOldLimit() && scenario.policy().keyed())
+                            || handout.arrivedAt > tooOld,
                     "held into the ack timeout",
                     handout);
         }

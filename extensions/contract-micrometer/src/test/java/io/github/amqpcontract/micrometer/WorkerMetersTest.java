@@ -166,6 +166,7 @@ class WorkerMetersTest extends MeteredTest {
         client().publish(PLACED, ORDER).getOrThrow();
 
         awaitValue(1, DELIVERIES, "outcome=repeat");
+        awaitValue(2, DELIVERIES, "outcome=postponed");
         assertThat(value(DELIVERIES, "outcome=handled")).isZero();
         assertThat(value(AGE + "_count")).isEqualTo(1);
     }

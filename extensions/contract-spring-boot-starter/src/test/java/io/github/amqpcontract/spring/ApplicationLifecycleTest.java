@@ -156,7 +156,6 @@ class ApplicationLifecycleTest {
                     var unused = scheduler.schedule(() -> {}, Instant.now());
                     return Result.ok();
                 })
-                .withPropertyValues("amqp-contract.worker.drain-timeout=3s")
                 .withBean(ThreadPoolTaskScheduler.class, () -> scheduler)
                 .run(context -> {
                     IntStream.range(0, 30).forEach(n -> broker.publish(StoreContract.PLACED, new Order("A-" + n)));
