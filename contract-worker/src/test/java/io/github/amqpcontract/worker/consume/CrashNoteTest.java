@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CrashNoteTest {
-    private static final Instant NOW = Instant.now();
+    private static final Instant NOW = Instant.parse("2027-01-01T00:00:00Z");
     private static final CrashTally ONE = new CrashTally(1, false);
 
     private static CrashNote note(long tag, Map<String, CrashTally> tallies) {
