@@ -126,6 +126,12 @@ final class VerifyCommand implements Callable<Integer> {
     private void copy(List<TrafficTally> tallies) throws IOException {
         Connections connections = broker.connections(terminal, "verify");
         Optional<ManagementApi> api = management.api(terminal, broker);
+        if (api.isEmpty() && !bindAll) {
+            throw terminal.misuse(
+                    "Copying live messages needs --management URL or AMQP_MANAGEMENT_URL. Only the management"
+                            + " API shows the broker's bindings, and a binding that no queue has would lose messages."
+                            + " Without it, give files of saved messages.");
+        }
         try (TrafficCopy copy =
                 new TrafficCopy(connections, terminal.require(connections.openChannel(), CommandExit.MISUSE))) {
             if (bindAll) {
@@ -133,13 +139,8 @@ final class VerifyCommand implements Callable<Integer> {
                         "Warning: until this ends, a message that only its bindings match is Ok to its publisher,"
                                 + " misses the alternate exchange, and is lost.");
                 copy.bindAll(tallies);
-            } else if (api.isPresent()) {
-                copy.bindWithin(tallies, terminal.require(api.get().bindings(), CommandExit.MISUSE));
             } else {
-                terminal.complain(
-                        "Each queue that exists is taken to have the contract's bindings. If the contract adds"
-                                + " a binding to one, pass --management, so that only the broker's own are used.");
-                copy.bindLikeExistingQueues(tallies);
+                copy.bindWithin(tallies, terminal.require(api.orElseThrow().bindings(), CommandExit.MISUSE));
             }
             terminal.complain("Copying messages for " + Terminal.count(seconds, "second") + ".");
             copy.await(Duration.ofSeconds(seconds));

@@ -118,7 +118,7 @@ class VerifyTest {
         void itReportsOnCopiesTakesNothingAndLeavesAnUnroutablePublishUnroutable() throws Exception {
             node.declare(Contract.of(Till.BOOK, Till.COUNT), host);
 
-            CommandRun run = during(Till.class, List.of(), () -> {
+            CommandRun run = during(Till.class, List.of("--management", node.url()), () -> {
                 publish("sales", "sale.1.made", GOOD);
                 publish(
                         "sales",
@@ -134,11 +134,22 @@ class VerifyTest {
                             "1  items[].quantity: must be greater than 0",
                             "1  items[].colour: is not in the contract",
                             "Till.COUNT: cannot be observed: its messages use the default exchange",
-                            "Till.REFUND: cannot be observed: its queue \"refunds\" was not found")
+                            "Till.REFUND: cannot be observed: no queue")
                     .doesNotContain("secret");
             assertThat(returned).containsExactly("refund");
             assertThat(channel.messageCount("books")).isEqualTo(2);
             assertThat(temporary("name")).isEmpty();
+        }
+
+        @Test
+        void itRefusesToCopyWhenItCannotSeeTheBrokersBindings() {
+            node.declare(Contract.of(Till.SALES, Till.REFUND.queue()), host);
+
+            CommandRun run = CommandRun.of("verify", Till.class.getName(), "--uri", node.uri(host), "--seconds", "1");
+
+            assertThat(run.code()).isEqualTo(2);
+            assertThat(run.err()).contains("--management", "saved messages").doesNotContain("Copying messages");
+            assertThat(run.out()).isEmpty();
         }
 
         @Test
@@ -162,14 +173,12 @@ class VerifyTest {
         }
 
         @Test
-        void aPartitionedQueueIsObservedAndAPerInstanceOneOnlyWhereTheBrokerShowsABinding() throws Exception {
+        void aPartitionedQueueIsObservedAndSoIsAPerInstanceOneWhoseMessagesItGets() throws Exception {
             node.declare(Contract.of(Ledger.class), host);
 
-            CommandRun plain = during(Ledger.class, List.of(), () -> publish("sales", "sale.1.made", GOOD));
             CommandRun managed = during(
                     Ledger.class, List.of("--management", node.url()), () -> publish("sales", "sale.1.made", GOOD));
 
-            assertThat(plain.out()).contains("Ledger.POST: 1 of 1", "Ledger.CACHE: cannot be observed");
             assertThat(managed.out()).contains("Ledger.POST: 1 of 1", "Ledger.CACHE: 1 of 1");
         }
 
@@ -193,7 +202,7 @@ class VerifyTest {
                     ok = rabbit_policy:set(<<"%s">>, <<"p">>, <<"verify">>, [{<<"overflow">>, <<"reject-publish">>},
                         {<<"dead-letter-exchange">>, <<"dead">>}], 0, <<"queues">>, <<"test">>)""".formatted(host));
 
-            CommandRun run = during(Slow.class, List.of("--json"), () -> {
+            CommandRun run = during(Slow.class, List.of("--json", "--management", node.url()), () -> {
                 try {
                     publish("slow", "k", "{\"number\":" + Slow.HELD + "}");
                     for (int i = 0; i < 10_500; i++) {
@@ -221,6 +230,8 @@ class VerifyTest {
                     Till.class.getName(),
                     "--uri",
                     node.uri(host),
+                    "--management",
+                    node.url(),
                     "--seconds",
                     "1",
                     "--source",
@@ -234,8 +245,15 @@ class VerifyTest {
         @Test
         void aLostConnectionIsNoVerdict() throws Exception {
             node.declare(Contract.of(Till.BOOK), host);
-            FutureTask<CommandRun> run = new FutureTask<>(
-                    () -> CommandRun.of("verify", Till.class.getName(), "--uri", node.uri(host), "--source", "BOOK"));
+            FutureTask<CommandRun> run = new FutureTask<>(() -> CommandRun.of(
+                    "verify",
+                    Till.class.getName(),
+                    "--uri",
+                    node.uri(host),
+                    "--management",
+                    node.url(),
+                    "--source",
+                    "BOOK"));
             new Thread(run).start();
             await().until(() -> temporary("consumers").equals(List.of("1"))
                     && node.eval("length(rabbit_binding:list(<<\"" + host + "\">>))")

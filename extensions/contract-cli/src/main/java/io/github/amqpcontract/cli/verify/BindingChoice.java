@@ -51,7 +51,7 @@ record BindingChoice(List<Binding> bindings, String gap) {
         return new BindingChoice(chosen, gap);
     }
 
-    static BindingChoice none(String why) {
+    private static BindingChoice none(String why) {
         return new BindingChoice(List.of(), why);
     }
 }

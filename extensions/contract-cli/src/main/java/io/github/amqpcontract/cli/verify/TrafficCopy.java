@@ -10,7 +10,6 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.PlainChannel;
 import io.github.amqpcontract.wire.Arguments;
-import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
@@ -82,34 +81,6 @@ public final class TrafficCopy implements AutoCloseable {
                     .toList();
             copy(tally, BindingChoice.within(tally.subject(), near), tallies.size());
         }
-    }
-
-    /** Binds as the contract's queues do, if they exist. AMQP cannot say which bindings they really have. */
-    public void bindLikeExistingQueues(List<TrafficTally> tallies) throws IOException {
-        for (TrafficTally tally : tallies) {
-            BindingChoice choice = BindingChoice.all(tally.subject());
-            copy(
-                    tally,
-                    choice.bindings().isEmpty()
-                            ? choice
-                            : absence(tally.subject()).map(BindingChoice::none).orElse(choice),
-                    tallies.size());
-        }
-    }
-
-    private Optional<String> absence(TrafficSubject subject) throws IOException {
-        List<Queue> lasting = subject.queue().map(BrokerQueues::standingFor).orElse(List.of());
-        if (lasting.isEmpty()) {
-            return Optional.of(
-                    "the contract has no lasting queue for it, and only --management can show whether there is one");
-        }
-        for (String queue : lasting.stream().map(Queue::name).toList()) {
-            Optional<String> refusal = refusal(channel -> channel.queueDeclarePassive(queue));
-            if (refusal.isPresent()) {
-                return refusal.map(why -> "its queue \"" + queue + "\" was not found on the broker (" + why + ")");
-            }
-        }
-        return Optional.empty();
     }
 
     private void copy(TrafficTally tally, BindingChoice choice, int subjects) throws IOException {
