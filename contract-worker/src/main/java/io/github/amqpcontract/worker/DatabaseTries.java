@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a handler's transaction, and says what its failure means for the message. An {@linkplain DatabaseOutages#isOutage
  * outage} postpones it. A {@linkplain DatabaseOutages#isConflict conflict} gets a few quick tries, and then follows the
- * queue's {@code Retry}. Make one for each handler. Thread-safe.
+ * queue's {@code Retry}. But timeouts postpone the message while none of the handler's transactions succeed, since the whole
+ * database may be slow. Make one for each handler. Thread-safe.
  */
 public final class DatabaseTries {
     private static final int TRIES_FOR_STALE_VERSION = 6;
@@ -30,14 +31,22 @@ public final class DatabaseTries {
      */
     private final ReadWriteLock turns = new ReentrantReadWriteLock();
 
+    private final SlowSpell spell = new SlowSpell();
+
     public DatabaseTries() {}
 
     /** The transaction must have rolled back unless it is Ok. What it throws is a Defect, and a postponement of its own stands. */
     @CheckReturnValue
     public Result<Void, HandlerError> run(Supplier<Result<Void, HandlerError>> transaction) {
         try {
-            Result<Void, HandlerError> outcome = inTurn(turns.readLock(), transaction);
+            Lock turn = turns.readLock();
+            boolean othersSucceed = false;
             for (int next = 2; ; next++) {
+                long began = System.nanoTime();
+                Result<Void, HandlerError> outcome = inTurn(turn, transaction);
+                if (outcome.isOk()) {
+                    spell.succeeded();
+                }
                 Throwable cause = causeOf(outcome);
                 if (cause == null) {
                     return outcome;
@@ -46,11 +55,16 @@ public final class DatabaseTries {
                     return DatabaseOutages.isOutage(cause) ? Handler.postpone(reason(cause), cause) : outcome;
                 }
                 boolean stale = DatabaseOutages.isStaleVersion(cause);
+                boolean afterSuccess = !stale && spell.timedOut(began, System.nanoTime());
                 if (next > (stale ? TRIES_FOR_STALE_VERSION : TRIES_FOR_TIMEOUT)) {
-                    return Handler.retry(reason(cause), cause);
+                    // A success during the last try does not count: the database may just have recovered.
+                    return stale || othersSucceed || spell.losePatience(System.nanoTime())
+                            ? Handler.retry(reason(cause), cause)
+                            : Handler.postpone(reason(cause), cause);
                 }
+                othersSucceed |= afterSuccess;
                 Thread.sleep(ThreadLocalRandom.current().nextLong(FIRST_WAIT_MILLIS << (next - 2)));
-                outcome = inTurn(stale && next >= FIRST_TRY_ALONE ? turns.writeLock() : turns.readLock(), transaction);
+                turn = stale && next >= FIRST_TRY_ALONE ? turns.writeLock() : turns.readLock();
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();

@@ -265,23 +265,48 @@ class InboxTransactionTest extends DatabaseTest {
     }
 
     @Test
-    void aQueryThatAlwaysTimesOutUsesAnAttemptHoweverTheHandlerWrapsIt() throws Throwable {
+    void aQueryThatAlwaysTimesOutUsesAnAttemptOnlyOnceOthersSucceedHoweverTheHandlerWrapsIt() throws Throwable {
         AtomicInteger tries = new AtomicInteger();
-        HandlerError error = error(failing(connection -> {
-            tries.incrementAndGet();
-            try {
-                timeOut(connection);
-            } catch (SQLException timeout) {
-                throw new IllegalStateException("the repository failed", timeout);
+        Handler<Bank.Entry> handler = Inbox.of(database).once((message, connection) -> {
+            if (message.payload().equals(delivery.payload())) {
+                tries.incrementAndGet();
+                write(connection, "partial");
+                try {
+                    timeOut(connection);
+                } catch (SQLException timeout) {
+                    throw new IllegalStateException("the repository failed", timeout);
+                }
             }
             return Result.ok();
-        }));
+        });
+
+        assertThat(error(handler.handle(delivery)).isPostponement()).isTrue();
+        assertThat(error(handler.handle(delivery)).isPostponement()).isTrue();
+        handler.handle(another()).getOrThrow();
+        HandlerError error = error(handler.handle(delivery));
 
         assertThat(error.isRetryable() && !error.isPostponement())
                 .as("%s", error)
                 .isTrue();
-        assertThat(tries).hasValue(3);
+        assertThat(tries).hasValue(9);
         assertStillToBeHandled();
+    }
+
+    @Test
+    void aBatchThatTimesOutIsADefectSoThatItIsHalved() throws Throwable {
+        Result<Void, HandlerError> outcome = Inbox.of(database)
+                .<Bank.Entry>onceInBatch((messages, connection) -> {
+                    timeOut(connection);
+                    return Result.ok();
+                })
+                .handle(List.of(delivery, another()));
+
+        assertThat(outcome.isDefect()).as("%s", outcome).isTrue();
+        assertStillToBeHandled();
+    }
+
+    private static Delivery<Bank.Entry> another() {
+        return Delivery.of(Bank.BOOK, new Bank.Entry("b", 2)).getOrThrow();
     }
 
     @Test

@@ -45,7 +45,8 @@ final class DatabaseMiddleware implements Middleware<Object> {
                         return outcome;
                     }
                     decided.set(outcome);
-                    return Result.ok();
+                    // Only a real success shows that the database keeps up. An Err with no cause is not tried again.
+                    return outcome.isOk() ? outcome : Handler.reject("the handler has decided");
                 });
         return Objects.requireNonNullElse(decided.get(), afterDefect);
     }

@@ -374,17 +374,44 @@ class TransactionalMethodsTest {
     }
 
     @Test
-    void aTimeoutThatEndsTheSessionIsNoOutage() {
+    void aTimeoutThatEndsTheSessionIsNoOutageWhileOthersSucceed() {
         script = delivery -> {
+            if (!delivery.payload().id().equals("A")) {
+                return Result.ok();
+            }
             assertThatThrownBy(() -> jdbc.execute(SpringApplications.END_OWN_SESSION))
                     .isInstanceOf(DataAccessException.class);
             throw new QueryTimeoutException("too slow");
         };
+        AtomicInteger others = new AtomicInteger();
 
         returningResults().forEach(way -> broker.publish(way, new Sale("A")));
+        patiently().pollInterval(Duration.ofMillis(250)).until(() -> {
+            returningResults().forEach(way -> broker.publish(way, new Sale("S" + others.incrementAndGet())));
+            return settlementsOf(Settlement.Action.DEAD_LETTERED)
+                    >= returningResults().count();
+        });
 
+        returningResults().forEach(broker::awaitIdle);
         returningResults()
                 .forEach(way -> assertThat(broker.awaitDeadLetter(way).reason()).contains("too slow"));
+        assertThat(billed()).hasSize(others.get()).doesNotContain("A");
+    }
+
+    @ParameterizedTest
+    @MethodSource("returningResults")
+    void timeoutsDeadLetterNothingWhileNothingSucceeds(Command<Sale> way) {
+        script = delivery -> {
+            if (attempts.size() < 8) {
+                throw new QueryTimeoutException("too slow");
+            }
+            return Result.ok();
+        };
+
+        send(way, "A");
+
+        assertThat(settlementsOf(Settlement.Action.DEAD_LETTERED)).isZero();
+        assertThat(billed()).containsExactly("A");
     }
 
     @Test

@@ -39,7 +39,8 @@ public final class HandlerTransaction {
 
     /**
      * As {@link #handle}. A batch whose handler returned Ok and whose transaction then failed is a Defect, which halves it.
-     * A retry would use every message's attempts for the one that is to blame.
+     * A retry would use every message's attempts for the one that is to blame. So is a batch that ends in a conflict, which
+     * may also be too large for its time.
      */
     public Result<Void, HandlerError> handleBatch(HandledRecord record, int size, Handling handler) {
         AtomicBoolean returnedOk = new AtomicBoolean();
@@ -50,9 +51,11 @@ public final class HandlerTransaction {
             return own;
         });
         return size > 1
-                        && returnedOk.get()
                         && outcome instanceof Result.Err<Void, HandlerError> failed
-                        && !failed.error().isPostponement()
+                        && failed.error() != null
+                        && ((returnedOk.get() && !failed.error().isPostponement())
+                                || DatabaseOutages.isConflict(
+                                        failed.error().cause().orElse(null)))
                 ? Result.defect(new SQLException(
                         failed.error().reason(), failed.error().cause().orElse(null)))
                 : outcome;
