@@ -8,10 +8,8 @@ import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,8 +41,8 @@ final class CrashWatch<M> {
             new TreeSet<>(Comparator.<InFlightDelivery<M>>comparingInt(each -> each.channel.partition)
                     .thenComparingLong(each -> each.tag));
 
-    /** The channels that were open when the first in line had its turn. Any after that one is not to blame. */
-    private final Set<ChannelState<M>> pastFirst = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** Those behind the one that was blamed have come back as often, so no other is blamed until a channel is lost. */
+    private boolean hasBlamed;
 
     private @Nullable HandlerTask<M> runningSuspect;
     private final Set<InFlightDelivery<M>> copying = new HashSet<>();
@@ -135,11 +133,11 @@ final class CrashWatch<M> {
 
     /** A thread is about to begin on a suspect. With no notes, this is when the first in line is blamed. */
     void judge(InFlightDelivery<M> delivery) {
-        if (delivery.caution == Caution.BLIND) {
-            if (!pastFirst.contains(delivery.channel) && policy.blamesFirstInLine(delivery.unexplainedReturns())) {
-                delivery.caution = Caution.CONDEMNED;
-            }
-            line.forEach(each -> pastFirst.add(each.channel));
+        if (delivery.caution == Caution.BLIND
+                && !hasBlamed
+                && policy.blamesFirstInLine(delivery.unexplainedReturns())) {
+            delivery.caution = Caution.CONDEMNED;
+            hasBlamed = true;
         }
     }
 
@@ -195,13 +193,13 @@ final class CrashWatch<M> {
     }
 
     /** A suspect that has outlived its channel may never end, so it holds up no other. */
-    void channelEnded(ChannelState<M> channel) {
+    void channelEnded(ChannelState<M> channel, boolean handedBack) {
         if (runningSuspect != null && runningSuspect.deliveries.get(0).channel == channel) {
             runningSuspect = null;
         }
         line.removeIf(each -> each.channel == channel);
         copying.removeIf(each -> each.channel == channel);
-        pastFirst.remove(channel);
+        hasBlamed &= handedBack;
     }
 
     /** After an Error, once every channel has ended: awaits no answer that may have been lost. */

@@ -578,7 +578,7 @@ public final class QueueEngine<M> {
                     .toList();
             progress.get(channel.partition).save(held, handedBack);
             waiting.drop(channel, running);
-            crashes.channelEnded(channel);
+            crashes.channelEnded(channel, handedBack);
             for (InFlightDelivery<M> delivery : held) {
                 stalls.release(delivery);
                 if (!running.contains(delivery)) {

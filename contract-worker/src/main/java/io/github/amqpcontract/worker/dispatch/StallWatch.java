@@ -128,12 +128,17 @@ final class StallWatch<M> {
                 : partial;
     }
 
+    /** A copy that has no place is an outage even by itself, since every later failure will meet the same. */
     private QueueCondition whatIsHeldUp() {
-        var first = heldUp.entrySet().iterator().next();
+        var unplaced = heldUp.entrySet().stream()
+                .filter(each -> each.getKey().publishFailures > 0)
+                .findFirst();
+        var first = unplaced.orElse(heldUp.entrySet().iterator().next());
         String others = heldUp.size() == 1 ? "" : " (one of " + heldUp.size() + " that are held up)";
-        boolean all = heldUp.size() >= policy.prefetch() * subscriptions.size() || policy.isStream();
+        boolean outage =
+                unplaced.isPresent() || heldUp.size() >= policy.prefetch() * subscriptions.size() || policy.isStream();
         return new QueueCondition(
-                all ? Kind.HOLDING : Kind.DEGRADED,
+                outage ? Kind.HOLDING : Kind.DEGRADED,
                 first.getKey().channel.partition,
                 first.getKey().message() + others + " " + first.getValue());
     }

@@ -91,4 +91,17 @@ class CrashWatchTest {
         }
         assertThat(tries).containsExactly("a1 CONDEMNED", "b1 BLIND", "c1 BLIND", "fresh NONE");
     }
+
+    @Test
+    void aMessageWithFewerReturnsInAnEarlierPartitionDoesNotShieldTheKiller() {
+        var blind = ScriptedEngine.ordered(quorum().partitions(2).deliveryLimit(20), 10);
+        blind.notes = null;
+        blind.deliverTo(1, 18, "killer");
+        blind.deliverTo(0, 5, "a1");
+        blind.pass(ofSeconds(2));
+        assertThat(blind.run(HANDLED)).containsExactly("a1");
+
+        blind.pass(ofSeconds(1));
+        assertThat(blind.begin().caution()).isEqualTo(Caution.CONDEMNED);
+    }
 }
