@@ -24,6 +24,9 @@ final class SuspectIsolation {
     private final AtomicInteger others = new AtomicInteger();
     private volatile @Nullable Deadline aloneUntil;
 
+    /** How many handlers the last suspect waited for in vain. The next one does not wait for that many. */
+    private int stragglers;
+
     private @Nullable Object turn;
     private @Nullable Object lastQueue;
     private Deadline turnEnds = Deadline.in(Duration.ZERO);
@@ -48,7 +51,8 @@ final class SuspectIsolation {
     }
 
     void leave() {
-        if (others.decrementAndGet() == 0 && aloneUntil != null) {
+        others.decrementAndGet();
+        if (aloneUntil != null) {
             synchronized (this) {
                 notifyAll();
             }
@@ -71,7 +75,8 @@ final class SuspectIsolation {
         turnEnds = Deadline.in(LONGEST_TURN);
         aloneUntil = alone ? Deadline.in(othersWait) : null;
         if (alone) {
-            Deadline.in(forOthersToEnd).await(this, () -> others.get() == 0);
+            Deadline.in(forOthersToEnd).await(this, () -> others.get() <= stragglers);
+            stragglers = others.get();
         }
     }
 

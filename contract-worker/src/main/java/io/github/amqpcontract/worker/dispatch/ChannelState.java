@@ -36,6 +36,7 @@ final class ChannelState<M> {
     int running;
     int settling;
     long lastTag;
+    int returnsOfFirst;
 
     /** Only deliveries up to this tag may begin. */
     long runsUpTo = Long.MAX_VALUE;
@@ -66,6 +67,7 @@ final class ChannelState<M> {
         delivery.arrivedAt = now;
         held.add(delivery);
         arriving.add(delivery);
+        returnsOfFirst = lastTag == 0 ? delivery.returns : returnsOfFirst;
         lastTag = delivery.tag;
         lastNewsAt = now;
         sawReady = false;

@@ -36,9 +36,13 @@ final class CrashWatch<M> {
     private List<InFlightDelivery<M>> unasked = new ArrayList<>();
     private List<InFlightDelivery<M>> asked = new ArrayList<>();
 
-    /** The {@link Caution#BLIND} deliveries. They are finished strictly in this order, so a killer ends up first. */
+    /**
+     * The {@link Caution#BLIND} deliveries, beginning with the partition that is nearest to the limit. They are finished
+     * strictly in this order, so a killer ends up first.
+     */
     private final TreeSet<InFlightDelivery<M>> line =
-            new TreeSet<>(Comparator.<InFlightDelivery<M>>comparingInt(each -> each.channel.partition)
+            new TreeSet<>(Comparator.<InFlightDelivery<M>>comparingInt(each -> -each.channel.returnsOfFirst)
+                    .thenComparingInt(each -> each.channel.partition)
                     .thenComparingLong(each -> each.tag));
 
     /** Those behind the one that was blamed have come back as often, so no other is blamed until a channel is lost. */
@@ -158,10 +162,11 @@ final class CrashWatch<M> {
         for (int i = 0; outcomes != null && i < task.size(); i++) {
             InFlightDelivery<M> delivery = task.deliveries.get(i);
             AttemptOutcome.Failure failure = outcomes.get(i).failure();
-            // After any other failure, it may be a later attempt that kills.
-            if (delivery.caution.isNoted() && (failure == null || failure.kind() == FailureKind.POSTPONED)) {
-                delivery.tally = CrashTally.NONE;
-                delivery.caution = Caution.NOTED;
+            if (delivery.caution.isNoted()) {
+                // After a failure it may be a later attempt that kills, but it takes another crash to show that.
+                boolean cleared = failure == null || failure.kind() == FailureKind.POSTPONED;
+                delivery.tally = new CrashTally(cleared ? 0 : delivery.tally.crashes(), false);
+                delivery.caution = cleared ? Caution.NOTED : delivery.caution;
             }
         }
         List<InFlightDelivery<M>> alive =

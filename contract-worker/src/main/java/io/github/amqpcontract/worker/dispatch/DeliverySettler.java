@@ -117,7 +117,9 @@ final class DeliverySettler<M> {
         }
         delivery.outcome = outcome;
         delivery.half = null;
-        delivery.explainedReturns = delivery.returns; // The worker has survived it.
+        if (delivery.caution != Caution.CONDEMNED) {
+            delivery.explainedReturns = delivery.returns; // The worker has survived it.
+        }
         return failure;
     }
 

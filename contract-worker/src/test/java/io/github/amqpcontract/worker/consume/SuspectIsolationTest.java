@@ -57,4 +57,18 @@ class SuspectIsolationTest {
                 }))
                 .succeedsWithin(ofSeconds(30));
     }
+
+    @Test
+    void aHandlerThatGoesOnRunningIsWaitedForOnlyOnce() {
+        var brief = new SuspectIsolation(ofMillis(200), ofHours(1));
+        brief.enter();
+
+        assertThat(CompletableFuture.runAsync(() -> {
+                    for (int suspects = 0; suspects < 1_000; suspects++) {
+                        brief.takeTurn("suspect", "a queue", true);
+                        brief.endTurn("suspect");
+                    }
+                }))
+                .succeedsWithin(ofSeconds(30));
+    }
 }

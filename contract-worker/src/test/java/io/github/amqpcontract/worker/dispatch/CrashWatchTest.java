@@ -99,9 +99,9 @@ class CrashWatchTest {
         blind.deliverTo(1, 18, "killer");
         blind.deliverTo(0, 5, "a1");
         blind.pass(ofSeconds(2));
-        assertThat(blind.run(HANDLED)).containsExactly("a1");
 
-        blind.pass(ofSeconds(1));
-        assertThat(blind.begin().caution()).isEqualTo(Caution.CONDEMNED);
+        HandlerTask<String> first = blind.begin();
+        assertThat(first.message(0)).isEqualTo("killer");
+        assertThat(first.caution()).isEqualTo(Caution.CONDEMNED);
     }
 }

@@ -34,6 +34,12 @@ final class FlowChecks {
         lastStart = now;
     }
 
+    /** An Error may have kept the worker from counting one. */
+    void forgetFailures() {
+        failuresInARow = 0;
+        open = false;
+    }
+
     boolean isOpen() {
         return open;
     }

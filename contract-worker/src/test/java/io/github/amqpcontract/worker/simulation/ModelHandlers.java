@@ -46,7 +46,7 @@ final class ModelHandlers {
     /** When each running task was given out. */
     private final Map<HandlerTask<Handout>, Long> tasks = new HashMap<>();
 
-    private final FlowChecks flow;
+    final FlowChecks flow;
 
     ModelHandlers(Simulation simulation, ModelWorker worker) {
         this.simulation = simulation;
@@ -122,7 +122,12 @@ final class ModelHandlers {
                         || message.givenUp
                         || (scenario.keepsNotes()
                                 ? fewReturnsWereLeft && simulation.hadHardFault()
-                                : scenario.mayStarveOrderedMessages()),
+                                : simulation.mayHaveStarvedMessages()
+                                        || simulation.hadHardFault()
+                                        || simulation.messages.stream()
+                                                        .filter(ModelMessage::kills)
+                                                        .count()
+                                                > 1),
                 "a healthy message was blamed for crashes",
                 task.message(0));
         message.givenUp = true;
@@ -146,7 +151,7 @@ final class ModelHandlers {
                     ? message.plan.behaviour() == ModelMessage.Behaviour.KILLS_WHEN_READ
                     : message.kills()) {
                 Violation.unless(++message.crashes <= MOST_CRASHES, "a message went on killing workers", handout);
-                simulation.scheduler.soon("is killed by", handout, worker::kill);
+                simulation.scheduler.soon("is killed by", handout, () -> kill(task));
                 return;
             }
         }
@@ -163,6 +168,21 @@ final class ModelHandlers {
             simulation.scheduler.at(end, "finishes", task.message(0), () -> finish(task));
         } else {
             simulation.scheduler.eventually("finishes", task.message(0), () -> finish(task));
+        }
+    }
+
+    /** The shell keeps other handlers away from a suspect that runs alone. */
+    private void kill(HandlerTask<Handout> task) {
+        if (!task.caution().isSuspect()
+                && !worker.killed
+                && tasks.keySet().stream().anyMatch(each -> each.caution().runsAlone())) {
+            simulation.scheduler.at(
+                    simulation.scheduler.now() + TIMEOUT.toNanos() / 30,
+                    "is killed by",
+                    task.message(0),
+                    () -> kill(task));
+        } else {
+            worker.kill();
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -172,6 +173,7 @@ final class ModelQueue {
 
     private final Scenario scenario;
     private final Scheduler scheduler;
+    private final BooleanSupplier starved;
     private final TreeMap<Long, Entry> ready = new TreeMap<>();
     private final List<Subscriber> subscribers = new ArrayList<>();
     private final List<Subscriber> cancelled = new ArrayList<>();
@@ -187,7 +189,8 @@ final class ModelQueue {
     /** When a message last went to a consumer, was tried, or came to the empty queue. */
     long movedAt;
 
-    ModelQueue(Scenario scenario, Scheduler scheduler) {
+    ModelQueue(Scenario scenario, Scheduler scheduler, BooleanSupplier starved) {
+        this.starved = starved;
         this.scenario = scenario;
         this.scheduler = scheduler;
     }
@@ -264,7 +267,7 @@ final class ModelQueue {
             return;
         }
         Violation.unless(
-                message.kills() || (scenario.hasOldLimit() && scenario.mayStarveOrderedMessages()),
+                message.kills() || (scenario.hasOldLimit() && starved.getAsBoolean()),
                 "a healthy message reached the delivery limit",
                 handout);
         message.dead = true;

@@ -78,6 +78,7 @@ final class ModelWorker implements EngineEffects<Handout> {
             event.apply(engine, scheduler.now());
         } catch (PlantedError error) {
             scheduler.note("recovers from an Error:", this);
+            handlers.flow.forgetFailures();
             engine.recover("an Error", scheduler.now());
         }
     }
@@ -108,7 +109,6 @@ final class ModelWorker implements EngineEffects<Handout> {
 
     void loseChannel(long brokerLag) {
         List.copyOf(channels).forEach(channel -> channel.breakLink(brokerLag));
-        channels.clear();
     }
 
     void kill() {

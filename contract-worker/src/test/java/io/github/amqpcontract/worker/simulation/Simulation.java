@@ -38,13 +38,14 @@ final class Simulation {
     private long looksWellSince;
     private boolean faults = true;
     private int hardFaults;
+    private int cutOffs;
     private int refusedThreads;
     private PublishResult nextPublish = PublishResult.CONFIRMED;
 
     Simulation(Scenario scenario, List<String> trace) {
         this.scenario = scenario;
         this.scheduler = new Scheduler(trace);
-        this.queues = Stream.generate(() -> new ModelQueue(scenario, scheduler))
+        this.queues = Stream.generate(() -> new ModelQueue(scenario, scheduler, this::mayHaveStarvedMessages))
                 .limit(scenario.partitions())
                 .toList();
         this.messages = scenario.messages().stream().map(ModelMessage::new).toList();
@@ -198,6 +199,7 @@ final class Simulation {
     private void cutOff(ModelWorker worker) {
         if (!worker.cutOff) {
             scheduler.note("the drain runs out in", worker);
+            cutOffs++;
             worker.cutOff();
         }
     }
@@ -235,6 +237,11 @@ final class Simulation {
                 nextPublish = List.of(PublishResult.QUEUE_FULL, PublishResult.IMPOSSIBLE, PublishResult.FAILED)
                         .get(detail / 7 % 3);
         }
+    }
+
+    /** Only a high limit and crash notes together let a message go back any number of times. */
+    boolean mayHaveStarvedMessages() {
+        return scenario.mayStarveOrderedMessages() || (scenario.policy().keyed() && cutOffs >= 5);
     }
 
     boolean hadHardFault() {
