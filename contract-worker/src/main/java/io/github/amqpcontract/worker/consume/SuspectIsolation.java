@@ -19,6 +19,9 @@ final class SuspectIsolation {
     /** A queue keeps the turn between its suspects, so that they all finish before another queue's can crash on them. */
     private static final Duration BETWEEN_TURNS = Duration.ofMillis(250);
 
+    /** Were another handler to kill the process at once, the note of a try that has just ended would stay against it. */
+    private static final Duration FOR_THE_LAST_NOTE = Duration.ofMillis(50);
+
     private final Duration forOthersToEnd;
     private final Duration othersWait;
     private final AtomicInteger others = new AtomicInteger();
@@ -37,17 +40,26 @@ final class SuspectIsolation {
     }
 
     /** Before any task that is no suspect's. {@link #leave} must follow. An interrupt ends the wait, and stays set. */
-    @SuppressWarnings("ReferenceEquality") // each suspect has a deadline of its own
     void enter() {
         others.incrementAndGet();
-        Deadline until = aloneUntil;
-        if (until != null && !until.hasPassed()) {
+        if (aloneUntil != null) {
             leave();
-            synchronized (this) {
-                until.await(this, () -> aloneUntil != until);
-                others.incrementAndGet();
+            awaitEndOfAlone();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // each suspect has a deadline of its own
+    private synchronized void awaitEndOfAlone() {
+        Deadline patience = Deadline.in(othersWait);
+        for (Deadline until = aloneUntil; until != null && !until.hasPassed(); until = aloneUntil) {
+            Deadline awaited = until;
+            if (!until.orEarlier(patience).await(this, () -> aloneUntil != awaited)) {
+                break;
             }
         }
+        Deadline last = aloneUntil;
+        aloneUntil = last == null || last.hasPassed() ? null : last;
+        others.incrementAndGet();
     }
 
     void leave() {
@@ -85,7 +97,7 @@ final class SuspectIsolation {
     synchronized void endTurn(Object message) {
         if (turn == message) {
             turn = null;
-            aloneUntil = null;
+            aloneUntil = aloneUntil == null ? null : Deadline.in(FOR_THE_LAST_NOTE);
             turnEnds = Deadline.in(BETWEEN_TURNS);
             notifyAll();
         }

@@ -97,7 +97,13 @@ final class CrashWatch<M> {
         askIfIdle();
     }
 
-    boolean isFirstInLine(InFlightDelivery<M> delivery) {
+    /** With no notes a copy would clear a killer's record, so it is the last resort of those that are not first in line. */
+    boolean needsItsCount(InFlightDelivery<M> delivery) {
+        return delivery.caution == Caution.BLIND
+                && (isFirstInLine(delivery) || !policy.blamesFirstInLine(delivery.returns));
+    }
+
+    private boolean isFirstInLine(InFlightDelivery<M> delivery) {
         return !line.isEmpty() && line.first() == delivery;
     }
 

@@ -231,7 +231,7 @@ final class DeliverySettler<M> {
         return policy.limit().isNear(delivery.returns)
                 && policy.renewsNearLimit()
                 && delivery.caution != Caution.CONDEMNED
-                && !crashes.isFirstInLine(delivery);
+                && !crashes.needsItsCount(delivery);
     }
 
     /** Without a copy, these would come back as the first again, and nearer to the limit or to being blamed. */

@@ -104,4 +104,27 @@ class CrashWatchTest {
         assertThat(first.message(0)).isEqualTo("killer");
         assertThat(first.caution()).isEqualTo(Caution.CONDEMNED);
     }
+
+    @Test
+    void aSuspectWaitsUntilARenewalHasBeenPlacedAndAcked() {
+        var plain = ScriptedEngine.unordered(quorum().deliveryLimit(20), 10);
+        plain.notes = Map.of("suspect", new CrashTally(1, false));
+        plain.confirms = false;
+        plain.deliverTo(0, 10, "near");
+        plain.deliverTo(0, 3, "suspect");
+        plain.pass(ofSeconds(1));
+
+        assertThat(plain.copies).containsExactly("RENEW near");
+        assertThat(plain.begin()).isNull();
+    }
+
+    @Test
+    void withNoNotesTwoKillersDoNotClearEachOthersCounts() {
+        var blind = ScriptedEngine.unordered(quorum().deliveryLimit(20), 10);
+        blind.notes = null;
+        blind.deliverTo(0, 18, "first", "as old");
+        blind.deliverTo(0, 17, "younger");
+
+        assertThat(blind.copies).containsExactly("RENEW as old");
+    }
 }

@@ -55,4 +55,17 @@ class DeliverySettlerTest {
         assertThat(worker.copies).containsExactly("RENEW near", "RENEW rising");
         assertThat(worker.calls).endsWith("hand back 0");
     }
+
+    @Test
+    void aBatchThatKeepsBeingPostponedIsHalved() {
+        var worker = ScriptedEngine.of(quorum(), false, 10, 1, flow(new FlowPolicy.Batch(4, ofSeconds(1)), null, null));
+        worker.deliver("a", "b", "c", "d");
+        for (int i = 0; i < 4; i++) {
+            assertThat(worker.run(POSTPONE)).hasSize(4);
+            worker.pass(ofSeconds(2));
+        }
+
+        assertThat(List.of(worker.run(HANDLED), worker.run(HANDLED)))
+                .containsExactlyInAnyOrder(List.of("a", "b"), List.of("c", "d"));
+    }
 }

@@ -146,4 +146,18 @@ class QueueSubscriptionTest {
         worker.run(HANDLED);
         assertThat(worker.calls).containsExactly("cancel 0", "consume 0");
     }
+
+    @Test
+    void orderedDeliveriesNearTheLimitStayForAsLongAsSomeAreBeingFinished() {
+        var worker = ScriptedEngine.ordered(quorum().deliveryLimit(20), 10);
+        worker.deliverTo(0, 5, "a1", "a2", "a3");
+        for (int i = 0; i < 2; i++) {
+            worker.pass(ofMinutes(10));
+            assertThat(worker.run(HANDLED)).hasSize(1);
+        }
+        assertThat(worker.calls).doesNotContain("hand back 0");
+
+        worker.pass(ofMinutes(15));
+        assertThat(worker.calls).contains("hand back 0");
+    }
 }

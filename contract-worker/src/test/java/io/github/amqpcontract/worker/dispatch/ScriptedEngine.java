@@ -52,6 +52,7 @@ final class ScriptedEngine implements EngineEffects<String> {
     final List<String> notesWritten = new ArrayList<>();
     final Set<String> withoutRoom = new HashSet<>();
     Map<String, CrashTally> notes = Map.of();
+    boolean confirms = true;
     int readyAtBroker;
     int consumersAtBroker;
     long now;
@@ -195,7 +196,9 @@ final class ScriptedEngine implements EngineEffects<String> {
     @Override
     public void publish(InFlightDelivery<String> delivery) {
         copies.add(delivery.decision().action() + " " + delivery.message());
-        answers.add(() -> engine.published(delivery, PublishResult.CONFIRMED, "", now));
+        if (confirms) {
+            answers.add(() -> engine.published(delivery, PublishResult.CONFIRMED, "", now));
+        }
     }
 
     @Override

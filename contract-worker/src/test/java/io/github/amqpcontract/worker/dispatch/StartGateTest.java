@@ -5,7 +5,9 @@ import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.flow;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StartGateTest {
@@ -66,5 +68,16 @@ class StartGateTest {
                 Collections.nCopies(messages, new InFlightDelivery<>("m", 1, 1, 0, false)), false, () -> {});
         gate.started(task, now);
         return task;
+    }
+
+    @Test
+    void aHandlerThatBeganBeforeTheOutageDoesNotEndIt() {
+        var gate = new StartGate(flow(null, null, new FlowPolicy.Breaker(1, ofSeconds(10))));
+        HandlerTask<String> slow = start(gate, 0, 1);
+        gate.handlerBegins(slow, 0);
+        fail(gate, start(gate, 0, 1));
+        gate.attemptEnded(slow, List.of(AttemptOutcome.HANDLED), SECOND);
+
+        assertThat(gate.outage()).contains("down");
     }
 }

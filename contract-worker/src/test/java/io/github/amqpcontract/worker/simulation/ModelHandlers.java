@@ -47,6 +47,7 @@ final class ModelHandlers {
     private final Map<HandlerTask<Handout>, Long> tasks = new HashMap<>();
 
     final FlowChecks flow;
+    private long aloneEndedAt = -1;
 
     ModelHandlers(Simulation simulation, ModelWorker worker) {
         this.simulation = simulation;
@@ -175,7 +176,9 @@ final class ModelHandlers {
     private void kill(HandlerTask<Handout> task) {
         if (!task.caution().isSuspect()
                 && !worker.killed
-                && tasks.keySet().stream().anyMatch(each -> each.caution().runsAlone())) {
+                && (simulation.scheduler.now() <= aloneEndedAt
+                        || tasks.keySet().stream()
+                                .anyMatch(each -> each.caution().runsAlone()))) {
             simulation.scheduler.at(
                     simulation.scheduler.now() + TIMEOUT.toNanos() / 30,
                     "is killed by",
@@ -291,6 +294,7 @@ final class ModelHandlers {
 
     private void leave(HandlerTask<Handout> task) {
         if (tasks.remove(task) != null) {
+            aloneEndedAt = task.caution().runsAlone() ? simulation.scheduler.now() : aloneEndedAt;
             workingOn.removeAll(messages(task));
             handling.removeAll(messages(task));
         }

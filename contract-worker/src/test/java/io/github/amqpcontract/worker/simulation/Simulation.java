@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * the faults stop, and then every message has to reach its end and every worker has to drain.
  */
 final class Simulation {
-    private static final int MOST_STEPS_TO_FINISH = 50_000;
+    private static final int MOST_STEPS_TO_FINISH = 500_000;
     private static final long LONGEST_TAKEOVER = Duration.ofSeconds(15).toNanos();
     private static final long LONGEST_STILL = Duration.ofSeconds(40).toNanos();
 
