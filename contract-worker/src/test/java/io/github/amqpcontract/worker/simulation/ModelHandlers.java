@@ -124,6 +124,7 @@ final class ModelHandlers {
                         || (scenario.keepsNotes()
                                 ? fewReturnsWereLeft && simulation.hadHardFault()
                                 : simulation.mayHaveStarvedMessages()
+                                        || (scenario.workers() > 1 && !scenario.singleActive())
                                         || simulation.hadHardFault()
                                         || simulation.messages.stream()
                                                         .filter(ModelMessage::kills)

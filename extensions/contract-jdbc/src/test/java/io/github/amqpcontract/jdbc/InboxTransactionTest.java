@@ -296,6 +296,7 @@ class InboxTransactionTest extends DatabaseTest {
     void aBatchThatTimesOutIsADefectSoThatItIsHalved() throws Throwable {
         Result<Void, HandlerError> outcome = Inbox.of(database)
                 .<Bank.Entry>onceInBatch((messages, connection) -> {
+                    write(connection, "partial");
                     timeOut(connection);
                     return Result.ok();
                 })
