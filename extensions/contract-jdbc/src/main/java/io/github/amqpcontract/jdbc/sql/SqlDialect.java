@@ -125,6 +125,13 @@ public interface SqlDialect {
     /** Locks an ordering key until the transaction ends. */
     void lockOrderingKey(SqlSession sql, String key) throws SQLException;
 
+    /**
+     * Runs an {@code INSERT} of one row, and gives false if a row with its key exists.
+     *
+     * @param counter a column of numbers, which may be raised in the row that exists
+     */
+    boolean insertCounted(SqlSession sql, String insert, String counter, Object... values) throws SQLException;
+
     InboxRowStatements inboxRows();
 
     /** Makes sure that a stream's reader has a row. */

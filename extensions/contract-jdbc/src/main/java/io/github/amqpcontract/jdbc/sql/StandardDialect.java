@@ -93,6 +93,11 @@ abstract class StandardDialect implements SqlDialect {
     }
 
     @Override
+    public boolean insertCounted(SqlSession sql, String insert, String counter, Object... values) throws SQLException {
+        return insertIfAbsent(sql, insert, values);
+    }
+
+    @Override
     public void createOffsetRow(SqlSession sql, String reader, String stream) throws SQLException {
         String insert = "INSERT INTO amqp_stream_offset (reader, stream) VALUES ("
                 + inCurrentSchema("amqp_stream_offset", "?") + ", ?)";
