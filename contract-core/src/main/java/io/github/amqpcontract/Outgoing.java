@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.DelayLevels;
+import io.github.amqpcontract.wire.MessageVersion;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.Sendable;
@@ -104,7 +105,9 @@ public final class Outgoing<T> {
      * {@code BCC} of your own is refused, and so is a header that contradicts a {@link Header} component of the payload.
      */
     public Outgoing<T> header(String name, Object value) {
-        return TransitHeaders.includes(name, value)
+        // Bytes that are passed on with their headers must still say in which version they are.
+        boolean describesBody = MessageVersion.HEADER.equals(name) && route.schema().isPlainBytes();
+        return TransitHeaders.includes(name, value) && !describesBody
                 ? this
                 : with(envelope.toBuilder().header(name, value));
     }

@@ -59,15 +59,25 @@ public final class Rpc<Q, R, E> implements Part {
     /** As {@link #of(Queue, Class, Class, Class)}, with a schema for the errors too. One of another format is one error. */
     public static <Q, R, E> Rpc<Q, R, E> of(Queue queue, Schema<Q> request, Schema<R> reply, Schema<E> errors) {
         Schema<E> all = Schema.orMissing(errors);
-        return new Rpc<>(
-                Command.of(queue, request),
-                Schema.orMissing(reply),
-                all.format().isPresent()
-                        ? List.of(all)
-                        : Rpc.<E>cases(all.type())
-                                .distinct()
-                                .<Schema<? extends E>>map(all::forCase)
-                                .toList());
+        return new Rpc<>(Command.of(queue, request), Schema.orMissing(reply), eachError(all));
+    }
+
+    /** An earlier version of an error is the case of the earlier type that has the same code. */
+    private static <E> List<Schema<? extends E>> eachError(Schema<E> all) {
+        if (all.format().isPresent()) {
+            return List.of(all);
+        }
+        return Rpc.<E>cases(all.type())
+                .distinct()
+                .<Schema<? extends E>>map(member -> all.forCase(member, earlier -> withCode(earlier, code(member))))
+                .toList();
+    }
+
+    private static <E> Optional<Schema<?>> withCode(Schema<E> errors, String code) {
+        return eachError(errors).stream()
+                .filter(error -> error.type() == null || code(error.type()).equals(code))
+                .<Schema<?>>map(error -> error)
+                .findFirst();
     }
 
     private static <E> Stream<Class<? extends E>> cases(Class<? extends E> type) {
@@ -120,12 +130,11 @@ public final class Rpc<Q, R, E> implements Part {
     /** The declared errors by their codes. */
     public Map<String, Schema<? extends E>> errors() {
         Map<String, Schema<? extends E>> byCode = new LinkedHashMap<>();
-        errors.forEach(error -> byCode.put(code(error), error));
+        errors.forEach(error -> byCode.put(code(error.type()), error));
         return Collections.unmodifiableMap(byCode);
     }
 
-    private static String code(Schema<?> error) {
-        Class<?> type = error.type();
+    private static String code(@Nullable Class<?> type) {
         if (type == null) {
             return "";
         }
@@ -139,7 +148,7 @@ public final class Rpc<Q, R, E> implements Part {
     /** Each declared error with its code, including those whose codes clash. */
     List<Map.Entry<String, Schema<?>>> codedErrors() {
         return errors.stream()
-                .map(error -> Map.<String, Schema<?>>entry(code(error), error))
+                .map(error -> Map.<String, Schema<?>>entry(code(error.type()), error))
                 .toList();
     }
 

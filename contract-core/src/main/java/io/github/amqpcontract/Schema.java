@@ -7,12 +7,16 @@ import io.github.amqpcontract.codec.Codec;
 import io.github.amqpcontract.codec.Codecs;
 import io.github.amqpcontract.codec.PlainFormats;
 import io.github.amqpcontract.codec.SchemaInternals;
+import io.github.amqpcontract.wire.MessageVersion;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,16 +40,22 @@ public final class Schema<T> {
     private final boolean lenient;
     private final @Nullable Format<T> format;
     private final @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser;
+    private final SchemaVersions versions;
 
     /** Set without a lock: a codec's fields are final, and a race at worst looks it up twice. */
     private @Nullable Codec<T> codec;
+
+    /** Set without a lock, in the same way. */
+    private @Nullable List<String> versionProblems;
 
     private Schema(
             Class<T> type,
             List<Module> modules,
             boolean lenient,
             @Nullable Format<T> format,
-            @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
+            @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser,
+            SchemaVersions versions) {
+        this.versions = versions;
         this.format = format;
         this.chooser = chooser;
         this.type = type;
@@ -55,7 +65,7 @@ public final class Schema<T> {
 
     /** The schema of this type, with no Jackson modules of your own. */
     public static <T> Schema<T> of(Class<T> type) {
-        return new Schema<>(type, List.of(), false, null, null);
+        return new Schema<>(type, List.of(), false, null, null, SchemaVersions.FIRST);
     }
 
     /** A body of any bytes, sent as {@code application/octet-stream}. */
@@ -71,13 +81,17 @@ public final class Schema<T> {
     /** The schema of a format other than JSON. It has no typed headers, and {@link #modules} has no effect on it. */
     @SuppressWarnings("NullAway") // a null type is reported by the check
     public static <T> Schema<T> from(Format<T> format) {
-        return format == null ? of(null) : new Schema<>(format.type(), List.of(), false, format, null);
+        return format == null ? of(null) : new Schema<>(format.type(), List.of(), false, format, null, SchemaVersions.FIRST);
     }
 
     /** Adds your own Jackson modules. A later module's serializers win over an earlier one's. Nulls are skipped. */
     public Schema<T> modules(Module... modules) {
-        if (modules == null || modules.length == 0 || format != null) {
+        if (modules == null || modules.length == 0) {
             return this;
+        }
+        SchemaVersions earlier = versions.mapped(schema -> Optional.of(schema.modules(modules)));
+        if (format != null) {
+            return with(earlier);
         }
         return new Schema<>(
                 type,
@@ -87,7 +101,8 @@ public final class Schema<T> {
                         .toList(),
                 lenient,
                 null,
-                chooser);
+                chooser,
+                earlier);
     }
 
     /**
@@ -96,17 +111,51 @@ public final class Schema<T> {
      * not change.
      */
     public Schema<T> lenient() {
-        return lenient || format != null ? this : new Schema<>(type, modules, true, null, chooser);
+        SchemaVersions earlier = versions.mapped(schema -> Optional.of(schema.lenient()));
+        return new Schema<>(type, modules, format == null, format, chooser, earlier);
+    }
+
+    /**
+     * Gives the message's shape a number, from 1, which travels in a header. A message with no such header is of version
+     * 1, as is a schema that never calls this. A message of any other version than this one and those that it
+     * {@linkplain #upgrade upgrades} is invalid, so deploy the readers before the writers.
+     */
+    public Schema<T> version(int version) {
+        return with(versions.at(version));
+    }
+
+    /**
+     * Also reads an earlier version. Its body and typed headers are validated as that type, with this schema's modules,
+     * then converted, and the result is validated again. If the function throws, the message is invalid. The function may
+     * run more than once for a message, and on any thread.
+     */
+    public <O> Schema<T> upgrade(int version, Class<O> type, Function<? super O, ? extends T> convert) {
+        return upgrade(version, new Schema<>(type, modules, false, null, null, SchemaVersions.FIRST), convert);
+    }
+
+    /** As {@link #upgrade(int, Class, Function)}, for an earlier version with another format or modules of its own. */
+    @SuppressWarnings("unchecked") // the function only ever gets what this schema has decoded
+    public <O> Schema<T> upgrade(int version, Schema<O> schema, Function<? super O, ? extends T> convert) {
+        Schema<O> earlier = lenient ? orMissing(schema).lenient() : orMissing(schema);
+        return with(versions.plus(new SchemaVersions.Upgrade(version, earlier, (Function<Object, ?>) convert)));
+    }
+
+    private Schema<T> with(SchemaVersions other) {
+        return new Schema<>(type, modules, lenient, format, chooser, other);
     }
 
     /** The same schema, but each message is decoded by the schema that this function chooses for it. */
     Schema<T> decodedBy(Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
-        return new Schema<>(type, modules, lenient, format, chooser);
+        return new Schema<>(type, modules, lenient, format, chooser, versions);
     }
 
-    /** A schema with the same options for one case of this sealed type. */
-    <U> Schema<U> forCase(Class<U> member) {
-        return new Schema<>(member, modules, lenient, null, null);
+    /**
+     * A schema with the same options for one case of this sealed type.
+     *
+     * @param earlierCase finds the same case in the schema of an earlier version
+     */
+    <U> Schema<U> forCase(Class<U> member, Function<Schema<?>, Optional<Schema<?>>> earlierCase) {
+        return new Schema<>(member, modules, lenient, null, null, versions.mapped(earlierCase));
     }
 
     @SuppressWarnings("NullAway") // a null type is reported by the check
@@ -122,6 +171,23 @@ public final class Schema<T> {
     /** The payload's class. */
     public Class<T> type() {
         return type;
+    }
+
+    /** The version that it writes. */
+    public int version() {
+        return versions.current();
+    }
+
+    /** The schemas of the earlier versions that it reads, by their numbers. */
+    public SortedMap<Integer, Schema<?>> upgrades() {
+        SortedMap<Integer, Schema<?>> byVersion = new TreeMap<>();
+        versions.upgrades().forEach(upgrade -> byVersion.put(upgrade.from(), upgrade.schema()));
+        return Collections.unmodifiableSortedMap(byVersion);
+    }
+
+    /** Plain bytes have no shape, so they read every version. */
+    boolean isPlainBytes() {
+        return PlainFormats.BYTES.equals(format) && versions.equals(SchemaVersions.FIRST);
     }
 
     /** A new mapper that is set up as this schema writes and reads bodies. Changing it has no effect on the schema. */
@@ -143,27 +209,62 @@ public final class Schema<T> {
     }
 
     /**
-     * Inflates, parses and validates a message. Whatever its bytes and headers, the result is Ok or Err. An
+     * Inflates, parses, validates and upgrades a message. Whatever its bytes and headers, the result is Ok or Err. An
      * {@link OutOfMemoryError} says nothing about the message, and is thrown on.
      */
     @CheckReturnValue
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
-        if (chooser == null || message == null) {
-            return codec().decode(message, limits);
+        if (chooser != null && message != null) {
+            return chooser.apply(message)
+                    .flatMap(chosen -> chosen.decode(message, limits).<T>map(payload -> payload));
         }
-        return chooser.apply(message)
-                .flatMap(chosen -> chosen.decode(message, limits).<T>map(payload -> payload));
+        if (!versionProblems().isEmpty()) {
+            return unusableVersions();
+        }
+        return message == null
+                        || versions.isCurrent(message)
+                        || isPlainBytes()
+                        || !codec().problems().isEmpty()
+                ? decodeBody(message, limits)
+                : versions.upgrade(message, limits, this);
     }
 
-    /** Validates a payload and writes its body and typed headers. The result has no destination and no id yet. */
+    /** Reads a message as this type, whatever version it names. */
+    @SuppressWarnings("NullAway") // the codec reports a null message
+    Result<T, ValidationError> decodeBody(@Nullable Encoded message, Limits limits) {
+        return codec().decode(message, limits);
+    }
+
+    /** Validates a payload and writes its body, typed headers and version. The result has no destination and no id yet. */
     @CheckReturnValue
     public Result<Encoded, ValidationError> encode(T payload, Limits limits) {
-        return codec().encode(payload, limits);
+        if (!versionProblems().isEmpty()) {
+            return unusableVersions();
+        }
+        Result<Encoded, ValidationError> encoded = codec().encode(payload, limits);
+        return version() == 1
+                ? encoded
+                : encoded.map(
+                        valid -> MessageVersion.stamp(valid.reopen(), version()).build());
     }
 
-    /** Why the type cannot be a schema. */
+    private <V> Result<V, ValidationError> unusableVersions() {
+        return Result.err(ValidationError.of("", this + " cannot be used: " + String.join(" ", versionProblems())));
+    }
+
+    private List<String> versionProblems() {
+        List<String> known = versionProblems;
+        if (known == null) {
+            known = List.copyOf(versions.problems());
+            versionProblems = known;
+        }
+        return known;
+    }
+
+    /** Why the type cannot be a schema, or its versions make no sense. */
     List<String> problems() {
-        return codec().problems();
+        return Stream.concat(codec().problems().stream(), versionProblems().stream())
+                .toList();
     }
 
     /** What may go wrong with a type that can be a schema. */
@@ -206,7 +307,8 @@ public final class Schema<T> {
                 && Objects.equals(type, that.type)
                 && modules.equals(that.modules)
                 && lenient == that.lenient
-                && Objects.equals(format, that.format);
+                && Objects.equals(format, that.format)
+                && versions.equals(that.versions);
     }
 
     @Override

@@ -110,6 +110,10 @@ final class RoutingRules {
             if (!reads(source, route)) {
                 problems.add("would also receive " + parts.label(route) + ", whose payload is " + typeName(route)
                         + " and not " + typeName(source.route()) + ". Narrow the pattern, or change one of the keys.");
+            } else if (!readsVersionOf(source, route)) {
+                problems.add("would also receive " + parts.label(route) + ", which writes version "
+                        + route.schema().version() + " of " + typeName(route)
+                        + ", and cannot read that version. Give both routes the same schema.");
             } else if (source.route().partitionKey().isPresent()
                     && route.partitionKey().isEmpty()
                     && !queue.partitions().isEmpty()) {
@@ -125,6 +129,13 @@ final class RoutingRules {
         Schema<?> reader = source.schema();
         Schema<?> writer = route.schema();
         return (reader.type() == writer.type() && reader.format().equals(writer.format()))
+                || reader.equals(Schema.bytes())
+                || SealedCases.isCase(route, source);
+    }
+
+    private static boolean readsVersionOf(Source<?> source, Route<?> route) {
+        Schema<?> reader = source.schema();
+        return reader.version() == route.schema().version()
                 || reader.equals(Schema.bytes())
                 || SealedCases.isCase(route, source);
     }

@@ -203,7 +203,9 @@ public final class MessageCopy {
         Map<String, @Nullable Object> headers = copy.build().headers();
         List<Map<String, @Nullable Object>> bySize = new ArrayList<>();
         headers.forEach((name, value) -> bySize.add(Collections.singletonMap(name, value)));
-        bySize.sort(Comparator.comparingInt(Sendable::headerBytes));
+        // Without its version, the body would be read as that of another.
+        bySize.sort(Comparator.comparingInt(
+                header -> header.containsKey(MessageVersion.HEADER) ? 0 : Sendable.headerBytes(header)));
         List<String> dropped = new ArrayList<>();
         long left = Math.max(room, REASON_BYTES);
         for (Map<String, @Nullable Object> header : bySize) {
