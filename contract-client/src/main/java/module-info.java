@@ -20,4 +20,9 @@ module io.github.amqpcontract.client {
             io.github.amqpcontract.testkit;
     exports io.github.amqpcontract.client.rpc to
             io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.client.watch to
+            io.github.amqpcontract.worker,
+            io.github.amqpcontract.jdbc,
+            io.github.amqpcontract.workflow,
+            io.github.amqpcontract.testkit;
 }
