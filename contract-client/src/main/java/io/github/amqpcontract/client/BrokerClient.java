@@ -18,6 +18,7 @@ import io.github.amqpcontract.client.connection.HealthReporter;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.rpc.PendingCalls;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.client.watch.Watch;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -49,6 +50,7 @@ final class BrokerClient implements Client {
             Duration closeTimeout) {}
 
     private final ServiceSetup setup;
+    private final @Nullable Watch watch;
     private final Duration closeTimeout;
     private final ConfirmedPublisher publisher;
     private final CallbackExecutor callbacks = new CallbackExecutor(this::healthChanged);
@@ -64,6 +66,7 @@ final class BrokerClient implements Client {
 
     private BrokerClient(ServiceSetup setup, Settings settings) {
         this.setup = setup;
+        this.watch = setup.publishing().watch();
         this.closeTimeout = settings.closeTimeout;
         this.publisher = new ConfirmedPublisher(
                 setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
@@ -95,6 +98,9 @@ final class BrokerClient implements Client {
             setup.establishClient(session, deadline);
             client.publisher.start(session);
             client.reporter.start();
+            if (client.watch != null) {
+                client.watch.admit(client);
+            }
             return Result.ok(client);
         } catch (IOException failure) {
             setup.publishing().release(client.onLinkChange);
@@ -171,7 +177,13 @@ final class BrokerClient implements Client {
     }
 
     private CompletableFuture<Result<Confirmed, ValidationError>> start(@Nullable Sending message) {
-        return message == null ? completedFuture(misuse(NO_MESSAGE)) : publishing.start(message, deadline());
+        return message == null
+                ? completedFuture(misuse(NO_MESSAGE))
+                : watched(publishing.start(message, deadline()), "a publishAsync, or a callback on it, has not ended");
+    }
+
+    private <T> CompletableFuture<T> watched(CompletableFuture<T> started, String what) {
+        return watch == null ? started : watch.until(started, what);
     }
 
     private Deadline deadline() {
@@ -201,7 +213,9 @@ final class BrokerClient implements Client {
         String mistake = mistakeIn(rpc, request, timeout);
         return mistake != null
                 ? completedFuture(misuse(mistake))
-                : calling.start(rpc, Sending.of(request, lastBroker()), timeout);
+                : watched(
+                        calling.start(rpc, Sending.of(request, lastBroker()), timeout),
+                        "a callAsync awaits its reply, or a callback on it has not ended");
     }
 
     private static @Nullable String mistakeIn(

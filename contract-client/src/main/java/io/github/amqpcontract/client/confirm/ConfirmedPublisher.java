@@ -5,6 +5,7 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.HealthReporter;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
+import io.github.amqpcontract.client.watch.Watch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,14 @@ public final class ConfirmedPublisher {
     private final ReconnectingConnection link;
     private final PublishWindow window;
     private final PublishWriter writer;
+    private final @Nullable Watch watch;
     private volatile Runnable healthChanged = () -> {};
 
     /** {@code afterReconnect} runs on the writer thread before the first write on each later connection. */
     public ConfirmedPublisher(
             ReconnectingConnection link, int maxMessages, long maxBytes, Consumer<OpenConnection> afterReconnect) {
         this.link = link;
+        this.watch = link.watch();
         this.window = new PublishWindow(maxMessages, maxBytes, this::obstacle, () -> healthChanged.run());
         this.writer = new PublishWriter(window, this::writableConnection, afterReconnect);
     }
@@ -33,11 +36,13 @@ public final class ConfirmedPublisher {
 
     /** Waits for room, if it must, until the message's deadline. It never waits for anything else. */
     public void publish(PendingPublish pending) {
+        pending.watchedBy(watch);
         window.admit(pending);
     }
 
     /** As {@link #publish}, but saves the hand-over when the socket is sure to take the message without blocking. */
     public void publishFromCaller(PendingPublish pending) {
+        pending.watchedBy(watch);
         if (window.looksQuiet()
                 && !link.wasEverShared()
                 && !Thread.currentThread().isInterrupted()

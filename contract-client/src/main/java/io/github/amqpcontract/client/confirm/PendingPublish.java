@@ -3,6 +3,7 @@ package io.github.amqpcontract.client.confirm;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -17,7 +18,7 @@ public final class PendingPublish implements Runnable {
     final Encoded message;
     final long bytes;
     final Deadline deadline;
-    private final Consumer<PublishOutcome> done;
+    private Consumer<PublishOutcome> done;
     private Resending resending = Resending.NEVER;
     private PublishOutcome outcome = UNTRIED;
     private int resends;
@@ -63,6 +64,13 @@ public final class PendingPublish implements Runnable {
     public PendingPublish resent(Resending resending) {
         this.resending = resending;
         return this;
+    }
+
+    /** Before it is submitted. Null does nothing. */
+    void watchedBy(@Nullable Watch watch) {
+        if (watch != null) {
+            done = watch.publishing(message, PublishOutcome::isConfirmed, done);
+        }
     }
 
     /** What decides its channel. */

@@ -2,6 +2,7 @@ package io.github.amqpcontract.client.connection;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.MalformedFrameException;
+import io.github.amqpcontract.client.watch.Watch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
@@ -107,6 +108,11 @@ public final class ReconnectingConnection {
     /** The broker of the open connection, or else of the last one. Null before the first. */
     public @Nullable InetSocketAddress broker() {
         return broker;
+    }
+
+    /** The test that is watching this connection's virtual host. Null outside tests. */
+    public @Nullable Watch watch() {
+        return Watch.on(opener.addresses().get(0).virtualHost());
     }
 
     /** If not, its one user knows all that has been written to it. */

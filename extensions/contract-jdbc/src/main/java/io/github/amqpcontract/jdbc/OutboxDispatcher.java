@@ -6,9 +6,11 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.client.watch.Enrolment;
 import io.github.amqpcontract.jdbc.outbox.DispatchLoop;
 import io.github.amqpcontract.jdbc.outbox.DispatchedDatabases;
 import io.github.amqpcontract.jdbc.outbox.DispatcherSettings;
+import io.github.amqpcontract.jdbc.outbox.WatchedOutbox;
 import io.github.amqpcontract.jdbc.sql.SchemaVersion;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
@@ -31,6 +33,7 @@ public final class OutboxDispatcher implements AutoCloseable {
 
     private final DispatchLoop loop;
     private final Thread thread;
+    private final Enrolment enrolment;
     private final Duration closeTimeout;
     private volatile boolean closing;
 
@@ -39,6 +42,8 @@ public final class OutboxDispatcher implements AutoCloseable {
         this.closeTimeout = settings.closeTimeout();
         this.thread = new Thread(loop, "amqp-outbox-dispatcher");
         thread.setDaemon(false);
+        this.enrolment = Enrolment.of(new WatchedOutbox(dataSource, loop::wakeForScheduled));
+        enrolment.follow(client);
     }
 
     /** Looks for rows now, not at the next poll. Call it after a commit, where that delay matters. */
@@ -64,6 +69,7 @@ public final class OutboxDispatcher implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
+        enrolment.close();
         loop.stop();
         try {
             thread.join(closeTimeout.plus(LAST_WRITES).toMillis());

@@ -47,6 +47,12 @@ public final class DispatchLoop implements Runnable {
         inFlight.wake();
     }
 
+    /** As {@link #wake}, and it looks for scheduled rows that are due as well. For any thread. */
+    public void wakeForScheduled() {
+        moving.unfinished();
+        wake();
+    }
+
     /** For any thread. */
     public void stop() {
         stopping = true;
