@@ -18,18 +18,23 @@ module io.github.amqpcontract {
     exports io.github.amqpcontract.codec.model to
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.codec.reflect to
+            io.github.amqpcontract.kotlin,
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.routing to
             io.github.amqpcontract.client,
+            io.github.amqpcontract.console,
             io.github.amqpcontract.jdbc,
             io.github.amqpcontract.tools,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.client,
+            io.github.amqpcontract.console,
             io.github.amqpcontract.dlq,
             io.github.amqpcontract.jdbc,
             io.github.amqpcontract.tools,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit;
+
+    uses io.github.amqpcontract.codec.reflect.KotlinMetadata.Source;
 }

@@ -3,6 +3,7 @@ package io.github.amqpcontract.codec;
 import com.fasterxml.jackson.databind.Module;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.reflect.KotlinMetadata;
 import io.github.amqpcontract.codec.reflect.LibraryVersions;
 import io.github.amqpcontract.wire.Text;
 import java.util.List;
@@ -73,6 +74,8 @@ public final class Codecs {
         } catch (RuntimeException | ExceptionInInitializerError | StackOverflowError e) {
             IssueText.rethrowOutOfMemory(e);
             return new UnusableCodec<>(List.of(cannot + IssueText.describe(e)));
+        } catch (KotlinMetadata.MissingModuleError e) {
+            return new UnusableCodec<>(List.of(IssueText.describe(e)));
         } catch (LinkageError e) {
             return new UnusableCodec<>(List.of(cannot + e + ". " + LibraryVersions.linkageAdvice()));
         }

@@ -3,7 +3,7 @@ package io.github.amqpcontract.codec.direct;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
-import io.github.amqpcontract.codec.json.FieldSpellings;
+import io.github.amqpcontract.codec.model.FieldSpellings;
 import io.github.amqpcontract.codec.reflect.PrimaryConstructor;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;

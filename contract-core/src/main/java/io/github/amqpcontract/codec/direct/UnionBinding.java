@@ -2,7 +2,7 @@ package io.github.amqpcontract.codec.direct;
 
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonMappingException;
-import io.github.amqpcontract.codec.json.FieldSpellings;
+import io.github.amqpcontract.codec.model.FieldSpellings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

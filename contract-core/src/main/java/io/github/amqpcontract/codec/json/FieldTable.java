@@ -2,6 +2,7 @@ package io.github.amqpcontract.codec.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import io.github.amqpcontract.codec.model.FieldSpellings;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -31,7 +31,8 @@ public final class ValueClass {
     private static final ClassValue<Optional<ValueClass>> OF_CLASS = new ClassValue<>() {
         @Override
         protected Optional<ValueClass> computeValue(Class<?> type) {
-            return KotlinMetadata.of(type)
+            return Optional.of(type)
+                    .filter(KotlinMetadata::isOn)
                     .flatMap(kotlin -> method(type, "unbox-impl"))
                     .map(unbox -> new ValueClass(type, unbox));
         }

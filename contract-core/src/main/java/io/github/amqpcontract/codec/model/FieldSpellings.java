@@ -1,4 +1,4 @@
-package io.github.amqpcontract.codec.json;
+package io.github.amqpcontract.codec.model;
 
 /** Which names are spellings of one field. */
 public final class FieldSpellings {
