@@ -80,6 +80,11 @@ public final class Topology {
         return rpcs;
     }
 
+    /** The workflows among its parts. */
+    public List<StateMachine> workflows() {
+        return checked.parts().workflows();
+    }
+
     /** The field that holds a part, such as {@code Orders.BILL}, if one does. */
     public Optional<String> fieldName(Part part) {
         return Optional.ofNullable(checked.parts().fieldName(part));

@@ -53,6 +53,8 @@ public final class CheckedContract {
                     List<Problem> problems = new ArrayList<>(parts.problems());
                     problems.addAll(DeclarationRules.problems(parts, internals));
                     FlowRules.problems(parts, internals).forEach(problems::add);
+                    StateMachineRules.problems(parts.workflows(), parts, internals)
+                            .forEach(problems::add);
                     Router router = new Router(parts.exchanges(), parts.queues(), parts.bindings(), parts.routes());
                     SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings(), router);
                     problems.addAll(RoutingRules.problems(parts, router, matcher));

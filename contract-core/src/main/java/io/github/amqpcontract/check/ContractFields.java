@@ -3,6 +3,7 @@ package io.github.amqpcontract.check;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.StateMachine;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -36,7 +37,9 @@ final class ContractFields {
     }
 
     private static void read(Field field, String label, ContractParts parts) {
-        if (!Modifier.isPublic(field.getModifiers()) || !Modifier.isStatic(field.getModifiers())) {
+        // No other class needs to see a workflow, so its field may be private.
+        boolean visible = Modifier.isPublic(field.getModifiers()) || StateMachine.class.isAssignableFrom(field.getType());
+        if (!visible || !Modifier.isStatic(field.getModifiers())) {
             // Exchanges and queues follow from the parts that use them. Nothing else does.
             if (field.getType() != Exchange.class && field.getType() != Queue.class) {
                 parts.problem(label, "is not public and static, so the contract would miss it. Make it both.");

@@ -11,6 +11,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.StateMachine;
 import io.github.amqpcontract.Subscription;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -105,7 +106,7 @@ public final class ContractParts {
             if (fieldNames.containsKey(rpc)) {
                 fieldNames.putIfAbsent(rpc.requests(), label);
             }
-        } else {
+        } else if (!(part instanceof StateMachine)) {
             labels.remove(part);
             problem(
                     label,
@@ -176,6 +177,10 @@ public final class ContractParts {
 
     public List<Binding> bindings() {
         return all(Binding.class);
+    }
+
+    public List<StateMachine> workflows() {
+        return all(StateMachine.class);
     }
 
     public List<Route<?>> routes() {
