@@ -3,6 +3,7 @@ package io.github.amqpcontract.routing;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.wire.Arguments;
@@ -25,12 +26,18 @@ public final class Router {
     /** Keys of this shape reach the queue; {@code filtered} if that also depends on their headers or on a plugin. */
     public record Arrival(Queue queue, List<String> shape, boolean filtered) {}
 
+    /** One step on a message's way, to a queue or to another exchange. */
+    public record Hop(Exchange from, Part to) {}
+
     /** An arrival, with the routes that it holds for. They have one exchange and one shape of key. */
     record Inflow(Exchange exchange, List<Route<?>> routes, Arrival arrival) {}
 
     private record Origin(Exchange exchange, List<String> shape) {}
 
     private record Visit(String exchange, List<String> shape, boolean filtered) {}
+
+    /** What one search has come across. */
+    private record Walk(Set<Visit> seen, Set<Arrival> arrivals, Set<Hop> hops) {}
 
     private final Map<String, PatternIndex<Binding>> bindingsByExchange = new HashMap<>();
     private final Map<Queue, List<Binding>> bindingsByQueue = new HashMap<>();
@@ -91,11 +98,19 @@ public final class Router {
 
     /** Where any key of this shape can end. */
     public List<Arrival> arrivals(Exchange exchange, List<String> shape) {
-        return followed.computeIfAbsent(new Origin(exchange, shape), unused -> {
-            Set<Arrival> arrivals = new LinkedHashSet<>();
-            follow(exchange, shape, false, new HashSet<>(), arrivals);
-            return List.copyOf(arrivals);
-        });
+        return followed.computeIfAbsent(
+                new Origin(exchange, shape), unused -> List.copyOf(walk(exchange, shape).arrivals));
+    }
+
+    /** Every step that a key of this shape can take, also those that lead to no queue. */
+    public Set<Hop> hops(Exchange exchange, List<String> shape) {
+        return walk(exchange, shape).hops;
+    }
+
+    private Walk walk(Exchange exchange, List<String> shape) {
+        Walk walk = new Walk(new HashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+        follow(exchange, shape, false, walk);
+        return walk;
     }
 
     /** What the contract's routes send to a queue. */
@@ -109,13 +124,13 @@ public final class Router {
                 .anyMatch(arrival -> arrival.shape().equals(shape));
     }
 
-    private void follow(Exchange exchange, List<String> shape, boolean filtered, Set<Visit> seen, Set<Arrival> found) {
-        if (!seen.add(new Visit(exchange.name(), shape, filtered))) {
+    private void follow(Exchange exchange, List<String> shape, boolean filtered, Walk walk) {
+        if (!walk.seen.add(new Visit(exchange.name(), shape, filtered))) {
             return;
         }
         if (exchange.name().isEmpty()) {
             Optional.ofNullable(queues.get(String.join(".", shape)))
-                    .ifPresent(queue -> found.add(new Arrival(queue, shape, filtered)));
+                    .ifPresent(queue -> step(exchange, queue, shape, filtered, walk));
             return;
         }
         boolean allMatched = false;
@@ -126,12 +141,21 @@ public final class Router {
                             && !binding.arguments().isEmpty());
             for (List<String> passed : through(binding, shape)) {
                 allMatched |= passed.equals(shape) && !conditional;
-                binding.toQueue().ifPresent(queue -> found.add(new Arrival(queue, passed, filtered || conditional)));
-                binding.toExchange().ifPresent(next -> follow(next, passed, filtered || conditional, seen, found));
+                binding.toQueue().ifPresent(queue -> step(exchange, queue, passed, filtered || conditional, walk));
+                binding.toExchange().ifPresent(next -> step(exchange, next, passed, filtered || conditional, walk));
             }
         }
         if (!allMatched) {
-            alternate(exchange).ifPresent(alternate -> follow(alternate, shape, filtered, seen, found));
+            alternate(exchange).ifPresent(alternate -> step(exchange, alternate, shape, filtered, walk));
+        }
+    }
+
+    private void step(Exchange from, Part to, List<String> shape, boolean filtered, Walk walk) {
+        walk.hops.add(new Hop(from, to));
+        if (to instanceof Queue queue) {
+            walk.arrivals.add(new Arrival(queue, shape, filtered));
+        } else if (to instanceof Exchange next) {
+            follow(next, shape, filtered, walk);
         }
     }
 
