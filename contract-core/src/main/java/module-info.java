@@ -28,6 +28,7 @@ module io.github.amqpcontract {
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
+            io.github.amqpcontract.workflow,
             io.github.amqpcontract.client,
             io.github.amqpcontract.console,
             io.github.amqpcontract.dlq,
