@@ -45,6 +45,7 @@
     <module>contract-testkit</module>
     <module>verification/integration</module>
     <module>extensions/contract-processor</module>
+    <module>extensions/contract-kotlin</module>
     <module>extensions/contract-otel</module>
     <module>verification/databases</module>
     <module>extensions/contract-jdbc</module>
@@ -105,6 +106,11 @@
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-testkit</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-kotlin</artifactId>
         <version>0.1.0</version>
       </dependency>
       <dependency>

@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-kotlin</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-jdbc</artifactId>
         <version>0.1.0</version>
       </dependency>

@@ -58,6 +58,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-kotlin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-protobuf</artifactId>
       <version>0.1.0</version>
       <scope>test</scope>

@@ -27,6 +27,7 @@ class ModuleDependenciesTest {
             Map.entry("spring-boot-test", Set.of("core", "client", "worker", "testkit", "spring-boot-starter")),
             Map.entry("processor", Set.of()),
             Map.entry("protobuf", Set.of("core")),
+            Map.entry("kotlin", Set.of("core", "client", "worker")),
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),
             Map.entry("dlq", Set.of("core", "client")),
@@ -39,7 +40,8 @@ class ModuleDependenciesTest {
     /** The one internal package that an extension of the public API may use, because two of them must agree. */
     private static final Map<String, String> SHARED = Map.of(
             "otel", "io.github.amqpcontract.worker.telemetry",
-            "micrometer", "io.github.amqpcontract.worker.telemetry");
+            "micrometer", "io.github.amqpcontract.worker.telemetry",
+            "kotlin", "io.github.amqpcontract.codec.reflect");
 
     static List<PublishedModule> modules() {
         return PublishedModule.all();
