@@ -1,6 +1,7 @@
 package io.github.amqpcontract;
 
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Partitions;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * A queue or stream, with what happens to the messages that fail on it. Durable unless it says otherwise. Immutable.
  *
  * <p>A consumed queue needs one of {@link #deadLetterQueue()}, {@link #deadLetter(Exchange)} and {@link #dropPoison()}.
- * The broker refuses to change the arguments of a queue that exists; only {@link #retry} can change freely.
+ * The broker refuses to change the arguments of a queue that exists; only {@link #retry} can change freely. For any other
+ * change, declare a queue that {@link #replaces} it.
  */
 public final class Queue implements Part {
     private static final Queue MISSING = of("", QueueTypes.MISSING);
@@ -48,8 +50,11 @@ public final class Queue implements Part {
     private final Map<String, Object> arguments;
     private final Retry retry;
     private final Failures failures;
+    private final @Nullable Queue replaced;
 
-    private Queue(Shape shape, Map<String, Object> arguments, Retry retry, Failures failures) {
+    private Queue(
+            Shape shape, Map<String, Object> arguments, Retry retry, Failures failures, @Nullable Queue replaced) {
+        this.replaced = replaced;
         this.shape = shape;
         this.arguments = arguments;
         this.retry = retry;
@@ -79,7 +84,7 @@ public final class Queue implements Part {
     public static Queue perInstance(String name) {
         Shape own = new Shape(
                 Objects.toString(name, ""), QueueTypes.CLASSIC, true, false, false, new Layout(Kind.PER_INSTANCE, 0));
-        return new Queue(own, Map.of(), Retry.none(), Failures.UNDECIDED).dropPoison();
+        return new Queue(own, Map.of(), Retry.none(), Failures.UNDECIDED, null).dropPoison();
     }
 
     private static Queue of(@Nullable String name, String type) {
@@ -87,7 +92,8 @@ public final class Queue implements Part {
                 new Shape(Objects.toString(name, ""), type, true, false, false, Layout.SINGLE),
                 Map.of(),
                 Retry.none(),
-                Failures.UNDECIDED);
+                Failures.UNDECIDED,
+                null);
     }
 
     static Queue orMissing(@Nullable Queue queue) {
@@ -100,13 +106,14 @@ public final class Queue implements Part {
                 new Shape(name(), type(), durable, isAutoDelete(), isExisting(), shape.layout),
                 arguments,
                 retry,
-                failures);
+                failures,
+                replaced);
     }
 
     /** The broker deletes it, with its messages, when its last consumer goes. Classic queues only. */
     public Queue autoDelete() {
         return new Queue(
-                new Shape(name(), type(), shape.durable, true, isExisting(), shape.layout), arguments, retry, failures);
+                new Shape(name(), type(), shape.durable, true, isExisting(), shape.layout), arguments, retry, failures, replaced);
     }
 
     /**
@@ -119,13 +126,14 @@ public final class Queue implements Part {
                 new Shape(name(), type(), shape.durable, isAutoDelete(), true, shape.layout),
                 arguments,
                 retry,
-                failures);
+                failures,
+                replaced);
     }
 
     /**
      * Splits a quorum queue into this many, a power of two up to 64, with one dead-letter queue for all. Its routes say
      * {@code partitionedBy}. Messages with equal keys are handled in order, and the partitions spread over the running
-     * workers. The count cannot change while the partitions exist.
+     * workers. For another count, declare a queue that {@link #replaces} this one.
      */
     public Queue partitions(int count) {
         Shape split = new Shape(
@@ -135,12 +143,12 @@ public final class Queue implements Part {
                 isAutoDelete(),
                 isExisting(),
                 new Layout(isPerInstance() ? Kind.PER_INSTANCE : Kind.PARTITIONED, count));
-        return new Queue(split, arguments, retry, failures);
+        return new Queue(split, arguments, retry, failures, replaced);
     }
 
     /** Passes any argument to the broker. */
     public Queue argument(String name, Object value) {
-        return new Queue(shape, Arguments.with(arguments, name, value), retry, failures);
+        return new Queue(shape, Arguments.with(arguments, name, value), retry, failures, replaced);
     }
 
     /** A message that waits longer than this is dead-lettered. */
@@ -203,7 +211,7 @@ public final class Queue implements Part {
 
     /** What follows a retryable failure. Default {@link Retry#none()}. */
     public Queue retry(Retry retry) {
-        return new Queue(shape, arguments, retry == null ? Retry.MISSING : retry, failures);
+        return new Queue(shape, arguments, retry == null ? Retry.MISSING : retry, failures, replaced);
     }
 
     /** Failed messages go to {@code <name>.dlq}, through the fanout exchange {@code <name>.dlx}. Declares both. */
@@ -226,8 +234,17 @@ public final class Queue implements Part {
         return failures(new Failures(null, null, false, true));
     }
 
+    /**
+     * This queue takes over from one with another name, and may differ from it in anything. Give the old queue as it was
+     * declared. Workers and publishers go on using the old queue until {@code cli migrate} switches them over, and use this
+     * one at once on a broker that lacks the old one. When {@code migrate} has deleted the old queue, this call can go.
+     */
+    public Queue replaces(Queue old) {
+        return new Queue(shape, arguments, retry, failures, orMissing(old));
+    }
+
     private Queue failures(Failures next) {
-        return new Queue(shape, arguments, retry, next);
+        return new Queue(shape, arguments, retry, next, replaced);
     }
 
     public String name() {
@@ -271,7 +288,7 @@ public final class Queue implements Part {
         return IntStream.range(0, shape.layout.count)
                 .mapToObj(index -> new Shape(
                         Partitions.queueName(name(), index), type(), true, false, false, new Layout(Kind.PARTITION, 0)))
-                .map(partition -> new Queue(partition, arguments, retry, shared).singleActiveConsumer())
+                .map(partition -> new Queue(partition, arguments, retry, shared, null).singleActiveConsumer())
                 .toList();
     }
 
@@ -318,6 +335,11 @@ public final class Queue implements Part {
                 : Optional.empty();
     }
 
+    /** The queue that it {@link #replaces}. */
+    public Optional<Queue> replaced() {
+        return Optional.ofNullable(replaced);
+    }
+
     public boolean dropsPoison() {
         return failures.drop;
     }
@@ -335,10 +357,9 @@ public final class Queue implements Part {
 
     /** The binding that {@link #deadLetterQueue()} stands for. */
     Optional<Binding> ownDeadLetterBinding() {
-        Queue letters = shape.durable
-                ? quorum(name() + ".dlq")
-                : classic(name() + ".dlq").durable(false);
-        return deadLetterExchange().filter(unused -> failures.ownQueue).map(dlx -> Binding.of(dlx, letters, ""));
+        return deadLetterExchange()
+                .filter(unused -> failures.ownQueue)
+                .map(dlx -> BrokerQueues.deadLetterBinding(name(), dlx));
     }
 
     @Override
@@ -347,7 +368,8 @@ public final class Queue implements Part {
                 && shape.equals(that.shape)
                 && arguments.equals(that.arguments)
                 && retry.equals(that.retry)
-                && failures.equals(that.failures);
+                && failures.equals(that.failures)
+                && Objects.equals(replaced, that.replaced);
     }
 
     @Override

@@ -25,6 +25,9 @@ public final class Topology {
     private final List<Rpc<?, ?, ?>> rpcs;
     private final Map<String, Queue> givenQueues;
 
+    /** For each replaced queue on the broker, the name of the contract's queue that takes over from it. */
+    private final Map<String, String> successors = new HashMap<>();
+
     Topology(CheckedContract checked, boolean springAmqp) {
         ContractParts parts = checked.parts();
         BrokerLayout layout = BrokerLayout.of(checked, Queue::waitDelays);
@@ -40,6 +43,10 @@ public final class Topology {
         for (Queue queue : parts.queues()) {
             givenQueues.put(queue.name(), queue);
             queue.partitions().forEach(partition -> givenQueues.put(partition.name(), queue));
+            queue.replaced().ifPresent(old -> {
+                successors.put(old.name(), queue.name());
+                old.partitions().forEach(partition -> successors.put(partition.name(), queue.name()));
+            });
         }
     }
 
@@ -57,7 +64,10 @@ public final class Topology {
         return exchanges;
     }
 
-    /** Every queue, dead-letter and wait queues included, each with all the arguments that the broker is told. */
+    /**
+     * Every queue, dead-letter and wait queues included, each with all the arguments that the broker is told. A queue that
+     * another {@linkplain Queue#replaces replaces} is not among them.
+     */
     public List<Queue> queues() {
         return queues;
     }
@@ -104,13 +114,14 @@ public final class Topology {
     /**
      * The source that a message on this queue belongs to, by the exchange and key that it was first published with. A queue's
      * only source gets all that the contract's bindings bring, and everything on an existing queue. Empty if no source, or
-     * more than one, matches.
+     * more than one, matches. A {@linkplain Queue#replaces replaced} queue has the sources of its successor.
      */
     public Optional<Source<?>> sourceOf(String queue, Encoded message) {
+        Queue given = givenQueues.get(queue);
         return message == null
                 ? Optional.empty()
                 : checked.matcher()
-                        .sourceOf(contractQueue(queue).map(Queue::name).orElse(queue), message);
+                        .sourceOf(given == null ? successors.getOrDefault(queue, queue) : given.name(), message);
     }
 
     /** The other routes that a subscription of a sealed type receives, because their types are cases of its own. */

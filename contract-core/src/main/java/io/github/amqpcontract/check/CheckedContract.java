@@ -55,6 +55,7 @@ public final class CheckedContract {
                     FlowRules.problems(parts, internals).forEach(problems::add);
                     StateMachineRules.problems(parts.workflows(), parts, internals)
                             .forEach(problems::add);
+                    ReplacementRules.problems(parts, internals).forEach(problems::add);
                     Router router = new Router(parts.exchanges(), parts.queues(), parts.bindings(), parts.routes());
                     SourceMatcher matcher = new SourceMatcher(parts.sources(), parts.bindings(), router);
                     problems.addAll(RoutingRules.problems(parts, router, matcher));

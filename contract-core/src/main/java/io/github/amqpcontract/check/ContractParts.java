@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,29 @@ public final class ContractParts {
 
     /** Adds what the given parts imply. An implied part takes the label of the first part that needs it. */
     void complete() {
+        // A replaced queue may stand in a public field. It is no part, unless another part uses it.
+        replacedQueues().forEach(labels::remove);
         new LinkedHashMap<>(labels).forEach(this::expand);
+    }
+
+    private List<Queue> replacedQueues() {
+        return labels.keySet().stream()
+                .flatMap(part -> queueOf(part).stream())
+                .flatMap(queue -> queue.replaced().stream())
+                .toList();
+    }
+
+    private static Optional<Queue> queueOf(Part part) {
+        if (part instanceof Source<?> source) {
+            return Optional.of(source.queue());
+        }
+        if (part instanceof Rpc<?, ?, ?> rpc) {
+            return Optional.of(rpc.requests().queue());
+        }
+        if (part instanceof Binding binding) {
+            return binding.toQueue();
+        }
+        return part instanceof Queue queue ? Optional.of(queue) : Optional.empty();
     }
 
     private void imply(Part part, String label) {
@@ -138,7 +161,8 @@ public final class ContractParts {
                 + queue.deadLetterExchange()
                         .map(dlx -> ", dead letters to " + dlx)
                         .orElse("")
-                + queue.deadLetterKey().map(key -> " as \"" + key + "\"").orElse("");
+                + queue.deadLetterKey().map(key -> " as \"" + key + "\"").orElse("")
+                + queue.replaced().map(old -> ", replaces " + old).orElse("");
     }
 
     private static String details(Exchange exchange) {

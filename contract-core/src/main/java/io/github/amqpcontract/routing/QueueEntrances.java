@@ -2,9 +2,11 @@ package io.github.amqpcontract.routing;
 
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.wire.Names;
+import io.github.amqpcontract.wire.Replacement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,8 +46,8 @@ final class QueueEntrances {
     }
 
     /** A command is for one queue, so that queue's name on the default exchange addresses it too. */
-    void addDirect(String queue) {
-        add(intoQueue, queue, new Step("", Topics.words(queue), null));
+    void addDirect(Queue queue) {
+        Replacement.namesOf(queue).forEach(name -> add(intoQueue, queue.name(), new Step("", Topics.words(name), null)));
     }
 
     /** The contract cannot know what comes to this queue. */

@@ -182,7 +182,7 @@ public final class Router {
                     .isPresent()) {
                 queue.deadLetterKey().ifPresent(entrances::addOpen);
             }
-            if (queue.isExisting()) {
+            if (queue.isExisting() || queue.replaced().filter(Queue::isExisting).isPresent()) {
                 entrances.addOpen(queue.name());
             }
         }

@@ -32,7 +32,7 @@ public final class SourceMatcher {
             QueueEntrances all = router.entrances();
             sources.stream()
                     .filter(Command.class::isInstance)
-                    .forEach(source -> all.addDirect(source.queue().name()));
+                    .forEach(source -> all.addDirect(source.queue()));
             return all;
         });
         for (Source<?> source : sources) {

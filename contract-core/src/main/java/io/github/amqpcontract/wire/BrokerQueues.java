@@ -1,5 +1,7 @@
 package io.github.amqpcontract.wire;
 
+import io.github.amqpcontract.Binding;
+import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,6 +71,17 @@ public final class BrokerQueues {
                     .argument(Arguments.MESSAGE_TTL, ttl);
             return quorum && !typeScript ? atLeastOnce(wait) : wait;
         });
+    }
+
+    /** What {@link Queue#deadLetterQueue()} stands for, on the queue of this name. */
+    public static Binding deadLetterBinding(String queue, Exchange deadLetterExchange) {
+        String name = queue + ".dlq";
+        return Binding.of(
+                deadLetterExchange,
+                deadLetterExchange.isDurable()
+                        ? Queue.quorum(name)
+                        : Queue.classic(name).durable(false),
+                "");
     }
 
     /** The lasting queues that stand for one of the contract's: itself, its partitions, or none. */

@@ -105,7 +105,7 @@ public record DelayLevels(Route<?> route, String prefix, int count) {
 
     /** The exchange that a delayed message is published to. */
     public String entrance() {
-        return prefix + "entrance";
+        return DelayNames.entrance(route.exchange().name(), route.routingKey());
     }
 
     /** Whether the route's key has no placeholder, so that its due queue can put back a key that a policy replaced. */

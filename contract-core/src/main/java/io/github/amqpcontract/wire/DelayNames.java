@@ -25,6 +25,11 @@ public final class DelayNames {
         return (exchange.startsWith("amq.") ? "amq-" + exchange.substring("amq.".length()) : exchange) + ".delay-";
     }
 
+    /** The exchange that a route's delayed messages are published to. */
+    static String entrance(String exchange, String routingKey) {
+        return prefix(exchange, routingKey) + "entrance";
+    }
+
     public static boolean isPart(String name) {
         return PART.matcher(name).matches();
     }

@@ -50,6 +50,16 @@ public final class Partitions {
         }
     }
 
+    /** The name of the queue on the broker in which the message belongs, as the exchange would choose it. */
+    public static String queueFor(Queue queue, Encoded message) {
+        int count = queue.partitions().size();
+        if (count == 0) {
+            return queue.name();
+        }
+        int index = History.count(message, header(count));
+        return queueName(queue.name(), index < count ? index : 0);
+    }
+
     public static Stream<Exchange> exchanges(Queue queue) {
         return queue.partitions().isEmpty() ? Stream.empty() : Stream.of(unstamped(queue), chooser(queue));
     }
@@ -78,12 +88,17 @@ public final class Partitions {
 
     /** The binding as the broker gets it. */
     public static Binding redirected(Binding binding) {
-        Queue queue =
-                binding.toQueue().filter(each -> !each.partitions().isEmpty()).orElse(null);
-        if (queue == null) {
-            return binding;
-        }
-        Binding redirected = Binding.between(binding.exchange(), chooser(queue), binding.key());
+        return binding.toQueue()
+                .filter(each -> !each.partitions().isEmpty())
+                .map(queue -> leadingTo(queue, binding))
+                .orElse(binding);
+    }
+
+    /** A binding with the same exchange, key and arguments, which feeds this queue or its partitions. */
+    public static Binding leadingTo(Queue queue, Binding binding) {
+        Binding redirected = queue.partitions().isEmpty()
+                ? Binding.of(binding.exchange(), queue, binding.key())
+                : Binding.between(binding.exchange(), chooser(queue), binding.key());
         for (Map.Entry<String, Object> argument : binding.arguments().entrySet()) {
             redirected = redirected.argument(argument.getKey(), argument.getValue());
         }
