@@ -8,4 +8,8 @@ module io.github.amqpcontract.jdbc {
     requires org.slf4j;
 
     exports io.github.amqpcontract.jdbc;
+    exports io.github.amqpcontract.jdbc.outbox to
+            io.github.amqpcontract.workflow;
+    exports io.github.amqpcontract.jdbc.sql to
+            io.github.amqpcontract.workflow;
 }

@@ -28,7 +28,10 @@ public final class JdbcSchema {
 
     /** In order, from version 1. Each records its own version. A released file never changes. */
     private static final List<String> FILES = List.of(
-            "V1__outbox_inbox_and_offsets.sql", "V2__scheduled_messages.sql", "V3__ordered_scheduled_messages.sql");
+            "V1__outbox_inbox_and_offsets.sql",
+            "V2__scheduled_messages.sql",
+            "V3__ordered_scheduled_messages.sql",
+            "V4__workflows.sql");
 
     private JdbcSchema() {}
 

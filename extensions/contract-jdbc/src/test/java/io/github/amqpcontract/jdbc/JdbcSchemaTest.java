@@ -29,7 +29,7 @@ class JdbcSchemaTest extends DatabaseTest {
                 .toList();
 
         for (Future<Integer> starter : starters) {
-            assertThat(starter.get()).isEqualTo(3);
+            assertThat(starter.get()).isEqualTo(4);
         }
         assertThat(Outbox.of(empty).backlog().getOrThrow().pending()).isZero();
     }
@@ -40,7 +40,7 @@ class JdbcSchemaTest extends DatabaseTest {
         try (Connection open = begin()) {
             outbox.add(open, Bank.entry(Bank.POSTED, "a", 2), "a").getOrThrow();
 
-            assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+            assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(4);
             open.commit();
         }
         awaitBacklog(2, 0);
@@ -59,11 +59,11 @@ class JdbcSchemaTest extends DatabaseTest {
         outbox = Outbox.of(database);
         execute("CREATE TABLE orders (id bigint)");
 
-        assertThat(flyway(database).migrate().migrationsExecuted).isEqualTo(3);
+        assertThat(flyway(database).migrate().migrationsExecuted).isEqualTo(4);
 
         post(Bank.POSTED, "a", 1, 1);
-        assertThat(column("SELECT version FROM amqp_schema_version")).containsExactlyInAnyOrder("1", "2", "3");
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+        assertThat(column("SELECT version FROM amqp_schema_version")).containsExactlyInAnyOrder("1", "2", "3", "4");
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(4);
         awaitBacklog(1, 0);
     }
 

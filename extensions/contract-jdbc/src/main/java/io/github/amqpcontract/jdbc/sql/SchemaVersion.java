@@ -10,6 +10,9 @@ public final class SchemaVersion {
     /** The version that gave scheduled messages an ordering key. */
     public static final int ORDERED_SCHEDULING = 3;
 
+    /** The version that added the table of workflows' instances. */
+    public static final int WORKFLOWS = 4;
+
     private SchemaVersion() {}
 
     public static int read(SqlSession sql) throws SQLException {

@@ -1,0 +1,36 @@
+package io.github.amqpcontract.workflow.run;
+
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.workflow.Workflow;
+import io.github.amqpcontract.workflow.declared.TransitionTable;
+import io.github.amqpcontract.workflow.store.InstanceRows;
+import io.github.amqpcontract.workflow.store.StoredInstance;
+
+/**
+ * What a runner's messages and timeouts share.
+ *
+ * @param afterCommit the user's, for each step
+ */
+public record RunnerParts<S>(
+        Workflow<S> workflow,
+        TransitionTable table,
+        InstanceRows rows,
+        StepWriter<S> writer,
+        EventCounts counts,
+        Runnable afterCommit) {
+    /** An Err says why this deployment cannot read it, and what to do. */
+    public Result<S, String> stateOf(StoredInstance stored) {
+        return workflow.schema()
+                .decode(stored.content())
+                .mapErr(error -> "the stored state " + stored.state() + " of " + workflow
+                        + " cannot be read. Deploy a schema that reads it, or that has an upgrade() for it: " + error);
+    }
+
+    /** The step has committed, so nothing that the listener throws may fail it. */
+    void committed() {
+        var unused = Result.ok().map(none -> {
+            afterCommit.run();
+            return true;
+        });
+    }
+}
