@@ -28,7 +28,11 @@
       <artifactId>kotlin-stdlib</artifactId>
       <version>${kotlin.version}</version>
     </dependency>
-    <!-- The demo starts a private broker. A real service needs only contract-worker. -->
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-kotlin</artifactId>
+    </dependency>
+    <!-- The demo starts a private broker. A real service needs contract-worker in its place. -->
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-testkit</artifactId>
