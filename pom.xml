@@ -49,6 +49,7 @@
     <module>extensions/contract-otel</module>
     <module>verification/databases</module>
     <module>extensions/contract-jdbc</module>
+    <module>extensions/contract-workflow</module>
     <module>extensions/contract-micrometer</module>
     <module>extensions/contract-spring-boot-starter</module>
     <module>extensions/contract-spring-boot-test</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-jdbc</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-workflow</artifactId>
         <version>0.1.0</version>
       </dependency>
       <dependency>

@@ -48,6 +48,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.amqpcontract</groupId>
+        <artifactId>contract-workflow</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.amqpcontract</groupId>
         <artifactId>contract-otel</artifactId>
         <version>0.1.0</version>
       </dependency>

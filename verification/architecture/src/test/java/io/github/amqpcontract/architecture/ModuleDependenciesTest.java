@@ -22,8 +22,9 @@ class ModuleDependenciesTest {
             Map.entry("testkit", Set.of("core", "client", "worker")),
             Map.entry("otel", Set.of("core", "client", "worker")),
             Map.entry("jdbc", Set.of("core", "client", "worker")),
-            Map.entry("micrometer", Set.of("core", "client", "worker", "jdbc")),
-            Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc", "micrometer")),
+            Map.entry("workflow", Set.of("core", "client", "worker", "jdbc")),
+            Map.entry("micrometer", Set.of("core", "client", "worker", "jdbc", "workflow")),
+            Map.entry("spring-boot-starter", Set.of("core", "client", "worker", "jdbc", "workflow", "micrometer")),
             Map.entry("spring-boot-test", Set.of("core", "client", "worker", "testkit", "spring-boot-starter")),
             Map.entry("processor", Set.of()),
             Map.entry("protobuf", Set.of("core")),
@@ -35,7 +36,7 @@ class ModuleDependenciesTest {
             Map.entry("cli", Set.of("core", "client", "tools", "dlq", "console")));
 
     /** Our own tools and the outbox, which read and write the same stored formats as the library. */
-    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli", "console", "jdbc");
+    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli", "console", "jdbc", "workflow");
 
     /** The one internal package that an extension of the public API may use, because two of them must agree. */
     private static final Map<String, String> SHARED = Map.of(
