@@ -106,7 +106,8 @@ public final class Outgoing<T> {
      */
     public Outgoing<T> header(String name, Object value) {
         // Bytes that are passed on with their headers must still say in which version they are.
-        boolean describesBody = MessageVersion.HEADER.equals(name) && route.schema().isPlainBytes();
+        boolean describesBody =
+                MessageVersion.HEADER.equals(name) && route.schema().isPlainBytes();
         return TransitHeaders.includes(name, value) && !describesBody
                 ? this
                 : with(envelope.toBuilder().header(name, value));

@@ -81,7 +81,9 @@ public final class Schema<T> {
     /** The schema of a format other than JSON. It has no typed headers, and {@link #modules} has no effect on it. */
     @SuppressWarnings("NullAway") // a null type is reported by the check
     public static <T> Schema<T> from(Format<T> format) {
-        return format == null ? of(null) : new Schema<>(format.type(), List.of(), false, format, null, SchemaVersions.FIRST);
+        return format == null
+                ? of(null)
+                : new Schema<>(format.type(), List.of(), false, format, null, SchemaVersions.FIRST);
     }
 
     /** Adds your own Jackson modules. A later module's serializers win over an earlier one's. Nulls are skipped. */

@@ -33,6 +33,9 @@ final class EngineShell {
         void apply(QueueEngine<ReceivedMessage> engine, long now);
     }
 
+    /** Only during an event or a question. */
+    final ThreadRoster roster = new ThreadRoster();
+
     private final Queue queue;
     private final Runnable healthChanged;
     private final long origin = System.nanoTime();
@@ -41,6 +44,7 @@ final class EngineShell {
     private @Nullable List<Runnable> quick;
     private @Nullable List<Runnable> blocking;
     private @Nullable Future<?> timer;
+    private Runnable threadStart = () -> {};
     private int waiters;
     private volatile boolean dismissed;
     private volatile @Nullable String failedRecovery;
@@ -54,6 +58,11 @@ final class EngineShell {
         this.healthChanged = healthChanged;
         this.engine = new QueueEngine<>(
                 policy, effects.apply(this), () -> ThreadLocalRandom.current().nextDouble());
+    }
+
+    /** Before the first event: how to start a thread, which then tells the {@link #roster}. */
+    void startThreadsWith(Runnable start) {
+        threadStart = start;
     }
 
     /** For a thread that other queues depend on: effects that may block go to a thread of their own. */
@@ -143,7 +152,12 @@ final class EngineShell {
     private boolean recoverNowOrLater(Throwable error) {
         try {
             String why = "a step failed: " + Thrown.describe(error);
-            Throwable failure = apply((engine, now) -> engine.recover(why, now), false);
+            Throwable failure = apply(
+                    (engine, now) -> {
+                        roster.recount();
+                        engine.recover(why, now);
+                    },
+                    false);
             boolean failedBefore = failedRecovery != null;
             failedRecovery = failure == null ? null : why + ", and so did its recovery: " + Thrown.describe(failure);
             if (failure == null) {
@@ -167,7 +181,7 @@ final class EngineShell {
         return failedRecovery;
     }
 
-    private long now() {
+    long now() {
         return System.nanoTime() - origin;
     }
 
@@ -178,7 +192,11 @@ final class EngineShell {
         List<Runnable> blockingEffects;
         synchronized (this) {
             try {
-                event.apply(engine, now());
+                long now = now();
+                event.apply(engine, now);
+                if (roster.shouldStart(engine, now)) {
+                    afterEvent(threadStart);
+                }
             } catch (Throwable thrown) {
                 failure = thrown;
             }

@@ -34,8 +34,11 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     public void apply(QueueEngine<ReceivedMessage> engine, long now) {
         asked = true;
         task = null;
-        task = engine.threadReady(first, interrupt, now);
-        first = false;
+        if (first) {
+            first = false;
+            shell.roster.started();
+        }
+        task = shell.roster.take(engine, interrupt, now);
     }
 
     @Override
@@ -54,13 +57,13 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
                 if (taken.isAbandoned()) {
                     return;
                 }
-                shell.tellAndCarryOut(oneTaskOnly ? QueueEngine::threadLeft : this);
+                shell.tellAndCarryOut(oneTaskOnly ? shell.roster::left : this);
             }
         } catch (Throwable thrown) {
             shell.recoverFrom(thrown);
             HandlerTask<ReceivedMessage> unfinished = task;
             if (unfinished != null) {
-                shell.tell((engine, now) -> engine.taskLost(unfinished, now));
+                shell.tell((engine, now) -> engine.taskSkipped(unfinished, now));
             }
         }
     }
@@ -77,7 +80,11 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
                 // No interrupt of ours comes after this event. A flag left set would stop a crash note, and close a
                 // virtual thread's socket.
                 Thread.interrupted();
+                this.task = null;
                 end.apply(engine, now);
+                if (!task.isAbandoned()) {
+                    shell.roster.isComingBack();
+                }
                 // With nothing to do in between, asking in the same event saves taking the lock again.
                 if (!oneTaskOnly && !task.isAbandoned() && !shell.hasEffects()) {
                     apply(engine, now);

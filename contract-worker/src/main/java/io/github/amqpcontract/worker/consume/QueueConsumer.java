@@ -17,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** One queue of a worker: its engine, and the shell around it. Thread-safe. */
 final class QueueConsumer {
@@ -120,7 +119,7 @@ final class QueueConsumer {
         if (stuck != null) {
             return Health.of(Health.State.BLOCKED, plan.queue() + ": " + Text.printable(stuck));
         }
-        QueueCondition condition = shell.<@Nullable QueueCondition>ask(QueueEngine::condition);
+        QueueCondition condition = effects.watch.current();
         if (condition == null) {
             return Health.of(Health.State.RUNNING, null);
         }

@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class QueueEffects implements EngineEffects<ReceivedMessage> {
     final SettlementReporter reporter;
     final MessageStore store;
+    final ConditionWatch watch;
     final List<CompletableFuture<Boolean>> firstSubscriptions;
 
     private final QueuePlan plan;
@@ -56,8 +58,10 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         this.intake = new DeliveryIntake(plan, parts.setup().limits(), store, cursor);
         this.room = new WorkingRoom(shell, MemoryBudget.WORKING, MemoryBudget.BATCHED);
         this.notes = new CrashNoteQueue(queue, parts);
-        this.republisher = new Republisher(shell, parts);
+        this.republisher = new Republisher(shell, parts, log);
         this.reporter = new SettlementReporter(queue, shell, parts.settings(), parts.threads(), log);
+        this.watch = new ConditionWatch(shell, parts.healthChanged(), this::logChange);
+        shell.startThreadsWith(this::startThread);
     }
 
     @Override
@@ -72,6 +76,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
 
     /** Once the engine has stopped. */
     void dismiss() {
+        watch.stop();
         notes.close();
         log.flush();
     }
@@ -83,15 +88,16 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         }
     }
 
-    @Override
-    public void startThread() {
-        shell.afterEvent(() -> parts.threads()
-                .start(
-                        new HandlerLoop(plan, shell, parts, new GuardedTry(shell, notes, SuspectIsolation.PROCESS)),
-                        refusal -> {
-                            String why = Thrown.describe(refusal);
-                            shell.tell((engine, now) -> engine.threadRefused(why, now));
-                        }));
+    private void startThread() {
+        var loop = new HandlerLoop(plan, shell, parts, new GuardedTry(shell, notes, SuspectIsolation.PROCESS));
+        parts.threads().start(loop, refusal -> {
+            String why = Thrown.describe(refusal);
+            shell.tell((engine, now) -> {
+                shell.roster.refused(why, now);
+                // Any event makes the roster ask again.
+                Threads.after(ThreadRoster.REFUSAL_DELAY.toNanos(), watch::look);
+            });
+        });
     }
 
     @Override
@@ -195,14 +201,8 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     }
 
     @Override
-    public void renewalRefused(InFlightDelivery<ReceivedMessage> delivery, String why) {
-        shell.afterEventMayBlock(() -> log.renewalRefused(delivery.message(), why));
-    }
-
-    @Override
     public void conditionChanged() {
-        shell.afterEvent(() -> shell.tell((engine, now) -> logChange(engine.condition())));
-        shell.afterEvent(parts.healthChanged());
+        shell.afterEvent(watch::look);
     }
 
     private void logChange(@Nullable QueueCondition condition) {

@@ -34,6 +34,7 @@ final class Republisher {
             new Resending(Set.of(PublishOutcome.Kind.CONNECTION_LOST), 2, Backoff.DEFAULT);
 
     private final EngineShell shell;
+    private final QueueLog log;
     private final ConfirmedPublisher publisher;
     private final Duration timeout;
     private final boolean springAmqp;
@@ -42,7 +43,8 @@ final class Republisher {
     /** Answers come on threads that all queues share, and what follows them may block or run users' code. */
     private final BoundedExecutor answers;
 
-    Republisher(EngineShell shell, WorkerParts parts) {
+    Republisher(EngineShell shell, WorkerParts parts, QueueLog log) {
+        this.log = log;
         ServiceSetup setup = parts.setup();
         this.shell = shell;
         this.publisher = parts.publisher();
@@ -131,6 +133,11 @@ final class Republisher {
     private void answer(InFlightDelivery<ReceivedMessage> delivery, PublishResult result, String detail) {
         boolean last = answers.isEmpty();
         shell.tellAndCarryOut((engine, now) -> {
+            if (result != PublishResult.CONFIRMED
+                    && delivery.decision().action() == Decision.Action.RENEW
+                    && !delivery.message().forgotten) {
+                shell.afterEventMayBlock(() -> log.renewalRefused(delivery.message(), detail));
+            }
             engine.published(delivery, result, detail, now);
             if (last) {
                 engine.caughtUp(now);

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.worker.dispatch;
 
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
+import io.github.amqpcontract.worker.dispatch.QueueSubscription.Wish;
 import io.github.amqpcontract.worker.settle.PendingAcks;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
@@ -18,6 +19,7 @@ final class ChannelState<M> {
         CANCELLING
     }
 
+    private final EngineEffects<M> shell;
     final ChannelEffects effects;
     final int partition;
     final PendingAcks acks;
@@ -29,12 +31,14 @@ final class ChannelState<M> {
     final ArrayDeque<InFlightDelivery<M>> arriving = new ArrayDeque<>();
 
     Consumer consumer = Consumer.NONE;
+    Wish wish = Wish.CONSUME;
 
     @Nullable
     InFlightDelivery<M> oldest;
 
-    int running;
-    int settling;
+    /** How many are running or settling. */
+    int busy;
+
     long lastTag;
     int returnsOfFirst;
 
@@ -55,8 +59,9 @@ final class ChannelState<M> {
     /** After a shortage, keys are not looked for before this time. */
     long keysAt;
 
-    ChannelState(ChannelEffects effects, int partition, int prefetch, long now) {
-        this.effects = effects;
+    ChannelState(EngineEffects<M> shell, int partition, boolean repair, int prefetch, long now) {
+        this.shell = shell;
+        this.effects = shell.openChannel(partition, repair);
         this.partition = partition;
         this.acks = new PendingAcks(prefetch);
         this.progressAt = now;
@@ -87,9 +92,12 @@ final class ChannelState<M> {
         }
     }
 
+    /** A delivery that no thread works on any longer gives up its room. */
     void move(InFlightDelivery<M> delivery, Stage stage) {
-        running += (stage == Stage.RUNNING ? 1 : 0) - (delivery.stage == Stage.RUNNING ? 1 : 0);
-        settling += (stage == Stage.SETTLING ? 1 : 0) - (delivery.stage == Stage.SETTLING ? 1 : 0);
+        if (delivery.stage.isBusy() && !stage.isBusy()) {
+            shell.unload(delivery);
+        }
+        busy += (stage.isBusy() ? 1 : 0) - (delivery.stage.isBusy() ? 1 : 0);
         delivery.stage = stage;
     }
 

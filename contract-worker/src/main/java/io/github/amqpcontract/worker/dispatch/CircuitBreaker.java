@@ -1,7 +1,9 @@
 package io.github.amqpcontract.worker.dispatch;
 
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
+import io.github.amqpcontract.worker.settle.FailureKind;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** After some failures in a row it opens, and allows one start in each period until one succeeds. */
@@ -19,18 +21,19 @@ final class CircuitBreaker {
         }
     }
 
-    private final FlowPolicy.Breaker policy;
-    private Streak streak = new Streak();
+    private final FlowPolicy.@Nullable Breaker policy;
+    Streak streak = new Streak();
     private long nextTry;
     private String lastTried = "";
     private long lastTriedSince;
 
-    CircuitBreaker(FlowPolicy.Breaker policy) {
+    /** With no policy it never opens. */
+    CircuitBreaker(FlowPolicy.@Nullable Breaker policy) {
         this.policy = policy;
     }
 
-    Streak streak() {
-        return streak;
+    boolean isUsed() {
+        return policy != null;
     }
 
     /** Why it holds messages back, if it does. */
@@ -43,34 +46,48 @@ final class CircuitBreaker {
         return streak.outage == null ? 0 : nextTry;
     }
 
-    void started(long now) {
-        nextTry = Times.after(now, policy.every());
+    void started(HandlerTask<?> task, long now) {
+        task.probes = streak.outage != null;
+        nextTry = task.probes && policy != null ? Times.after(now, policy.every()) : nextTry;
     }
 
-    /** The message never reached a handler, as an invalid one does not, so the next may be tried at once. */
-    void tryWasWasted() {
-        nextTry = 0;
+    /** The try has shown nothing, so the next message may be tried at once. */
+    void neverBegan(HandlerTask<?> task) {
+        nextTry = task.probes ? 0 : nextTry;
     }
 
-    void succeeded() {
-        if (streak.failures > 0) {
-            streak = new Streak();
-            lastTried = "";
-        }
-    }
-
-    void failed(AttemptOutcome.Failure failure, long now) {
-        if (streak.outage != null) {
+    /**
+     * A handler that began before the breaker opened says nothing about the outage's end. Nor do the halves of a failed batch
+     * say anything new, since one bad message fails several of them in a row.
+     */
+    void attemptEnded(HandlerTask<?> task, List<AttemptOutcome> outcomes, long now) {
+        if (policy == null || !task.begun || (streak.outage != null && !task.probes)) {
             return;
         }
-        if (!failure.kind().mayBeAnOutage()) {
-            succeeded();
+        AttemptOutcome.Failure telling = null;
+        for (AttemptOutcome outcome : outcomes) {
+            if (outcome.failure() == null) {
+                handlerWorks();
+                return;
+            }
+            telling = telling == null || telling.kind() == FailureKind.INVALID ? outcome.failure() : telling;
+        }
+        if (telling == null || streak.outage != null || (task.size() > 1 && task.deliveries.get(0).half != null)) {
+            return;
+        }
+        if (!telling.kind().mayBeAnOutage()) {
+            handlerWorks();
         } else if (++streak.failures >= policy.failures()) {
             streak.outage = "after " + streak.failures + " failures in a row, one message is tried every "
                     + policy.every().toMillis() + " ms. The last failure was: "
-                    + failure.error().reason();
-            started(now);
+                    + telling.error().reason();
+            nextTry = Times.after(now, policy.every());
         }
+    }
+
+    private void handlerWorks() {
+        streak = streak.failures > 0 ? new Streak() : streak;
+        lastTried = "";
     }
 
     /** Records which message has failed while it is open. */

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.dispatch;
 
+import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Caution;
@@ -30,7 +31,9 @@ final class CrashWatch<M> {
     private static final Duration GATHERING = Duration.ofMillis(500);
 
     private final CrashPolicy policy;
+    private final boolean watches;
     private final EngineEffects<M> effects;
+    private final HandlerSlots<M> slots;
     private final DoubleSupplier chance;
 
     private List<InFlightDelivery<M>> unasked = new ArrayList<>();
@@ -48,18 +51,25 @@ final class CrashWatch<M> {
     /** Those behind the one that was blamed have come back as often, so no other is blamed until a channel is lost. */
     private boolean hasBlamed;
 
-    private @Nullable HandlerTask<M> runningSuspect;
-    private final Set<InFlightDelivery<M>> copying = new HashSet<>();
-    private long quietAt;
+    /** A crash between a renewal or a killer's dead letter and its ack would double the message, so suspects wait for these. */
+    final Set<InFlightDelivery<M>> copying = new HashSet<>();
 
-    CrashWatch(CrashPolicy policy, EngineEffects<M> effects, DoubleSupplier chance) {
-        this.policy = policy;
+    /** No suspect begins before this time. */
+    long quietAt;
+
+    CrashWatch(ConsumePolicy queue, EngineEffects<M> effects, HandlerSlots<M> slots, DoubleSupplier chance) {
+        this.policy = new CrashPolicy(
+                queue.limit(), QueueTypes.isQuorum(queue.settle().queue()));
+        this.watches = queue.takesCopies();
         this.effects = effects;
+        this.slots = slots;
         this.chance = chance;
     }
 
     void arrived(InFlightDelivery<M> delivery) {
-        if (delivery.caution == Caution.UNKNOWN || policy.watches(delivery.unexplainedReturns())) {
+        if (!watches) {
+            delivery.caution = Caution.NONE;
+        } else if (delivery.caution == Caution.UNKNOWN || policy.watches(delivery.unexplainedReturns())) {
             delivery.caution = Caution.UNKNOWN;
             unasked.add(delivery);
             askIfIdle();
@@ -122,10 +132,12 @@ final class CrashWatch<M> {
             // Were this one to kill, the first in line would be blamed without having had its try.
             return delivery.caution != Caution.UNKNOWN && aheadOf(delivery) == null;
         }
-        return runningSuspect == null
-                && copying.isEmpty()
+        // A suspect that has outlived its channel may never end, so it holds up no other.
+        return copying.isEmpty()
                 && now >= quietAt
-                && (delivery.caution != Caution.BLIND || (isFirstInLine(delivery) && asked.isEmpty()));
+                && (delivery.caution != Caution.BLIND || (isFirstInLine(delivery) && asked.isEmpty()))
+                && slots.tasks.stream()
+                        .noneMatch(task -> task.caution().isSuspect() && task.deliveries.get(0).stage != Stage.GONE);
     }
 
     /** Whether the first in line cannot be tried now, so that it is no use holding the other one back. */
@@ -135,10 +147,6 @@ final class CrashWatch<M> {
             case READY, RUNNING, SETTLING -> false;
             default -> true;
         };
-    }
-
-    long quietAt() {
-        return quietAt;
     }
 
     /** A thread is about to begin on a suspect. With no notes, this is when the first in line is blamed. */
@@ -151,17 +159,12 @@ final class CrashWatch<M> {
         }
     }
 
-    void began(HandlerTask<M> task) {
-        runningSuspect = task.caution().isSuspect() ? task : runningSuspect;
-    }
-
     /**
      * The process has outlived the task, so its note is taken back, unless its connection has died.
      *
      * @param outcomes null if the task gave none
      */
     void ended(HandlerTask<M> task, @Nullable List<AttemptOutcome> outcomes) {
-        runningSuspect = runningSuspect == task ? null : runningSuspect;
         if (task.caution() == Caution.NONE) {
             return;
         }
@@ -182,11 +185,6 @@ final class CrashWatch<M> {
         }
     }
 
-    /** A crash between a renewal or a killer's dead letter and its ack would double the message, so suspects wait for it. */
-    void copyBegan(InFlightDelivery<M> delivery) {
-        copying.add(delivery);
-    }
-
     void copyEnded(InFlightDelivery<M> delivery, long now) {
         if (!copying.isEmpty() && copying.remove(delivery)) {
             quietAt = Math.max(quietAt, Times.after(now, QUIET));
@@ -203,11 +201,7 @@ final class CrashWatch<M> {
         }
     }
 
-    /** A suspect that has outlived its channel may never end, so it holds up no other. */
     void channelEnded(ChannelState<M> channel, boolean handedBack) {
-        if (runningSuspect != null && runningSuspect.deliveries.get(0).channel == channel) {
-            runningSuspect = null;
-        }
         line.removeIf(each -> each.channel == channel);
         copying.removeIf(each -> each.channel == channel);
         hasBlamed &= handedBack;

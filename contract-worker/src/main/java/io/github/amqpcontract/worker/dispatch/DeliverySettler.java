@@ -15,11 +15,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the {@link SettlePolicy} what becomes of a delivery, and carries that out. */
-final class DeliverySettler<M> {
+record DeliverySettler<M>(
+        ConsumePolicy policy,
+        EngineEffects<M> effects,
+        WaitingDeliveries<M> waiting,
+        HandlerSlots<M> slots,
+        CrashWatch<M> crashes,
+        CircuitBreaker breaker,
+        DoubleSupplier chance) {
     /** A delivery with no key that has been postponed for this long gives its place to others, if they need it. */
     private static final Duration MAKES_WAY_AFTER = Duration.ofSeconds(10);
 
@@ -34,38 +42,13 @@ final class DeliverySettler<M> {
     /** After this many postponements in a row, one message of a batch may be holding up the rest. */
     private static final int POSTPONEMENTS_OF_A_WHOLE_BATCH = 4;
 
-    private final ConsumePolicy policy;
-    private final EngineEffects<M> effects;
-    private final WaitingDeliveries<M> waiting;
-    private final CrashWatch<M> crashes;
-    private final StallWatch<M> stalls;
-    private final @Nullable CircuitBreaker breaker;
-    private final DoubleSupplier chance;
-
-    DeliverySettler(
-            ConsumePolicy policy,
-            EngineEffects<M> effects,
-            WaitingDeliveries<M> waiting,
-            CrashWatch<M> crashes,
-            StallWatch<M> stalls,
-            @Nullable CircuitBreaker breaker,
-            DoubleSupplier chance) {
-        this.policy = policy;
-        this.effects = effects;
-        this.waiting = waiting;
-        this.crashes = crashes;
-        this.stalls = stalls;
-        this.breaker = breaker;
-        this.chance = chance;
-    }
-
     /**
      * Decides on each delivery of a task that is still ours. None is given up for what its batch did: those run again in two
      * halves, until the one to blame is alone.
-     *
-     * @param wasOpen whether the breaker was open before this attempt ended
      */
-    void afterAttempt(HandlerTask<M> task, List<AttemptOutcome> outcomes, boolean wasOpen, long now) {
+    void afterAttempt(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
+        boolean wasOpen = breaker.outage() != null;
+        breaker.attemptEnded(task, outcomes, now);
         List<InFlightDelivery<M>> suspected = List.of();
         // With one jitter for all, a batch that waits in the worker comes back together.
         double jitter = outcomes.get(0).failure() == null && task.size() == 1 ? 0 : chance.getAsDouble();
@@ -82,30 +65,31 @@ final class DeliverySettler<M> {
             Decision decision = policy.settle().afterFailure(failure, history(delivery, now), jitter);
             if (decision.givesUp() && task.size() > 1 && failure.kind().mayBeAnothersFault()) {
                 suspected = suspected.isEmpty() ? new ArrayList<>() : suspected;
-                suspected.add(delivery);
-            } else if (breaker != null && task.begun && failure.kind().mayBeAnOutage() && !decision.usesNoAttempt()) {
-                behindBreaker(delivery, decision, breaker, wasOpen, now);
+                suspected.add(0, delivery); // Last first, so that they are ready in their order.
+            } else if (breaker.isUsed() && task.begun && failure.kind().mayBeAnOutage() && !decision.usesNoAttempt()) {
+                behindBreaker(delivery, decision, wasOpen, now);
             } else {
                 fail(delivery, decision, now);
             }
         }
         if (!suspected.isEmpty()) {
-            runAgainTogether(suspected.subList(suspected.size() / 2, suspected.size()));
-            runAgainTogether(suspected.subList(0, suspected.size() / 2));
+            halve(suspected);
+            suspected.forEach(each -> waiting.makeReady(each, true));
         }
-        if (task.deliveries.get(0).batchHandler != null) {
-            halveIfLongPostponed(task.deliveries);
+        if (task.deliveries.get(0).batchHandler != null
+                && task.deliveries.stream().anyMatch(this::mayHoldUpItsBatch)) {
+            halve(task.deliveries);
         }
     }
 
-    private void halveIfLongPostponed(List<InFlightDelivery<M>> batch) {
+    private boolean mayHoldUpItsBatch(InFlightDelivery<M> delivery) {
+        return delivery.stage == Stage.DELAYED && delivery.postponements >= POSTPONEMENTS_OF_A_WHOLE_BATCH;
+    }
+
+    private void halve(List<InFlightDelivery<M>> batch) {
         Object[] halves = {new Object(), new Object()};
-        if (batch.stream()
-                .anyMatch(
-                        each -> each.stage == Stage.DELAYED && each.postponements >= POSTPONEMENTS_OF_A_WHOLE_BATCH)) {
-            for (int i = 0; i < batch.size(); i++) {
-                batch.get(i).half = halves[2 * i / batch.size()];
-            }
+        for (int i = 0; i < batch.size(); i++) {
+            batch.get(i).half = halves[i < batch.size() / 2 ? 0 : 1];
         }
     }
 
@@ -123,24 +107,14 @@ final class DeliverySettler<M> {
         return failure;
     }
 
-    private void runAgainTogether(List<InFlightDelivery<M>> deliveries) {
-        Object half = new Object();
-        for (InFlightDelivery<M> delivery : deliveries) {
-            delivery.half = half;
-            effects.unload(delivery);
-            waiting.makeReady(delivery, true);
-        }
-    }
-
     /**
      * A failure costs nothing while the breaker is open. The ones that open it cost nothing either where they would be the
      * last, unless others have succeeded between several outages of the message's.
      */
-    private void behindBreaker(
-            InFlightDelivery<M> delivery, Decision decision, CircuitBreaker breaker, boolean wasOpen, long now) {
+    private void behindBreaker(InFlightDelivery<M> delivery, Decision decision, boolean wasOpen, long now) {
         CircuitBreaker.Streak last = delivery.failedIn;
-        delivery.outages += last != null && last != breaker.streak() && last.openedTheBreaker() ? 1 : 0;
-        delivery.failedIn = breaker.streak();
+        delivery.outages += last != null && last != breaker.streak && last.openedTheBreaker() ? 1 : 0;
+        delivery.failedIn = breaker.streak;
         if (wasOpen) {
             breaker.tried(effects.identify(delivery), now);
         }
@@ -150,7 +124,7 @@ final class DeliverySettler<M> {
             excuse(delivery, now);
         } else if (decision.givesUp()) {
             delivery.decision = decision;
-            delay(delivery, Stage.DOUBTED, DOUBT, now);
+            waiting.delay(delivery, Stage.DOUBTED, Times.after(now, DOUBT));
         } else {
             fail(delivery, decision, now);
         }
@@ -202,7 +176,7 @@ final class DeliverySettler<M> {
             delivery.postponedSince = delivery.postponements++ == 0 ? now : delivery.postponedSince;
             // A postponement with a delay is a retry that has come back before the time that its handler named.
             if (failure.kind() != FailureKind.POSTPONED || failure.delay() == null) {
-                stalls.hold(delivery, "is postponed: " + failure.error().reason());
+                delivery.heldUpBy = "is postponed: " + failure.error().reason();
                 effects.settled(delivery, Settlement.Action.POSTPONED);
             }
         }
@@ -214,13 +188,13 @@ final class DeliverySettler<M> {
         CircuitBreaker.Streak streak = delivery.failedIn;
         if (delivery.stage == Stage.COPY_DELAYED) {
             publish(delivery);
-        } else if (delivery.stage == Stage.DELAYED || streak == null || breaker == null) {
+        } else if (delivery.stage == Stage.DELAYED || streak == null) {
             // While the breaker is open, deliveries take turns.
-            waiting.makeReady(delivery, breaker == null || breaker.outage() == null);
+            waiting.makeReady(delivery, breaker.outage() == null);
         } else if (streak.openedTheBreaker()) {
             excuse(delivery, now);
-        } else if (othersRun && streak == breaker.streak()) {
-            delay(delivery, Stage.DOUBTED, DOUBT, now);
+        } else if (othersRun && streak == breaker.streak) {
+            waiting.delay(delivery, Stage.DOUBTED, Times.after(now, DOUBT));
         } else {
             fail(delivery, delivery.decision, now);
         }
@@ -257,14 +231,13 @@ final class DeliverySettler<M> {
         crashes.copyEnded(delivery, now);
         if (published.action() == Action.RENEW && next.action() != Action.ACK) {
             delivery.renewableAt = Times.after(now, AFTER_REFUSED_RENEWAL);
-            effects.renewalRefused(delivery, detail);
         }
         delivery.publishFailures = next.action() == Action.PUBLISH_AGAIN ? delivery.publishFailures + 1 : 0;
         switch (next.action()) {
             case ACK -> finish(delivery, Action.ACK, now);
             case PUBLISH_AGAIN -> {
-                stalls.hold(delivery, "has a retry or dead letter that cannot be placed: " + detail);
-                delay(delivery, Stage.COPY_DELAYED, next.delay(), now);
+                delivery.heldUpBy = "has a retry or dead letter that cannot be placed: " + detail;
+                waiting.delay(delivery, Stage.COPY_DELAYED, Times.after(now, next.delay()));
             }
             default -> carryOut(delivery, next, now);
         }
@@ -277,19 +250,19 @@ final class DeliverySettler<M> {
             case REPLY, RETRY_AT_BACK, RETRY_AFTER_WAIT, WAIT_LONGER, DEAD_LETTER, RENEW, PUBLISH_AGAIN ->
                 publish(delivery);
             case RETRY_IN_PLACE -> {
-                stalls.release(delivery);
+                delivery.heldUpBy = null;
                 effects.settled(delivery, Settlement.Action.RETRIED);
                 delivery.attempt++;
-                delay(delivery, Stage.DELAYED, inPlace(delivery, decision), now);
+                waiting.delay(delivery, Stage.DELAYED, Times.after(now, inPlace(delivery, decision)));
             }
-            case POSTPONE -> delay(delivery, Stage.DELAYED, inPlace(delivery, decision), now);
+            case POSTPONE -> waiting.delay(delivery, Stage.DELAYED, Times.after(now, inPlace(delivery, decision)));
         }
     }
 
     private void publish(InFlightDelivery<M> delivery) {
         delivery.channel.move(delivery, Stage.SETTLING);
         if (delivery.decision.action() == Action.RENEW || delivery.caution == Caution.CONDEMNED) {
-            crashes.copyBegan(delivery);
+            crashes.copying.add(delivery);
         }
         effects.publish(delivery);
     }
@@ -301,11 +274,6 @@ final class DeliverySettler<M> {
         return failure != null && failure.delay() != null && decision.delay().compareTo(longest) > 0
                 ? longest
                 : decision.delay();
-    }
-
-    private void delay(InFlightDelivery<M> delivery, Stage stage, Duration delay, long now) {
-        effects.unload(delivery);
-        waiting.delay(delivery, stage, Times.after(now, delay));
     }
 
     private void finish(InFlightDelivery<M> delivery, Action how, long now) {
@@ -326,19 +294,31 @@ final class DeliverySettler<M> {
             channel.effects.send(new SettleCommand.Reject(delivery.tag, how == Action.REQUEUE));
         }
         Action decided = delivery.decision.action();
-        stalls.release(delivery);
         crashes.settled(delivery, decided == Action.RENEW, now);
         boolean reports = !delivery.decision.usesNoAttempt() && effects.settled(delivery, reportedAs(delivery));
-        effects.unload(delivery);
         channel.remove(delivery, now);
         effects.forget(delivery, decided == Action.RENEW);
         if (reports && delivery.key != null) {
-            waiting.awaitReport(delivery);
+            waiting.unreported.add(delivery);
         } else {
             waiting.releaseKey(delivery);
         }
         if (delivery.caution != Caution.NONE && channel.hasAcksToSend()) {
             channel.sendAcks(); // The next try may kill the process.
+        }
+    }
+
+    /** The broker has these deliveries again. One whose handler is still running keeps its room and its key until that ends. */
+    void forget(ChannelState<M> ended, List<InFlightDelivery<M>> held, boolean handedBack) {
+        Set<InFlightDelivery<M>> running = slots.running();
+        waiting.drop(ended, running);
+        crashes.channelEnded(ended, handedBack);
+        for (InFlightDelivery<M> delivery : held) {
+            if (!running.contains(delivery)) {
+                effects.unload(delivery);
+            }
+            delivery.stage = Stage.GONE;
+            effects.forget(delivery, true);
         }
     }
 

@@ -20,9 +20,6 @@ public interface EngineEffects<M> {
      */
     ChannelEffects openChannel(int partition, boolean repair);
 
-    /** Answered by {@code threadReady} or {@code threadRefused}. */
-    void startThread();
-
     /** Asks for {@code timerFired} at this time, in place of any earlier request. */
     void setTimer(long at);
 
@@ -64,9 +61,6 @@ public interface EngineEffects<M> {
     @CanIgnoreReturnValue
     boolean settled(InFlightDelivery<M> delivery, Settlement.Action action);
 
-    /** The broker did not take the copy that was to replace this delivery. */
-    void renewalRefused(InFlightDelivery<M> delivery, String why);
-
-    /** The engine's {@code condition} or its count of abandoned handlers has changed. */
+    /** A channel or an abandoned handler has come or gone. Other changes of the {@code condition} have to be looked for. */
     void conditionChanged();
 }

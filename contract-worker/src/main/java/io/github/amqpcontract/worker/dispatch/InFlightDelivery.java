@@ -28,7 +28,11 @@ public final class InFlightDelivery<M> {
         SETTLING,
         /** Until its copy is published again. */
         COPY_DELAYED,
-        GONE
+        GONE;
+
+        boolean isBusy() {
+            return this == RUNNING || this == SETTLING;
+        }
     }
 
     private final M message;
@@ -55,8 +59,12 @@ public final class InFlightDelivery<M> {
     /** After a refusal, no renewal is tried before this time. */
     long renewableAt;
 
-    /** How often room had been made when there was last none for it. */
-    long refusedRoomAt = -1;
+    /** Whether it was refused room, and none has been made since. */
+    boolean lacksRoom;
+
+    /** The outage that holds it up, as the end of a sentence about the message. */
+    @Nullable
+    String heldUpBy;
 
     /** Deliveries with equal keys run one after the other. With none it runs in any order. */
     @Nullable

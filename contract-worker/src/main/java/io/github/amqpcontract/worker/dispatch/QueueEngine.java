@@ -2,13 +2,11 @@ package io.github.amqpcontract.worker.dispatch;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.connection.Backoff;
-import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.dispatch.QueueSubscription.Phase;
 import io.github.amqpcontract.worker.dispatch.QueueSubscription.Wish;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Caution;
-import io.github.amqpcontract.worker.settle.CrashPolicy;
 import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.Decision;
 import io.github.amqpcontract.worker.settle.PublishResult;
@@ -17,10 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +36,11 @@ public final class QueueEngine<M> {
     private final EngineEffects<M> effects;
     private final DoubleSupplier chance;
     private final List<QueueSubscription<M>> subscriptions = new ArrayList<>();
-    private final List<SavedProgress<M>> progress = new ArrayList<>();
     private final WaitingDeliveries<M> waiting = new WaitingDeliveries<>();
     private final HandlerSlots<M> slots;
     private final StartGate gate;
     private final CrashWatch<M> crashes;
     private final TaskPlanner<M> planner;
-    private final StallWatch<M> stalls;
     private final DeliverySettler<M> settler;
 
     private Wish wish = Wish.PAUSE;
@@ -61,20 +55,14 @@ public final class QueueEngine<M> {
         this.effects = effects;
         this.chance = chance;
         int partitions = policy.consumed().size();
-        this.slots = new HandlerSlots<>(
-                Math.min(policy.concurrency(), policy.prefetch() * partitions), policy.maxAbandoned());
+        int concurrency = Math.min(policy.concurrency(), policy.prefetch() * partitions);
+        this.slots = new HandlerSlots<>(concurrency, policy.maxAbandoned());
         this.gate = new StartGate(policy.flow());
-        this.crashes = new CrashWatch<>(
-                new CrashPolicy(
-                        policy.limit(), QueueTypes.isQuorum(policy.settle().queue())),
-                effects,
-                chance);
-        this.planner = new TaskPlanner<>(policy, effects, subscriptions, waiting, gate, crashes, () -> wish);
-        this.stalls = new StallWatch<>(policy, subscriptions, slots, gate, planner);
-        this.settler = new DeliverySettler<>(policy, effects, waiting, crashes, stalls, gate.breaker, chance);
+        this.crashes = new CrashWatch<>(policy, effects, slots, chance);
+        this.planner = new TaskPlanner<>(policy, effects, subscriptions, waiting, slots, gate, crashes);
+        this.settler = new DeliverySettler<>(policy, effects, waiting, slots, crashes, gate.breaker, chance);
         for (int partition = 0; partition < partitions; partition++) {
-            subscriptions.add(new QueueSubscription<>(policy, effects, new Holder(), partition));
-            progress.add(new SavedProgress<>(effects));
+            subscriptions.add(new QueueSubscription<>(policy, planner, settler, partition));
         }
     }
 
@@ -118,19 +106,19 @@ public final class QueueEngine<M> {
 
     /** {@code consumers} is how many the queue has, or -1 if it did not answer in time. */
     public void channelOpened(ChannelEffects which, int consumers, long now) {
-        onChannel(which, now, (subscription, channel) -> subscription.opened(consumers, now));
+        onChannel(which, now, subscription -> subscription.opened(consumers, now));
     }
 
     public void subscribed(ChannelEffects which, long now) {
-        onChannel(which, now, (subscription, channel) -> subscription.subscribed(channel, now));
+        onChannel(which, now, subscription -> subscription.subscribed(now));
     }
 
     public void cancelled(ChannelEffects which, long now) {
-        onChannel(which, now, (subscription, channel) -> channel.consumer = ChannelState.Consumer.NONE);
+        onChannel(which, now, QueueSubscription::cancelled);
     }
 
     public void counted(ChannelEffects which, long ready, long now) {
-        onChannel(which, now, (subscription, channel) -> subscription.counted(channel, ready, now));
+        onChannel(which, now, subscription -> subscription.counted(ready, now));
     }
 
     /** {@code brokerMayLag} is how long the broker may take to notice, if it was the connection that failed. */
@@ -138,7 +126,7 @@ public final class QueueEngine<M> {
         QueueSubscription<M> subscription = ownerOf(which);
         if (subscription != null) {
             subscription.closed(why, brokerMayLag, now, chance.getAsDouble());
-            stalls.lookSoon();
+            effects.conditionChanged();
             advance(now);
         }
     }
@@ -146,34 +134,19 @@ public final class QueueEngine<M> {
     /** A channel's deliveries must all be given, in the order of their tags, because one ack can cover many. */
     public void delivered(ChannelEffects which, InFlightDelivery<M> delivery, long now) {
         QueueSubscription<M> subscription = ownerOf(which);
-        ChannelState<M> channel = subscription == null ? null : subscription.channel();
-        if (channel == null) {
+        if (subscription == null || !subscription.accept(delivery, now)) {
             effects.forget(delivery, false);
             return;
         }
-        channel.add(delivery, now);
-        delivery.explainedReturns = policy.settle().requeuedRetries(delivery.returns);
-        if (delivery.returns > 0 || policy.isStream()) {
-            progress.get(channel.partition).restore(delivery);
-        }
-        if (policy.takesCopies()) {
-            crashes.arrived(delivery);
-        } else {
-            delivery.caution = Caution.NONE;
-        }
-        admitArrivals(channel, now);
+        crashes.arrived(delivery);
+        admitArrivals(delivery.channel, now);
         advance(now);
     }
 
     /** {@code notes} has the tallies by {@link EngineEffects#identify identity}, and is null if no notes can be kept. */
     public void notesRead(@Nullable Map<String, CrashTally> notes, long now) {
         crashes.notesRead(notes, now);
-        for (QueueSubscription<M> subscription : subscriptions) {
-            ChannelState<M> channel = subscription.channel();
-            if (channel != null) {
-                admitArrivals(channel, now);
-            }
-        }
+        planner.channels().forEach(channel -> admitArrivals(channel, now));
         advance(now);
     }
 
@@ -184,7 +157,7 @@ public final class QueueEngine<M> {
         }
     }
 
-    /** The answers to publishes have all been passed on for now, so an ack may be the last for a while. */
+    /** Nothing more is about to be settled, so an ack may be the last for a while. */
     public void caughtUp(long now) {
         for (QueueSubscription<M> subscription : subscriptions) {
             ChannelState<M> channel = subscription.channel();
@@ -194,55 +167,24 @@ public final class QueueEngine<M> {
         }
     }
 
-    // What the threads say.
+    // What the handlers' threads say.
 
-    /**
-     * A thread asks for work. If it gets none it has to leave.
-     *
-     * @param first whether it has just been started
-     * @param interrupt interrupts it; this is never called once the task's end has been reported
-     */
-    public @Nullable HandlerTask<M> threadReady(boolean first, Runnable interrupt, long now) {
-        if (first) {
-            if (slots.refusal() != null) {
-                stalls.lookSoon();
-            }
-            slots.threadStarted();
-        }
-        HandlerTask<M> task = slots.hasFreeSlot() ? planner.take(interrupt, now) : null;
-        if (task == null) {
-            threadLeft(now);
-            return null;
-        }
-        slots.tasks.add(task);
+    /** The next task, if one can begin. {@code interrupt} stops it, and is never called once its end has been reported. */
+    public @Nullable HandlerTask<M> take(Runnable interrupt, long now) {
+        HandlerTask<M> task = planner.take(interrupt, now);
         try {
             advance(now);
         } catch (RuntimeException | Error cutShort) {
-            // The thread never gets the task, and recover() follows.
-            slots.ended(task);
-            release(task, null);
+            if (task != null) {
+                end(task, null); // The thread never gets the task, and recover() follows.
+            }
             throw cutShort;
         }
         return task;
     }
 
-    /** A thread takes no more work. */
-    public void threadLeft(long now) {
-        slots.threadLeft();
-        if (planner.next(now) == null) {
-            caughtUp(now);
-        }
-        advance(now);
-    }
-
-    public void threadRefused(String why, long now) {
-        slots.threadRefused(why, now);
-        stalls.lookSoon();
-        advance(now);
-    }
-
     /**
-     * The thread then asks for work again, or leaves.
+     * Ends a search for keys.
      *
      * @param keys those of the task's first deliveries, with null for one that keeps no order
      * @param shortage why there are no more, if there are too few. No later key is looked for until the next has been found
@@ -254,19 +196,18 @@ public final class QueueEngine<M> {
                 InFlightDelivery<M> delivery = channel.arriving.remove();
                 delivery.key = key;
                 delivery.postponements = 0;
-                stalls.release(delivery);
-                effects.unload(delivery);
+                delivery.heldUpBy = null;
                 admit(delivery, now);
             }
             putBack(task, keys.size());
             if (keys.size() < task.size()) {
                 InFlightDelivery<M> delivery = channel.arriving.element();
-                stalls.hold(delivery, "cannot be read: " + shortage);
+                delivery.heldUpBy = "cannot be read: " + shortage;
                 channel.keysAt =
                         Times.after(now, Backoff.DEFAULT.after(++delivery.postponements, chance.getAsDouble()));
             }
         }
-        afterTask(task, now);
+        advance(now);
     }
 
     /** The handler is about to run. Only a rate limit or a breaker needs this. */
@@ -282,31 +223,20 @@ public final class QueueEngine<M> {
         wakeBy(task.deadline);
     }
 
-    /**
-     * Gives an outcome for each of the task's deliveries. The thread then asks for work again or leaves, unless the task
-     * {@link HandlerTask#isAbandoned() was abandoned}.
-     */
+    /** Gives an outcome for each of the task's deliveries. */
     public void handlerFinished(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
         if (end(task, outcomes)) {
-            decide(task, outcomes, now);
+            settler.afterAttempt(task, outcomes, now);
         }
-        afterTask(task, now);
+        advance(now);
     }
 
-    /** The task was not begun, because it had been taken back or its channel had died. The thread then goes on as above. */
+    /** The task gave no outcome: it had been taken back, its channel had died, or an Error has struck its thread. */
     public void taskSkipped(HandlerTask<M> task, long now) {
         if (end(task, null)) {
             putBack(task, 0);
         }
-        afterTask(task, now);
-    }
-
-    /** An Error has struck the task's thread outside users' code, and the thread has left. It follows {@link #recover}. */
-    public void taskLost(HandlerTask<M> task, long now) {
-        if (slots.tasks.contains(task)) {
-            end(task, null);
-            threadLeft(now);
-        }
+        advance(now);
     }
 
     public void offsetSaved(InFlightDelivery<M> delivery, long now) {
@@ -318,7 +248,8 @@ public final class QueueEngine<M> {
 
     /** The listeners have been told of a settlement. */
     public void reported(InFlightDelivery<M> delivery, long now) {
-        if (waiting.reported(delivery)) {
+        if (waiting.unreported.remove(delivery)) {
+            waiting.releaseKey(delivery);
             advance(now);
         }
     }
@@ -333,7 +264,7 @@ public final class QueueEngine<M> {
             } else {
                 takeBack(task);
                 effects.timedOut(task.deliveries.get(0), task.timedOut);
-                decide(task, Collections.nCopies(task.size(), task.timedOut), now);
+                settler.afterAttempt(task, Collections.nCopies(task.size(), task.timedOut), now);
             }
         }
         advance(now);
@@ -341,7 +272,7 @@ public final class QueueEngine<M> {
 
     /** A delivery for which {@link EngineEffects#makeRoom} had no room may have it now. */
     public void roomMade(long now) {
-        planner.roomMade();
+        planner.channels().forEach(channel -> channel.held.forEach(each -> each.lacksRoom = false));
         advance(now);
     }
 
@@ -350,15 +281,23 @@ public final class QueueEngine<M> {
      * harmless: nothing more is acked on them, and the broker delivers the rest again.
      */
     public void recover(String why, long now) {
-        slots.recount();
         subscriptions.forEach(each -> each.giveUp(why, now, chance.getAsDouble()));
-        waiting.keepOnlyKeysOf(running());
+        waiting.keepOnlyKeysOf(slots.running());
         crashes.reset();
-        stalls.lookSoon();
+        effects.conditionChanged();
         timerFired(now);
     }
 
     // Questions.
+
+    /** Whether {@link #take} has a task to give, if there is room for it. */
+    public boolean hasWork(long now) {
+        return planner.hasWork(now);
+    }
+
+    public int freeSlots() {
+        return slots.free();
+    }
 
     /** Whether it has no call to the broker under way. */
     public boolean isSteady() {
@@ -374,70 +313,43 @@ public final class QueueEngine<M> {
 
     /** The handlers that were interrupted and are still running. */
     public int abandonedHandlers() {
-        return slots.abandoned();
+        return slots.abandoned;
     }
 
     /** Null while all is well. */
-    public @Nullable QueueCondition condition() {
-        return stalls.condition();
+    public @Nullable QueueCondition condition(long now) {
+        return new StallDiagnosis<>(policy, subscriptions, slots, gate, planner, now).condition();
     }
 
     // The state machine's own steps.
 
     private void advance(long now) {
-        advanceChannels(now);
-        if (slots.mayStartThread(now) && planner.next(now) != null) {
-            slots.threadStarting();
-            effects.startThread();
-        }
-        if (stalls.look(now)) {
-            effects.conditionChanged();
-        }
-        wakeBy(nextWake(now));
-    }
-
-    /** A thread that is about to ask for work or to leave brings the next event, so no other is started for it. */
-    private void afterTask(HandlerTask<M> task, long now) {
-        if (task.abandoned) {
-            advance(now);
-        } else {
-            advanceChannels(now);
-        }
-    }
-
-    private void advanceChannels(long now) {
         while (waiting.nextWake() <= now) {
-            settler.wake(waiting.wake(), !slots.tasks.isEmpty() || slots.isStarting(), now);
+            settler.wake(waiting.wake(), !slots.tasks.isEmpty() || hasWork(now), now);
         }
         QueueSubscription<M> rested = null;
         for (int i = 0; i < subscriptions.size(); i++) {
             QueueSubscription<M> each = subscriptions.get(i);
             each.step(wish, now);
-            ChannelState<M> channel = each.channel();
-            if (channel != null && channel.hasAcksToSend() && now >= channel.acks.dueAt()) {
-                channel.sendAcks();
-            }
-            if (each.phase() == Phase.RESTING && (rested == null || each.restingSince() < rested.restingSince())) {
+            if (each.phase() == Phase.RESTING && (rested == null || each.restingSince < rested.restingSince)) {
                 rested = each;
             }
         }
         if (rested != null && now >= gate.opensAt() && (now >= nextRecall || lacksWork(now))) {
             nextRecall = Times.after(now, policy.flow().longestHold());
-            rested.recall();
-            rested.step(wish, now);
+            rested.recall(now);
         }
+        wakeBy(nextWake(now));
     }
 
     /** Resting partitions come back one at a time, so that they take no more than the handlers can start. */
     private boolean lacksWork(long now) {
-        return slots.hasFreeSlot()
-                && planner.next(now) == null
-                && subscriptions.stream().noneMatch(each -> each.isSubscribing(now));
+        return slots.free() > 0 && !hasWork(now) && subscriptions.stream().noneMatch(each -> each.isSubscribing(now));
     }
 
     /** The one place that works out when time alone can next change anything. Handlers' deadlines set the timer themselves. */
     private long nextWake(long now) {
-        long at = Times.earlier(Math.min(waiting.nextWake(), stalls.lookAt()), slots.nextStart(), now);
+        long at = waiting.nextWake();
         for (int i = 0; i < subscriptions.size(); i++) {
             QueueSubscription<M> each = subscriptions.get(i);
             at = each.phase() == Phase.RESTING ? Times.earlier(at, nextRecall, now) : each.wakeAt(at, now);
@@ -476,68 +388,44 @@ public final class QueueEngine<M> {
         }
     }
 
-    private void decide(HandlerTask<M> task, List<AttemptOutcome> outcomes, long now) {
-        boolean wasOpen = gate.outage() != null;
-        gate.attemptEnded(task, outcomes, now);
-        if (wasOpen != (gate.outage() != null)) {
-            stalls.lookSoon();
-        }
-        settler.afterAttempt(task, outcomes, wasOpen, now);
-    }
-
-    /** Gives whether the task's result counts. */
+    /** Gives whether the task's result counts. It does not if the task was taken back, or has ended before. */
     @CanIgnoreReturnValue
     private boolean end(HandlerTask<M> task, @Nullable List<AttemptOutcome> outcomes) {
-        slots.ended(task);
-        if (task.abandoned) {
-            abandonedChanged();
-        } else {
-            release(task, outcomes);
+        if (!slots.tasks.remove(task)) {
+            slots.abandoned -= task.abandoned ? 1 : 0;
+            effects.conditionChanged();
+            return false;
         }
-        return !task.abandoned;
-    }
-
-    private void takeBack(HandlerTask<M> task) {
-        slots.abandon(task);
-        release(task, null);
-        abandonedChanged();
-    }
-
-    private void abandonedChanged() {
-        stalls.lookSoon();
-        effects.conditionChanged();
-    }
-
-    /** Frees what a task had. Those of its deliveries that have gone back to their queue get no decision. */
-    private void release(HandlerTask<M> task, @Nullable List<AttemptOutcome> outcomes) {
         gate.taskEnded(task);
-        planner.keySearches -= task.findsKeys() ? 1 : 0;
         for (int i = 0; i < task.size(); i++) {
             InFlightDelivery<M> delivery = task.deliveries.get(i);
             if (delivery.stage == Stage.GONE) {
+                // Its channel has ended, and it kept its key's turn and its room only while the handler ran.
                 waiting.releaseKey(delivery);
                 effects.unload(delivery);
             }
         }
         crashes.ended(task, outcomes);
+        return true;
+    }
+
+    private void takeBack(HandlerTask<M> task) {
+        task.abandoned = true;
+        slots.abandoned++;
+        task.interrupt.run();
+        end(task, null);
+        effects.conditionChanged();
     }
 
     /** The task's deliveries from this index on wait again as they did before it. */
     private void putBack(HandlerTask<M> task, int from) {
         for (InFlightDelivery<M> delivery : task.deliveries.subList(from, task.size())) {
-            if (delivery.stage == Stage.RUNNING) {
-                effects.unload(delivery);
-                if (task.findsKeys()) {
-                    delivery.channel.move(delivery, Stage.ARRIVING);
-                } else {
-                    waiting.makeReady(delivery, true);
-                }
+            if (delivery.stage == Stage.RUNNING && task.findsKeys()) {
+                delivery.channel.move(delivery, Stage.ARRIVING);
+            } else if (delivery.stage == Stage.RUNNING) {
+                waiting.makeReady(delivery, true);
             }
         }
-    }
-
-    private Set<InFlightDelivery<M>> running() {
-        return slots.tasks.stream().flatMap(task -> task.deliveries.stream()).collect(Collectors.toSet());
     }
 
     private @Nullable QueueSubscription<M> ownerOf(ChannelEffects which) {
@@ -549,44 +437,13 @@ public final class QueueEngine<M> {
         return null;
     }
 
-    private void onChannel(ChannelEffects which, long now, BiConsumer<QueueSubscription<M>, ChannelState<M>> change) {
+    /** An answer to a channel that is already closing changes nothing. */
+    private void onChannel(ChannelEffects which, long now, Consumer<QueueSubscription<M>> change) {
         QueueSubscription<M> subscription = ownerOf(which);
-        ChannelState<M> channel = subscription == null ? null : subscription.channel();
-        if (subscription != null && channel != null) {
-            change.accept(subscription, channel);
-            stalls.lookSoon();
+        if (subscription != null && subscription.channel() != null) {
+            change.accept(subscription);
+            effects.conditionChanged();
             advance(now);
-        }
-    }
-
-    private final class Holder implements QueueSubscription.Holder<M> {
-        @Override
-        public boolean isWorthWaitingFor(InFlightDelivery<M> delivery, long now) {
-            return planner.isWorthWaitingFor(delivery, now);
-        }
-
-        @Override
-        public void renewBeforeHandBack(ChannelState<M> channel, long now) {
-            settler.renewBeforeHandBack(channel, now);
-        }
-
-        @Override
-        public void channelEnded(ChannelState<M> channel, boolean handedBack) {
-            Set<InFlightDelivery<M>> running = running();
-            List<InFlightDelivery<M>> held = channel.held.stream()
-                    .filter(each -> each.stage != Stage.GONE)
-                    .toList();
-            progress.get(channel.partition).save(held, handedBack);
-            waiting.drop(channel, running);
-            crashes.channelEnded(channel, handedBack);
-            for (InFlightDelivery<M> delivery : held) {
-                stalls.release(delivery);
-                if (!running.contains(delivery)) {
-                    effects.unload(delivery);
-                }
-                delivery.stage = Stage.GONE;
-                effects.forget(delivery, true);
-            }
         }
     }
 }

@@ -6,6 +6,7 @@ import io.github.amqpcontract.worker.dispatch.InFlightDelivery.Stage;
 import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.SettleCommand;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -40,18 +41,6 @@ final class QueueSubscription<M> {
         CUT_OFF
     }
 
-    /** What a subscription needs of the rest of the engine. */
-    interface Holder<M> {
-        /** Whether the delivery is likely to be finished soon. */
-        boolean isWorthWaitingFor(InFlightDelivery<M> delivery, long now);
-
-        /** Replaces those deliveries by copies that should not go back as they are. */
-        void renewBeforeHandBack(ChannelState<M> channel, long now);
-
-        /** The channel's deliveries can no longer be settled. After an Error it may be told twice. */
-        void channelEnded(ChannelState<M> channel, boolean handedBack);
-    }
-
     /** A channel that lasted this long was sound, and its end starts the backoff afresh. */
     private static final Duration SOUND = Duration.ofSeconds(5);
 
@@ -60,8 +49,9 @@ final class QueueSubscription<M> {
     private static final Duration TAKEOVER_POLL = Duration.ofSeconds(1);
 
     private final ConsumePolicy policy;
-    private final EngineEffects<M> effects;
-    private final Holder<M> holder;
+    private final TaskPlanner<M> planner;
+    private final DeliverySettler<M> settler;
+    private final SavedProgress<M> progress;
     private final int partition;
     private final boolean singleActive;
     private final long longestHold;
@@ -72,11 +62,14 @@ final class QueueSubscription<M> {
     /** From {@code OPENING} to {@code CLOSING}. */
     private @Nullable ChannelState<M> channel;
 
-    private @Nullable String outage;
+    /** Why there is no consumer although one is wanted. */
+    @Nullable
+    String outage;
+
+    long restingSince;
     private int failures;
     private long nextTry;
     private long subscribedAt = Times.NEVER;
-    private long restingSince;
 
     /** Whether the queue had no consumer when the latest channel subscribed. */
     private boolean hadQueueToItself;
@@ -84,10 +77,11 @@ final class QueueSubscription<M> {
     /** Until when a consumer on the queue may be our own last one, which the broker has not yet found dead. */
     private long lastConsumerUntil;
 
-    QueueSubscription(ConsumePolicy policy, EngineEffects<M> effects, Holder<M> holder, int partition) {
+    QueueSubscription(ConsumePolicy policy, TaskPlanner<M> planner, DeliverySettler<M> settler, int partition) {
         this.policy = policy;
-        this.effects = effects;
-        this.holder = holder;
+        this.planner = planner;
+        this.settler = settler;
+        this.progress = new SavedProgress<>(settler.effects());
         this.partition = partition;
         this.singleActive = policy.hasSingleActiveConsumer();
         this.longestHold = Times.after(0, policy.flow().longestHold());
@@ -105,16 +99,6 @@ final class QueueSubscription<M> {
 
     boolean owns(ChannelEffects which) {
         return channel != null && channel.effects == which;
-    }
-
-    /** Why there is no consumer although one is wanted. */
-    @Nullable
-    String outage() {
-        return outage;
-    }
-
-    long restingSince() {
-        return restingSince;
     }
 
     boolean awaitsAnswer() {
@@ -150,27 +134,36 @@ final class QueueSubscription<M> {
         Phase before;
         do {
             before = phase;
+            if (channel != null) {
+                channel.wish = wish;
+            }
             switch (phase) {
                 case IDLE -> openIfWanted(wish, now);
                 case RESTING -> phase = wish == Wish.CONSUME ? phase : Phase.IDLE;
-                case CONSUMING -> consume(Objects.requireNonNull(channel), wish, now);
-                case FINISHING -> finish(Objects.requireNonNull(channel), wish, now);
-                case HANDING_BACK -> handBack(Objects.requireNonNull(channel), now);
+                case CONSUMING -> consume(open(), now);
+                case FINISHING -> finish(open(), now);
+                case HANDING_BACK -> handBack(open(), now);
                 case OPENING, CLOSING -> {}
             }
         } while (phase != before);
+        if (channel() != null && open().hasAcksToSend() && now >= open().acks.dueAt()) {
+            open().sendAcks();
+        }
+    }
+
+    private ChannelState<M> open() {
+        return Objects.requireNonNull(channel);
     }
 
     private void openIfWanted(Wish wish, long now) {
         if (wish == Wish.CONSUME && now >= nextTry) {
-            channel =
-                    new ChannelState<>(effects.openChannel(partition, failures > 0), partition, policy.prefetch(), now);
+            channel = new ChannelState<>(settler.effects(), partition, failures > 0, policy.prefetch(), now);
             phase = Phase.OPENING;
         }
     }
 
-    private void consume(ChannelState<M> open, Wish wish, long now) {
-        if (wish != Wish.CONSUME) {
+    private void consume(ChannelState<M> open, long now) {
+        if (open.wish != Wish.CONSUME) {
             // A stream loses nothing by our stopping, and behind a single active consumer the next one is waiting.
             open.runsUpTo = mayCancel() ? Long.MAX_VALUE : singleActive || policy.isStream() ? 0 : open.lastTag;
             phase = Phase.FINISHING;
@@ -190,17 +183,13 @@ final class QueueSubscription<M> {
     /** While the oldest runs, a hand-back would have to wait for it, and would only hold up the others. */
     private boolean isOverdue(ChannelState<M> open, long now) {
         InFlightDelivery<M> oldest = open.oldest;
-        return oldest != null && now >= overdueAt(open, oldest) && !isBusy(oldest);
+        return oldest != null && now >= overdueAt(open, oldest) && !oldest.stage.isBusy();
     }
 
     /** Ordered deliveries that near the limit stay while any are being finished. The broker's own timeout costs fewer returns. */
     private long overdueAt(ChannelState<M> open, InFlightDelivery<M> oldest) {
         boolean precious = policy.keyed() && policy.limit().isRising(oldest.returns);
         return Math.max(oldest.arrivedAt, precious ? open.finishedAt : 0) + longestHold;
-    }
-
-    private static boolean isBusy(InFlightDelivery<?> delivery) {
-        return delivery.stage == Stage.RUNNING || delivery.stage == Stage.SETTLING;
     }
 
     /**
@@ -214,15 +203,15 @@ final class QueueSubscription<M> {
                 && open.consumer == Consumer.ACTIVE
                 && now >= Times.after(open.lastNewsAt, TAKEOVER_POLL)
                 && open.held.size() < policy.prefetch()
-                && open.held.size() > open.running + open.settling
-                && !(keepsComingBack(oldest) && holder.isWorthWaitingFor(oldest, now));
+                && open.held.size() > open.busy
+                && !(keepsComingBack(oldest) && planner.isWorthWaitingFor(oldest, now));
     }
 
-    private void finish(ChannelState<M> open, Wish wish, long now) {
-        if (wish == Wish.CONSUME) {
+    private void finish(ChannelState<M> open, long now) {
+        if (open.wish == Wish.CONSUME) {
             open.runsUpTo = Long.MAX_VALUE;
             phase = Phase.CONSUMING;
-        } else if (wish == Wish.CUT_OFF || isOverdue(open, now)) {
+        } else if (open.wish == Wish.CUT_OFF || isOverdue(open, now)) {
             beginHandBack(open, Phase.IDLE);
         } else if (!cancelIfAllowed(open)) {
             if (open.runsUpTo < open.lastTag) {
@@ -230,7 +219,7 @@ final class QueueSubscription<M> {
                         .filter(this::keepsComingBack)
                         .forEach(each -> open.runsUpTo = Math.max(open.runsUpTo, each.tag));
             }
-            if (hasFinished(open, wish, now)) {
+            if (hasFinished(open, now)) {
                 beginHandBack(open, Phase.IDLE);
             }
         }
@@ -242,15 +231,13 @@ final class QueueSubscription<M> {
     }
 
     /** A consumer that has only just started may yet be sent deliveries that keep coming back. */
-    private boolean hasFinished(ChannelState<M> open, Wish wish, long now) {
-        if (open.running + open.settling > 0
-                || open.awaitsAnswer()
-                || (open.consumer == Consumer.ACTIVE && now < firstDeliveriesBy())) {
+    private boolean hasFinished(ChannelState<M> open, long now) {
+        if (open.busy > 0 || open.awaitsAnswer() || (open.consumer == Consumer.ACTIVE && now < firstDeliveriesBy())) {
             return false;
         }
         return open.held.stream()
                 .noneMatch(each ->
-                        each.tag <= open.runsUpTo && (wish == Wish.PAUSE || holder.isWorthWaitingFor(each, now)));
+                        each.tag <= open.runsUpTo && (open.wish == Wish.PAUSE || planner.isWorthWaitingFor(each, now)));
     }
 
     private void beginHandBack(ChannelState<M> open, Phase next) {
@@ -261,8 +248,8 @@ final class QueueSubscription<M> {
 
     private void handBack(ChannelState<M> open, long now) {
         if (!cancelIfAllowed(open) && !open.awaitsAnswer()) {
-            holder.renewBeforeHandBack(open, now);
-            if (open.running + open.settling == 0) {
+            settler.renewBeforeHandBack(open, now);
+            if (open.busy == 0) {
                 close();
             }
         }
@@ -293,13 +280,14 @@ final class QueueSubscription<M> {
             }
             phase = Phase.CLOSING;
             open.effects.close(open.oldest == null);
-            holder.channelEnded(open, true);
+            channelEnded(true);
         }
     }
 
     /** Ends its rest. */
-    void recall() {
+    void recall(long now) {
         phase = Phase.IDLE;
+        openIfWanted(Wish.CONSUME, now);
     }
 
     void tryAgainNow() {
@@ -318,15 +306,32 @@ final class QueueSubscription<M> {
         }
     }
 
-    void subscribed(ChannelState<M> open, long now) {
-        open.consumer = Consumer.ACTIVE;
-        open.lastNewsAt = now;
+    void subscribed(long now) {
+        open().consumer = Consumer.ACTIVE;
+        open().lastNewsAt = now;
         subscribedAt = Math.min(subscribedAt, now);
         outage = null;
     }
 
+    void cancelled() {
+        open().consumer = Consumer.NONE;
+    }
+
+    /** False if its channel is closing, so that the broker has the delivery again. */
+    boolean accept(InFlightDelivery<M> delivery, long now) {
+        if (phase != Phase.CLOSING) {
+            open().add(delivery, now);
+            delivery.explainedReturns = policy.settle().requeuedRetries(delivery.returns);
+            if (delivery.returns > 0 || policy.isStream()) {
+                progress.restore(delivery);
+            }
+        }
+        return phase != Phase.CLOSING;
+    }
+
     /** One count may be of a message that is on its way to us, so it takes two in a row. */
-    void counted(ChannelState<M> open, long ready, long now) {
+    void counted(long ready, long now) {
+        ChannelState<M> open = open();
         open.consumer = Consumer.ACTIVE;
         if (ready > 0 && open.sawReady && phase == Phase.CONSUMING) {
             beginHandBack(open, Phase.IDLE);
@@ -337,13 +342,12 @@ final class QueueSubscription<M> {
 
     /** {@code brokerMayLag} is how long the broker may take to notice, and to take back what the channel held. */
     void closed(String why, Duration brokerMayLag, long now, double chance) {
-        ChannelState<M> last = Objects.requireNonNull(channel);
-        if (last.consumer != Consumer.NONE) {
+        if (open().consumer != Consumer.NONE) {
             lastConsumerUntil = hadQueueToItself ? Times.after(now, brokerMayLag) : 0;
         }
         if (phase != Phase.CLOSING) {
             fail(why, now, chance);
-            holder.channelEnded(last, false);
+            channelEnded(false);
         }
         channel = null;
         phase = afterClosing;
@@ -354,12 +358,19 @@ final class QueueSubscription<M> {
 
     /** After an Error: closes the channel with nothing more acked, even if that has been asked for before. */
     void giveUp(String why, long now, double chance) {
-        ChannelState<M> last = channel;
-        if (last != null) {
+        if (channel != null) {
             fail(why, now, chance);
-            last.effects.close(false);
-            holder.channelEnded(last, false);
+            open().effects.close(false);
+            channelEnded(false);
         }
+    }
+
+    /** The channel's deliveries can no longer be settled. After an Error this may happen twice. */
+    private void channelEnded(boolean handedBack) {
+        List<InFlightDelivery<M>> held =
+                open().held.stream().filter(each -> each.stage != Stage.GONE).toList();
+        progress.save(held, handedBack);
+        settler.forget(open(), held, handedBack);
     }
 
     private void fail(String why, long now, double chance) {

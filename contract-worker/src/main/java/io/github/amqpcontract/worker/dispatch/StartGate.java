@@ -1,84 +1,59 @@
 package io.github.amqpcontract.worker.dispatch;
 
-import io.github.amqpcontract.worker.settle.AttemptOutcome;
-import io.github.amqpcontract.worker.settle.FailureKind;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Objects;
 
 /** Decides when a handler of one queue may start, by the rate limit and the circuit breaker. */
 final class StartGate {
-    private final @Nullable RateWindow rate;
-    final @Nullable CircuitBreaker breaker;
+    private static final FlowPolicy.Rate ANY_RATE = new FlowPolicy.Rate(Integer.MAX_VALUE, Duration.ZERO);
+
+    final CircuitBreaker breaker;
+    private final FlowPolicy.Rate rate;
+
+    /** When each of the latest starts stops counting against the rate, earliest first. */
+    private final ArrayDeque<Long> expiries = new ArrayDeque<>();
+
+    /** A start counts from when its task is given out, but its period runs from when its handler begins, after decoding. */
+    private int aboutToBegin;
 
     StartGate(FlowPolicy flow) {
-        this.rate = flow.rate() == null ? null : new RateWindow(flow.rate());
-        this.breaker = flow.breaker() == null ? null : new CircuitBreaker(flow.breaker());
+        this.rate = Objects.requireNonNullElse(flow.rate(), ANY_RATE);
+        this.breaker = new CircuitBreaker(flow.breaker());
     }
 
-    /** Why the breaker holds messages back, if it does. */
-    @Nullable
-    String outage() {
-        return breaker == null ? null : breaker.outage();
-    }
-
-    /** When the rate limit and the breaker next allow a start. */
+    /** The earliest time of another start. It is unknown while that depends on one that is about to begin. */
     long opensAt() {
-        return Math.max(rate == null ? 0 : rate.opensAt(), breaker == null ? 0 : breaker.opensAt());
+        boolean used = aboutToBegin + expiries.size() >= rate.starts();
+        return Math.max(breaker.opensAt(), !used ? 0 : expiries.isEmpty() ? Times.NEVER : expiries.element());
     }
 
     void started(HandlerTask<?> task, long now) {
+        while (!expiries.isEmpty() && expiries.element() <= now) {
+            expiries.remove();
+        }
+        aboutToBegin++;
         task.holdsStart = true;
-        task.probes = outage() != null;
-        if (rate != null) {
-            rate.reserve(now);
-        }
-        if (breaker != null) {
-            breaker.started(now);
-        }
+        breaker.started(task, now);
     }
 
     /** A task that has been taken back may still begin, and then counts all the same. */
     void handlerBegins(HandlerTask<?> task, long now) {
-        if (rate != null) {
-            if (task.holdsStart) {
-                rate.cancel();
-            }
-            rate.begun(now);
-        }
+        aboutToBegin -= task.holdsStart ? 1 : 0;
         task.holdsStart = false;
         task.begun = true;
-    }
-
-    /**
-     * A handler that began before the breaker opened says nothing about the outage's end. Nor do the halves of a failed batch
-     * say anything new, since one bad message fails several of them in a row.
-     */
-    void attemptEnded(HandlerTask<?> task, List<AttemptOutcome> outcomes, long now) {
-        if (breaker == null || !task.begun || (outage() != null && !task.probes)) {
-            return;
-        }
-        AttemptOutcome.Failure telling = null;
-        for (AttemptOutcome outcome : outcomes) {
-            AttemptOutcome.Failure failure = outcome.failure();
-            if (failure == null) {
-                breaker.succeeded();
-                return;
-            }
-            telling = telling == null || telling.kind() == FailureKind.INVALID ? failure : telling;
-        }
-        if (telling != null && (task.size() == 1 || task.deliveries.get(0).half == null)) {
-            breaker.failed(telling, now);
+        expiries.add(Times.after(now, rate.period()));
+        if (aboutToBegin + expiries.size() > rate.starts()) {
+            expiries.remove();
         }
     }
 
-    /** Gives back the start of a task whose handler never began. */
+    /** Gives back the start of a task whose handler never began, as that of an invalid message does not. */
     void taskEnded(HandlerTask<?> task) {
-        if (task.holdsStart && rate != null) {
-            rate.cancel();
+        if (task.holdsStart) {
+            aboutToBegin--;
+            task.holdsStart = false;
+            breaker.neverBegan(task);
         }
-        if (task.holdsStart && task.probes && breaker != null) {
-            breaker.tryWasWasted();
-        }
-        task.holdsStart = false;
     }
 }

@@ -6,67 +6,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses what a thread begins on: a search for keys, one delivery, or a batch. */
-final class TaskPlanner<M> {
+record TaskPlanner<M>(
+        ConsumePolicy policy,
+        EngineEffects<M> effects,
+        List<QueueSubscription<M>> subscriptions,
+        WaitingDeliveries<M> waiting,
+        HandlerSlots<M> slots,
+        StartGate gate,
+        CrashWatch<M> crashes) {
     /** Their handlers wait for the last of these keys. */
     private static final int MOST_KEYS = 32;
 
     /** A drain does not wait for a start or a retry that is further off. */
     private static final Duration SOON = Duration.ofSeconds(2);
 
-    private final ConsumePolicy policy;
-    private final EngineEffects<M> effects;
-    private final List<QueueSubscription<M>> subscriptions;
-    private final WaitingDeliveries<M> waiting;
-    private final StartGate gate;
-    private final CrashWatch<M> crashes;
-
-    private final Supplier<Wish> wish;
-    private long roomsMade;
-
-    /** The searches for keys that are under way. */
-    int keySearches;
-
-    TaskPlanner(
-            ConsumePolicy policy,
-            EngineEffects<M> effects,
-            List<QueueSubscription<M>> subscriptions,
-            WaitingDeliveries<M> waiting,
-            StartGate gate,
-            CrashWatch<M> crashes,
-            Supplier<Wish> wish) {
-        this.wish = wish;
-        this.policy = policy;
-        this.effects = effects;
-        this.subscriptions = subscriptions;
-        this.waiting = waiting;
-        this.gate = gate;
-        this.crashes = crashes;
+    /** The channels on which deliveries can be settled. */
+    Stream<ChannelState<M>> channels() {
+        return subscriptions.stream().flatMap(each -> Stream.ofNullable(each.channel()));
     }
 
-    void roomMade() {
-        roomsMade++;
-    }
-
-    boolean lacksRoom(InFlightDelivery<M> delivery) {
-        return delivery.refusedRoomAt == roomsMade;
+    boolean hasWork(long now) {
+        return slots.free() > 0 && next(now) != null;
     }
 
     /** The delivery that a thread could begin on now. */
-    @Nullable
-    InFlightDelivery<M> next(long now) {
+    private @Nullable InFlightDelivery<M> next(long now) {
         InFlightDelivery<M> ready = now >= gate.opensAt() ? firstReady(now) : null;
-        if (ready != null
-                && (!joinsBatches(ready)
-                        || wish.get() != Wish.CONSUME
-                        || ready.half != null
-                        || isBatchDue(ready, now))) {
-            return ready;
-        }
-        return firstWithoutKey(now);
+        return ready != null && (!joinsBatches(ready) || isBatchDue(ready, now)) ? ready : firstWithoutKey(now);
     }
 
     private @Nullable InFlightDelivery<M> firstReady(long now) {
@@ -97,22 +67,24 @@ final class TaskPlanner<M> {
     /** A drain does not try a postponed delivery again, since its outage may be the shutdown itself. */
     private boolean mayBegin(InFlightDelivery<M> delivery, long now) {
         return delivery.tag <= delivery.channel.runsUpTo
-                && (delivery.postponements == 0 || wish.get() != Wish.DRAIN)
-                && !lacksRoom(delivery)
+                && (delivery.postponements == 0 || delivery.channel.wish != Wish.DRAIN)
+                && !delivery.lacksRoom
                 && crashes.allows(delivery, now);
     }
 
     /** A suspect must not take others with it, and an open breaker tries one message at a time. */
     private boolean joinsBatches(InFlightDelivery<M> delivery) {
-        return delivery.batchHandler != null && !delivery.caution.isSuspect() && gate.outage() == null;
+        return delivery.batchHandler != null && !delivery.caution.isSuspect() && gate.breaker.outage() == null;
     }
 
     /** Were a batch to start as soon as its first delivery had its key or its turn, that one would run alone. */
     private boolean isBatchDue(InFlightDelivery<M> first, long now) {
         return waiting.ready.size() >= batchSize()
+                || first.half != null
+                || first.channel.wish != Wish.CONSUME
                 || (now >= batchDueAt(first)
-                        && keySearches == 0
-                        && !waiting.awaitsReports()
+                        && slots.tasks.stream().noneMatch(HandlerTask::findsKeys)
+                        && waiting.unreported.isEmpty()
                         && firstWithoutKey(now) == null);
     }
 
@@ -128,7 +100,8 @@ final class TaskPlanner<M> {
     /** Whether the delivery is likely to be finished soon, so that a drain has reason to wait for it. */
     boolean isWorthWaitingFor(InFlightDelivery<M> delivery, long now) {
         long soon = Times.after(now, SOON);
-        boolean gateOpensSoon = gate.outage() == null && (gate.opensAt() <= soon || gate.opensAt() == Times.NEVER);
+        boolean gateOpensSoon =
+                gate.breaker.outage() == null && (gate.opensAt() <= soon || gate.opensAt() == Times.NEVER);
         InFlightDelivery<M> ahead = crashes.aheadOf(delivery);
         return switch (delivery.stage) {
             case ARRIVING, READY -> {
@@ -145,7 +118,7 @@ final class TaskPlanner<M> {
 
     /** The earlier of {@code best} and the next time at which {@link #next} may give another answer. */
     long wakeAt(long best, long now) {
-        long at = Times.earlier(Times.earlier(best, gate.opensAt(), now), crashes.quietAt(), now);
+        long at = Times.earlier(Times.earlier(best, gate.opensAt(), now), crashes.quietAt, now);
         InFlightDelivery<M> first = policy.flow().batch() == null ? null : firstReady(now);
         return first == null ? at : Times.earlier(at, batchDueAt(first), now);
     }
@@ -153,9 +126,9 @@ final class TaskPlanner<M> {
     /** Takes the deliveries of the next task out of their lines. Null if there is none that has room. */
     @Nullable
     HandlerTask<M> take(Runnable interrupt, long now) {
-        InFlightDelivery<M> first = next(now);
+        InFlightDelivery<M> first = slots.free() > 0 ? next(now) : null;
         while (first != null && !effects.makeRoom(first, true)) {
-            first.refusedRoomAt = roomsMade;
+            first.lacksRoom = true;
             first = next(now);
         }
         if (first == null) {
@@ -169,10 +142,8 @@ final class TaskPlanner<M> {
             delivery.channel.move(delivery, Stage.RUNNING);
             delivery.channel.progressAt = findsKeys ? delivery.channel.progressAt : now;
         }
-        crashes.began(task);
-        if (findsKeys) {
-            keySearches++;
-        } else {
+        slots.tasks.add(task);
+        if (!findsKeys) {
             gate.started(task, now);
         }
         return task;

@@ -13,32 +13,26 @@ import java.util.Set;
 
 /** The deliveries of all of a queue's channels that wait for a thread, for their key's turn or for a time. */
 final class WaitingDeliveries<M> {
-    /** The delivery that has a key's turn, and those behind it. */
-    private static final class Turn<M> {
-        InFlightDelivery<M> holder;
-        final ArrayDeque<InFlightDelivery<M>> behind = new ArrayDeque<>(1);
-
-        Turn(InFlightDelivery<M> holder) {
-            this.holder = holder;
-        }
-    }
-
     final ArrayDeque<InFlightDelivery<M>> ready = new ArrayDeque<>();
-    private final Map<Object, Turn<M>> turns = new HashMap<>();
+
+    /** Each key's deliveries in their order. The first has the turn. */
+    private final Map<Object, ArrayDeque<InFlightDelivery<M>>> byKey = new HashMap<>();
+
     private final PriorityQueue<InFlightDelivery<M>> delayed = new PriorityQueue<>(
             Comparator.<InFlightDelivery<M>>comparingLong(each -> each.wakeAt).thenComparingLong(each -> each.tag));
 
     /** Settled deliveries that keep their key's turn until the listeners have been told. */
-    private final Set<InFlightDelivery<M>> unreported = new HashSet<>();
+    final Set<InFlightDelivery<M>> unreported = new HashSet<>();
 
     /** For a delivery whose key is known, or that needs none. */
     void add(InFlightDelivery<M> delivery) {
-        Turn<M> turn = delivery.key == null ? null : turns.computeIfAbsent(delivery.key, key -> new Turn<>(delivery));
-        if (turn == null || turn.holder == delivery) {
+        if (delivery.key != null) {
+            byKey.computeIfAbsent(delivery.key, key -> new ArrayDeque<>(1)).add(delivery);
+        }
+        if (delivery.key == null || holderOfKey(delivery) == delivery) {
             makeReady(delivery, false);
         } else {
             delivery.channel.move(delivery, Stage.BEHIND_KEY);
-            turn.behind.add(delivery);
         }
     }
 
@@ -52,41 +46,22 @@ final class WaitingDeliveries<M> {
         }
     }
 
-    /** The delivery that this one is {@link Stage#BEHIND_KEY behind}. */
+    /** The delivery that has the turn of this one's key. */
     InFlightDelivery<M> holderOfKey(InFlightDelivery<M> delivery) {
-        return Objects.requireNonNull(turns.get(delivery.key)).holder;
+        return Objects.requireNonNull(byKey.get(delivery.key)).element();
     }
 
     /** Passes on the delivery's turn, if it has one. */
     void releaseKey(InFlightDelivery<M> delivery) {
-        Turn<M> turn = delivery.key == null ? null : turns.get(delivery.key);
-        if (turn == null || turn.holder != delivery) {
-            return;
+        ArrayDeque<InFlightDelivery<M>> line = delivery.key == null ? null : byKey.get(delivery.key);
+        if (line != null && line.peek() == delivery) {
+            line.remove();
+            if (line.isEmpty()) {
+                byKey.remove(delivery.key);
+            } else {
+                makeReady(line.element(), false);
+            }
         }
-        InFlightDelivery<M> next = turn.behind.poll();
-        if (next == null) {
-            turns.remove(delivery.key);
-        } else {
-            turn.holder = next;
-            makeReady(next, false);
-        }
-    }
-
-    void awaitReport(InFlightDelivery<M> delivery) {
-        unreported.add(delivery);
-    }
-
-    boolean awaitsReports() {
-        return !unreported.isEmpty();
-    }
-
-    /** Gives whether a key was waiting for that. */
-    boolean reported(InFlightDelivery<M> delivery) {
-        boolean awaited = unreported.remove(delivery);
-        if (awaited) {
-            releaseKey(delivery);
-        }
-        return awaited;
     }
 
     /** The delivery keeps its key's turn. */
@@ -119,10 +94,11 @@ final class WaitingDeliveries<M> {
     void drop(ChannelState<M> channel, Set<InFlightDelivery<M>> running) {
         ready.removeIf(each -> each.channel == channel);
         delayed.removeIf(each -> each.channel == channel);
-        for (Turn<M> turn : List.copyOf(turns.values())) {
-            turn.behind.removeIf(each -> each.channel == channel);
-            if (turn.holder.channel == channel && !running.contains(turn.holder)) {
-                releaseKey(turn.holder);
+        for (ArrayDeque<InFlightDelivery<M>> line : List.copyOf(byKey.values())) {
+            InFlightDelivery<M> holder = line.element();
+            line.removeIf(each -> each.channel == channel && each != holder);
+            if (holder.channel == channel && !running.contains(holder)) {
+                releaseKey(holder);
             }
         }
     }
@@ -130,6 +106,6 @@ final class WaitingDeliveries<M> {
     /** After an Error, once every channel has ended: frees the keys whose release may have been lost. */
     void keepOnlyKeysOf(Set<InFlightDelivery<M>> running) {
         unreported.clear();
-        turns.values().removeIf(turn -> !running.contains(turn.holder));
+        byKey.values().removeIf(line -> !running.contains(line.peek()));
     }
 }

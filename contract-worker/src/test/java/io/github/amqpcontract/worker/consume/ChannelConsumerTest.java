@@ -86,7 +86,8 @@ class ChannelConsumerTest {
                                 new byte[0]);
             }
 
-            assertThat(shell.ask(QueueEngine::condition).cause()).contains("planted");
+            assertThat(shell.ask(engine -> engine.condition(shell.now())).cause())
+                    .contains("planted");
             assertThat(effects).containsOnlyOnce("forget");
             assertThat(broker.calls.take()).isEqualTo("abort");
         }

@@ -82,7 +82,7 @@ class EngineShellTest {
         });
 
         assertThat(calls).containsSubsequence("openChannel", "a later effect", "close");
-        assertThat(shell.ask(QueueEngine::condition).cause()).contains("planted");
+        assertThat(shell.ask(engine -> engine.condition(shell.now())).cause()).contains("planted");
 
         calls.clear();
         shell.tell((engine, now) -> engine.channelClosed(channel, "closed", Duration.ZERO, now));
@@ -112,6 +112,6 @@ class EngineShellTest {
         while (shell.failedRecovery() != null) {
             Thread.sleep(5);
         }
-        assertThat(shell.ask(QueueEngine::condition).cause()).contains("planted");
+        assertThat(shell.ask(engine -> engine.condition(shell.now())).cause()).contains("planted");
     }
 }

@@ -25,20 +25,10 @@ class HandlerSlotsTest {
             worker.pass(ofSeconds(1));
         }
         assertThat(worker.begin()).isNull();
-        assertThat(worker.engine.condition().cause()).isEqualTo("2 handlers that timed out are still running");
+        assertThat(worker.engine.condition(worker.now).cause())
+                .isEqualTo("2 handlers that timed out are still running");
 
         worker.finish(stuck.get(0), HANDLED);
         assertThat(worker.run(HANDLED)).containsExactly("c1");
-    }
-
-    @Test
-    void aRefusedThreadIsAskedForAgainAMomentLater() {
-        var slots = new HandlerSlots<String>(1, 1);
-        slots.threadStarting();
-        assertThat(slots.mayStartThread(0)).isFalse();
-        slots.threadRefused("full", 0);
-
-        assertThat(slots.mayStartThread(0)).isFalse();
-        assertThat(slots.mayStartThread(slots.nextStart())).isTrue();
     }
 }

@@ -123,7 +123,7 @@ final class ScriptedEngine implements EngineEffects<String> {
     /** The next attempt that a thread would get, after any keys have been found. Null if there is none. */
     HandlerTask<String> begin() {
         while (true) {
-            HandlerTask<String> task = engine.threadReady(true, () -> {}, now);
+            HandlerTask<String> task = engine.take(() -> {}, now);
             if (task == null || !task.findsKeys()) {
                 event(task == null ? () -> {} : () -> engine.handlerBegins(task, now));
                 return task;
@@ -137,7 +137,7 @@ final class ScriptedEngine implements EngineEffects<String> {
     void finish(HandlerTask<String> task, AttemptOutcome outcome) {
         event(() -> {
             engine.handlerFinished(task, Collections.nCopies(task.size(), outcome), now);
-            engine.threadLeft(now);
+            engine.caughtUp(now);
         });
     }
 
@@ -173,11 +173,6 @@ final class ScriptedEngine implements EngineEffects<String> {
         channels.put(partition, channel);
         answers.add(() -> engine.channelOpened(channel, consumersAtBroker, now));
         return channel;
-    }
-
-    @Override
-    public void startThread() {
-        // A test asks for work itself, with begin().
     }
 
     @Override
@@ -236,9 +231,6 @@ final class ScriptedEngine implements EngineEffects<String> {
     public boolean settled(InFlightDelivery<String> delivery, Settlement.Action action) {
         return false;
     }
-
-    @Override
-    public void renewalRefused(InFlightDelivery<String> delivery, String why) {}
 
     @Override
     public void conditionChanged() {}

@@ -43,7 +43,7 @@ class StartGateTest {
 
         gate.taskEnded(start(gate, 10 * SECOND, 1));
         assertThat(gate.opensAt()).isLessThanOrEqualTo(10 * SECOND);
-        assertThat(gate.outage()).contains("down");
+        assertThat(gate.breaker.outage()).contains("down");
     }
 
     @Test
@@ -54,12 +54,12 @@ class StartGateTest {
         half.deliveries.get(0).half = new Object();
         fail(gate, half);
 
-        assertThat(gate.outage()).isNull();
+        assertThat(gate.breaker.outage()).isNull();
     }
 
     private static void fail(StartGate gate, HandlerTask<String> task) {
         gate.handlerBegins(task, 0);
-        gate.attemptEnded(task, Collections.nCopies(task.size(), RETRY), 0);
+        gate.breaker.attemptEnded(task, Collections.nCopies(task.size(), RETRY), 0);
     }
 
     private static HandlerTask<String> start(StartGate gate, long now, int messages) {
@@ -76,8 +76,8 @@ class StartGateTest {
         HandlerTask<String> slow = start(gate, 0, 1);
         gate.handlerBegins(slow, 0);
         fail(gate, start(gate, 0, 1));
-        gate.attemptEnded(slow, List.of(AttemptOutcome.HANDLED), SECOND);
+        gate.breaker.attemptEnded(slow, List.of(AttemptOutcome.HANDLED), SECOND);
 
-        assertThat(gate.outage()).contains("down");
+        assertThat(gate.breaker.outage()).contains("down");
     }
 }

@@ -4,8 +4,8 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
+import io.github.amqpcontract.worker.consume.ThreadRoster;
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
-import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.FailureKind;
@@ -63,16 +63,19 @@ final class ModelHandlers {
     void startThread() {
         simulation.scheduler.soon("a thread starts in", worker, () -> {
             if (simulation.refusesThread()) {
-                worker.tell((engine, now) -> engine.threadRefused("planted", now));
+                worker.tell((engine, now) -> worker.roster.refused("planted", now));
+                long retry = simulation.scheduler.now() + ThreadRoster.REFUSAL_DELAY.toNanos();
+                simulation.scheduler.at(retry, "asks again for a thread in", worker, () -> worker.tell((e, now) -> {}));
             } else {
-                askForWork(true);
+                worker.roster.started();
+                askForWork();
             }
         });
     }
 
-    private void askForWork(boolean first) {
+    private void askForWork() {
         AtomicReference<HandlerTask<Handout>> given = new AtomicReference<>();
-        worker.tell((engine, now) -> given.set(engine.threadReady(first, () -> interrupted(given.get()), now)));
+        worker.tell((engine, now) -> given.set(worker.roster.take(engine, () -> interrupted(given.get()), now)));
         HandlerTask<Handout> task = given.get();
         if (task == null) {
             return;
@@ -135,14 +138,13 @@ final class ModelHandlers {
         message.givenUp = true;
         simulation.scheduler.soon("condemns", task.message(0), () -> {
             leave(task);
-            worker.tell((engine, now) -> {
+            end(task, (engine, now) -> {
                 if (task.findsKeys()) {
                     engine.keysFound(task, Collections.singletonList(null), "", now);
                 } else {
                     engine.handlerFinished(task, List.of(CRASHED), now);
                 }
             });
-            goOn(task);
         });
     }
 
@@ -238,8 +240,7 @@ final class ModelHandlers {
                 .takeWhile(message -> !runsShort(message))
                 .<Object>map(message -> message.plan.key())
                 .toList();
-        worker.tell((engine, now) -> engine.keysFound(task, keys, "planted", now));
-        goOn(task);
+        end(task, (engine, now) -> engine.keysFound(task, keys, "planted", now));
     }
 
     private void finish(HandlerTask<Handout> task) {
@@ -256,8 +257,7 @@ final class ModelHandlers {
         if (counts) {
             ended(task, outcome);
         }
-        worker.tell((engine, now) -> engine.handlerFinished(task, Collections.nCopies(task.size(), outcome), now));
-        goOn(task);
+        end(task, (engine, now) -> engine.handlerFinished(task, Collections.nCopies(task.size(), outcome), now));
     }
 
     /** A batch ends as the first of its messages that fails would end alone. */
@@ -301,13 +301,19 @@ final class ModelHandlers {
         }
     }
 
-    private void goOn(HandlerTask<Handout> task) {
+    private void end(HandlerTask<Handout> task, ModelWorker.Event end) {
+        worker.tell((engine, now) -> {
+            end.apply(engine, now);
+            if (!task.isAbandoned()) {
+                worker.roster.isComingBack();
+            }
+        });
         if (!task.isAbandoned()) {
             simulation.scheduler.soon("a thread comes back in", worker, () -> {
                 if (scenario.sharedExecutor()) {
-                    worker.tell(QueueEngine::threadLeft);
+                    worker.tell(worker.roster::left);
                 } else {
-                    askForWork(false);
+                    askForWork();
                 }
             });
         }

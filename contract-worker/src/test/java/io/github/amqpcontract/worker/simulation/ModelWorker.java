@@ -1,6 +1,7 @@
 package io.github.amqpcontract.worker.simulation;
 
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.consume.ThreadRoster;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
@@ -33,6 +34,7 @@ final class ModelWorker implements EngineEffects<Handout> {
     private final String name;
     private final QueueEngine<Handout> engine;
     private final ModelHandlers handlers;
+    final ThreadRoster roster = new ThreadRoster();
 
     private final Map<Handout, ModelChannel> held = new HashMap<>();
     private final List<ModelChannel> channels = new ArrayList<>();
@@ -45,6 +47,7 @@ final class ModelWorker implements EngineEffects<Handout> {
     private Object inRoom;
 
     private boolean awaitsRoom;
+    private boolean awaitsLook;
     private Scheduler.Step timer;
 
     boolean paused;
@@ -76,10 +79,32 @@ final class ModelWorker implements EngineEffects<Handout> {
         }
         try {
             event.apply(engine, scheduler.now());
+            startThreadIfWanted();
         } catch (PlantedError error) {
             scheduler.note("recovers from an Error:", this);
             handlers.flow.forgetFailures();
+            roster.recount();
             engine.recover("an Error", scheduler.now());
+            startThreadIfWanted();
+        }
+        keepLooking();
+    }
+
+    /** The worker looks at its condition each second. A look tells the engine nothing, so it hides no forgotten timer. */
+    private void keepLooking() {
+        if (!awaitsLook && !killed && (!held.isEmpty() || !engine.isSteady())) {
+            awaitsLook = true;
+            scheduler.at(scheduler.now() + Duration.ofSeconds(1).toNanos(), "looks at", this, () -> {
+                awaitsLook = false;
+                keepLooking();
+            });
+        }
+    }
+
+    private void startThreadIfWanted() {
+        if (roster.shouldStart(engine, scheduler.now())) {
+            mayThrow();
+            handlers.startThread();
         }
     }
 
@@ -141,7 +166,7 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     boolean looksWell() {
-        return !paused && !draining && !killed && engine.condition() == null;
+        return !paused && !draining && !killed && roster.condition(engine, scheduler.now()) == null;
     }
 
     ModelChannel channelOf(Handout handout) {
@@ -206,12 +231,6 @@ final class ModelWorker implements EngineEffects<Handout> {
         mayThrow();
         channels.add(new ModelChannel(this, scheduler, simulation.queues.get(partition), priorities[partition]));
         return channels.get(channels.size() - 1);
-    }
-
-    @Override
-    public void startThread() {
-        mayThrow();
-        handlers.startThread();
     }
 
     @Override
@@ -358,9 +377,6 @@ final class ModelWorker implements EngineEffects<Handout> {
         }
         return scenario.listeners();
     }
-
-    @Override
-    public void renewalRefused(InFlightDelivery<Handout> delivery, String why) {}
 
     @Override
     public void conditionChanged() {

@@ -84,8 +84,8 @@ class MessageVersionsTest {
         List<DeadLetter> letters = broker.awaitDeadLetters(NEW, 2);
         assertThat(seen).containsExactlyInAnyOrder(ADA, ADA, ALAN, ALAN);
         assertThat(letters)
-                .extracting(letter -> CUSTOMER.decode(letter.replay().orElseThrow())
-                        .getOrThrow())
+                .extracting(
+                        letter -> CUSTOMER.decode(letter.replay().orElseThrow()).getOrThrow())
                 .containsExactlyInAnyOrder(ADA, ALAN);
         assertThat(letters)
                 .extracting(letter -> new String(letter.raw().body(), UTF_8))

@@ -13,7 +13,7 @@ import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.worker.dispatch.QueueCondition.Kind;
 import org.junit.jupiter.api.Test;
 
-class StallWatchTest {
+class StallDiagnosisTest {
     private static final Queue PATIENT = quorum().retry(Retry.immediateRequeue());
 
     @Test
@@ -21,16 +21,17 @@ class StallWatchTest {
         var worker = ScriptedEngine.unordered(quorum(), 2);
         worker.deliver("a");
         worker.run(POSTPONE);
-        assertThat(worker.engine.condition()).isEqualTo(new QueueCondition(Kind.DEGRADED, 0, "a is postponed: down"));
+        assertThat(worker.engine.condition(worker.now))
+                .isEqualTo(new QueueCondition(Kind.DEGRADED, 0, "a is postponed: down"));
 
         worker.deliver("b");
         worker.run(POSTPONE);
-        assertThat(worker.engine.condition().kind()).isEqualTo(Kind.HOLDING);
+        assertThat(worker.engine.condition(worker.now).kind()).isEqualTo(Kind.HOLDING);
 
         worker.pass(ofSeconds(1));
         worker.run(HANDLED);
         worker.run(HANDLED);
-        assertThat(worker.engine.condition()).isNull();
+        assertThat(worker.engine.condition(worker.now)).isNull();
     }
 
     @Test
@@ -44,8 +45,8 @@ class StallWatchTest {
             worker.pass(ofSeconds(1));
         }
 
-        assertThat(worker.engine.condition().kind()).isEqualTo(Kind.DEGRADED);
-        assertThat(worker.engine.condition().partition()).isEqualTo(1);
+        assertThat(worker.engine.condition(worker.now).kind()).isEqualTo(Kind.DEGRADED);
+        assertThat(worker.engine.condition(worker.now).partition()).isEqualTo(1);
     }
 
     @Test
@@ -54,10 +55,10 @@ class StallWatchTest {
         worker.deliver("a");
         assertThat(worker.begin()).isNotNull();
         worker.pass(ofMinutes(1));
-        assertThat(worker.engine.condition()).isNull();
+        assertThat(worker.engine.condition(worker.now)).isNull();
 
         worker.deliver("b");
         worker.pass(ofSeconds(1));
-        assertThat(worker.engine.condition().cause()).contains("running handlers");
+        assertThat(worker.engine.condition(worker.now).cause()).contains("running handlers");
     }
 }
