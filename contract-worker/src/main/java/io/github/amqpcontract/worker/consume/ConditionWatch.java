@@ -1,8 +1,10 @@
 package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.client.connection.Threads;
-import io.github.amqpcontract.worker.dispatch.QueueCondition;
+import io.github.amqpcontract.worker.dispatch.EngineSnapshot;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.inspect.QueueCondition;
+import io.github.amqpcontract.worker.inspect.StallDiagnosis;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -43,10 +45,11 @@ final class ConditionWatch {
     }
 
     private @Nullable QueueCondition see(QueueEngine<ReceivedMessage> engine) {
-        QueueCondition condition = shell.roster.condition(engine, shell.now());
-        changed |= !Objects.equals(seen, condition) || abandoned != engine.abandonedHandlers();
+        EngineSnapshot<ReceivedMessage> state = engine.snapshot(shell.now());
+        QueueCondition condition = new StallDiagnosis<>(state, shell.roster.refusal()).condition();
+        changed |= !Objects.equals(seen, condition) || abandoned != state.abandoned();
         seen = condition;
-        abandoned = engine.abandonedHandlers();
+        abandoned = state.abandoned();
         return condition;
     }
 

@@ -4,8 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.Text;
-import io.github.amqpcontract.worker.dispatch.QueueCondition;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.inspect.QueueCondition;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -111,7 +111,7 @@ final class QueueConsumer {
     }
 
     int abandonedThreads() {
-        return shell.ask(QueueEngine::abandonedHandlers);
+        return shell.ask(engine -> engine.snapshot(shell.now()).abandoned());
     }
 
     Health health() {

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
-import io.github.amqpcontract.worker.dispatch.QueueCondition;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +80,8 @@ public final class ThreadRoster {
         hasJustEnded = false;
     }
 
-    /** The engine's condition, unless its work waits for a thread that the executor refuses. */
-    public @Nullable QueueCondition condition(QueueEngine<?> engine, long now) {
-        return refusal != null && engine.hasWork(now)
-                ? new QueueCondition(QueueCondition.Kind.HOLDING, -1, "the executor refuses handlers: " + refusal)
-                : engine.condition(now);
+    /** Why the latest thread was refused, unless one has started since. */
+    public @Nullable String refusal() {
+        return refusal;
     }
 }

@@ -101,6 +101,12 @@ final class ChannelState<M> {
         delivery.stage = stage;
     }
 
+    EngineSnapshot.Channel<M> snapshot() {
+        var each = held.stream().map(InFlightDelivery::snapshot).toList();
+        boolean active = consumer != Consumer.NONE && consumer != Consumer.STARTING;
+        return new EngineSnapshot.Channel<>(effects, each, active, !acks.isEmpty(), lastTag, runsUpTo, progressAt);
+    }
+
     boolean awaitsAnswer() {
         return consumer != Consumer.NONE && consumer != Consumer.ACTIVE;
     }

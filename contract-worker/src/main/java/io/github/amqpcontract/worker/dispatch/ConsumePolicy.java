@@ -28,11 +28,11 @@ public record ConsumePolicy(
         return partitions.isEmpty() ? List.of(settle.queue()) : partitions;
     }
 
-    boolean isStream() {
+    public boolean isStream() {
         return settle.queue().isStream();
     }
 
-    boolean hasSingleActiveConsumer() {
+    public boolean hasSingleActiveConsumer() {
         return Boolean.TRUE.equals(consumed().get(0).arguments().get(Arguments.SINGLE_ACTIVE_CONSUMER));
     }
 

@@ -18,12 +18,8 @@ final class HandlerSlots<M> {
         this.maxAbandoned = maxAbandoned;
     }
 
-    boolean isAtAbandonedBound() {
-        return abandoned >= maxAbandoned;
-    }
-
     int free() {
-        return isAtAbandonedBound() ? 0 : concurrency - tasks.size();
+        return abandoned >= maxAbandoned ? 0 : concurrency - tasks.size();
     }
 
     Set<InFlightDelivery<M>> running() {

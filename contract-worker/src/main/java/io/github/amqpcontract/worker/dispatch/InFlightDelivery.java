@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the message
  */
 public final class InFlightDelivery<M> {
-    enum Stage {
+    public enum Stage {
         /** In its channel's line, until the crash notes have been read and its key has been found. */
         ARRIVING,
         /** An earlier delivery has its key's turn. */
@@ -136,6 +136,11 @@ public final class InFlightDelivery<M> {
     /** How its latest attempt ended. */
     public AttemptOutcome outcome() {
         return outcome;
+    }
+
+    EngineSnapshot.Held<M> snapshot() {
+        return new EngineSnapshot.Held<>(
+                message, tag, stage, caution, wakeAt, lacksRoom, publishFailures > 0, heldUpBy);
     }
 
     int unexplainedReturns() {

@@ -311,14 +311,15 @@ public final class QueueEngine<M> {
                 && subscriptions.stream().allMatch(each -> each.phase() == Phase.IDLE);
     }
 
-    /** The handlers that were interrupted and are still running. */
-    public int abandonedHandlers() {
-        return slots.abandoned;
-    }
-
-    /** Null while all is well. */
-    public @Nullable QueueCondition condition(long now) {
-        return new StallDiagnosis<>(policy, subscriptions, slots, gate, planner, now).condition();
+    public EngineSnapshot<M> snapshot(long now) {
+        var each = subscriptions.stream()
+                .map(partition -> partition.snapshot(wish))
+                .toList();
+        var running = slots.tasks.stream().map(task -> task.message(0)).toList();
+        long nextStart = hasWork(now) ? now : planner.wakeAt(Times.NEVER, now);
+        String outage = gate.breaker.outage();
+        return new EngineSnapshot<>(
+                policy, now, each, running, slots.free(), slots.abandoned, outage, gate.opensAt(), nextStart);
     }
 
     // The state machine's own steps.

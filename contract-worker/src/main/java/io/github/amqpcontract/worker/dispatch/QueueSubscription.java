@@ -63,8 +63,7 @@ final class QueueSubscription<M> {
     private @Nullable ChannelState<M> channel;
 
     /** Why there is no consumer although one is wanted. */
-    @Nullable
-    String outage;
+    private @Nullable String outage;
 
     long restingSince;
     private int failures;
@@ -103,6 +102,15 @@ final class QueueSubscription<M> {
 
     boolean awaitsAnswer() {
         return phase == Phase.OPENING || phase == Phase.CLOSING || (channel != null && channel.awaitsAnswer());
+    }
+
+    EngineSnapshot.Partition<M> snapshot(Wish wish) {
+        boolean changing = awaitsAnswer()
+                || phase == Phase.HANDING_BACK
+                || (phase == Phase.IDLE && wish == Wish.CONSUME)
+                || (phase == Phase.FINISHING && open().oldest == null);
+        var open = channel() == null ? null : open().snapshot();
+        return new EngineSnapshot.Partition<>(outage, phase == Phase.RESTING, phase == Phase.CONSUMING, changing, open);
     }
 
     /** Whether deliveries that the queue has ready may not have arrived yet. */

@@ -86,7 +86,10 @@ class ChannelConsumerTest {
                                 new byte[0]);
             }
 
-            assertThat(shell.ask(engine -> engine.condition(shell.now())).cause())
+            assertThat(shell.ask(engine -> engine.snapshot(0))
+                            .partitions()
+                            .get(0)
+                            .outage())
                     .contains("planted");
             assertThat(effects).containsOnlyOnce("forget");
             assertThat(broker.calls.take()).isEqualTo("abort");

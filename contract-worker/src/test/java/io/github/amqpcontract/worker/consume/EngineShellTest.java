@@ -82,7 +82,8 @@ class EngineShellTest {
         });
 
         assertThat(calls).containsSubsequence("openChannel", "a later effect", "close");
-        assertThat(shell.ask(engine -> engine.condition(shell.now())).cause()).contains("planted");
+        assertThat(shell.ask(engine -> engine.snapshot(0)).partitions().get(0).outage())
+                .contains("planted");
 
         calls.clear();
         shell.tell((engine, now) -> engine.channelClosed(channel, "closed", Duration.ZERO, now));
@@ -112,6 +113,7 @@ class EngineShellTest {
         while (shell.failedRecovery() != null) {
             Thread.sleep(5);
         }
-        assertThat(shell.ask(engine -> engine.condition(shell.now())).cause()).contains("planted");
+        assertThat(shell.ask(engine -> engine.snapshot(0)).partitions().get(0).outage())
+                .contains("planted");
     }
 }

@@ -25,8 +25,7 @@ class HandlerSlotsTest {
             worker.pass(ofSeconds(1));
         }
         assertThat(worker.begin()).isNull();
-        assertThat(worker.engine.condition(worker.now).cause())
-                .isEqualTo("2 handlers that timed out are still running");
+        assertThat(worker.condition(null).cause()).isEqualTo("2 handlers that timed out are still running");
 
         worker.finish(stuck.get(0), HANDLED);
         assertThat(worker.run(HANDLED)).containsExactly("c1");

@@ -127,12 +127,12 @@ class QueueSubscriptionTest {
         worker.loseChannel();
         worker.pass(ofSeconds(5));
         assertThat(worker.calls).doesNotContain("consume 0");
-        assertThat(worker.engine.condition(worker.now).cause()).contains("to keep order");
+        assertThat(worker.condition(null).cause()).contains("to keep order");
 
         worker.consumersAtBroker = 0;
         worker.pass(ofMillis(100));
         assertThat(worker.calls).endsWith("consume 0");
-        assertThat(worker.engine.condition(worker.now)).isNull();
+        assertThat(worker.condition(null)).isNull();
     }
 
     @Test

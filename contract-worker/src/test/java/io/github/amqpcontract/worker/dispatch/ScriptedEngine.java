@@ -12,6 +12,8 @@ import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.inspect.QueueCondition;
+import io.github.amqpcontract.worker.inspect.StallDiagnosis;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.CrashTally;
 import io.github.amqpcontract.worker.settle.DeliveryLimit;
@@ -94,6 +96,10 @@ final class ScriptedEngine implements EngineEffects<String> {
 
     static AttemptOutcome retryAfter(Duration delay) {
         return new AttemptOutcome(new AttemptOutcome.Failure(FailureKind.RETRYABLE, ERROR, false, delay), null);
+    }
+
+    QueueCondition condition(String threadRefusal) {
+        return new StallDiagnosis<>(engine.snapshot(now), threadRefusal).condition();
     }
 
     void event(Runnable event) {

@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
-import io.github.amqpcontract.worker.dispatch.QueueCondition.Kind;
+import io.github.amqpcontract.worker.inspect.QueueCondition;
+import io.github.amqpcontract.worker.inspect.QueueCondition.Kind;
 import org.junit.jupiter.api.Test;
 
 class StallDiagnosisTest {
@@ -21,17 +22,16 @@ class StallDiagnosisTest {
         var worker = ScriptedEngine.unordered(quorum(), 2);
         worker.deliver("a");
         worker.run(POSTPONE);
-        assertThat(worker.engine.condition(worker.now))
-                .isEqualTo(new QueueCondition(Kind.DEGRADED, 0, "a is postponed: down"));
+        assertThat(worker.condition(null)).isEqualTo(new QueueCondition(Kind.DEGRADED, 0, "a is postponed: down"));
 
         worker.deliver("b");
         worker.run(POSTPONE);
-        assertThat(worker.engine.condition(worker.now).kind()).isEqualTo(Kind.HOLDING);
+        assertThat(worker.condition(null).kind()).isEqualTo(Kind.HOLDING);
 
         worker.pass(ofSeconds(1));
         worker.run(HANDLED);
         worker.run(HANDLED);
-        assertThat(worker.engine.condition(worker.now)).isNull();
+        assertThat(worker.condition(null)).isNull();
     }
 
     @Test
@@ -45,8 +45,8 @@ class StallDiagnosisTest {
             worker.pass(ofSeconds(1));
         }
 
-        assertThat(worker.engine.condition(worker.now).kind()).isEqualTo(Kind.DEGRADED);
-        assertThat(worker.engine.condition(worker.now).partition()).isEqualTo(1);
+        assertThat(worker.condition(null).kind()).isEqualTo(Kind.DEGRADED);
+        assertThat(worker.condition(null).partition()).isEqualTo(1);
     }
 
     @Test
@@ -55,10 +55,10 @@ class StallDiagnosisTest {
         worker.deliver("a");
         assertThat(worker.begin()).isNotNull();
         worker.pass(ofMinutes(1));
-        assertThat(worker.engine.condition(worker.now)).isNull();
+        assertThat(worker.condition(null)).isNull();
 
         worker.deliver("b");
         worker.pass(ofSeconds(1));
-        assertThat(worker.engine.condition(worker.now).cause()).contains("running handlers");
+        assertThat(worker.condition(null).cause()).contains("running handlers");
     }
 }

@@ -58,12 +58,12 @@ class ThreadRosterTest {
     void aRefusedThreadIsShownAndAskedForAgainAMomentLater() {
         roster.refused("full", worker.now);
         assertThat(shouldStart()).isFalse();
-        assertThat(roster.condition(worker.engine, worker.now).cause()).endsWith("refuses handlers: full");
+        assertThat(worker.condition(roster.refusal()).cause()).endsWith("refuses handlers: full");
 
         worker.pass(ThreadRoster.REFUSAL_DELAY);
         assertThat(shouldStart()).isTrue();
         assertThat(threadStarts()).isNotNull();
-        assertThat(roster.condition(worker.engine, worker.now)).isNull();
+        assertThat(worker.condition(roster.refusal())).isNull();
     }
 
     @Test

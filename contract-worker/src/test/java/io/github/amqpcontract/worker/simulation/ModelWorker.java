@@ -6,6 +6,7 @@ import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.inspect.StallDiagnosis;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.Decision;
@@ -166,7 +167,10 @@ final class ModelWorker implements EngineEffects<Handout> {
     }
 
     boolean looksWell() {
-        return !paused && !draining && !killed && roster.condition(engine, scheduler.now()) == null;
+        return !paused
+                && !draining
+                && !killed
+                && new StallDiagnosis<>(engine.snapshot(scheduler.now()), roster.refusal()).condition() == null;
     }
 
     ModelChannel channelOf(Handout handout) {

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.worker.dispatch;
+package io.github.amqpcontract.worker.inspect;
 
 /**
  * Why a queue is not being worked through as it should be.
