@@ -12,7 +12,13 @@ module io.github.amqpcontract.tools {
     requires org.yaml.snakeyaml;
 
     exports io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.tools.input to
+            io.github.amqpcontract.console;
+    exports io.github.amqpcontract.tools.schema to
+            io.github.amqpcontract.console;
 
+    opens io.github.amqpcontract.tools.topology to
+            com.fasterxml.jackson.databind;
     opens io.github.amqpcontract.tools.document to
             com.fasterxml.jackson.databind;
 }

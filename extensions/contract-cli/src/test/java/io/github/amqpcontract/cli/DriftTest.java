@@ -125,7 +125,20 @@ class DriftTest {
                         line -> assertThat(line).startsWith("missing").contains("{k=\"new\"}"),
                         line -> assertThat(line).startsWith("stale-binding").contains("{k=\"old\"}"),
                         line -> assertThat(line).startsWith("stale-binding").contains("old/%.#"));
-        mend(contract);
+        try (Connection connection = node.connect(host)) {
+            Channel channel = connection.createChannel();
+            channel.confirmSelect();
+            channel.basicPublish("orders", "a", null, new byte[0]);
+            channel.waitForConfirmsOrDie(10_000);
+
+            for (Drift drift : drift(contract)) {
+                ManagementNode.shell(drift.remedy());
+            }
+
+            assertThat(channel.messageCount(name)).as("no remedy costs a message").isOne();
+        }
+        assertThat(drift(contract)).extracting(Drift::kind).containsExactly("different", "different");
+        assertThat(drift(contract).get(1).description()).contains("replaces()", "migrate");
     }
 
     @Test

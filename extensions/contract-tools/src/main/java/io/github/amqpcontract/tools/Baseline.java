@@ -9,10 +9,6 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.tools.diff.ContractDiff;
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.PrintableText;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -31,13 +27,7 @@ public final class Baseline {
         if (file == null) {
             return Result.err("The baseline's path is null.");
         }
-        try (InputStream in = Files.newInputStream(file)) {
-            return named(file.toString(), ExportedDocument.read(in.readNBytes(ExportedDocument.MAX_BYTES + 1)));
-        } catch (NoSuchFileException e) {
-            return named(file.toString(), Result.err("does not exist. Export it from the released contract."));
-        } catch (IOException e) {
-            return named(file.toString(), Result.err("cannot be read: " + e));
-        }
+        return named(file.toString(), ExportedDocument.read(file));
     }
 
     /** As {@link #read(Path)}, from the document's text. */

@@ -79,8 +79,8 @@ class BaselineTest {
         String json = Files.readString(FORMAT_1);
 
         assertThat(problem("")).contains("old.json is empty");
-        assertThat(problem(json.substring(0, 500))).contains("is not valid JSON or YAML at line");
-        assertThat(problem("a: [")).contains("is not valid JSON or YAML");
+        assertThat(problem(json.substring(0, 500))).contains("is not valid JSON at line");
+        assertThat(problem("a: [")).contains("is not valid YAML");
         assertThat(problem("{\"asyncapi\": \"3.1.0\"}")).contains("has no x-amqp-contract.formatVersion");
         assertThat(problem(json.replace("\"formatVersion\": 1", "\"formatVersion\": 2")))
                 .contains("format version 2", "Upgrade");

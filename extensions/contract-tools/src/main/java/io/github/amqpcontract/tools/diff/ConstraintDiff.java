@@ -1,7 +1,7 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.amqpcontract.tools.document.JsonNodes;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ final class ConstraintDiff {
 
     private ConstraintDiff() {}
 
-    static List<Difference> between(ResolvedSchema before, ResolvedSchema after) {
+    static List<Difference> between(OldSchema before, OldSchema after) {
         List<Difference> found = new ArrayList<>();
         for (String keyword : List.of(
                 "minimum",
@@ -58,7 +58,7 @@ final class ConstraintDiff {
     }
 
     /** Doubles, because tools that reformat JSON round its numbers to them. */
-    private static Limit limit(ResolvedSchema shape, String keyword) {
+    private static Limit limit(OldSchema shape, String keyword) {
         double sign = keyword.startsWith("min") ? 1 : -1;
         boolean whole = shape.type().equals("integer");
         Stream<Limit> inclusive = shape.all(keyword).map(bound -> {
@@ -72,7 +72,7 @@ final class ConstraintDiff {
         return Stream.concat(inclusive, exclusive).max(Limit.TIGHTNESS).orElse(Limit.NONE);
     }
 
-    private static List<String> rules(ResolvedSchema shape) {
+    private static List<String> rules(OldSchema shape) {
         return Stream.concat(
                         shape.all("pattern")
                                 .map(JsonNode::asText)

@@ -47,8 +47,8 @@ final class MessageDiff {
     static List<Finding> between(
             ExportedDocument old, String was, ExportedDocument current, String now, Subject subject) {
         MessageDiff diff = new MessageDiff(subject);
-        ResolvedSchema before = new ResolvedSchema(old, old.message(was).path("payload"));
-        ResolvedSchema after = new ResolvedSchema(current, current.message(now).path("payload"));
+        OldSchema before = new OldSchema(old, old.message(was).path("payload"));
+        OldSchema after = new OldSchema(current, current.message(now).path("payload"));
         if (!old.contentType(was).equals(current.contentType(now))) {
             String description = "changed from " + old.contentType(was) + " to " + current.contentType(now);
             diff.breaks(Victims.BOTH, "format-changed", "", description);
@@ -56,15 +56,15 @@ final class MessageDiff {
         }
         diff.compare("", before, after);
         diff.headers(
-                new ResolvedSchema(old, old.message(was).path("headers")),
-                new ResolvedSchema(current, current.message(now).path("headers")));
+                new OldSchema(old, old.message(was).path("headers")),
+                new OldSchema(current, current.message(now).path("headers")));
         return diff.findings.stream().distinct().toList();
     }
 
     /** Headers are listed by case only where the cases differ in them. The payload tells of cases that come and go. */
-    private void headers(ResolvedSchema before, ResolvedSchema after) {
-        Map<String, ResolvedSchema> was = before.cases();
-        Map<String, ResolvedSchema> now = after.cases();
+    private void headers(OldSchema before, OldSchema after) {
+        Map<String, OldSchema> was = before.cases();
+        Map<String, OldSchema> now = after.cases();
         if (was.isEmpty() && now.isEmpty()) {
             fields("headers", before, after);
         }
@@ -75,7 +75,7 @@ final class MessageDiff {
         }
     }
 
-    private void compare(String path, ResolvedSchema before, ResolvedSchema after) {
+    private void compare(String path, OldSchema before, OldSchema after) {
         if (before.first("schemaFormat").isTextual()
                 || after.first("schemaFormat").isTextual()) {
             otherLanguage(path, before, after);
@@ -104,7 +104,7 @@ final class MessageDiff {
     }
 
     /** A schema that is not JSON Schema. Of those, only the protobuf that contract-protobuf writes can be compared. */
-    private void otherLanguage(String path, ResolvedSchema before, ResolvedSchema after) {
+    private void otherLanguage(String path, OldSchema before, OldSchema after) {
         Optional<ProtoFile> was = ProtoFile.parse(before.first("schema").asText());
         Optional<ProtoFile> now = ProtoFile.parse(after.first("schema").asText());
         if (was.isPresent() && now.isPresent()) {
@@ -120,7 +120,7 @@ final class MessageDiff {
     }
 
     /** The unit of a time that is written as a number. Documents of earlier releases name none. */
-    private void units(String path, ResolvedSchema before, ResolvedSchema after) {
+    private void units(String path, OldSchema before, OldSchema after) {
         String was = before.first("x-unit").asText();
         String now = after.first("x-unit").asText();
         if (!was.isEmpty() && !now.isEmpty() && !was.equals(now)) {
@@ -129,14 +129,14 @@ final class MessageDiff {
     }
 
     /** Ends recursion, and names a change to a shared type once. */
-    private boolean isFirstMeeting(ResolvedSchema before, ResolvedSchema after) {
+    private boolean isFirstMeeting(OldSchema before, OldSchema after) {
         return compared.computeIfAbsent(
                         before.definition(), unused -> Collections.newSetFromMap(new IdentityHashMap<>()))
                 .add(after.definition());
     }
 
     /** Reports a change of type. */
-    private boolean isComparable(String path, ResolvedSchema before, ResolvedSchema after) {
+    private boolean isComparable(String path, OldSchema before, OldSchema after) {
         if (before.toString().equals(after.toString())) {
             return true;
         }
@@ -154,7 +154,7 @@ final class MessageDiff {
     }
 
     /** Whether every value of the second type can be read as the first. */
-    private static boolean holds(ResolvedSchema reader, ResolvedSchema written) {
+    private static boolean holds(OldSchema reader, OldSchema written) {
         return switch (reader.type()) {
             case "" -> reader.cases().isEmpty() && reader.format().isEmpty();
             case "number" -> written.type().equals("number") || written.type().equals("integer");
@@ -166,9 +166,9 @@ final class MessageDiff {
         };
     }
 
-    private void cases(String path, Map<String, ResolvedSchema> before, Map<String, ResolvedSchema> after) {
+    private void cases(String path, Map<String, OldSchema> before, Map<String, OldSchema> after) {
         before.forEach((name, was) -> {
-            ResolvedSchema now = after.get(name);
+            OldSchema now = after.get(name);
             if (now == null) {
                 breaks(Victims.NEW, "case-removed", path, "lost the case \"" + name + "\"");
             } else {
@@ -198,12 +198,12 @@ final class MessageDiff {
     }
 
     /** A field's null reads as absent, so only whether it is required counts. */
-    private void fields(String path, ResolvedSchema before, ResolvedSchema after) {
-        Map<String, ResolvedSchema> was = before.fields();
-        Map<String, ResolvedSchema> now = after.fields();
+    private void fields(String path, OldSchema before, OldSchema after) {
+        Map<String, OldSchema> was = before.fields();
+        Map<String, OldSchema> now = after.fields();
         String prefix = path.isEmpty() ? "" : path + ".";
         was.forEach((name, old) -> {
-            ResolvedSchema current = now.get(name);
+            OldSchema current = now.get(name);
             boolean required = before.requires(name);
             if (current == null) {
                 String description = required ? "was required, and is removed" : "was optional, and is no longer sent";
@@ -223,18 +223,18 @@ final class MessageDiff {
     }
 
     /** Whether the old document is from a release that left out the required fields of a class with a builder. */
-    private static boolean wasNeverListed(ResolvedSchema before, ResolvedSchema after) {
+    private static boolean wasNeverListed(OldSchema before, OldSchema after) {
         return after.first(JsonSchemas.BUILDER).asBoolean()
                 && before.first(JsonSchemas.BUILDER).isMissingNode()
                 && before.first("title").equals(after.first("title"));
     }
 
-    private void elements(String path, ResolvedSchema before, ResolvedSchema after, String keyword) {
+    private void elements(String path, OldSchema before, OldSchema after, String keyword) {
         if (!before.first(keyword).isObject() && !after.first(keyword).isObject()) {
             return;
         }
-        ResolvedSchema was = before.child(keyword);
-        ResolvedSchema now = after.child(keyword);
+        OldSchema was = before.child(keyword);
+        OldSchema now = after.child(keyword);
         if (was.isNullable() && !now.isNullable()) {
             breaks(Victims.NEW, "field-made-required", path, "may no longer be null");
         } else if (!was.isNullable() && now.isNullable()) {
@@ -243,7 +243,7 @@ final class MessageDiff {
         compare(path, was, now);
     }
 
-    private void keys(String path, ResolvedSchema before, ResolvedSchema after) {
+    private void keys(String path, OldSchema before, OldSchema after) {
         if (!before.first("propertyNames").isMissingNode()
                 || !after.first("propertyNames").isMissingNode()) {
             compare(path + "[key]", before.keys(), after.keys());

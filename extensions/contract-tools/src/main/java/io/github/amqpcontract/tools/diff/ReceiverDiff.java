@@ -2,9 +2,9 @@ package io.github.amqpcontract.tools.diff;
 
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import io.github.amqpcontract.tools.document.Neighbours;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -106,14 +106,14 @@ final class ReceiverDiff {
     private static boolean covers(Interest wide, Interest narrow) {
         BindingEntry outer = wide.filter;
         BindingEntry inner = narrow.filter;
-        if (outer == null || inner == null || BrokerDiff.filter(outer).equals(BrokerDiff.filter(inner))) {
+        if (outer == null || inner == null || outer.filter().equals(inner.filter())) {
             return true;
         }
         return outer.arguments().isEmpty() && TopicPatterns.covers(outer.key(), inner.key());
     }
 
     private static String filter(Interest interest) {
-        return interest.filter == null ? interest.address.toString() : BrokerDiff.filter(interest.filter);
+        return interest.filter == null ? interest.address.toString() : interest.filter.filter();
     }
 
     private void report(String kind, Interest interest, String description, String affected) {

@@ -16,7 +16,9 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
@@ -141,7 +143,7 @@ public final class AsyncApiExporter {
                         .map(source -> new Receiver(
                                 source.queue().name(),
                                 source.bindings().stream()
-                                        .map(ManifestEntries::entry)
+                                        .map(BindingEntry::of)
                                         .toList()))
                         .toList());
     }

@@ -3,7 +3,6 @@ package io.github.amqpcontract.tools.document;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -14,22 +13,19 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import com.fasterxml.jackson.dataformat.yaml.util.StringQuotingChecker;
 import java.io.UncheckedIOException;
-import org.yaml.snakeyaml.LoaderOptions;
 
 /** A document as JSON or YAML text. What is written depends on neither the platform nor the locale. */
 public final class DocumentFormats {
     static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .enable(
-                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                    
                     DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
                     DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -66,27 +62,6 @@ public final class DocumentFormats {
             return PrintableText.lines(writer.writeValueAsString(document));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    static JsonNode read(String text) throws JsonProcessingException {
-        if (text.stripLeading().startsWith("{")) {
-            return JSON.readTree(text);
-        }
-        LoaderOptions limits = new LoaderOptions();
-        limits.setCodePointLimit(Integer.MAX_VALUE);
-        YAMLFactory yaml = YAMLFactory.builder()
-                .loaderOptions(limits)
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
-                .build();
-        return YamlWithAnchors.mapper(yaml).readTree(text);
-    }
-
-    /** A class apart, so that nothing but reading YAML needs Jackson 2.19. */
-    private static final class YamlWithAnchors {
-        static ObjectMapper mapper(YAMLFactory yaml) {
-            return new ObjectMapper(new YAMLAnchorReplayingFactory(yaml, null));
         }
     }
 

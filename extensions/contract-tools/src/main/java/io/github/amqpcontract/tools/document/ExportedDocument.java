@@ -1,45 +1,34 @@
 package io.github.amqpcontract.tools.document;
 
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.Result;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
+import io.github.amqpcontract.tools.input.DocumentParser;
+import io.github.amqpcontract.tools.input.JsonNodes;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** An exported document, read back. Every reference to a part of it leads somewhere. */
 public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neighbours, FlowEntries flow) {
-    public static final int MAX_BYTES = 32 << 20;
+    private static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
 
     /** An Err continues a sentence that starts with the document's name. */
+    public static Result<ExportedDocument, String> read(Path file) {
+        return DocumentParser.bytes(file, MAX_BYTES).flatMap(ExportedDocument::read);
+    }
+
+    /** As {@link #read(Path)}. */
     public static Result<ExportedDocument, String> read(byte[] bytes) {
         if (bytes.length > MAX_BYTES) {
             return Result.err("is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
         }
-        StringWriter text = new StringWriter();
-        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-            reader.transferTo(text);
-            return of(DocumentFormats.read(text.toString()));
-        } catch (CharacterCodingException e) {
-            return Result.err("is not UTF-8, nor UTF-16 with a byte-order mark. Save it as UTF-8.");
-        } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            return Result.err("is not valid JSON or YAML" + (at == null ? "" : " at line " + at.getLineNr()) + ": "
-                    + e.getOriginalMessage().replaceAll("\\s+", " ").strip());
-        } catch (IOException e) {
-            return Result.defect(e);
-        }
+        return DocumentParser.parse(bytes).flatMap(ExportedDocument::of);
     }
 
     private static Result<ExportedDocument, String> of(JsonNode root) {

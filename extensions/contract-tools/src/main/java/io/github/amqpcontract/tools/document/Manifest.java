@@ -1,6 +1,8 @@
 package io.github.amqpcontract.tools.document;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.tools.topology.BindingEntry;
+import io.github.amqpcontract.tools.topology.ExchangeEntry;
+import io.github.amqpcontract.tools.topology.QueueEntry;
 import java.util.List;
 import java.util.Map;
 
@@ -20,20 +22,6 @@ public record Manifest(
 
     /** Lists the queues whose contract states the delivery limit that earlier releases exported as their default. */
     public static final String STATED_LIMITS = "statedDeliveryLimits";
-
-    public record ExchangeEntry(
-            String name,
-            String type,
-            boolean durable,
-            boolean autoDelete,
-            boolean internal,
-            Map<String, JsonNode> arguments) {}
-
-    public record QueueEntry(String name, boolean durable, boolean autoDelete, Map<String, JsonNode> arguments) {}
-
-    /** The destination's type is {@code queue} or {@code exchange}. */
-    public record BindingEntry(
-            String exchange, String destinationType, String destination, String key, Map<String, JsonNode> arguments) {}
 
     /**
      * An event, command or RPC.

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.wire.Names;
 import java.util.HashMap;

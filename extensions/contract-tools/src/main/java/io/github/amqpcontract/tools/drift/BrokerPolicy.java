@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.management.ManagementReader;
+import io.github.amqpcontract.tools.topology.ArgumentTables;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
@@ -67,7 +68,7 @@ record BrokerPolicy(
                         item.path("priority").asLong(),
                         JsonNodeFactory.instance
                                 .objectNode()
-                                .setAll(ArgumentTables.comparable(item.path("definition")))));
+                                .setAll(ArgumentTables.listed(item.path("definition")))));
             }
         }
         return policies;

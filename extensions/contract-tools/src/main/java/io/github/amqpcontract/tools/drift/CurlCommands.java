@@ -11,8 +11,10 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.management.BrokerBinding;
 import io.github.amqpcontract.tools.management.ManagementSettings;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.Arguments;
 import java.io.UncheckedIOException;
+import java.util.Map;
 
 /** Writes the requests that would mend a finding, for a POSIX shell. They work on every version of the broker. */
 final class CurlCommands {
@@ -34,11 +36,11 @@ final class CurlCommands {
                         .put("durable", exchange.isDurable())
                         .put("auto_delete", exchange.isAutoDelete())
                         .put("internal", exchange.isInternal())
-                        .set("arguments", ArgumentTables.json(exchange.arguments())));
+                        .set("arguments", json(exchange.arguments())));
     }
 
     String declare(Queue queue) {
-        ObjectNode arguments = ArgumentTables.json(queue.arguments());
+        ObjectNode arguments = json(queue.arguments());
         if (arguments.path(Arguments.DELIVERY_LIMIT).asLong() < 0) {
             // RabbitMQ 3 reads -1 as no redelivery at all. The library accepts this number on every version.
             arguments.put(Arguments.DELIVERY_LIMIT, Integer.MAX_VALUE);
@@ -50,10 +52,6 @@ final class CurlCommands {
                         .put("durable", queue.isDurable())
                         .put("auto_delete", queue.isAutoDelete())
                         .set("arguments", arguments));
-    }
-
-    String delete(Exchange exchange) {
-        return curl("DELETE", settings.url("exchanges", exchange.name()));
     }
 
     String delete(Queue queue) {
@@ -68,10 +66,10 @@ final class CurlCommands {
                         "e",
                         binding.exchange().name(),
                         binding.toQueue().isPresent() ? "q" : "e",
-                        destination(binding)),
+                        BindingEntry.of(binding).destination()),
                 ASCII.createObjectNode()
                         .put("routing_key", binding.key())
-                        .set("arguments", ArgumentTables.json(binding.arguments())));
+                        .set("arguments", json(binding.arguments())));
     }
 
     String unbind(BrokerBinding binding) {
@@ -137,11 +135,8 @@ final class CurlCommands {
         return name.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0");
     }
 
-    static String destination(Binding binding) {
-        return binding.toQueue()
-                .map(Queue::name)
-                .or(() -> binding.toExchange().map(Exchange::name))
-                .orElseThrow();
+    private static ObjectNode json(Map<String, Object> arguments) {
+        return ASCII.valueToTree(arguments);
     }
 
     private String curl(String method, String url) {

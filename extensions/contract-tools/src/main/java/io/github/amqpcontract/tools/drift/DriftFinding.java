@@ -5,4 +5,7 @@ public record DriftFinding(String kind, String resource, String name, String des
     static final String QUEUE = "queue";
     static final String EXCHANGE = "exchange";
     static final String BINDING = "binding";
+
+    /** A remedy that a shell passes over. */
+    static final String NO_COMMAND = "# No command mends this safely.";
 }

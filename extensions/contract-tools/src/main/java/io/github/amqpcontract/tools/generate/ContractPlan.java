@@ -2,9 +2,9 @@ package io.github.amqpcontract.tools.generate;
 
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.UnreadableDocument;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -18,10 +18,11 @@ import io.github.amqpcontract.ExternalCommand;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Subscription;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.generate.RoutePlan.Subscriber;
 import io.github.amqpcontract.tools.generate.RoutePlan.Wording;
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.topology.ArgumentTables;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.tools.types.JavaNames;
 import io.github.amqpcontract.tools.types.JavaText;
 import io.github.amqpcontract.tools.types.PayloadType;
@@ -179,7 +180,7 @@ final class ContractWriter {
                 binding.key());
         binding.arguments()
                 .forEach((argument, value) -> code.add(
-                        "argument($S, $L)", argument, DeclarationCode.literal(DeclarationSettings.value(value))));
+                        "argument($S, $L)", argument, DeclarationCode.literal(ArgumentTables.value(value))));
         field(ClassName.get(Binding.class), names.claim(to + "_BINDING"), code);
     }
 
@@ -248,7 +249,7 @@ final class ContractWriter {
                 : new CallChain("$N.consumedBy($N, $S)", event, queueField(subscriber.queue()), subscriber.pattern());
         if (!subscriber.match().isEmpty()) {
             Map<String, Object> headers = new TreeMap<>();
-            subscriber.match().forEach((header, value) -> headers.put(header, DeclarationSettings.value(value)));
+            subscriber.match().forEach((header, value) -> headers.put(header, ArgumentTables.value(value)));
             code.add(
                     String.valueOf(headers.remove("x-match")).startsWith("any") ? "matchAny($L)" : "matchAll($L)",
                     DeclarationCode.literal(headers));

@@ -5,8 +5,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
-import io.github.amqpcontract.tools.document.JsonNodes;
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.topology.ArgumentTables;
+import io.github.amqpcontract.tools.topology.ExchangeEntry;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.ExchangeTypes;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -73,13 +74,14 @@ final class DeclarationSettings {
     }
 
     static Exchange exchange(String name, String type, DocumentNode settings) {
-        Exchange exchange = Exchange.ofType(name, type)
-                .durable(settings.child("durable").json().asBoolean(true));
-        for (DocumentNode argument : settings.at("arguments").children()) {
-            exchange = exchange.argument(argument.key(), value(argument));
-        }
-        exchange = settings.child("internal").json().asBoolean() ? exchange.internal() : exchange;
-        return settings.child("autoDelete").json().asBoolean() ? exchange.autoDelete() : exchange;
+        return new ExchangeEntry(
+                        name,
+                        type,
+                        settings.child("durable").json().asBoolean(true),
+                        settings.child("autoDelete").json().asBoolean(),
+                        settings.child("internal").json().asBoolean(),
+                        table(settings.at("arguments")))
+                .toExchange();
     }
 
     static Retry retry(DocumentNode channel) {
@@ -117,22 +119,7 @@ final class DeclarationSettings {
                 || argument.json().isNull()) {
             throw argument.unreadable("is null, or too long for an argument.");
         }
-        return value(argument.json());
+        return ArgumentTables.value(argument.json());
     }
 
-    static Object value(JsonNode json) {
-        if (json.isContainerNode()) {
-            Map<String, Object> table = new TreeMap<>();
-            json.properties().forEach(entry -> table.put(entry.getKey(), value(entry.getValue())));
-            return json.isObject()
-                    ? table
-                    : JsonNodes.values(json).map(DeclarationSettings::value).toList();
-        }
-        if (json.isIntegralNumber() && json.canConvertToLong()) {
-            return json.longValue();
-        }
-        return json.isBoolean()
-                ? (Object) json.booleanValue()
-                : json.isNumber() ? (Object) json.doubleValue() : json.asText();
     }
-}

@@ -5,8 +5,9 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.document.AsyncApiExporter;
 import io.github.amqpcontract.tools.document.Manifest;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.topology.ArgumentTables;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.DelayNames;
 import io.github.amqpcontract.wire.Partitions;
@@ -47,7 +48,7 @@ final class ExportedFlow {
                 for (Map.Entry<String, JsonNode> argument : DeclarationSettings.table(
                                 channel.at(AsyncApiExporter.INSTANCE_ARGUMENTS))
                         .entrySet()) {
-                    queue = queue.argument(argument.getKey(), DeclarationSettings.value(argument.getValue()));
+                    queue = queue.argument(argument.getKey(), ArgumentTables.value(argument.getValue()));
                 }
                 plan.queues.put(name, queue);
             } else if (text.matches("\\d{1,2} partitions")) {

@@ -4,12 +4,12 @@ import static io.github.amqpcontract.tools.generate.ExportedDeclarations.text;
 
 import io.github.amqpcontract.tools.document.AsyncApiExporter;
 import io.github.amqpcontract.tools.document.Manifest;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.generate.RoutePlan.Kind;
 import io.github.amqpcontract.tools.generate.RoutePlan.Subscriber;
 import io.github.amqpcontract.tools.generate.RoutePlan.Wording;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.tools.types.JavaNames;
 import io.github.amqpcontract.tools.types.MessageSchema;
 import io.github.amqpcontract.tools.types.PayloadType;

@@ -1,11 +1,11 @@
 package io.github.amqpcontract.tools.generate;
 
 import io.github.amqpcontract.Exchange;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.generate.RoutePlan.Kind;
 import io.github.amqpcontract.tools.generate.RoutePlan.Subscriber;
 import io.github.amqpcontract.tools.generate.RoutePlan.Wording;
 import io.github.amqpcontract.tools.input.Remarks;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.tools.types.PayloadType;
 import io.github.amqpcontract.tools.types.PayloadTypes;
 import io.github.amqpcontract.wire.ExchangeTypes;

@@ -1,24 +1,19 @@
 package io.github.amqpcontract.tools.generate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Event;
-import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
-import io.github.amqpcontract.tools.document.Manifest.BindingEntry;
 import io.github.amqpcontract.tools.types.PayloadType;
 import io.github.amqpcontract.tools.types.PayloadTypes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -38,7 +33,7 @@ final class PlanCheck {
         Part[] parts = Stream.<Stream<? extends Part>>of(
                         plan.exchanges.values().stream(),
                         plan.queues.values().stream(),
-                        plan.bindings.stream().map(check::binding),
+                        plan.bindings.stream().map(binding -> binding.toBinding(plan::exchange, plan::queue)),
                         plan.routes.stream().flatMap(check::parts))
                 .flatMap(each -> each)
                 .toArray(Part[]::new);
@@ -58,17 +53,6 @@ final class PlanCheck {
                                                         "whose payload is [^.]* and not [^.]*",
                                                         "whose payload is another")))
                         .toList();
-    }
-
-    private Binding binding(BindingEntry entry) {
-        Exchange from = plan.exchange(entry.exchange());
-        Binding binding = entry.destinationType().equals("queue")
-                ? Binding.of(from, plan.queue(entry.destination()), entry.key())
-                : Binding.between(from, plan.exchange(entry.destination()), entry.key());
-        for (Map.Entry<String, JsonNode> argument : entry.arguments().entrySet()) {
-            binding = binding.argument(argument.getKey(), DeclarationSettings.value(argument.getValue()));
-        }
-        return binding;
     }
 
     private Stream<Part> parts(RoutePlan route) {

@@ -2,9 +2,7 @@ package io.github.amqpcontract.tools.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.tools.document.DocumentParser;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -18,10 +16,12 @@ import java.util.function.Supplier;
 public final class DocumentFolder {
     private static final int MAX_BYTES = 8 << 20;
     private static final int MAX_FILES = 1_000;
-    private static final int MAX_DEPTH = 200;
+    
     private static final int MAX_NESTING = 16;
     /** Bounds the work that references can multiply. */
     private static final int MAX_STEPS = 20_000_000;
+
+    private static final Path NO_FILE = Path.of("");
 
     private final Path main;
     private final Path folder;
@@ -47,6 +47,18 @@ public final class DocumentFolder {
         }
     }
 
+    /** A document that is parsed already. Its references to other files lead nowhere, and are no mistake. */
+    public static DocumentNode alone(JsonNode document) {
+        DocumentFolder folder = new DocumentFolder(NO_FILE, NO_FILE);
+        DocumentNode root = new DocumentNode(folder, NO_FILE, null, "", document);
+        folder.files.put(NO_FILE, root);
+        return root;
+    }
+
+    boolean follows(String reference) {
+        return reference.startsWith("#") || !main.equals(NO_FILE);
+    }
+
     /** The root of the file that a reference names. */
     DocumentNode file(DocumentNode from, Path holder, String relative) {
         if (relative.isEmpty()) {
@@ -68,39 +80,27 @@ public final class DocumentFolder {
         }
     }
 
-    private DocumentNode load(Path file, String name) throws IOException {
+    private static <T> T require(String name, Result<T, String> result) {
+        if (result instanceof Result.Err<T, String> refused) {
+            throw new UnreadableDocument(name, refused.error());
+        }
+        return result.getOrThrow();
+    }
+
+    private DocumentNode load(Path file, String name) {
         if (!Files.isRegularFile(file)) {
             throw new UnreadableDocument(name, "is not a file.");
         }
-        byte[] content;
-        try (InputStream in = Files.newInputStream(file)) {
-            content = in.readNBytes(MAX_BYTES - bytes + 1);
-        }
+        byte[] content = require(name, DocumentParser.bytes(file, MAX_BYTES - bytes));
         bytes += content.length;
         if (bytes > MAX_BYTES || files.size() >= MAX_FILES) {
             throw new UnreadableDocument(
                     name,
                     "takes the document over the limit of " + (MAX_BYTES >> 20) + " MiB in " + MAX_FILES + " files.");
         }
-        Result<JsonNode, String> parsed = DocumentParser.parse(content);
-        if (parsed instanceof Result.Err<JsonNode, String> refused) {
-            throw new UnreadableDocument(name, refused.error());
-        }
-        if (isDeeperThan(MAX_DEPTH, parsed.getOrThrow())) {
-            throw new UnreadableDocument(name, "is nested over " + MAX_DEPTH + " deep.");
-        }
-        DocumentNode root = new DocumentNode(this, file, null, label(file), parsed.getOrThrow());
+        DocumentNode root = new DocumentNode(this, file, null, label(file), require(name, DocumentParser.parse(content)));
         files.put(file, root);
         return root;
-    }
-
-    private static boolean isDeeperThan(int depth, JsonNode json) {
-        for (JsonNode child : json) {
-            if (depth == 0 || isDeeperThan(depth - 1, child)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private String label(Path file) {

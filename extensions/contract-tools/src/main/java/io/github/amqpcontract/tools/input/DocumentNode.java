@@ -108,7 +108,7 @@ public final class DocumentNode {
     /** Where its references end. */
     public DocumentNode resolved() {
         DocumentNode node = this;
-        for (int hops = 0; node.json.path("$ref").isTextual(); hops++) {
+        for (int hops = 0; node.isReference(); hops++) {
             if (hops == MAX_REFERENCES) {
                 throw unreadable("starts a cycle of references, or a chain of over " + MAX_REFERENCES + ".");
             }
@@ -119,7 +119,7 @@ public final class DocumentNode {
 
     /** What its own {@code $ref} points at. */
     public Optional<DocumentNode> target() {
-        if (!json.path("$ref").isTextual()) {
+        if (!isReference()) {
             return Optional.empty();
         }
         String reference = child("$ref").text().orElseThrow();
@@ -139,6 +139,16 @@ public final class DocumentNode {
             throw unreadable("refers to " + reference + ", where there is nothing.");
         }
         return Optional.of(node);
+    }
+
+    private boolean isReference() {
+        JsonNode reference = json.path("$ref");
+        return reference.isTextual() && folder.follows(reference.asText());
+    }
+
+    /** A value whose references point into this document, wherever it stands. */
+    public DocumentNode holding(JsonNode value) {
+        return new DocumentNode(folder, file, this, "", value);
     }
 
     private DocumentNode throughReference(DocumentNode origin) {

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.tools.management;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Turns the broker's bindings into the library's own values. */
 public final class BindingValues {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    
 
     private BindingValues() {}
 
@@ -42,13 +41,7 @@ public final class BindingValues {
                 // It was deleted between the requests.
                 continue;
             }
-            Binding binding = found.toQueue()
-                    ? Binding.of(exchange(from), queue(to), found.key())
-                    : Binding.between(exchange(from), exchange(to), found.key());
-            for (Map.Entry<String, JsonNode> argument : found.arguments().properties()) {
-                binding = binding.argument(argument.getKey(), JSON.treeToValue(argument.getValue(), Object.class));
-            }
-            bindings.add(binding);
+            bindings.add(found.entry().toBinding(name -> exchange(name.equals(found.source()) ? from : to), name -> queue(to)));
         }
         return List.copyOf(bindings);
     }

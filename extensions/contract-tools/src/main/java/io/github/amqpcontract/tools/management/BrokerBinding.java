@@ -1,6 +1,8 @@
 package io.github.amqpcontract.tools.management;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.tools.topology.ArgumentTables;
+import io.github.amqpcontract.tools.topology.BindingEntry;
 import java.io.IOException;
 import java.util.List;
 
@@ -11,6 +13,10 @@ import java.util.List;
  */
 public record BrokerBinding(
         String source, boolean toQueue, String destination, String key, JsonNode arguments, String id) {
+    public BindingEntry entry() {
+        return new BindingEntry(source, toQueue ? "queue" : "exchange", destination, key, ArgumentTables.listed(arguments));
+    }
+
     /** All but those of the default exchange, which every queue has. */
     public static List<BrokerBinding> read(ManagementReader reader) throws IOException, InterruptedException {
         return reader.all("bindings").stream()

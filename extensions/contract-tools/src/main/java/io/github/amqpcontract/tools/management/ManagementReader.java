@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.tools.document.JsonNodes;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

@@ -5,6 +5,7 @@ import com.palantir.javapoet.ClassName;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -34,18 +35,18 @@ final class ConstraintAnnotations {
             "$dynamicRef",
             "$recursiveRef");
 
-    private final SchemaParts schema;
+    private final ResolvedSchema schema;
     private final ValueType type;
     private final Remarks remarks;
     private final List<AnnotationSpec> found = new ArrayList<>();
 
-    private ConstraintAnnotations(SchemaParts schema, ValueType type, Remarks remarks) {
+    private ConstraintAnnotations(ResolvedSchema schema, ValueType type, Remarks remarks) {
         this.schema = schema;
         this.type = type;
         this.remarks = remarks;
     }
 
-    static ValueType apply(SchemaParts schema, ValueType type, Remarks remarks) {
+    static ValueType apply(ResolvedSchema schema, ValueType type, Remarks remarks) {
         ConstraintAnnotations rules = new ConstraintAnnotations(schema, type, remarks);
         refuseTheRest(schema, remarks);
         if (type.is(String.class)) {
@@ -88,7 +89,7 @@ final class ConstraintAnnotations {
         return type.constrained(List.copyOf(rules.found));
     }
 
-    static void refuseTheRest(SchemaParts schema, Remarks remarks) {
+    static void refuseTheRest(ResolvedSchema schema, Remarks remarks) {
         WITHOUT_COUNTERPART.stream()
                 .flatMap(schema::all)
                 .forEach(rule ->
@@ -96,7 +97,7 @@ final class ConstraintAnnotations {
     }
 
     /** The rules about a record as a whole. */
-    static void refuseOnRecord(SchemaParts schema, Remarks remarks) {
+    static void refuseOnRecord(ResolvedSchema schema, Remarks remarks) {
         refuseTheRest(schema, remarks);
         Stream.concat(
                         Stream.of("minProperties", "maxProperties", "propertyNames")

@@ -10,6 +10,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.tools.types.TypeDefinition.Kind;
 import java.util.Collection;
 import java.util.HashMap;
@@ -72,7 +73,7 @@ public final class PayloadTypes {
         List<UnionLayout.Member> members = messages.stream()
                 .map(message -> new UnionLayout.Member(
                         "",
-                        new SchemaParts(message.payload()).name().or(() -> Optional.of(message.name())),
+                        new ResolvedSchema(message.payload()).name().or(() -> Optional.of(message.name())),
                         List.of(message.payload()),
                         message.headers()))
                 .toList();
@@ -99,7 +100,7 @@ public final class PayloadTypes {
             refuseHeaders(message);
             return PayloadType.of(BYTES);
         }
-        SchemaParts body = new SchemaParts(message.payload());
+        ResolvedSchema body = new ResolvedSchema(message.payload());
         TypeNaming naming = TypeNaming.of(message.name(), "");
         ValueType type = schemas.body(body, naming, message.headers());
         TypeDefinition definition = type.defined();
@@ -122,7 +123,7 @@ public final class PayloadTypes {
 
     private void refuseHeaders(MessageSchema message) {
         message.headers().stream()
-                .filter(headers -> !new SchemaParts(headers).properties().isEmpty())
+                .filter(headers -> !new ResolvedSchema(headers).properties().isEmpty())
                 .forEach(headers -> remarks.inexpressible(
                         headers,
                         "are headers of a message whose body is no JSON object with properties.",
@@ -130,7 +131,7 @@ public final class PayloadTypes {
     }
 
     private CodeBlock otherFormat(MessageSchema message) {
-        SchemaParts body = new SchemaParts(message.payload());
+        ResolvedSchema body = new ResolvedSchema(message.payload());
         boolean describesMore = !message.hasJsonSchema()
                 || !List.of("string").containsAll(body.types())
                 || Stream.of("pattern", "enum", "minLength", "maxLength", "oneOf", "anyOf")
@@ -169,8 +170,8 @@ public final class PayloadTypes {
         Map<String, TypeDefinition> errors = new LinkedHashMap<>();
         for (MessageSchema message : messages) {
             String code = message.errorCode().orElseThrow();
-            SchemaParts data =
-                    new SchemaParts(message.payload().at("properties").child("data"));
+            ResolvedSchema data =
+                    new ResolvedSchema(message.payload().at("properties").child("data"));
             if (!message.isJson() || !data.types().equals(List.of("object"))) {
                 remarks.inexpressible(message.node(), "is an error that is not a JSON object.", "it is not declared");
                 continue;

@@ -10,6 +10,7 @@ import io.github.amqpcontract.MessageId;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.tools.types.ScalarTypes.Position;
 import io.github.amqpcontract.tools.types.TypeDefinition.Kind;
 import io.github.amqpcontract.wire.Names;
@@ -38,7 +39,7 @@ final class RecordComponents {
 
     /** Finds the type of one value. */
     interface ValueTypes {
-        ValueType of(SchemaParts schema, TypeNaming naming, Position position);
+        ValueType of(ResolvedSchema schema, TypeNaming naming, Position position);
     }
 
     private final DocumentNode document;
@@ -66,7 +67,7 @@ final class RecordComponents {
                 location, JavaNames.component(header ? wire.replaceFirst("(?i)^x-", "") : wire));
     }
 
-    void fill(TypeDefinition definition, SchemaParts schema, List<DocumentNode> headers, Optional<String> tagField) {
+    void fill(TypeDefinition definition, ResolvedSchema schema, List<DocumentNode> headers, Optional<String> tagField) {
         ConstraintAnnotations.refuseOnRecord(schema, remarks);
         for (DocumentNode rest : Stream.concat(schema.all("additionalProperties"), schema.all("unevaluatedProperties"))
                 .toList()) {
@@ -92,14 +93,14 @@ final class RecordComponents {
                 .forEach(wire ->
                         javaNames.put(wire, names.claim(javaName(false, wire), javaName(false, wire) + "Value")));
         if (!headers.isEmpty()) {
-            addHeaders(definition, new SchemaParts(headers), names);
+            addHeaders(definition, new ResolvedSchema(headers), names);
         }
         Set<String> required = schema.required();
         body.forEach((wire, schemas) -> addField(
                 definition,
                 wire,
                 Objects.requireNonNull(javaNames.get(wire)),
-                new SchemaParts(schemas),
+                new ResolvedSchema(schemas),
                 required.contains(wire)));
         if (definition.fields.stream()
                         .mapToInt(field -> field.type().is(long.class, double.class) ? 2 : 1)
@@ -109,7 +110,7 @@ final class RecordComponents {
         }
     }
 
-    private void addField(TypeDefinition owner, String wire, String name, SchemaParts schema, boolean required) {
+    private void addField(TypeDefinition owner, String wire, String name, ResolvedSchema schema, boolean required) {
         if (wire.isEmpty() || wire.length() > 1_000) {
             remarks.inexpressible(schema.place(), "has a name that is empty or too long.", "it is ignored");
             return;
@@ -145,13 +146,13 @@ final class RecordComponents {
                 schema.description()));
     }
 
-    private void addHeaders(TypeDefinition owner, SchemaParts headers, JavaNames names) {
+    private void addHeaders(TypeDefinition owner, ResolvedSchema headers, JavaNames names) {
         if (!headers.openChoices().isEmpty()) {
             remarks.inexpressible(headers.place(), "gives the headers alternatives.", "they are not checked");
         }
         Set<String> required = headers.required();
         headers.properties().forEach((wire, schemas) -> {
-            SchemaParts schema = new SchemaParts(schemas);
+            ResolvedSchema schema = new ResolvedSchema(schemas);
             if (wire.equals(Names.ERROR_CODE)) {
                 return;
             }

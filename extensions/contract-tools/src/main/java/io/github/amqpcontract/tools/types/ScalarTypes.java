@@ -3,6 +3,7 @@ package io.github.amqpcontract.tools.types;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.palantir.javapoet.AnnotationSpec;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -74,7 +75,7 @@ final class ScalarTypes {
         this.exported = exported;
     }
 
-    Optional<ValueType> of(String type, SchemaParts schema, Position position) {
+    Optional<ValueType> of(String type, ResolvedSchema schema, Position position) {
         String format = schema.text("format");
         return switch (type) {
             case "boolean" -> Optional.of(ValueType.of(boolean.class));
@@ -87,7 +88,7 @@ final class ScalarTypes {
         };
     }
 
-    private static boolean isBeyondLong(SchemaParts schema) {
+    private static boolean isBeyondLong(ResolvedSchema schema) {
         return schema.text("format").equals("uint64")
                 || Stream.of("minimum", "maximum")
                         .flatMap(schema::all)
@@ -95,7 +96,7 @@ final class ScalarTypes {
                                 bound.json().isNumber() && !bound.json().canConvertToLong());
     }
 
-    private ValueType text(String format, SchemaParts schema, Position position) {
+    private ValueType text(String format, ResolvedSchema schema, Position position) {
         Class<?> number = INTEGERS.containsKey(format) ? INTEGERS.get(format) : FRACTIONS.get(format);
         if (exported && number != null) {
             return position == Position.MAP_KEY

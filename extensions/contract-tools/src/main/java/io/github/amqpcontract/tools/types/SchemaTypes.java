@@ -5,6 +5,7 @@ import com.palantir.javapoet.AnnotationSpec;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.tools.types.ScalarTypes.Position;
 import io.github.amqpcontract.tools.types.TypeDefinition.Kind;
 import io.github.amqpcontract.tools.types.UnionLayout.Member;
@@ -74,12 +75,12 @@ final class SchemaTypes {
     }
 
     /** The headers are those of the message whose whole body this is. */
-    ValueType body(SchemaParts schema, TypeNaming naming, List<DocumentNode> headers) {
+    ValueType body(ResolvedSchema schema, TypeNaming naming, List<DocumentNode> headers) {
         return type(schema, naming, headers, Position.BODY, 0);
     }
 
     private ValueType type(
-            SchemaParts schema, TypeNaming place, List<DocumentNode> headers, Position position, int depth) {
+            ResolvedSchema schema, TypeNaming place, List<DocumentNode> headers, Position position, int depth) {
         if (depth > MAX_DEPTH) {
             throw schema.place().unreadable("nests lists and maps in a cycle, or over " + MAX_DEPTH + " deep.");
         }
@@ -131,14 +132,14 @@ final class SchemaTypes {
         return ConstraintAnnotations.apply(schema, plain, remarks);
     }
 
-    private boolean isRecord(SchemaParts schema) {
+    private boolean isRecord(ResolvedSchema schema) {
         return !schema.properties().isEmpty()
                 || (exported && schema.first("title").isPresent())
                 || (schema.first("patternProperties").isEmpty()
                         && schema.text("additionalProperties").equals("false"));
     }
 
-    private ValueType list(SchemaParts schema, TypeNaming naming, int depth) {
+    private ValueType list(ResolvedSchema schema, TypeNaming naming, int depth) {
         Optional<DocumentNode> tuple = Stream.concat(schema.all("prefixItems"), schema.all("items"))
                 .filter(items -> items.json().isArray())
                 .findFirst();
@@ -149,12 +150,12 @@ final class SchemaTypes {
                 tuple.isPresent() ? ValueType.ANY : element(schema.all("items").toList(), naming.singular(), depth));
     }
 
-    private ValueType map(SchemaParts schema, TypeNaming naming, int depth) {
+    private ValueType map(ResolvedSchema schema, TypeNaming naming, int depth) {
         List<DocumentNode> names = schema.all("propertyNames").toList();
         ValueType key = names.isEmpty()
                 ? ValueType.ANY
                 : type(
-                        new SchemaParts(names).asText(),
+                        new ResolvedSchema(names).asText(),
                         TypeNaming.of(naming.name() + "Key", naming.owner()),
                         List.of(),
                         Position.MAP_KEY,
@@ -169,12 +170,12 @@ final class SchemaTypes {
         if (schemas.isEmpty()) {
             return ValueType.ANY;
         }
-        SchemaParts schema = new SchemaParts(schemas);
+        ResolvedSchema schema = new ResolvedSchema(schemas);
         ValueType type = type(schema, naming, List.of(), Position.BODY, depth + 1);
         return schema.isNullable() && !type.is(Object.class) ? type.optional() : type;
     }
 
-    private Optional<ValueType> enumeration(SchemaParts schema, List<JsonNode> values, TypeNaming naming) {
+    private Optional<ValueType> enumeration(ResolvedSchema schema, List<JsonNode> values, TypeNaming naming) {
         boolean alike = values.stream()
                         .allMatch(value -> value.isTextual() && value.asText().length() <= 1_000)
                 || values.stream().allMatch(value -> value.isIntegralNumber() && value.canConvertToInt());
@@ -198,14 +199,14 @@ final class SchemaTypes {
     /** Alternatives that are each a list of values are an enum. */
     private static List<JsonNode> constantsOf(List<DocumentNode> alternatives) {
         List<List<JsonNode>> each = alternatives.stream()
-                .map(alternative -> new SchemaParts(alternative).values())
+                .map(alternative -> new ResolvedSchema(alternative).values())
                 .toList();
         return each.stream().anyMatch(List::isEmpty)
                 ? List.of()
                 : each.stream().flatMap(List::stream).distinct().toList();
     }
 
-    private List<DocumentNode> alternatives(SchemaParts schema) {
+    private List<DocumentNode> alternatives(ResolvedSchema schema) {
         List<List<DocumentNode>> open = schema.openChoices();
         if (open.size() > 1) {
             remarks.inexpressible(schema.place(), "has several lists of alternatives.", "only the first counts");
@@ -227,7 +228,7 @@ final class SchemaTypes {
     }
 
     private Optional<TypeDefinition> union(
-            SchemaParts schema, List<DocumentNode> alternatives, TypeNaming naming, List<DocumentNode> headers) {
+            ResolvedSchema schema, List<DocumentNode> alternatives, TypeNaming naming, List<DocumentNode> headers) {
         List<?> key = List.of(Kind.UNION, places(schema.structure()), places(headers));
         if (known.containsKey(key)) {
             return Optional.ofNullable(known.get(key));
@@ -244,7 +245,7 @@ final class SchemaTypes {
             DocumentNode mapped = mapping.get(defined);
             members.add(new Member(
                     mapped == null ? defined : mapped.key(),
-                    new SchemaParts(alternative).name(),
+                    new ResolvedSchema(alternative).name(),
                     Stream.concat(Stream.of(alternative), schema.structure().stream())
                             .toList(),
                     headersOfCase(headers, alternative.child(JsonSchemas.CASE))));
@@ -268,7 +269,7 @@ final class SchemaTypes {
             union.cases.put(
                     member.tag(),
                     record(
-                            new SchemaParts(member.schemas()),
+                            new ResolvedSchema(member.schemas()),
                             own,
                             member.headers(),
                             layout.tagField(),
@@ -289,7 +290,7 @@ final class SchemaTypes {
     }
 
     TypeDefinition record(
-            SchemaParts schema,
+            ResolvedSchema schema,
             TypeNaming naming,
             List<DocumentNode> headers,
             Optional<String> tagField,

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.palantir.javapoet.AnnotationSpec;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,8 +35,8 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
 
     /** Each member comes with the tag that it has if the discriminator's property does not say. */
     static Optional<UnionLayout> of(List<Member> members, Optional<String> discriminator) {
-        List<SchemaParts> schemas =
-                members.stream().map(member -> new SchemaParts(member.schemas)).toList();
+        List<ResolvedSchema> schemas =
+                members.stream().map(member -> new ResolvedSchema(member.schemas)).toList();
         if (schemas.stream().anyMatch(schema -> !schema.openChoices().isEmpty())) {
             return Optional.empty();
         }
@@ -45,7 +46,7 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
             return wrapped;
         }
         List<Map<String, List<DocumentNode>>> properties =
-                schemas.stream().map(SchemaParts::properties).toList();
+                schemas.stream().map(ResolvedSchema::properties).toList();
         List<String> candidates = discriminator
                 .map(List::of)
                 .orElseGet(() -> properties.get(0).keySet().stream()
@@ -76,15 +77,15 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
     }
 
     private static Optional<String> constant(@Nullable List<DocumentNode> property) {
-        List<JsonNode> values = property == null ? List.of() : new SchemaParts(property).values();
+        List<JsonNode> values = property == null ? List.of() : new ResolvedSchema(property).values();
         return values.size() == 1 ? Optional.ofNullable(values.get(0).textValue()) : Optional.empty();
     }
 
     /** The export's forms for {@code {"card": {...}}} and {@code ["card", {...}]}. */
-    private static Optional<UnionLayout> wrapped(List<Member> members, List<SchemaParts> schemas) {
+    private static Optional<UnionLayout> wrapped(List<Member> members, List<ResolvedSchema> schemas) {
         for (boolean inArray : List.of(false, true)) {
             List<Member> inner = new ArrayList<>();
-            for (SchemaParts schema : schemas) {
+            for (ResolvedSchema schema : schemas) {
                 String tag = schema.text(JsonSchemas.CASE);
                 DocumentNode content = inArray
                         ? schema.place().at("items").child("1")
@@ -92,9 +93,9 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
                 if (!tag.isEmpty()
                         && schema.first("title").isEmpty()
                         && content.exists()
-                        && new SchemaParts(content).types().equals(List.of("object"))) {
+                        && new ResolvedSchema(content).types().equals(List.of("object"))) {
                     inner.add(new Member(
-                            tag, new SchemaParts(content).name(), List.of(content), members.get(inner.size()).headers));
+                            tag, new ResolvedSchema(content).name(), List.of(content), members.get(inner.size()).headers));
                 }
             }
             if (inner.size() == members.size()) {
@@ -110,7 +111,7 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
 
     /** With no tag, each case needs a required field that no other has. */
     private static Optional<UnionLayout> deduced(
-            List<Member> members, List<SchemaParts> schemas, List<Map<String, List<DocumentNode>>> properties) {
+            List<Member> members, List<ResolvedSchema> schemas, List<Map<String, List<DocumentNode>>> properties) {
         Map<String, Long> owners = properties.stream()
                 .flatMap(each -> each.keySet().stream())
                 .collect(Collectors.groupingBy(name -> name, Collectors.counting()));

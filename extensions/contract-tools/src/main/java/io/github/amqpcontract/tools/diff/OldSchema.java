@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.tools.document.ExportedDocument;
-import io.github.amqpcontract.tools.document.JsonNodes;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,12 +19,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A schema with its references followed and its {@code allOf} joined, so that layout makes no difference. */
-final class ResolvedSchema {
+final class OldSchema {
     private final ExportedDocument document;
     private final List<JsonNode> parts = new ArrayList<>();
     private boolean nullable;
 
-    ResolvedSchema(ExportedDocument document, JsonNode schema) {
+    OldSchema(ExportedDocument document, JsonNode schema) {
         this.document = document;
         gather(schema, Collections.newSetFromMap(new IdentityHashMap<>()));
     }
@@ -59,14 +59,14 @@ final class ResolvedSchema {
         return all(keyword).findFirst().orElse(MissingNode.getInstance());
     }
 
-    ResolvedSchema child(String keyword) {
-        return new ResolvedSchema(document, first(keyword));
+    OldSchema child(String keyword) {
+        return new OldSchema(document, first(keyword));
     }
 
     /** A map's keys, which are any text unless it says more. */
-    ResolvedSchema keys() {
+    OldSchema keys() {
         JsonNode names = first("propertyNames");
-        return new ResolvedSchema(
+        return new OldSchema(
                 document,
                 names.isObject() ? names : JsonNodeFactory.instance.objectNode().put("type", "string"));
     }
@@ -91,14 +91,14 @@ final class ResolvedSchema {
     }
 
     /** An object's fields by name, or a pair's items by position. */
-    Map<String, ResolvedSchema> fields() {
-        Map<String, ResolvedSchema> fields = new LinkedHashMap<>();
+    Map<String, OldSchema> fields() {
+        Map<String, OldSchema> fields = new LinkedHashMap<>();
         all("properties")
                 .flatMap(properties -> properties.properties().stream())
-                .forEach(field -> fields.put(field.getKey(), new ResolvedSchema(document, field.getValue())));
+                .forEach(field -> fields.put(field.getKey(), new OldSchema(document, field.getValue())));
         JsonNode items = first("items");
         for (int i = 0; items.isArray() && i < items.size(); i++) {
-            fields.put(String.valueOf(i), new ResolvedSchema(document, items.get(i)));
+            fields.put(String.valueOf(i), new OldSchema(document, items.get(i)));
         }
         return fields;
     }
@@ -110,13 +110,13 @@ final class ResolvedSchema {
     }
 
     /** A union's cases by their names on the wire. */
-    Map<String, ResolvedSchema> cases() {
-        Map<String, ResolvedSchema> cases = new LinkedHashMap<>();
+    Map<String, OldSchema> cases() {
+        Map<String, OldSchema> cases = new LinkedHashMap<>();
         Stream.concat(all("oneOf"), all("anyOf"))
                 .flatMap(JsonNodes::values)
                 .filter(member -> member.has(JsonSchemas.CASE))
                 .forEach(member ->
-                        cases.put(member.get(JsonSchemas.CASE).asText(), new ResolvedSchema(document, member)));
+                        cases.put(member.get(JsonSchemas.CASE).asText(), new OldSchema(document, member)));
         return cases;
     }
 

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.tools.document;
+package io.github.amqpcontract.tools.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;

@@ -1,10 +1,14 @@
-package io.github.amqpcontract.tools.types;
+package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.github.amqpcontract.tools.document.JsonNodes;
+import io.github.amqpcontract.tools.input.DocumentFolder;
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.tools.types.JavaNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A schema with its references and {@code allOf} followed: the parts that a value must all satisfy, the outermost first. */
-final class SchemaParts {
+public final class ResolvedSchema {
     private static final int MAX_DEPTH = 64;
 
     private final DocumentNode start;
@@ -28,18 +32,23 @@ final class SchemaParts {
     private boolean nullable;
     private boolean text;
 
-    SchemaParts(List<DocumentNode> schemas) {
+    public ResolvedSchema(List<DocumentNode> schemas) {
         this.start = schemas.get(0);
         schemas.forEach(schema -> gather(schema, new ArrayList<>()));
         nullable |= all("nullable").anyMatch(flag -> flag.json().asBoolean())
-                || all("type").flatMap(type -> type.children().stream()).anyMatch(SchemaParts::isNullType)
+                || all("type").flatMap(type -> type.children().stream()).anyMatch(ResolvedSchema::isNullType)
                 || all("enum")
                         .flatMap(values -> values.children().stream())
                         .anyMatch(value -> value.json().isNull());
     }
 
-    SchemaParts(DocumentNode schema) {
+    public ResolvedSchema(DocumentNode schema) {
         this(List.of(schema));
+    }
+
+    /** A schema whose references point into this document. */
+    public static ResolvedSchema of(JsonNode document, JsonNode schema) {
+        return new ResolvedSchema(DocumentFolder.alone(document).holding(schema));
     }
 
     private void gather(DocumentNode schema, List<DocumentNode> open) {
@@ -87,45 +96,45 @@ final class SchemaParts {
 
     /** Says that the value is text, as a map's key is, whether or not the schema does. */
     @CanIgnoreReturnValue
-    SchemaParts asText() {
+    public ResolvedSchema asText() {
         text = true;
         return this;
     }
 
     /** Where to say that something is wrong with the whole. */
-    DocumentNode place() {
+    public DocumentNode place() {
         return parts.stream()
                 .filter(part -> !part.json().has("$ref"))
                 .findFirst()
                 .orElse(start);
     }
 
-    List<DocumentNode> parts() {
+    public List<DocumentNode> parts() {
         return parts;
     }
 
-    boolean includes(DocumentNode schema) {
+    public boolean includes(DocumentNode schema) {
         return seen.contains(schema.json()) || seen.contains(schema.resolved().json());
     }
 
-    boolean isNullable() {
+    public boolean isNullable() {
         return nullable;
     }
 
-    Stream<DocumentNode> all(String keyword) {
+    public Stream<DocumentNode> all(String keyword) {
         return parts.stream().filter(part -> part.json().has(keyword)).map(part -> part.child(keyword));
     }
 
-    Optional<DocumentNode> first(String keyword) {
+    public Optional<DocumentNode> first(String keyword) {
         return all(keyword).findFirst();
     }
 
-    String text(String keyword) {
+    public String text(String keyword) {
         return first(keyword).flatMap(DocumentNode::text).orElse("");
     }
 
     /** The JSON types that it allows besides null. Without {@code type}, its other keywords may show one. */
-    List<String> types() {
+    public List<String> types() {
         if (text) {
             return List.of("string");
         }
@@ -145,15 +154,15 @@ final class SchemaParts {
     }
 
     /** The alternatives that are still open. Those of a parent are not, once one of them is among the parts. */
-    List<List<DocumentNode>> openChoices() {
+    public List<List<DocumentNode>> openChoices() {
         return Stream.concat(all("oneOf"), all("anyOf"))
-                .map(SchemaParts::choices)
+                .map(ResolvedSchema::choices)
                 .filter(choices -> !choices.isEmpty() && choices.stream().noneMatch(this::includes))
                 .toList();
     }
 
     /** The only values that it allows besides null; none if it has no such list. */
-    List<JsonNode> values() {
+    public List<JsonNode> values() {
         return first("const")
                 .map(constant -> Stream.of(constant.json()))
                 .or(() -> all("enum")
@@ -166,7 +175,7 @@ final class SchemaParts {
     }
 
     /** Each property's schemas, those of a parent first. One that is only listed as required has an absent schema. */
-    Map<String, List<DocumentNode>> properties() {
+    public Map<String, List<DocumentNode>> properties() {
         Map<String, List<DocumentNode>> properties = new LinkedHashMap<>();
         all("properties")
                 .flatMap(table -> table.children().stream())
@@ -179,7 +188,7 @@ final class SchemaParts {
         return properties;
     }
 
-    Set<String> required() {
+    public Set<String> required() {
         return all("required")
                 .flatMap(names -> names.children().stream())
                 .map(name -> name.json().asText())
@@ -187,7 +196,7 @@ final class SchemaParts {
     }
 
     /** The parts that give it its structure. Two uses of one definition have the same. */
-    List<DocumentNode> structure() {
+    public List<DocumentNode> structure() {
         return parts.stream()
                 .filter(part -> Stream.of("properties", "required", "oneOf", "anyOf", "type")
                         .anyMatch(part.json()::has))
@@ -196,8 +205,30 @@ final class SchemaParts {
                 .toList();
     }
 
+    /** All its parts as one schema, without the choice of null. Where they disagree, the outermost wins. */
+    public ObjectNode merged() {
+        ObjectNode merged = JsonNodeFactory.instance.objectNode();
+        parts.forEach(part -> part.json().properties().forEach(entry -> merged.putIfAbsent(entry.getKey(), entry.getValue().deepCopy())));
+        merged.remove(List.of("$ref", "allOf", "anyOf", "oneOf", "properties", "required"));
+        for (String keyword : List.of("oneOf", "anyOf")) {
+            all(keyword)
+                    .filter(list -> choices(list).stream().noneMatch(this::includes))
+                    .forEach(list -> merged.putIfAbsent(keyword, list.json().deepCopy()));
+        }
+        all("properties")
+                .flatMap(table -> table.children().stream())
+                .forEach(property -> merged.withObjectProperty("properties").set(property.key(), property.json().deepCopy()));
+        required().forEach(name -> merged.withArrayProperty("required").add(name));
+        // The user's own pattern says more than the one that stands for NotBlank.
+        all("pattern")
+                .filter(pattern -> !pattern.json().asText().equals(JsonSchemas.NOT_BLANK))
+                .findFirst()
+                .ifPresent(pattern -> merged.set("pattern", pattern.json()));
+        return merged;
+    }
+
     /** Its title, if that is short enough for a name, or else the name under which it is defined. */
-    Optional<String> name() {
+    public Optional<String> name() {
         for (DocumentNode part : parts) {
             Optional<String> name = part.child("title")
                     .prose()
@@ -214,12 +245,12 @@ final class SchemaParts {
         return Optional.empty();
     }
 
-    Optional<String> description() {
+    public Optional<String> description() {
         return all("description").flatMap(words -> words.prose().stream()).findFirst();
     }
 
     /** What its definition says, rather than the place where it is used. */
-    Optional<String> ownDescription() {
+    public Optional<String> ownDescription() {
         return structure().stream()
                 .limit(1)
                 .flatMap(part -> part.child("description").prose().stream())
