@@ -8,12 +8,13 @@ import io.github.amqpcontract.wire.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Waits for conditions, and says what the queues hold when one does not come. Thread-safe. */
 final class ConditionWaiter {
-    private static final long LONGEST_PAUSE_MILLIS = 25;
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(25);
     private static final int LETTERS_SHOWN = 10;
 
     private final DirectConnection direct;
@@ -36,28 +37,39 @@ final class ConditionWaiter {
     }
 
     void until(BooleanSupplier condition, Supplier<String> expected) {
+        until(condition, LONGEST_PAUSE, waited -> failure("Waited " + waited.toMillis() + " ms for " + expected.get() + "."));
+    }
+
+    /** {@code gaveUp} is given the timeout. */
+    void until(BooleanSupplier condition, Duration longestPause, Function<Duration, AssertionError> gaveUp) {
         Duration limit = timeout;
         long start = System.nanoTime();
-        for (long pause = 2; !condition.getAsBoolean(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+        for (long pause = 2; !condition.getAsBoolean(); pause = Math.min(2 * pause, longestPause.toMillis())) {
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
-                throw failure("Waited " + limit.toMillis() + " ms for " + expected.get() + ".");
+                throw gaveUp.apply(limit);
             }
             try {
                 Thread.sleep(pause);
             } catch (InterruptedException e) {
+                AssertionError soFar = gaveUp.apply(Duration.ofNanos(System.nanoTime() - start));
                 Thread.currentThread().interrupt();
-                throw new AssertionError("Interrupted while waiting for " + expected.get() + ".", e);
+                throw new AssertionError("Interrupted while waiting. " + soFar.getMessage(), e);
             }
         }
     }
 
     AssertionError failure(String problem) {
+        return failure(problem, List.of());
+    }
+
+    AssertionError failure(String problem, List<String> details) {
+        String text = Text.printable(problem)
+                + details.stream().map(line -> "\n  " + Text.printable(line)).collect(joining());
         try {
             String report = queues.get().stream().sorted().map(this::describe).collect(joining());
-            return new AssertionError(
-                    Text.printable(problem) + (report.isEmpty() ? "\nThere are no queues." : "\nQueues:" + report));
+            return new AssertionError(text + (report.isEmpty() ? "\nThere are no queues." : "\nQueues:" + report));
         } catch (RuntimeException | AssertionError unreadable) {
-            return new AssertionError(Text.printable(problem) + "\nThe queues could not be read.", unreadable);
+            return new AssertionError(text + "\nThe queues could not be read.", unreadable);
         }
     }
 

@@ -3,7 +3,6 @@ package io.github.amqpcontract.testkit;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
@@ -13,32 +12,28 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Finds and takes a source's dead letters. Thread-safe. */
 final class DeadLetterFinder {
     private final DirectConnection direct;
-    private final List<Topology> topologies = new CopyOnWriteArrayList<>();
+    private final List<Topology> topologies;
 
     /** Taken from a queue that several sources share, and not asked for yet. Guarded by this object's monitor. */
     private final List<DeadLetter> setAside = new ArrayList<>();
 
-    DeadLetterFinder(DirectConnection direct) {
+    /** Only a contract says where a dead-letter exchange leads. {@code topologies} grows as the test meets them. */
+    DeadLetterFinder(DirectConnection direct, List<Topology> topologies) {
         this.direct = direct;
+        this.topologies = topologies;
     }
 
-    /** Only a contract says where a dead-letter exchange leads. */
-    void learn(Topology topology) {
-        topologies.add(topology);
-    }
-
-    /** The event's schema, as the first known contract that has it reads it. */
-    <T> Schema<T> readerOf(Event<T> event) {
+    /** The route's schema, as the first known contract that has it reads it. */
+    <T> Schema<T> readerOf(Route<T> route) {
         return topologies.stream()
-                .filter(topology -> topology.routes().contains(event))
+                .filter(topology -> topology.routes().contains(route))
                 .findFirst()
-                .map(topology -> topology.readerOf(event.schema()))
-                .orElse(event.schema());
+                .map(topology -> topology.readerOf(route.schema()))
+                .orElse(route.schema());
     }
 
     boolean allowsUnrouted(Route<?> route) {
@@ -47,7 +42,7 @@ final class DeadLetterFinder {
 
     List<String> queuesOf(Source<?> source) {
         if (knownQueuesOf(source.queue()).isEmpty()) {
-            Contract.of(source).check().toEither().get().forEach(this::learn);
+            Contract.of(source).check().toEither().get().forEach(topologies::add);
         }
         return knownQueuesOf(source.queue());
     }

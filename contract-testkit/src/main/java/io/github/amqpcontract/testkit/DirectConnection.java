@@ -80,6 +80,11 @@ final class DirectConnection implements AutoCloseable {
         return onQueue(queue, open -> count(open, queue));
     }
 
+    /** Empty if there is no such queue. */
+    Optional<AMQP.Queue.DeclareOk> counts(String queue) {
+        return onQueue(queue, open -> QueueCounts.await(open, queue));
+    }
+
     boolean hasExchange(String name) {
         return unlessMissing("look for exchange \"" + name + "\"", open -> open.exchangeDeclarePassive(name))
                 .isPresent();

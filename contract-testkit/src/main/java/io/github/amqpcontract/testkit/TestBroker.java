@@ -12,6 +12,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.routing.KeyTemplate;
 import io.github.amqpcontract.testkit.broker.Broker;
 import io.github.amqpcontract.testkit.broker.SharedBroker;
@@ -54,6 +55,9 @@ public final class TestBroker implements AutoCloseable {
 
     private final DeadLetterFinder deadLetters;
     private final ConditionWaiter waits;
+    private final TestTraffic traffic = new TestTraffic();
+    private final Watch watch;
+    private final QuietCheck quiet;
 
     TestBroker(Broker broker, BrokerLease.Kind kind) {
         this.broker = broker;
@@ -69,8 +73,11 @@ public final class TestBroker implements AutoCloseable {
         direct = new DirectConnection(broker.endpoint(), virtualHost);
         producer = new DirectConnection(broker.endpoint(), virtualHost);
         plain = new DirectConnection(broker.endpoint(), virtualHost);
-        deadLetters = new DeadLetterFinder(direct);
+        deadLetters = new DeadLetterFinder(direct, traffic.topologies());
         waits = new ConditionWaiter(direct, () -> broker.queues(virtualHost), deadLetters::isDeadLetterQueue);
+        watch = Watch.open(virtualHost, traffic);
+        var gauge = new QueueGauge(broker, virtualHost, direct, proxy);
+        quiet = new QuietCheck(watch, traffic.timed(), gauge, waits, traffic.topologies());
     }
 
     /**
@@ -125,7 +132,7 @@ public final class TestBroker implements AutoCloseable {
     @CanIgnoreReturnValue
     public Client connect(Client.Builder builder) {
         Client client = services.add(builder.uri(uri()).connect().getOrThrow());
-        deadLetters.learn(client.topology());
+        traffic.starting(client.topology());
         return client;
     }
 
@@ -133,7 +140,7 @@ public final class TestBroker implements AutoCloseable {
     @CanIgnoreReturnValue
     public Worker start(Worker.Builder builder) {
         Worker worker = services.add(builder.uri(uri()).start().getOrThrow());
-        deadLetters.learn(worker.topology());
+        traffic.starting(worker.topology());
         return worker;
     }
 
@@ -142,7 +149,7 @@ public final class TestBroker implements AutoCloseable {
         Topology topology = contract.check().getOrThrow();
         declareExisting(contract);
         direct.run("declare " + contract, open -> DirectDeclarer.declare(open, topology));
-        deadLetters.learn(topology);
+        traffic.starting(topology);
     }
 
     /**
@@ -161,7 +168,7 @@ public final class TestBroker implements AutoCloseable {
                 direct.run("declare " + queue, open -> DirectDeclarer.declare(open, queue));
             }
         }
-        deadLetters.learn(topology);
+        traffic.starting(topology);
     }
 
     /** Validates and publishes a payload past the proxy, and waits until the broker has confirmed and routed it. */
@@ -178,7 +185,48 @@ public final class TestBroker implements AutoCloseable {
      * It fails if the broker refuses it, or if it is mandatory and reaches no queue.
      */
     public void publish(Encoded raw) {
+        Runnable confirmed = traffic.publishing(raw, true);
         producer.publish(raw, waits.timeout());
+        confirmed.run();
+    }
+
+    /**
+     * Waits until all that is under way has ended, however many steps that takes: handlers, publishes, calls, outboxes,
+     * workflows' timeouts that are due, and the messages in queues that have a consumer. It covers every client and worker
+     * that this JVM has on the virtual host, and their dispatchers and workflow runners.
+     *
+     * <p>It does not wait for a time that has not come, as that of a retry or a delay: {@link #advance} brings those on. A
+     * batch or a rate limit is waited for if it allows a start within 5 s. The failure says what is outstanding, and where.
+     */
+    public void awaitQuiet() {
+        quiet.await(true);
+    }
+
+    /**
+     * Goes on as if this much time had passed, for retries, postponements, delays, scheduled outbox rows, workflows' timeouts,
+     * batches, rate limits and circuit breakers. It waits for quiet, releases what falls due in order of time, and waits for
+     * quiet after each. What is not due yet comes that much sooner.
+     *
+     * <p>The clocks that your code reads do not move. Nor do messages' TTLs and expirations, or the inbox's retention.
+     */
+    public void advance(Duration time) {
+        try (var skip = new TimeSkip(quiet, message -> producer.publish(message, waits.timeout()))) {
+            skip.advance(time);
+        }
+    }
+
+    /**
+     * The payloads that the test and its services in this JVM have published on this route, and the broker has confirmed, in
+     * order. Retries, dead letters and replays are left out, and so are the test's own bytes that break the schema. A message
+     * with a delay on the broker counts at once, and an outbox's row when it is dispatched. It does not wait.
+     */
+    public <T> List<T> published(Route<T> route) {
+        return traffic.published().of(route, deadLetters.readerOf(route), traffic.routes());
+    }
+
+    /** Starts {@link #published} afresh. In a Spring test, whose broker lasts for the class, each test begins with this. */
+    public void forgetPublished() {
+        traffic.published().forget();
     }
 
     /**
@@ -325,7 +373,8 @@ public final class TestBroker implements AutoCloseable {
             try (direct;
                     producer;
                     plain;
-                    proxy) {
+                    proxy;
+                    watch) {
                 faults.endAll();
                 services.close();
             }

@@ -41,17 +41,23 @@ record WaitingMessages<T>(DirectConnection direct, Route<T> route, Duration time
     int makeDue() {
         AtomicInteger count = new AtomicInteger();
         visit((channel, got, message) -> {
-            direct.publish(
-                    DelayHeaders.asIfUndelayed(message).toBuilder()
-                            .removeHeader(Names.DELIVERY_COUNT)
-                            .removeHeader(Names.ACQUIRED_COUNT)
-                            .mandatory(!message.headers().containsKey(DelayHeaders.MAY_GO_UNROUTED))
-                            .build(),
-                    timeout);
+            direct.publish(due(message), timeout);
             channel.basicAck(got.getEnvelope().getDeliveryTag(), false);
             count.incrementAndGet();
         });
         return count.get();
+    }
+
+    /** A delayed message as it goes on past the levels. */
+    static Encoded due(Encoded waiting) {
+        return undelivered(DelayHeaders.asIfUndelayed(waiting))
+                .mandatory(!waiting.headers().containsKey(DelayHeaders.MAY_GO_UNROUTED))
+                .build();
+    }
+
+    /** A message that was taken from a queue, without the signs of that. */
+    static Encoded.Builder undelivered(Encoded taken) {
+        return taken.toBuilder().removeHeader(Names.DELIVERY_COUNT).removeHeader(Names.ACQUIRED_COUNT);
     }
 
     private interface Visitor {

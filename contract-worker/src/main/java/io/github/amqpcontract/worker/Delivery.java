@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Key;
+import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
@@ -69,9 +70,27 @@ public sealed class Delivery<T> permits Request {
     /** A first delivery of this payload, for calling a handler in a test that has no broker. */
     @CheckReturnValue
     public static <T> Result<Delivery<T>, ValidationError> of(Source<T> source, T payload) {
-        return Result.<T, ValidationError>ok(payload)
-                .flatMap(given -> source.route().message(given).encode())
-                .map(raw -> new Delivery<>(source, payload, raw, 1, false, null));
+        return Result.<ValidationError>ok().flatMap(none -> of(source, source.route().message(payload), 1));
+    }
+
+    /**
+     * As {@link #of(Source, Object)}, with the id, headers and other properties of this message. Make it with the route's
+     * {@code message()}.
+     *
+     * @param attempt from 1
+     */
+    @CheckReturnValue
+    public static <T> Result<Delivery<T>, ValidationError> of(
+            Source<T> source, Outgoing<? extends T> message, int attempt) {
+        if (source == null || message == null) {
+            return Result.defect(new IllegalArgumentException("the source or the message is null"));
+        }
+        if (attempt < 1) {
+            return Result.err(ValidationError.of("attempt", "is " + attempt + ", and the first is 1"));
+        }
+        return message.immediately()
+                .encode()
+                .map(raw -> new Delivery<>(source, message.payload(), raw, attempt, false, null));
     }
 
     public final T payload() {

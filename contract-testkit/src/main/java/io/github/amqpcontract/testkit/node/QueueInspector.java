@@ -1,40 +1,84 @@
 package io.github.amqpcontract.testkit.node;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Asks the queues themselves what they hold; the broker's statistics lag by seconds. */
 public final class QueueInspector {
     /**
-     * A quorum queue's total includes unacked messages and those that it is still dead-lettering. The queues cannot be
-     * read at one instant, so they are read twice: an unchanged Raft index shows that nothing moved in between.
+     * The queues cannot be read at one instant, so they are read twice: an unchanged Raft index shows that nothing moved in
+     * between. A queue that cannot be read differs each time.
      */
-    private static final String QUERY = """
-            Read = fun(Name) ->
-              case rabbit_amqqueue:lookup(rabbit_misc:r(%s, queue, Name)) of
-                {error, not_found} -> {0, missing};
-                {ok, Q} ->
-                  case amqqueue:get_type(Q) of
+    private static final String CONTENTS = """
+            Count = fun(Q) ->
+                case amqqueue:get_type(Q) of
                     rabbit_quorum_queue ->
-                      case ra:leader_query(amqqueue:get_pid(Q), fun rabbit_fifo:query_messages_total/1) of
-                        {ok, {Index, Count}, _} -> {Count, Index};
-                        _ -> {1, no_leader}
-                      end;
-                    _ -> {proplists:get_value(messages, rabbit_amqqueue:info(Q, [messages])), no_index}
-                  end
-              end
+                        Both = fun(S) -> {rabbit_fifo:query_messages_total(S), rabbit_fifo:query_stat(S)} end,
+                        {ok, {Index, {Total, {Ready, Consumers}}}, _} = ra:leader_query(amqqueue:get_pid(Q), Both),
+                        {Total, Ready, Consumers, Index};
+                    _ ->
+                        [{_, Total}, {_, Ready}, {_, Consumers}] =
+                            rabbit_amqqueue:info(Q, [messages, messages_ready, consumers]),
+                        {Total, Ready, Consumers, no_index}
+                end
             end,
-            Names = [%s],
-            First = lists:map(Read, Names),
-            lists:all(fun({Count, _}) -> Count =:= 0 end, First) andalso First =:= lists:map(Read, Names)""";
+            Queues = %s,
+            Read = fun() -> [{amqqueue:get_name(Q), try Count(Q) catch _:_ -> make_ref() end} || Q <- Queues] end,
+            First = Read(),
+            case First =:= Read() of
+                true -> [{base64:encode_to_string(N), T, R, C} || {{resource, _, _, N}, {T, R, C, _}} <- First];
+                false -> moving
+            end""";
+
+    private static final Pattern ONE_QUEUE = Pattern.compile("\\{\"([^\"]+)\",(\\d+),(\\d+),(\\d+)}");
+
+    /** {@code total} has the ready messages, the unacked ones and those that are being dead-lettered. */
+    public record Contents(long total, long ready, long consumers) {}
 
     private QueueInspector() {}
 
-    /** Whether these queues hold no message at all, ready or not. A missing queue holds none. */
+    /** What each queue but the streams held at one moment, by its name. Empty if messages were moving. */
+    public static Optional<Map<String, Contents>> contents(ErlangEvaluator node, String virtualHost) {
+        return read(
+                node,
+                "[Q || Q <- rabbit_amqqueue:list(" + ErlangEvaluator.binary(virtualHost)
+                        + "), amqqueue:get_type(Q) =/= rabbit_stream_queue]");
+    }
+
     @SuppressWarnings("InlineFormatString")
-    public static boolean isEmpty(ErlangEvaluator node, String virtualHost, Collection<String> queues) {
+    private static Optional<Map<String, Contents>> read(ErlangEvaluator node, String whichQueues) {
+        String answer = node.eval(CONTENTS.formatted(whichQueues));
+        Map<String, Contents> queues = new TreeMap<>();
+        ONE_QUEUE
+                .matcher(answer.replaceAll("\\s", ""))
+                .results()
+                .forEach(queue -> queues.put(
+                        new String(Base64.getDecoder().decode(queue.group(1)), StandardCharsets.UTF_8),
+                        new Contents(
+                                Long.parseLong(queue.group(2)),
+                                Long.parseLong(queue.group(3)),
+                                Long.parseLong(queue.group(4)))));
+        return answer.equals("moving") ? Optional.empty() : Optional.of(queues);
+    }
+
+    /** Whether these queues together hold no more than this many messages, ready or not. A missing queue holds none. */
+    public static boolean holdAtMost(ErlangEvaluator node, String virtualHost, Collection<String> queues, long most) {
         String names = queues.stream().map(ErlangEvaluator::binary).collect(Collectors.joining(","));
-        return node.eval(QUERY.formatted(ErlangEvaluator.binary(virtualHost), names))
-                .equals("true");
+        String found = "[Q || N <- [" + names + "], {ok, Q} <- [rabbit_amqqueue:lookup(rabbit_misc:r("
+                + ErlangEvaluator.binary(virtualHost) + ", queue, N))]]";
+        return read(node, found)
+                .filter(all -> all.values().stream().mapToLong(Contents::total).sum() <= most)
+                .isPresent();
+    }
+
+    /** Whether these queues hold no message at all. */
+    public static boolean isEmpty(ErlangEvaluator node, String virtualHost, Collection<String> queues) {
+        return holdAtMost(node, virtualHost, queues, 0);
     }
 }

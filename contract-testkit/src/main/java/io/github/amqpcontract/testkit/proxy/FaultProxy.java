@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 
 /** Forwards plain AMQP from a loopback port to a broker. Thread-safe. */
 public final class FaultProxy implements AutoCloseable {
@@ -26,6 +27,7 @@ public final class FaultProxy implements AutoCloseable {
     private final ServerSocket listener;
     private final Set<ProxiedConnection> links = ConcurrentHashMap.newKeySet();
     private final List<Mode> modes = new CopyOnWriteArrayList<>();
+    private volatile long lastHandBack = System.nanoTime() - TimeUnit.HOURS.toNanos(1);
 
     private FaultProxy(InetSocketAddress target) throws IOException {
         this.target = target;
@@ -53,6 +55,15 @@ public final class FaultProxy implements AutoCloseable {
     /** Deliveries that passed through and whose ack, nack or reject has not. */
     public int unsettled() {
         return links.stream().mapToInt(ProxiedConnection::unsettled).sum();
+    }
+
+    /** The {@link System#nanoTime()} at which a delivery that had passed through last went back to the broker. */
+    public long lastHandBack() {
+        return lastHandBack;
+    }
+
+    void handedBack() {
+        lastHandBack = System.nanoTime();
     }
 
     /** Resets the open connections. */

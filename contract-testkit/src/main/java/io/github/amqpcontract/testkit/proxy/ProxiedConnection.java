@@ -88,7 +88,13 @@ final class ProxiedConnection {
             if (frame.method() == AmqpFrame.ACK && proxy.is(Mode.DROPPING_ACKS)) {
                 continue;
             }
+            if (frame.method() == AmqpFrame.CHANNEL_CLOSE && unsettled() > 0) {
+                proxy.handedBack();
+            }
             for (AmqpFrame sent : deliveries.fromClient(frame, proxy.is(Mode.DELIVERING_TWICE))) {
+                if (sent.method() == AmqpFrame.NACK || sent.method() == AmqpFrame.REJECT) {
+                    proxy.handedBack();
+                }
                 sent.write(out);
             }
         }
@@ -159,6 +165,9 @@ final class ProxiedConnection {
     }
 
     private void end(boolean reset) {
+        if (unsettled() > 0) {
+            proxy.handedBack();
+        }
         proxy.forget(this);
         close(client, reset);
         close(broker, reset);

@@ -9,6 +9,7 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.PassiveDeclare;
+import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.BrokerTimeouts;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -25,6 +26,8 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +74,7 @@ final class ChannelConsumer implements ChannelEffects {
     private volatile @Nullable Open open;
     private volatile boolean alive = true;
     private volatile boolean lost;
-    private String queueName;
+    private volatile String queueName;
     private @Nullable String consumerTag;
     private int consumersStarted;
 
@@ -197,6 +200,25 @@ final class ChannelConsumer implements ChannelEffects {
             long ready = now.mayCount() ? now.channel().messageCount(queueName) : 0;
             shell.tell((engine, time) -> engine.counted(this, ready, time));
         });
+    }
+
+    String queueName() {
+        return queueName;
+    }
+
+    /**
+     * For a test: gives the number of ready messages, once the engine has all that the queue had sent. The first question
+     * passes through the queue behind those deliveries, and the second through the channel.
+     */
+    Future<Long> flush() {
+        var ready = new FutureTask<>(() -> {
+            opened().acks().flush();
+            long count = QueueCounts.await(opened().channel(), queueName).getMessageCount();
+            opened().channel().basicQos(plan.policy().prefetch());
+            return count;
+        });
+        calls.execute(ready);
+        return ready;
     }
 
     @Override

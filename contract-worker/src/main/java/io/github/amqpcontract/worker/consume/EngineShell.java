@@ -9,6 +9,7 @@ import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.handle.Thrown;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -48,6 +49,9 @@ final class EngineShell {
     private int waiters;
     private volatile boolean dismissed;
     private volatile @Nullable String failedRecovery;
+
+    /** How many nanoseconds a test has put the clocks ahead. */
+    private volatile long skipped;
 
     EngineShell(
             Queue queue,
@@ -182,7 +186,17 @@ final class EngineShell {
     }
 
     long now() {
-        return System.nanoTime() - origin;
+        return System.nanoTime() - origin + skipped;
+    }
+
+    /** The time of day, in epoch milliseconds, by which retries fall due. */
+    long wallMillis() {
+        return System.currentTimeMillis() + TimeUnit.NANOSECONDS.toMillis(skipped);
+    }
+
+    /** For a test: both clocks are this far ahead from now on. */
+    void skipTo(Duration ahead) {
+        skipped = ahead.toNanos();
     }
 
     /** Gives what was thrown, if anything was. */

@@ -3,6 +3,7 @@ package io.github.amqpcontract.worker.consume;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
@@ -37,6 +38,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     private final CrashNoteQueue notes;
     private final Republisher republisher;
     private final QueueLog log;
+    private final @Nullable WatchedQueue watched;
     private @Nullable QueueCondition logged;
 
     QueueEffects(QueuePlan plan, EngineShell shell, WorkerParts parts) {
@@ -60,12 +62,17 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         this.notes = new CrashNoteQueue(queue, parts);
         this.republisher = new Republisher(shell, parts, log);
         this.reporter = new SettlementReporter(queue, shell, parts.settings(), parts.threads(), log);
+        Watch test = parts.setup().consuming().watch();
+        this.watched = test == null ? null : new WatchedQueue(test, plan, shell, reporter);
         this.watch = new ConditionWatch(shell, parts.healthChanged(), this::logChange);
         shell.startThreadsWith(this::startThread);
     }
 
     @Override
     public ChannelEffects openChannel(int partition, boolean repairFirst) {
+        if (watched != null) {
+            watched.watch().join(watched);
+        }
         Executor threads = cursor == null && instance == null ? parts.channelCalls() : parts.slowCalls();
         var channel = new ChannelConsumer(
                 plan, partition, shell, threads, intake, notes, cursor, firstSubscriptions.get(partition));
@@ -76,6 +83,9 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
 
     /** Once the engine has stopped. */
     void dismiss() {
+        if (watched != null) {
+            watched.watch().leave(watched);
+        }
         watch.stop();
         notes.close();
         log.flush();

@@ -128,7 +128,7 @@ record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues
 
     /** No handler names more than a day, so a later time is not ours, and holds nothing up. */
     private DecodedMessage unlessEarly(DecodedMessage decoded, long due) {
-        long left = due - System.currentTimeMillis();
+        long left = due - shell.wallMillis();
         if (left <= 0 || left > TimeUnit.DAYS.toMillis(2)) {
             return decoded;
         }
