@@ -47,6 +47,11 @@ public final class TransactionalOutbox {
         };
     }
 
+    /** For a unit test of a bean that takes one; the starter makes an application's. Call that bean in a {@code TransactionTemplate}. */
+    public static TransactionalOutbox of(DataSource dataSource) {
+        return new TransactionalOutbox(Outbox.of(dataSource), dataSource, () -> {});
+    }
+
     /** Adds a payload under a new message id, in the order of its partition key if it has one. */
     @CheckReturnValue
     public <T> Result<String, ValidationError> add(Route<T> route, T payload) {
