@@ -110,9 +110,12 @@ public final class Rpc<Q, R, E> implements Part {
         return new Rpc<>(requests.description(description), reply, errors);
     }
 
-    /** A request, to which headers and other options can be added before the call. */
+    /**
+     * A request, to which headers and other options can be added before the call. It is transient, which saves a
+     * classic queue a write to disk, because its reply address does not outlive the caller's connection either.
+     */
     public Outgoing<Q> message(Q request) {
-        return requests.message(request);
+        return requests.message(request).persistent(false);
     }
 
     /**
