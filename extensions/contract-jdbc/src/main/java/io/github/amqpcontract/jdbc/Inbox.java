@@ -175,7 +175,7 @@ public final class Inbox {
         TaskSchedule pruning = new TaskSchedule(retention);
         Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
         return deliveries -> {
-            InboxRows<T> rows = new InboxRows<>(retention);
+            InboxRows<T> rows = new InboxRows<>(dataSource, retention);
             for (Delivery<T> delivery : deliveries) {
                 String key = keyOf.apply(delivery);
                 Optional<String> problem = keyProblem(key);
@@ -193,8 +193,8 @@ public final class Inbox {
                 }
                 rows.add(naming.row(source, delivery, key), delivery);
             }
-            Result<Void, HandlerError> outcome = transaction.handleBatch(
-                    rows, deliveries.size(), connection -> handler.handle(rows.unhandled(), connection));
+            Result<Void, HandlerError> outcome = rows.during(() -> transaction.handleBatch(
+                    rows, deliveries.size(), connection -> handler.handle(rows.unhandled(), connection)));
             if (outcome.isOk()) {
                 rows.markRepeats();
                 pruneInPassing(pruning, deliveries.size());

@@ -245,7 +245,7 @@ class InboxSourcesTest extends DatabaseTest {
         String beginning = "一".repeat(1200);
         List<Boolean> opened = new ArrayList<>();
         for (String name : List.of(beginning + "a", beginning + "b", beginning + "a")) {
-            InboxRows<Change> record = new InboxRows<>(Duration.ofDays(1));
+            InboxRows<Change> record = new InboxRows<>(database, Duration.ofDays(1));
             record.add(new InboxKey(name, "o1", List.of()), delivery(EVERY, "o1", "placed"));
             opened.add(Transaction.run(database, sql -> record.open(sql) && record.complete(sql)));
         }

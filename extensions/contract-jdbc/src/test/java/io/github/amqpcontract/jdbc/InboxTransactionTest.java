@@ -3,6 +3,7 @@ package io.github.amqpcontract.jdbc;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.Queue;
@@ -105,15 +106,64 @@ class InboxTransactionTest extends DatabaseTest {
 
     @Test
     void aCommitInSqlBeforeAFailureDoesNotCountAsHandled() throws Throwable {
-        assertThat(failing(connection -> {
-                            new SqlSession(connection).execute("COMMIT");
-                            return Handler.retry("later");
-                        })
-                        .isErr())
-                .isTrue();
+        Result<Void, HandlerError> outcome = failing(connection -> {
+            new SqlSession(connection).execute("COMMIT");
+            return Handler.retry("later");
+        });
 
-        run((message, connection) -> write(connection, "whole")).getOrThrow();
-        assertThat(effects()).containsExactly("partial", "whole");
+        if (engine instanceof PostgresTestDatabase) {
+            assertThat(defect(outcome)).hasMessageContaining("a handler may not commit");
+            assertStillToBeHandled();
+        } else {
+            assertThat(outcome.isErr()).isTrue();
+            run((message, connection) -> write(connection, "whole")).getOrThrow();
+            assertThat(effects()).containsExactly("partial", "whole");
+        }
+    }
+
+    @Test
+    void aCommitInSqlDoesNotCountABatchAsHandled() throws Throwable {
+        Result<Void, HandlerError> outcome = Inbox.of(database)
+                .<Bank.Entry>onceInBatch((messages, connection) -> {
+                    new SqlSession(connection).execute("COMMIT");
+                    return Handler.retry("later");
+                })
+                .handle(List.of(delivery, another()));
+
+        assertThat(outcome.isOk()).isFalse();
+        assertStillToBeHandled();
+    }
+
+    @Test
+    void aHandlerMayCallAnotherInItsTransactionUnlessBothRecordTheSameMessage() throws Throwable {
+        assertThat(defect(failing(connection -> joining(connection, Inbox.of(database)))))
+                .hasMessageContaining("called another with the same message");
+        assertThat(effects()).isEmpty();
+
+        failing(connection -> joining(connection, Inbox.of(database).sourceName("inner"))).getOrThrow();
+
+        assertThat(effects()).containsExactly("partial", "inner");
+        assertThat(column("SELECT source FROM amqp_inbox WHERE handled")).hasSize(2);
+    }
+
+    private Result<Void, HandlerError> joining(Connection outer, Inbox inbox) {
+        try {
+            return inbox.transactions(work -> work.apply(outer))
+                    .<Bank.Entry>once((message, connection) -> write(connection, "inner"))
+                    .handle(delivery);
+        } catch (Throwable thrown) {
+            return Result.defect(thrown);
+        }
+    }
+
+    @Test
+    void aDeferredConstraintThatFailsTheCommitIsTheMessagesFault() throws Throwable {
+        assumeTrue(engine instanceof PostgresTestDatabase, "only PostgreSQL defers constraints");
+        execute("ALTER TABLE effect ADD UNIQUE (what) DEFERRABLE INITIALLY DEFERRED");
+
+        assertThat(defect(failing(connection -> write(connection, "partial")))).hasMessageContaining("duplicate key");
+
+        assertStillToBeHandled();
     }
 
     @Test

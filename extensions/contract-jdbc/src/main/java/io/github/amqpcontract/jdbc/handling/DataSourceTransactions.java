@@ -20,7 +20,7 @@ public record DataSourceTransactions(DataSource source) implements TransactionRu
             Result<Void, HandlerError> outcome = work.apply(transaction.connection());
             if (outcome.isOk()) {
                 try {
-                    transaction.commit();
+                    transaction.finish();
                     return outcome;
                 } catch (SQLException failure) {
                     // Deferred constraints and triggers speak up here.

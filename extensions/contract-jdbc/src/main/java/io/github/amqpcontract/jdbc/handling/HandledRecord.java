@@ -1,7 +1,9 @@
 package io.github.amqpcontract.jdbc.handling;
 
 import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * One message's record of having been handled. It is written in two steps, around the handler, so that it counts only
@@ -13,4 +15,9 @@ public interface HandledRecord {
 
     /** Completes the record. False, or a failure, if the transaction that opened it is gone. */
     boolean complete(SqlSession sql) throws SQLException;
+
+    /** A step that completes the record and commits in one round trip, if this database has one. */
+    default Optional<Transaction.Work<Boolean>> completionWithCommit(SqlSession sql) {
+        return Optional.empty();
+    }
 }

@@ -4,6 +4,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.jdbc.TransactionRunner;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.jdbc.sql.Transaction;
 import io.github.amqpcontract.worker.DatabaseOutages;
 import io.github.amqpcontract.worker.DatabaseTries;
 import io.github.amqpcontract.worker.Handler;
@@ -82,7 +83,7 @@ public final class HandlerTransaction {
         }
     }
 
-    private static Result<Void, HandlerError> work(Connection connection, HandledRecord record, Handling handler) {
+    private Result<Void, HandlerError> work(Connection connection, HandledRecord record, Handling handler) {
         try {
             SqlSession sql = new SqlSession(connection);
             if (!record.open(sql)) {
@@ -105,20 +106,23 @@ public final class HandlerTransaction {
         }
     }
 
-    private static Result<Void, HandlerError> complete(SqlSession sql, HandledRecord record) throws SQLException {
+    private Result<Void, HandlerError> complete(SqlSession sql, HandledRecord record) throws SQLException {
         if (Thread.currentThread().isInterrupted()) {
             // The worker has taken the message back, and its key may have moved on.
             return Handler.retry("the handler was interrupted, so its writes were rolled back");
         }
+        // A framework has work of its own to do before the commit, such as flushing JPA's changes.
+        Optional<Transaction.Work<Boolean>> withCommit =
+                transactions instanceof DataSourceTransactions ? record.completionWithCommit(sql) : Optional.empty();
         try {
             // PostgreSQL answers the commit of a failed transaction with a rollback and no error. This fails first.
-            return record.complete(sql) ? Result.ok() : lost(null);
+            return withCommit.orElse(record::complete).run(sql) ? Result.ok() : lost(null);
         } catch (SQLException failure) {
             if (ABORTED.equals(failure.getSQLState())) {
                 return lost(failure);
             }
-            if (DatabaseOutages.isConflict(failure)) {
-                // The handler may have used up the transaction's time.
+            if (DatabaseOutages.isConflict(failure) || withCommit.isPresent()) {
+                // The handler may have used up the transaction's time, or broken a deferred constraint.
                 return Result.defect(failure);
             }
             throw failure;

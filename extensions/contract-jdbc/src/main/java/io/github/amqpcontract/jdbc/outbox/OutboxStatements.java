@@ -43,10 +43,7 @@ public final class OutboxStatements {
             }
         }
         keys.remove(OrderingKeys.NONE);
-        for (String key : keys) {
-            sql.dialect().lockOrderingKey(sql, key);
-        }
-        sql.updateEach(
+        sql.dialect().insertUnderKeys(sql, List.copyOf(keys),
                 "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, "
                         + sql.dialect().inCurrentSchema("amqp_outbox", "?") + ")",
                 due);

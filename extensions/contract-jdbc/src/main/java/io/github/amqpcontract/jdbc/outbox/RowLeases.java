@@ -228,7 +228,7 @@ final class RowLeases {
     private <T> T run(Transaction.Work<T> work) throws SQLException {
         try (Transaction transaction = begin()) {
             T result = work.run(transaction.sql());
-            transaction.commit();
+            transaction.finish();
             return result;
         }
     }

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Writes the inbox's rows, in a handler's transaction and at any isolation level. A row that exists and is not handled
@@ -11,6 +12,11 @@ import java.util.List;
  */
 public interface InboxRowStatements {
     String COMPLETE = "UPDATE amqp_inbox SET handled = TRUE WHERE source = ? AND message_id = ? AND NOT handled";
+
+    /** The statements for a handler that runs inside this many others, whose transaction it may share. */
+    default InboxRowStatements within(int handlers) {
+        return this;
+    }
 
     /** Locks a message's row, waiting for whoever has it, and starts its retention. False if it was handled before. */
     boolean openOne(SqlSession sql, InboxKey key, Duration retention) throws SQLException;
@@ -33,6 +39,11 @@ public interface InboxRowStatements {
             completed += sql.update(COMPLETE, key.source(), key.id());
         }
         return completed;
+    }
+
+    /** A step that commits too, in the same round trip, if the opened rows are still there. It says whether they were. */
+    default Optional<Transaction.Work<Boolean>> completionWithCommit() {
+        return Optional.empty();
     }
 
     /** Whether the message was handled under one of its other sources, as a condition that takes no lock. */

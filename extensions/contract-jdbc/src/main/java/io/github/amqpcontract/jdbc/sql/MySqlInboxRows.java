@@ -22,14 +22,18 @@ final class MySqlInboxRows implements InboxRowStatements {
     public boolean openOne(SqlSession sql, InboxKey key, Duration retention) throws SQLException {
         SqlDialect dialect = sql.dialect();
         String source = stored(key.source());
-        sql.update(
+        // A row that exists is always changed, if only by a microsecond, so that it counts as two with any driver.
+        int counted = sql.update(
                 dialect.pastSnapshot("INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, "
-                        + dialect.fromNow() + ") ON DUPLICATE KEY UPDATE expires_at = IF(handled, expires_at, "
-                        + dialect.fromNow() + ")"),
+                        + dialect.fromNow() + ") ON DUPLICATE KEY UPDATE expires_at = IF(handled, expires_at,"
+                        + " GREATEST(expires_at, " + dialect.fromNow() + ")) + INTERVAL 1 MICROSECOND"),
                 source,
                 key.id(),
                 retention,
                 retention);
+        if (counted == 1 && key.otherSources().isEmpty()) {
+            return true;
+        }
         List<Object> values = new ArrayList<>();
         String elsewhere = InboxRowStatements.handledElsewhere(
                 key.otherSources().stream().map(MySqlInboxRows::stored).toList(), key.id(), values);

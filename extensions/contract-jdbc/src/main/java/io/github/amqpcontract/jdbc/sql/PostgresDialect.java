@@ -2,6 +2,8 @@ package io.github.amqpcontract.jdbc.sql;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** PostgreSQL. */
 final class PostgresDialect extends StandardDialect {
@@ -21,8 +23,12 @@ final class PostgresDialect extends StandardDialect {
                     + " SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off;"
                     + " SET LOCAL idle_in_transaction_session_timeout = ";
 
+    /** The update that never applies still locks the row, and leaves no dead version of it. */
+    private static final String LOCK_KEY = "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
+            + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false";
+
     private final PendingRowQueries pendingRows = new PostgresPendingRows();
-    private final InboxRowStatements inboxRows = new PostgresInboxRows(this);
+    private final InboxRowStatements inboxRows = new PostgresInboxRows(this, 0);
 
     private PostgresDialect() {}
 
@@ -64,13 +70,20 @@ final class PostgresDialect extends StandardDialect {
         sql.execute(TUNING + idleLimit.toMillis());
     }
 
-    /** The update that never applies still locks the row, and leaves no dead version of it. */
     @Override
     public void lockOrderingKey(SqlSession sql, String key) throws SQLException {
-        sql.update(
-                "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
-                        + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false",
-                key);
+        sql.update(LOCK_KEY, key);
+    }
+
+    /** One row shares its round trip with its lock. The server still runs the two statements one after the other. */
+    @Override
+    public void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows) throws SQLException {
+        if (keys.size() == 1 && rows.size() == 1) {
+            sql.update(LOCK_KEY + "; " + insert, Stream.concat(keys.stream(), Stream.of(rows.get(0))).toArray());
+        } else {
+            sql.updateEach(LOCK_KEY, keys.stream().map(key -> new Object[] {key}).toList());
+            sql.updateEach(insert, rows);
+        }
     }
 
     @Override

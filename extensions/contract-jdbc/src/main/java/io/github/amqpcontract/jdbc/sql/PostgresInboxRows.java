@@ -4,25 +4,50 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** One statement opens any number of rows, and one completes them. A single row goes without arrays, which is faster. */
+/**
+ * Writes a row once, as handled, where other databases write it before the handler and again after it. That is safe only
+ * if the transaction cannot commit in between, so a cursor stands guard. PostgreSQL runs the query of a cursor
+ * {@code WITH HOLD} at the commit, and this one's query fails. Closing the cursor lets the commit through, and shows that
+ * the transaction is still the one that opened it.
+ */
 final class PostgresInboxRows implements InboxRowStatements {
     private static final String UNLESS_HANDLED = " ON CONFLICT (source, message_id)"
-            + " DO UPDATE SET expires_at = excluded.expires_at WHERE NOT amqp_inbox.handled";
+            + " DO UPDATE SET handled = TRUE, expires_at = excluded.expires_at WHERE NOT amqp_inbox.handled";
+    private static final String NO_SUCH_CURSOR = "34000";
 
+    private final SqlDialect dialect;
     private final String insert;
+    private final String guard;
+    private final String release;
 
-    PostgresInboxRows(SqlDialect dialect) {
-        this.insert = "INSERT INTO amqp_inbox (expires_at, source, message_id) SELECT "
+    PostgresInboxRows(SqlDialect dialect, int depth) {
+        this.dialect = dialect;
+        this.insert = "INSERT INTO amqp_inbox (handled, expires_at, source, message_id) SELECT TRUE, "
                 + dialect.inCurrentSchema("amqp_inbox", dialect.fromNow());
+        // The error quotes the name of the setting that it does not find.
+        this.guard = "DECLARE amqp_inbox_guard_" + depth + " NO SCROLL CURSOR WITH HOLD FOR"
+                + " SELECT current_setting('a handler may not commit, as its transaction also records the message')";
+        this.release = "CLOSE amqp_inbox_guard_" + depth;
     }
 
+    @Override
+    public InboxRowStatements within(int handlers) {
+        return handlers == 0 ? this : new PostgresInboxRows(dialect, handlers);
+    }
+
+    /** A single row goes without arrays, and in one round trip with the guard. */
     @Override
     public boolean openOne(SqlSession sql, InboxKey key, Duration retention) throws SQLException {
         List<Object> values = new ArrayList<>(List.of(retention, key.source(), key.id()));
         String elsewhere = InboxRowStatements.handledElsewhere(key.otherSources(), key.id(), values);
-        return sql.update(insert + ", ?, ? WHERE NOT " + elsewhere + UNLESS_HANDLED, values.toArray()) == 1;
+        if (sql.update(insert + ", ?, ? WHERE NOT " + elsewhere + UNLESS_HANDLED + "; " + guard, values.toArray()) == 1) {
+            return true;
+        }
+        sql.update(release);
+        return false;
     }
 
     @Override
@@ -30,6 +55,14 @@ final class PostgresInboxRows implements InboxRowStatements {
         if (keys.size() == 1) {
             return InboxRowStatements.super.open(sql, keys, retention);
         }
+        List<InboxKey> opened = insertAll(sql, keys, retention);
+        if (!opened.isEmpty()) {
+            sql.update(guard);
+        }
+        return opened;
+    }
+
+    private List<InboxKey> insertAll(SqlSession sql, List<InboxKey> keys, Duration retention) throws SQLException {
         List<Long> places = new ArrayList<>();
         List<InboxKey> others = new ArrayList<>();
         long place = 0;
@@ -56,14 +89,24 @@ final class PostgresInboxRows implements InboxRowStatements {
 
     @Override
     public int complete(SqlSession sql, List<InboxKey> keys) throws SQLException {
-        if (keys.size() == 1) {
-            return InboxRowStatements.super.complete(sql, keys);
+        return release(sql, release) ? keys.size() : 0;
+    }
+
+    @Override
+    public Optional<Transaction.Work<Boolean>> completionWithCommit() {
+        return Optional.of(sql -> release(sql, release + "; COMMIT"));
+    }
+
+    private static boolean release(SqlSession sql, String statements) throws SQLException {
+        try {
+            sql.update(statements);
+            return true;
+        } catch (SQLException failure) {
+            if (NO_SUCH_CURSOR.equals(failure.getSQLState())) {
+                return false;
+            }
+            throw failure;
         }
-        return sql.update(
-                "UPDATE amqp_inbox SET handled = TRUE FROM unnest(?, ?) AS given (source, id)"
-                        + " WHERE amqp_inbox.source = given.source AND message_id = given.id AND NOT handled",
-                column(keys, InboxKey::source),
-                column(keys, InboxKey::id));
     }
 
     private static String[] column(List<InboxKey> keys, Function<InboxKey, String> part) {

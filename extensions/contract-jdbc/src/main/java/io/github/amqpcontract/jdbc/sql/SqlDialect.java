@@ -125,6 +125,14 @@ public interface SqlDialect {
     /** Locks an ordering key until the transaction ends. */
     void lockOrderingKey(SqlSession sql, String key) throws SQLException;
 
+    /** Locks these ordering keys in their order, and then runs an {@code INSERT} for each row. */
+    default void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows) throws SQLException {
+        for (String key : keys) {
+            lockOrderingKey(sql, key);
+        }
+        sql.updateEach(insert, rows);
+    }
+
     /**
      * Runs an {@code INSERT} of one row, and gives false if a row with its key exists.
      *

@@ -21,6 +21,7 @@ public final class Transaction implements AutoCloseable {
     private final Connection connection;
     private final SqlSession sql;
     private final boolean wasAutoCommit;
+    private boolean finished;
     private int formerNetworkTimeout = UNCHANGED;
     private SqlDialect.SessionReset sessionReset = () -> {};
 
@@ -49,7 +50,7 @@ public final class Transaction implements AutoCloseable {
         try (Transaction transaction = begin(source)) {
             transaction.sql.dialect().beginOwnTransaction(transaction.sql);
             T result = work.run(transaction.sql);
-            transaction.commit();
+            transaction.finish();
             return result;
         }
     }
@@ -95,12 +96,20 @@ public final class Transaction implements AutoCloseable {
         connection.commit();
     }
 
+    /** Commits, and promises that no statement follows. Closing then saves the round trip of a rollback. */
+    public void finish() throws SQLException {
+        commit();
+        finished = true;
+    }
+
     /** Never fails: what was committed stands, and a connection that cannot be tidied is broken for good. */
     @Override
     public void close() {
         try (connection) {
             // Turning auto-commit on commits, so it must not follow a rollback that failed.
-            connection.rollback();
+            if (!finished) {
+                connection.rollback();
+            }
             sessionReset.close();
             connection.setAutoCommit(wasAutoCommit);
             if (formerNetworkTimeout != UNCHANGED) {
