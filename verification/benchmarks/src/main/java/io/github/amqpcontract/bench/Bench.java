@@ -5,7 +5,9 @@ import io.github.amqpcontract.bench.measure.BenchSettings;
 import io.github.amqpcontract.bench.measure.ReportSection;
 import io.github.amqpcontract.bench.sections.BatchSection;
 import io.github.amqpcontract.bench.sections.CodecCost;
+import io.github.amqpcontract.bench.sections.CommandLineSection;
 import io.github.amqpcontract.bench.sections.DelaySection;
+import io.github.amqpcontract.bench.sections.Floors;
 import io.github.amqpcontract.bench.sections.LatencySection;
 import io.github.amqpcontract.bench.sections.OutageSection;
 import io.github.amqpcontract.bench.sections.OutboxDrain;
@@ -14,6 +16,7 @@ import io.github.amqpcontract.bench.sections.RoundTrips;
 import io.github.amqpcontract.bench.sections.ScalingSection;
 import io.github.amqpcontract.bench.sections.StartupSection;
 import io.github.amqpcontract.bench.sections.ThroughputSections;
+import io.github.amqpcontract.bench.sections.WideSection;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -72,6 +75,9 @@ public final class Bench implements Callable<Integer> {
 
     static Map<String, ReportSection> sections() {
         Map<String, ReportSection> sections = new LinkedHashMap<>();
+        sections.put("floors", Floors::run);
+        sections.put("wide", WideSection::run);
+        sections.put("commands", CommandLineSection::run);
         sections.put("main", ThroughputSections::headline);
         sections.put("classic", ThroughputSections::classic);
         sections.put("threads", ThroughputSections::threads);

@@ -24,6 +24,7 @@ public final class BenchEnvironment implements AutoCloseable {
     private final Consumer<String> report;
     private final Cluster cluster;
     private final Node node;
+    private final ProcessHandle broker;
     private final Connection connection;
     private final Channel channel;
 
@@ -32,6 +33,7 @@ public final class BenchEnvironment implements AutoCloseable {
         this.report = report;
         cluster = Cluster.start(1, settings.testkitBroker() ? List.of() : STOCK_SCHEDULERS);
         node = cluster.nodes().get(0);
+        broker = ProcessHandle.of(Long.parseLong(node.eval("list_to_integer(os:getpid())"))).orElseThrow();
         connection = connectionFactory().newConnection();
         channel = connection.createChannel();
     }
@@ -69,19 +71,35 @@ public final class BenchEnvironment implements AutoCloseable {
         }
     }
 
-    /** The queue's ready messages. */
+    /** The ready messages of the queue, or of all its partitions. */
     public long depth(Queue queue) throws IOException {
-        return channel.messageCount(queue.name());
+        long ready = 0;
+        for (Queue each : onBroker(queue)) {
+            ready += channel.messageCount(each.name());
+        }
+        return ready;
+    }
+
+    /** The queue's partitions, or else the queue. */
+    public static List<Queue> onBroker(Queue queue) {
+        return queue.partitions().isEmpty() ? List.of(queue) : queue.partitions();
+    }
+
+    /** Changes one of the broker's settings, for the channels that open until the result is closed. */
+    public AutoCloseable configure(String setting, int value) {
+        String former = node.eval("application:get_env(rabbit, " + setting + ", undefined)");
+        node.eval("application:set_env(rabbit, " + setting + ", " + value + ")");
+        return () -> node.eval("application:set_env(rabbit, " + setting + ", " + former + ")");
     }
 
     /** Does work on this many messages, and gives what it took. */
     public RoundSample measure(int messages, Work work) throws Exception {
         System.gc();
-        var before = ResourceCounters.read(node);
+        var before = ResourceCounters.read(broker);
         long start = System.nanoTime();
         work.run();
         long nanos = System.nanoTime() - start;
-        return ResourceCounters.read(node).since(before, messages, nanos);
+        return ResourceCounters.read(broker).since(before, messages, nanos);
     }
 
     @FunctionalInterface

@@ -18,19 +18,28 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Returns once the child has said its line. */
     public static ChildJvm startAndAwait(Class<?> main, String... arguments) throws IOException {
+        Process process = of(main, arguments).start();
+        if (process.inputReader(UTF_8).readLine() == null) {
+            throw new IOException(main.getName() + " ended before it was ready.");
+        }
+        return new ChildJvm(process);
+    }
+
+    /** A process that is yet to be started. */
+    public static ProcessBuilder of(Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
         command.addAll(List.of(arguments));
-        Process process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        if (process.inputReader(UTF_8).readLine() == null) {
-            throw new IOException(main.getName() + " ended before it was ready.");
+        return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    }
+
+    public static void closeAll(List<ChildJvm> children) throws IOException {
+        for (ChildJvm child : children) {
+            child.close();
         }
-        return new ChildJvm(process);
     }
 
     /** For the child: waits for the end of its input, and ends the process. */

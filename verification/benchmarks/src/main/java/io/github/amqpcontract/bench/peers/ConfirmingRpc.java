@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /**
- * RPC on plain amqp-client with the same frames as ours: a persistent request that expires, confirms for the request
+ * RPC on plain amqp-client with the same frames as ours: a transient request that expires, confirms for the request
  * and the reply, and an ack only after the reply's confirm. It shows what those cost the broker.
  */
 final class ConfirmingRpc implements AutoCloseable {
@@ -107,7 +107,7 @@ final class ConfirmingRpc implements AutoCloseable {
     private static AMQP.BasicProperties.Builder properties(String correlationId) {
         return new AMQP.BasicProperties.Builder()
                 .contentType("application/json")
-                .deliveryMode(2)
+                .deliveryMode(1)
                 .messageId(UUID.randomUUID().toString())
                 .correlationId(correlationId);
     }

@@ -5,6 +5,7 @@ import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Confirmed;
+import io.github.amqpcontract.worker.ConsumeOptions;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import java.util.ArrayDeque;
@@ -12,10 +13,11 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
-/** This library with its defaults, which include declaring the topology at each start. */
-public record ContractPeer(String name) implements MessagingPeer {
-    public static final ContractPeer DEFAULT = new ContractPeer("Ours");
+/** This library with these options and otherwise its defaults, which include declaring the topology at each start. */
+public record ContractPeer(String name, UnaryOperator<ConsumeOptions<Order>> options) implements MessagingPeer {
+    public static final ContractPeer DEFAULT = new ContractPeer("Ours", options -> options.concurrency(1));
 
     @Override
     public Sender connect(BenchEnvironment bench, OrderWorkload workload, int threads, int window) {
@@ -62,7 +64,7 @@ public record ContractPeer(String name) implements MessagingPeer {
                 .handle(
                         workload.orders(),
                         delivery -> handler.test(delivery.payload()) ? Result.ok() : Handler.retry("not yet"),
-                        options -> options.prefetch(prefetch).concurrency(1))
+                        given -> options.apply(given.prefetch(prefetch)))
                 .start()
                 .getOrThrow();
     }

@@ -32,17 +32,20 @@ public record Order(
     /** So that every serial has seven digits, and every body the same size. */
     private static final int FIRST_SERIAL = 1_000_000;
 
+    private static final List<String> CUSTOMERS =
+            IntStream.range(10_000, 11_000).mapToObj(id -> "customer-" + id).toList();
+
     private static final BigDecimal TOTAL = new BigDecimal("123.45");
 
     public static Order numbered(int number, List<Line> lines) {
-        return new Order(FIRST_SERIAL + number, "customer-00421", "EUR", TOTAL, lines);
+        return new Order(FIRST_SERIAL + number, CUSTOMERS.get(number % CUSTOMERS.size()), "EUR", TOTAL, lines);
     }
 
     public int number() {
         return serial - FIRST_SERIAL;
     }
 
-    private static List<Line> lines(int count) {
+    public static List<Line> lines(int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> new Line("SKU-" + (1_000 + i), 1 + i % 9, 1_250 + i))
                 .toList();

@@ -9,10 +9,12 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Envelope;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -94,21 +96,24 @@ public final class PlainClientPeer implements MessagingPeer {
         while (orders.hasNext()) {
             byte[] body = WRITER.writeValueAsBytes(orders.next());
             String id = UUID.randomUUID().toString();
-            var properties = new AMQP.BasicProperties.Builder()
-                    .contentType("application/json")
-                    .deliveryMode(2)
-                    .messageId(id)
-                    .build();
             if (!window.tryEnter()) {
                 sockets.release();
                 window.enter();
                 sockets.hold();
             }
             ids.put(channel.getNextPublishSeqNo(), id);
-            channel.basicPublish(workload.exchange(), workload.key(), true, properties, body);
+            channel.basicPublish(workload.exchange(), workload.key(), true, properties(id), body);
         }
         sockets.release();
         window.awaitAll();
+    }
+
+    static AMQP.BasicProperties properties(String messageId) {
+        return new AMQP.BasicProperties.Builder()
+                .contentType("application/json")
+                .deliveryMode(2)
+                .messageId(messageId)
+                .build();
     }
 
     static <V> List<V> take(NavigableMap<Long, V> unconfirmed, long sequence, boolean multiple) {
@@ -122,13 +127,19 @@ public final class PlainClientPeer implements MessagingPeer {
     public AutoCloseable consume(BenchEnvironment bench, OrderWorkload workload, int prefetch, Predicate<Order> handler)
             throws Exception {
         Connection connection = bench.connectionFactory().newConnection();
-        Channel channel = connection.createChannel();
-        channel.basicQos(prefetch);
-        var consumer = new Handling(channel, workload, tuned ? Math.max(1, prefetch / 2) : 1, handler);
-        String tag = channel.basicConsume(workload.queue(), false, consumer);
+        Map<String, Handling> consumers = new HashMap<>();
+        for (Queue queue : BenchEnvironment.onBroker(workload.orders().queue())) {
+            Channel channel = connection.createChannel();
+            channel.basicQos(prefetch);
+            var consumer = new Handling(channel, workload, tuned ? Math.max(1, prefetch / 2) : 1, handler);
+            Map<String, Object> arguments = queue.isStream() ? Map.of("x-stream-offset", "first") : Map.of();
+            consumers.put(channel.basicConsume(queue.name(), false, arguments, consumer), consumer);
+        }
         return () -> {
-            channel.basicCancel(tag);
-            consumer.cancelled.await();
+            for (var consumer : consumers.entrySet()) {
+                consumer.getValue().getChannel().basicCancel(consumer.getKey());
+                consumer.getValue().cancelled.await();
+            }
             connection.close();
         };
     }

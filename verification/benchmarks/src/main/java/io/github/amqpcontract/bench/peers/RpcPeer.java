@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.springframework.amqp.core.MessageDeliveryMode;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.adapter.MessageListenerAdapter;
@@ -57,7 +58,6 @@ public final class RpcPeer implements AutoCloseable {
                 server, client, order -> client.call(QUOTE, order, TIMEOUT).getOrThrow());
     }
 
-    /** With no confirms, which is how {@code convertSendAndReceive} is used. */
     public static RpcPeer confirming(BenchEnvironment bench) {
         try {
             var rpc = new ConfirmingRpc(bench, QUOTE.requests().queue().name(), PREFETCH, TIMEOUT, RpcPeer::price);
@@ -67,13 +67,18 @@ public final class RpcPeer implements AutoCloseable {
         }
     }
 
-    public static RpcPeer spring(BenchEnvironment bench) {
+    /** With no confirms, which is how {@code convertSendAndReceive} is used. Its requests are persistent by default. */
+    public static RpcPeer spring(BenchEnvironment bench, MessageDeliveryMode mode) {
         String queue = QUOTE.requests().queue().name();
         var listener = new MessageListenerAdapter(new Pricing(), SpringAmqpPeer.JSON);
         AutoCloseable server = SpringAmqpPeer.DIRECT.listen(bench, queue, PREFETCH, listener);
         var connections = new CachingConnectionFactory(bench.connectionFactory());
         RabbitTemplate template = SpringAmqpPeer.template(connections);
         template.setReplyTimeout(TIMEOUT.toMillis());
+        template.setBeforePublishPostProcessors(request -> {
+            request.getMessageProperties().setDeliveryMode(mode);
+            return request;
+        });
         return new RpcPeer(
                 server,
                 () -> {

@@ -50,11 +50,7 @@ public final class PartitionSection {
         bench.print("## Partitions");
         List<ChildJvm> workers = new ArrayList<>();
         try (var declared = bench.declare(CONTRACT);
-                AutoCloseable stopWorkers = () -> {
-                    for (ChildJvm worker : workers) {
-                        worker.close();
-                    }
-                };
+                AutoCloseable stopWorkers = () -> ChildJvm.closeAll(workers);
                 Client client =
                         Client.builder(CONTRACT).uri(bench.uri()).connect().getOrThrow()) {
             client.publishAll(IntStream.range(0, BACKLOG)
@@ -83,19 +79,11 @@ public final class PartitionSection {
         List<Double> rates = new ArrayList<>();
         for (int round = 0; round <= bench.settings().rounds(); round++) {
             long start = System.nanoTime();
-            long before = backlog(bench);
+            long before = bench.depth(BOOK.queue());
             Thread.sleep(WINDOW_MILLIS);
             double seconds = (System.nanoTime() - start) / 1e9;
-            rates.add((before - backlog(bench)) / seconds);
+            rates.add((before - bench.depth(BOOK.queue())) / seconds);
         }
         return MedianAndRange.of(rates.subList(1, rates.size()), rate -> rate);
-    }
-
-    private static long backlog(BenchEnvironment bench) throws IOException {
-        long ready = 0;
-        for (Queue partition : BOOK.queue().partitions()) {
-            ready += bench.depth(partition);
-        }
-        return ready;
     }
 }

@@ -5,11 +5,11 @@ import io.github.amqpcontract.bench.measure.AlternatingRounds.Trial;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.ParallelWork;
 import io.github.amqpcontract.bench.measure.RateComparison;
+import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
 import io.github.amqpcontract.bench.peers.RpcPeer;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Function;
+import org.springframework.amqp.core.MessageDeliveryMode;
 
 /** RPC calls, each of which waits for its reply. The costs are those of caller and server together. */
 public final class RoundTrips {
@@ -18,17 +18,16 @@ public final class RoundTrips {
     public static void run(BenchEnvironment bench) throws Exception {
         bench.print("## RPC");
         var table = new RateComparison(bench);
-        table.add("16 callers", new Size(10_000, 30_000), trials(bench, 16));
-        table.add("One caller", new Size(3_000, 1_000), trials(bench, 1));
+        table.add("16 callers", new Size(10_000, 30_000), rivals(bench, 16).byName());
+        table.add("One caller", new Size(3_000, 1_000), rivals(bench, 1).byName());
         table.print("call");
     }
 
-    private static Map<String, Trial<RoundSample>> trials(BenchEnvironment bench, int callers) {
-        Map<String, Trial<RoundSample>> trials = new LinkedHashMap<>();
-        trials.put("Ours", trial(bench, callers, RpcPeer::ours));
-        trials.put("Spring", trial(bench, callers, RpcPeer::spring));
-        trials.put("Plain, confirming", trial(bench, callers, RpcPeer::confirming));
-        return trials;
+    static Rivals rivals(BenchEnvironment bench, int callers) {
+        return Rivals.ours(trial(bench, callers, RpcPeer::ours))
+                .and("Spring", trial(bench, callers, on -> RpcPeer.spring(on, MessageDeliveryMode.PERSISTENT)))
+                .and("Spring, transient", trial(bench, callers, on -> RpcPeer.spring(on, MessageDeliveryMode.NON_PERSISTENT)))
+                .and("Plain, confirming", trial(bench, callers, RpcPeer::confirming));
     }
 
     private static Trial<RoundSample> trial(

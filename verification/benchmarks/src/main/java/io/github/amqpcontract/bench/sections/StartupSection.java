@@ -10,49 +10,49 @@ import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.ChildJvm;
 import io.github.amqpcontract.bench.measure.MarkdownTable;
 import io.github.amqpcontract.bench.measure.MedianAndRange;
+import io.github.amqpcontract.bench.measure.Rivals;
+import io.github.amqpcontract.bench.measure.RoundSample;
 import io.github.amqpcontract.bench.peers.FirstMessage;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
 import io.github.amqpcontract.client.Client;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** From the start of a JVM to its first handled message, on queues that exist already. */
 public final class StartupSection {
+    static final Size ONCE = new Size(1, 1);
+
     private static final int MANY = 300;
 
     private StartupSection() {}
 
     public static void run(BenchEnvironment bench) throws Exception {
         bench.print("## Start-up");
-        List<Command<Order>> commands = FirstMessage.Ours.commands(MANY);
-        Contract contract = Contract.of(commands.toArray(Part[]::new));
-        try (var declared = bench.declare(contract);
-                Client client =
-                        Client.builder(contract).uri(bench.uri()).connect().getOrThrow()) {
-            Runnable publish = () -> client.publish(commands.get(0), OrderWorkload.QUORUM.order(0))
-                    .getOrThrow();
-            Map<String, Trial<Double>> trials = new LinkedHashMap<>();
-            trials.put("Ours", trial(publish, FirstMessage.Ours.class, bench.uri(), "1"));
-            trials.put("Plain", trial(publish, FirstMessage.Plain.class, bench.uri()));
-            trials.put("Spring", trial(publish, FirstMessage.Spring.class, bench.uri()));
-            trials.put(
-                    "Ours, " + MANY + " queues",
-                    trial(publish, FirstMessage.Ours.class, bench.uri(), Integer.toString(MANY)));
-            var table = new MarkdownTable("From JVM start to the first handled message", List.of("Seconds"));
-            AlternatingRounds.interleave(bench, "Start-up", new Size(1, 1), trials)
-                    .forEach((name, rounds) -> table.row(name, List.of(MedianAndRange.of(rounds, seconds -> seconds))));
-            bench.print(table);
-        }
+        Map<String, Trial<RoundSample>> trials = rivals(bench).and("Ours, " + MANY + " queues", trial(bench, MANY, FirstMessage.Ours.class)).byName();
+        var table = new MarkdownTable("From JVM start to the first handled message", List.of("Seconds"));
+        AlternatingRounds.interleave(bench, "Start-up", ONCE, trials)
+                .forEach((name, rounds) -> table.row(name, List.of(MedianAndRange.of(rounds, start -> 1 / start.rate()))));
+        bench.print(table);
     }
 
-    private static Trial<Double> trial(Runnable publish, Class<?> main, String... arguments) {
+    static Rivals rivals(BenchEnvironment bench) {
+        return Rivals.ours(trial(bench, 1, FirstMessage.Ours.class))
+                .and("Spring", trial(bench, 1, FirstMessage.Spring.class))
+                .and("Plain", trial(bench, 1, FirstMessage.Plain.class));
+    }
+
+    private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main) {
+        List<Command<Order>> commands = FirstMessage.Ours.commands(queues);
+        Contract contract = Contract.of(commands.toArray(Part[]::new));
         return unused -> {
-            publish.run();
-            long start = System.nanoTime();
-            try (ChildJvm child = ChildJvm.startAndAwait(main, arguments)) {
-                return (System.nanoTime() - start) / 1e9;
+            List<ChildJvm> started = new ArrayList<>();
+            try (var declared = bench.declare(contract);
+                    Client client = Client.builder(contract).uri(bench.uri()).connect().getOrThrow();
+                    AutoCloseable stop = () -> ChildJvm.closeAll(started)) {
+                client.publish(commands.get(0), OrderWorkload.QUORUM.order(0)).getOrThrow();
+                return bench.measure(1, () -> started.add(ChildJvm.startAndAwait(main, bench.uri(), Integer.toString(queues))));
             }
         };
     }

@@ -5,10 +5,10 @@ import io.github.amqpcontract.bench.measure.ArrivalCounter;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.ParallelWork;
 import io.github.amqpcontract.bench.measure.RoundSample;
+import io.github.amqpcontract.bench.peers.ContractPeer;
 import io.github.amqpcontract.bench.peers.MessagingPeer;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
-import io.github.amqpcontract.bench.peers.PlainClientPeer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,14 +44,24 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
     }
 
     Trial<RoundSample> consume(MessagingPeer peer, int prefetch) {
-        return messages -> drain(peer, prefetch, messages, order -> true);
+        return messages -> drain(handler -> peer.consume(bench, workload, prefetch, handler), messages, order -> true);
+    }
+
+    /** Starts to handle the workload's queue. The handler is to be told of each order once the work on it is done. */
+    @FunctionalInterface
+    interface Consuming {
+        AutoCloseable start(Predicate<Order> handler) throws Exception;
+    }
+
+    Trial<RoundSample> consume(Consuming peer) {
+        return messages -> drain(peer, messages, order -> true);
     }
 
     /** The handler fails each message the first time that it sees it. */
     Trial<RoundSample> retryOnce(MessagingPeer peer) {
         return messages -> {
             var tried = new ArrivalCounter(messages);
-            return drain(peer, PREFETCH, messages, order -> !tried.add(order.number()));
+            return drain(handler -> peer.consume(bench, workload, PREFETCH, handler), messages, order -> !tried.add(order.number()));
         };
     }
 
@@ -85,8 +95,7 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
     }
 
     /** Every peer gets the same bytes to read. */
-    private RoundSample drain(MessagingPeer peer, int prefetch, int messages, Predicate<Order> succeeds)
-            throws Exception {
+    private RoundSample drain(Consuming peer, int messages, Predicate<Order> succeeds) throws Exception {
         var arrivals = new ArrivalCounter(messages);
         Predicate<Order> handler = order -> {
             boolean done = succeeds.test(order);
@@ -98,20 +107,20 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
         try (var declared = bench.declare(workload.contract())) {
             fill(messages);
             RoundSample sample = bench.measure(messages, () -> {
-                try (var consumer = peer.consume(bench, workload, prefetch, handler)) {
+                try (var consumer = peer.start(handler)) {
                     arrivals.await();
                 }
             });
             long left = bench.depth(workload.orders().queue());
-            if (left > 0) {
-                System.err.println(peer.name() + " closed with " + left + " handled messages back on the queue.");
+            if (left > 0 && !workload.orders().queue().isStream()) {
+                System.err.println("A consumer closed with " + left + " handled messages back on the queue.");
             }
             return sample;
         }
     }
 
     void fill(int messages) throws Exception {
-        send(PlainClientPeer.HAND_TUNED, 1, workload.equals(OrderWorkload.LARGE) ? 100 : 5 * WINDOW, messages);
+        send(ContractPeer.DEFAULT, 1, workload.lines().size() > 100 ? 100 : 5 * WINDOW, messages);
     }
 
     private void send(MessagingPeer peer, int threads, int window, int messages) throws Exception {
