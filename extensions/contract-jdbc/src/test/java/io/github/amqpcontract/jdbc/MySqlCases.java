@@ -218,7 +218,7 @@ class MySqlCases extends DatabaseTest {
         execute("DROP TABLE amqp_inbox, amqp_stream_offset");
         execute("DELETE FROM amqp_schema_version");
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(4);
 
         assertThat(column("SELECT IS_FREE_LOCK('amqp-contract schema upgrade')"))
                 .containsExactly("1");

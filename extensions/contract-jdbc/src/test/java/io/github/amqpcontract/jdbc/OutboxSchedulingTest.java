@@ -268,7 +268,7 @@ class OutboxSchedulingTest extends DatabaseTest {
             connection.rollback();
         }
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(4);
         commit(connection ->
                 outbox.add(connection, entry("b").delay(ofMillis(1))).getOrThrow());
         assertThat(outbox.releaseAll().getOrThrow()).isEqualTo(1);
@@ -308,7 +308,7 @@ class OutboxSchedulingTest extends DatabaseTest {
             connection.rollback();
         }
 
-        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(3);
+        assertThat(JdbcSchema.migrate(database).getOrThrow()).isEqualTo(4);
         assertThat(cancel(Bank.POSTED, "old2")).isTrue();
         commit(connection ->
                 outbox.add(connection, entry("a").delay(ofDays(1)), "a").getOrThrow());

@@ -40,6 +40,11 @@ public interface SqlDialect {
     /** {@link #now} plus a {@code Duration} parameter. */
     String fromNow();
 
+    /** A time plus a {@code Duration} parameter. */
+    default String after(String time) {
+        return fromNow().replace(now(), time);
+    }
+
     /** The time that a parameter gives in milliseconds since 1970. */
     String fromEpoch();
 
