@@ -15,6 +15,7 @@ import io.github.amqpcontract.jdbc.outbox.NewRow;
 import io.github.amqpcontract.jdbc.outbox.OrderingKeys;
 import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
 import io.github.amqpcontract.jdbc.outbox.ScheduledRows;
+import io.github.amqpcontract.jdbc.outbox.UnsentPayloads;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.Transaction;
 import java.sql.Connection;
@@ -161,6 +162,16 @@ public final class Outbox {
     @CheckReturnValue
     public Result<Backlog, Void> backlog() {
         return Transaction.attempt(dataSource, Backlog::read);
+    }
+
+    /**
+     * The payloads of this route that are committed and not sent, in the order of their rows, and after them the scheduled
+     * ones by their times. It reads every unsent row into memory, and is meant for tests that run no dispatcher.
+     */
+    @CheckReturnValue
+    public <T> Result<List<T>, Void> unsent(Route<T> route) {
+        return Transaction.attempt(
+                dataSource, sql -> UnsentPayloads.of(sql, Objects.requireNonNull(route, "the route is null")));
     }
 
     /** The oldest parked rows, at most this many. */

@@ -23,13 +23,18 @@ record ClaimedRow(long id, int failures, int refusals, Result<Encoded, String> m
                 + " AS added_at, " + dialect.readable(dialect.now()) + " AS read_at";
     }
 
-    static ClaimedRow read(SqlDialect dialect, ResultSet row, @Nullable Duration defaultExpiration)
-            throws SQLException {
-        Encoded.Builder columns = Encoded.builder(
+    /** All of the message but what its envelope holds. */
+    static Encoded.Builder plainColumns(SqlDialect dialect, ResultSet row) throws SQLException {
+        return Encoded.builder(
                         StoredText.unescape(dialect.text(row, "exchange")),
                         StoredText.unescape(dialect.text(row, "routing_key")))
                 .messageId(StoredText.unescape(dialect.text(row, "message_id")))
                 .body(row.getBytes("body"));
+    }
+
+    static ClaimedRow read(SqlDialect dialect, ResultSet row, @Nullable Duration defaultExpiration)
+            throws SQLException {
+        Encoded.Builder columns = plainColumns(dialect, row);
         Result<Encoded, String> message;
         try {
             Encoded stored = StoredEnvelope.read(dialect.text(row, "envelope"), columns);
