@@ -6,6 +6,7 @@ module io.github.amqpcontract.micrometer {
     requires transitive io.github.amqpcontract.worker;
     requires org.slf4j;
     requires static io.github.amqpcontract.jdbc;
+    requires static io.github.amqpcontract.workflow;
     requires static micrometer.commons;
     requires static micrometer.core;
     requires static micrometer.observation;

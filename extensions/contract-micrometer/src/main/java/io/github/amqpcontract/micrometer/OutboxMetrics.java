@@ -23,10 +23,10 @@ public final class OutboxMetrics implements MeterBinder, AutoCloseable {
     private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(15);
 
     private final BoundRegistries registries = new BoundRegistries();
-    private final BacklogPoller poller;
+    private final BacklogPoller<Backlog> poller;
 
     private OutboxMetrics(Outbox outbox, Duration interval) {
-        this.poller = new BacklogPoller(outbox, interval);
+        this.poller = new BacklogPoller<>("The outbox's backlog", () -> outbox.backlog(), interval);
         registries.always(this::register);
     }
 

@@ -1,37 +1,38 @@
 package io.github.amqpcontract.micrometer.meters;
 
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.jdbc.Backlog;
-import io.github.amqpcontract.jdbc.Outbox;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads an outbox's backlog on one thread, and keeps the last reading. The monitor guards starting and stopping. */
-public final class BacklogPoller {
+/** Reads what waits in a database on one thread, and keeps the last reading. The monitor guards starting and stopping. */
+public final class BacklogPoller<T> {
     private static final Logger LOG = LoggerFactory.getLogger(BacklogPoller.class);
 
-    private final Outbox outbox;
+    private final String what;
+    private final Supplier<Result<T, Void>> query;
     private final long intervalNanos;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread daemon = new Thread(task, "amqp-outbox-metrics");
+        Thread daemon = new Thread(task, "amqp-backlog-metrics");
         daemon.setDaemon(true);
         return daemon;
     });
 
     private boolean started;
-    private volatile Optional<Backlog> last = Optional.empty();
+    private volatile Optional<T> last = Optional.empty();
     private volatile long readAt = System.nanoTime();
 
     /** The reading thread's own. */
     private boolean failing;
 
-    public BacklogPoller(Outbox outbox, Duration interval) {
-        this.outbox = outbox;
+    public BacklogPoller(String what, Supplier<Result<T, Void>> query, Duration interval) {
+        this.what = what;
+        this.query = query;
         this.intervalNanos = TimeUnit.NANOSECONDS.convert(interval);
     }
 
@@ -47,7 +48,7 @@ public final class BacklogPoller {
         thread.shutdown();
     }
 
-    public Optional<Backlog> last() {
+    public Optional<T> last() {
         return last;
     }
 
@@ -58,12 +59,12 @@ public final class BacklogPoller {
     }
 
     private void read() {
-        Result<Backlog, Void> reading = Result.<Void>ok().flatMap(none -> outbox.backlog());
-        if (reading instanceof Result.Ok<Backlog, Void> read) {
+        Result<T, Void> reading = Result.<Void>ok().flatMap(none -> query.get());
+        if (reading instanceof Result.Ok<T, Void> read) {
             readAt = System.nanoTime();
             last = Optional.of(read.value());
-        } else if (reading instanceof Result.Defect<Backlog, Void> defect && !failing && !thread.isShutdown()) {
-            LOG.warn("The outbox's backlog cannot be read, so its gauges keep their last values", defect.cause());
+        } else if (reading instanceof Result.Defect<T, Void> defect && !failing && !thread.isShutdown()) {
+            LOG.warn("{} cannot be read, so its gauges keep their last values", what, defect.cause());
         }
         failing = !reading.isOk();
     }
