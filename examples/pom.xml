@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-workflow</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-console</artifactId>
       <version>0.1.0</version>
     </dependency>
