@@ -27,6 +27,7 @@ import io.github.amqpcontract.workflow.store.InstanceKeys;
 import io.github.amqpcontract.workflow.store.InstanceRows;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -42,8 +43,15 @@ public final class WorkflowRunner<S> implements AutoCloseable {
     private final RunnerParts<S> parts;
     private final DataSource dataSource;
     private final Inbox inbox;
-    private final TimeoutLoop timeouts;
-    private final Enrolment enrolment;
+    private final Duration pollInterval;
+    private final Duration keepEnded;
+
+    /** The monitor guards these builders, and each change of {@link #running}. */
+    private final List<Worker.Builder> workers = new ArrayList<>();
+
+    private volatile Optional<Running> running = Optional.empty();
+
+    private record Running(TimeoutLoop timeouts, Enrolment enrolment) {}
 
     private WorkflowRunner(Builder<S> given) {
         Workflow<S> workflow = given.workflow;
@@ -57,9 +65,8 @@ public final class WorkflowRunner<S> implements AutoCloseable {
                 given.afterCommit);
         this.dataSource = given.dataSource;
         this.inbox = given.inbox;
-        this.timeouts = new TimeoutLoop(parts, dataSource, given.pollInterval, given.keepEnded);
-        timeouts.start();
-        this.enrolment = Enrolment.of(new WatchedWorkflow(parts, dataSource, timeouts));
+        this.pollInterval = given.pollInterval;
+        this.keepEnded = given.keepEnded;
     }
 
     /** Begins a runner on this database, whose tables {@code JdbcSchema} makes. Give it a pool. */
@@ -71,12 +78,44 @@ public final class WorkflowRunner<S> implements AutoCloseable {
         return parts.workflow();
     }
 
+    /**
+     * Begins to fire timeouts, after {@link Builder#build} or {@link #close}, and otherwise does nothing. A Defect means
+     * that the database is away or lacks the tables.
+     */
+    @CheckReturnValue
+    public synchronized Result<WorkflowRunner<S>, ContractError> start() {
+        if (running.isPresent()) {
+            return Result.ok(this);
+        }
+        try {
+            Transaction.run(dataSource, sql -> {
+                SchemaVersion.require(sql, SchemaVersion.WORKFLOWS);
+                return true;
+            });
+            if (!new DispatchedDatabases(dataSource).addDispatcher()) {
+                return Result.err(ContractError.of(List.of(Problem.of(
+                        "dataSource",
+                        "gives different threads different databases, and a runner fires the timeouts of only one."
+                                + " Start a runner for each, on that database's own DataSource."))));
+            }
+            TimeoutLoop timeouts = new TimeoutLoop(parts, dataSource, pollInterval, keepEnded);
+            timeouts.start();
+            Enrolment enrolment = Enrolment.of(new WatchedWorkflow(parts, dataSource, timeouts));
+            workers.forEach(enrolment::follow);
+            running = Optional.of(new Running(timeouts, enrolment));
+            return Result.ok(this);
+        } catch (SQLException | RuntimeException | OutOfMemoryError failure) {
+            return Result.defect(failure);
+        }
+    }
+
     /** Gives each of the workflow's sources its handler, and returns the builder. */
     @CanIgnoreReturnValue
-    public Worker.Builder addTo(Worker.Builder worker) {
+    public synchronized Worker.Builder addTo(Worker.Builder worker) {
         if (worker != null) {
             workflow().sources().forEach(source -> add(worker, source));
-            enrolment.follow(worker);
+            workers.add(worker);
+            running.ifPresent(now -> now.enrolment().follow(worker));
         }
         return worker;
     }
@@ -115,14 +154,17 @@ public final class WorkflowRunner<S> implements AutoCloseable {
 
     /** {@code RECOVERING} while the database fails its timeouts. Its handlers show in their worker's health. */
     public Health health() {
-        return timeouts.health();
+        return running.map(now -> now.timeouts().health()).orElseGet(() -> Health.of(Health.State.CLOSED, null));
     }
 
     /** Fires no further timeouts, and waits up to 10 s for those that have begun. Its handlers go on working. */
     @Override
-    public void close() {
-        enrolment.close();
-        timeouts.stop();
+    public synchronized void close() {
+        running.ifPresent(now -> {
+            now.enrolment().close();
+            now.timeouts().stop();
+        });
+        running = Optional.empty();
     }
 
     <T> Handler<T> handler(Source<T> source) {
@@ -184,9 +226,18 @@ public final class WorkflowRunner<S> implements AutoCloseable {
             return this;
         }
 
-        /** Starts it. An Err lists the mistakes of the workflow and the options. A Defect means that the database is away or lacks the tables. */
+        /** As {@link #build}, and then {@link WorkflowRunner#start()}. */
         @CheckReturnValue
         public Result<WorkflowRunner<S>, ContractError> start() {
+            return build().flatMap(WorkflowRunner::start);
+        }
+
+        /**
+         * A runner that fires no timeouts yet, and has not touched the database. An Err lists the mistakes of the
+         * workflow and the options.
+         */
+        @CheckReturnValue
+        public Result<WorkflowRunner<S>, ContractError> build() {
             OptionProblems problems = new OptionProblems();
             problems.given("workflow", workflow);
             problems.given("dataSource", dataSource);
@@ -202,26 +253,8 @@ public final class WorkflowRunner<S> implements AutoCloseable {
                 problems.addAll(mistakes.error().problems());
             }
             return problems.list().isEmpty()
-                    ? checked.flatMap(sound -> open())
+                    ? checked.map(sound -> new WorkflowRunner<>(this))
                     : Result.err(ContractError.of(problems.list()));
-        }
-
-        private Result<WorkflowRunner<S>, ContractError> open() {
-            try {
-                Transaction.run(dataSource, sql -> {
-                    SchemaVersion.require(sql, SchemaVersion.WORKFLOWS);
-                    return true;
-                });
-                if (!new DispatchedDatabases(dataSource).addDispatcher()) {
-                    return Result.err(ContractError.of(List.of(Problem.of(
-                            "dataSource",
-                            "gives different threads different databases, and a runner fires the timeouts of only"
-                                    + " one. Start a runner for each, on that database's own DataSource."))));
-                }
-            } catch (SQLException failure) {
-                return Result.defect(failure);
-            }
-            return Result.ok(new WorkflowRunner<>(this));
         }
     }
 }

@@ -38,7 +38,7 @@ final class TimeoutSteps<S> {
     <V> V transact(Transaction.Work<V> work) throws SQLException {
         try (Transaction transaction = begin()) {
             V result = work.run(transaction.sql());
-            transaction.commit();
+            transaction.finish();
             return result;
         }
     }
@@ -59,7 +59,7 @@ final class TimeoutSteps<S> {
             stored = due.get();
             taken = take(transaction, key, stored);
             if (taken.isOk()) {
-                transaction.commit();
+                transaction.finish();
             }
         }
         if (taken instanceof Result.Ok<Step<S>, String> step) {
