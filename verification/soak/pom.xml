@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-workflow</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>test-databases</artifactId>
     </dependency>
   </dependencies>

@@ -6,6 +6,7 @@ module io.github.amqpcontract.soak {
     requires io.github.amqpcontract.jdbc;
     requires io.github.amqpcontract.postgres;
     requires io.github.amqpcontract.testkit;
+    requires io.github.amqpcontract.workflow;
     requires info.picocli;
     requires java.management;
 

@@ -3,6 +3,9 @@ package io.github.amqpcontract.soak.transfers;
 import io.github.amqpcontract.databases.MySqlProduct;
 import io.github.amqpcontract.databases.MySqlServer;
 import io.github.amqpcontract.postgres.Postgres;
+import io.github.amqpcontract.soak.environment.FaultKind;
+import java.util.List;
+import java.util.Random;
 
 /** The databases that transfers can go through. On each, commits are as durable as by default. */
 public enum SoakDatabase {
@@ -11,9 +14,21 @@ public enum SoakDatabase {
     MARIADB;
 
     /** A private server with an empty database, and the ways to end it and bring it back. */
-    record RunningServer(String url, Runnable stop, Runnable crash, Runnable resume, Runnable close) {}
+    public record RunningServer(String url, Runnable stop, Runnable crash, Runnable resume, Runnable close) {
+        public List<FaultKind> faults() {
+            return List.of(
+                    FaultKind.abrupt("db-restart", 1, random -> restart(stop, random)),
+                    FaultKind.abrupt("db-crash", 1, random -> restart(crash, random)));
+        }
 
-    RunningServer start() {
+        private void restart(Runnable end, Random random) throws InterruptedException {
+            end.run();
+            Thread.sleep(random.nextInt(1000));
+            resume.run();
+        }
+    }
+
+    public RunningServer start() {
         return switch (this) {
             case POSTGRESQL -> postgres();
             case MYSQL -> mysql(MySqlProduct.MYSQL);

@@ -19,7 +19,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 
 /**
@@ -67,8 +66,7 @@ public final class TransferScenario implements SoakScenario {
         List<FaultKind> all = new ArrayList<>(CommonFaults.of(environment, QUEUES));
         all.add(FaultKind.abrupt("worker-kill", 2, random -> activeWorker().killAndRestart()));
         all.add(CommonFaults.kill("dispatcher-kill", 3, dispatchers.subList(1, dispatchers.size())));
-        all.add(FaultKind.abrupt("db-restart", 1, random -> restart(server.stop(), random)));
-        all.add(FaultKind.abrupt("db-crash", 1, random -> restart(server.crash(), random)));
+        all.addAll(server.faults());
         all.addAll(new WorkerOperations(workers).faults());
         return all;
     }
@@ -99,12 +97,6 @@ public final class TransferScenario implements SoakScenario {
                 .filter(worker -> worker.hasFlowedSince(CreditWorker.METER, lately))
                 .findFirst()
                 .orElse(workers.get(0));
-    }
-
-    private void restart(Runnable end, Random random) throws InterruptedException {
-        end.run();
-        Thread.sleep(random.nextInt(1000));
-        server.resume().run();
     }
 
     private static void stop(List<ChildProcess> children) throws IOException, InterruptedException {
