@@ -11,6 +11,7 @@ module io.github.amqpcontract.client {
     exports io.github.amqpcontract.client.confirm to
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.client.topology to
+            io.github.amqpcontract.console,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.dlq;

@@ -1,7 +1,9 @@
 package io.github.amqpcontract.routing;
 
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.wire.Replacement;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,14 +13,14 @@ public final class RouteFinder {
     private final PatternIndex<Route<?>> byKey = new PatternIndex<>();
 
     public RouteFinder(List<Route<?>> routes) {
-        routes.forEach(route -> byKey.add(pattern(route), route));
+        routes.forEach(route -> patterns(route).forEach(pattern -> byKey.add(pattern, route)));
     }
 
     /** The schemas of the routes that have the message's exchange and could have its key. */
     public List<Schema<?>> schemasFor(Optional<String> exchange, String key) {
         List<String> words = Topics.words(key);
         return byKey.overlapping(words).stream()
-                .filter(route -> Topics.matches(pattern(route), words))
+                .filter(route -> patterns(route).anyMatch(pattern -> Topics.matches(pattern, words)))
                 .filter(route -> exchange.map(route.exchange().name()::equals).orElse(true))
                 .<Schema<?>>map(Route::schema)
                 .distinct()
@@ -29,6 +31,15 @@ public final class RouteFinder {
     Stream<Route<?>> overlapping(Route<?> route) {
         return byKey.overlapping(pattern(route)).stream()
                 .filter(other -> other.exchange().name().equals(route.exchange().name()));
+    }
+
+    /** A command that goes straight to its queue may have been addressed to the one that this replaces. */
+    private static Stream<List<String>> patterns(Route<?> route) {
+        return route instanceof Command<?> command
+                        && command.bindings().isEmpty()
+                        && command.queue().replaced().isPresent()
+                ? Replacement.namesOf(command.queue()).map(Topics::words)
+                : Stream.of(pattern(route));
     }
 
     private static List<String> pattern(Route<?> route) {

@@ -23,6 +23,8 @@ public final class Partitions {
 
     static final String HEADER_PREFIX = "x-partition-of-";
 
+    private static final String CHOOSER = ".partitions";
+
     private static final List<String> HEADERS = IntStream.iterate(2, count -> count <= MOST, count -> 2 * count)
             .mapToObj(Partitions::header)
             .toList();
@@ -66,7 +68,11 @@ public final class Partitions {
 
     /** The count is part of an argument, so the broker refuses another count instead of routing by both. */
     private static Exchange chooser(Queue queue) {
-        return Exchange.headers(queue.name() + ".partitions").internal().alternate(unstamped(queue));
+        return Exchange.headers(queue.name() + CHOOSER).internal().alternate(unstamped(queue));
+    }
+
+    public static boolean isChooser(Exchange exchange) {
+        return exchange.isInternal() && exchange.name().endsWith(CHOOSER);
     }
 
     private static Exchange unstamped(Queue queue) {

@@ -40,27 +40,36 @@ record Permission(boolean write, String name, String purpose) {
     }
 
     /** {@code retriedWithoutCopies} names the queues whose retries this worker never publishes. */
-    static List<Permission> toHandle(Topology topology, List<Source<?>> sources, Set<String> retriedWithoutCopies) {
+    static List<Permission> toHandle(
+            Topology topology, Migrations migrations, List<Source<?>> sources, Set<String> retriedWithoutCopies) {
         Set<Object> requests = topology.rpcs().stream().map(Rpc::requests).collect(Collectors.toSet());
         List<Permission> all = new ArrayList<>();
         for (Source<?> source : sources) {
             Queue queue = source.queue();
-            List<Queue> lasting = BrokerQueues.standingFor(queue);
-            lasting.forEach(each -> all.add(read(each.name(), "consume it")));
-            if (queue.retry().maxRetries() > 0
-                    && !queue.isStream()
-                    && lasting.contains(queue)
-                    && !retriedWithoutCopies.contains(queue.name())) {
-                all.add(write("", "publish the retries of " + queue));
-            }
-            if (requests.contains(source)) {
-                all.add(write("", "reply to the requests in " + queue));
-            }
-            queue.deadLetterExchange()
-                    .map(Exchange::name)
-                    .ifPresent(exchange -> all.add(write(exchange, "publish the dead letters of " + queue)));
+            boolean copies = !retriedWithoutCopies.contains(queue.name());
+            boolean replies = requests.contains(source);
+            all.addAll(toConsume(queue, copies, replies));
+            migrations
+                    .underWay(queue)
+                    .ifPresent(watch -> all.addAll(toConsume(watch.replacement().old(), copies, replies)));
         }
         return distinct(all);
+    }
+
+    private static List<Permission> toConsume(Queue queue, boolean copiesRetries, boolean replies) {
+        List<Permission> all = new ArrayList<>();
+        List<Queue> lasting = BrokerQueues.standingFor(queue);
+        lasting.forEach(each -> all.add(read(each.name(), "consume it")));
+        if (queue.retry().maxRetries() > 0 && !queue.isStream() && lasting.contains(queue) && copiesRetries) {
+            all.add(write("", "publish the retries of " + queue));
+        }
+        if (replies) {
+            all.add(write("", "reply to the requests in " + queue));
+        }
+        queue.deadLetterExchange()
+                .map(Exchange::name)
+                .ifPresent(exchange -> all.add(write(exchange, "publish the dead letters of " + queue)));
+        return all;
     }
 
     /** Keeps the first purpose of each. */

@@ -6,12 +6,21 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.BrokerWording;
+import io.github.amqpcontract.wire.Partitions;
 import java.util.Map;
 import java.util.Optional;
 
 /** Says what the broker refused to declare, and what to do about it. */
 final class RefusalTexts {
+    private static final String REPLACE =
+            "To change a queue, give the new one another name and replaces() with the old one, and run cli migrate.";
+
     private RefusalTexts() {}
+
+    static String ofType(Queue queue, String standing) {
+        return queue + " differs on the broker: its type is " + standing + " there, and " + queue.type()
+                + " in the contract. " + REPLACE;
+    }
 
     static String of(Part part, AMQP.Channel.Close refusal) {
         Optional<BrokerWording.Difference> difference = BrokerWording.difference(refusal);
@@ -19,7 +28,10 @@ final class RefusalTexts {
             return part + " differs on the broker: " + difference.get().argument() + " is "
                     + difference.get().theirs() + " there, and "
                     + difference.get().ours()
-                    + " in the contract. Match it in the contract, say existing() if someone else declares it, or delete it on the broker once it is empty.";
+                    + " in the contract. Match it in the contract, or say existing() if someone else declares it. "
+                    + (part instanceof Exchange exchange && !Partitions.isChooser(exchange)
+                            ? "To change it, give the new exchange another name."
+                            : REPLACE);
         }
         String refused = part + ": " + refusal.getReplyText() + ".";
         if ((part instanceof Queue theirs && theirs.isExisting())

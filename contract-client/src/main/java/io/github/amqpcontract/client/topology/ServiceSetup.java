@@ -13,6 +13,8 @@ import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import io.github.amqpcontract.client.topology.TopologyDeclarer.Plan;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.MigrationStep;
+import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -46,6 +49,7 @@ public final class ServiceSetup {
     private final ReconnectingConnection publishing;
     private final ReconnectingConnection consuming;
     private final Options options;
+    private final Migrations migrations;
     private volatile TopologyRepair repair;
     private volatile Runnable onHealthChange = () -> {};
 
@@ -60,8 +64,16 @@ public final class ServiceSetup {
         this.publishing = publishing;
         this.consuming = consuming;
         this.options = options;
-        this.repair =
-                new TopologyRepair(new Plan(contract, topology, TopologyMode.NONE, Set.of()), publishing, () -> {});
+        this.migrations = new Migrations(topology, options.mode() == TopologyMode.DECLARE);
+        this.repair = new TopologyRepair(plan(TopologyMode.NONE, Set.of()), publishing, () -> {});
+    }
+
+    private Plan plan(TopologyMode mode, Set<String> published) {
+        return new Plan(contract, topology, mode, published, migrations);
+    }
+
+    public Migrations migrations() {
+        return migrations;
     }
 
     public Contract contract() {
@@ -109,10 +121,30 @@ public final class ServiceSetup {
         List<Route<?>> routes = named == null ? topology.routes() : named;
         Set<String> exchanges =
                 routes.stream().map(route -> route.exchange().name()).collect(Collectors.toSet());
-        Plan plan = new Plan(contract, topology, mode(), exchanges);
+        List<MigrationWatch> addressed = findSteps(
+                connection, replacement -> replacement.directCommands().stream().anyMatch(routes::contains));
         // A shared contract has other services' routes too. Only DECLARE_EXCHANGES takes them all for this client's.
         boolean anyWillDo = named == null && mode() != TopologyMode.DECLARE_EXCHANGES;
-        establish(plan, connection, deadline, Permission.toPublish(routes), anyWillDo);
+        establish(plan(mode(), exchanges), connection, deadline, Permission.toPublish(routes), anyWillDo);
+        addressed.stream()
+                .filter(watch -> watch.step() == MigrationStep.WAITING)
+                .forEach(watch -> watch.follow(publishing::session, (step, record) -> step == MigrationStep.WAITING));
+    }
+
+    /** In every mode, a process has to know which of two queues it is to use. */
+    @CanIgnoreReturnValue
+    private List<MigrationWatch> findSteps(OpenConnection connection, Predicate<Replacement> used) throws IOException {
+        List<MigrationWatch> watches = migrations.all().stream()
+                .filter(watch -> used.test(watch.replacement()))
+                .toList();
+        for (MigrationWatch watch : watches) {
+            within(Deadline.in(connectTimeout()), () -> {
+                try (BrokerCalls calls = new BrokerCalls(connection, () -> {})) {
+                    return watch.refresh(calls);
+                }
+            });
+        }
+        return watches;
     }
 
     /** As {@link #establishClient}, for a reader that publishes nothing and learns of a missing permission by reading. */
@@ -134,8 +166,9 @@ public final class ServiceSetup {
             OpenConnection connection, Deadline deadline, List<Source<?>> handled, Set<String> retriedWithoutCopies)
             throws IOException {
         TopologyMode mode = mode() == TopologyMode.DECLARE_EXCHANGES ? TopologyMode.VERIFY : mode();
-        Plan plan = new Plan(contract, topology, mode, Set.of());
-        establish(plan, connection, deadline, Permission.toHandle(topology, handled, retriedWithoutCopies), false);
+        findSteps(connection, replacement -> handled.stream().map(Source::queue).anyMatch(replacement.queue()::equals));
+        List<Permission> needed = Permission.toHandle(topology, migrations, handled, retriedWithoutCopies);
+        establish(plan(mode, Set.of()), connection, deadline, needed, false);
     }
 
     /** With {@code anyWillDo}, missing permissions fail the start only if all are missing. */
@@ -201,8 +234,9 @@ public final class ServiceSetup {
         onHealthChange = listener;
     }
 
-    /** Stops trying a refused repair again. */
+    /** Stops trying a refused repair again, and following migrations. */
     public void close() {
+        migrations.all().forEach(MigrationWatch::stop);
         repair.stop();
     }
 

@@ -12,6 +12,8 @@ import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.client.connection.BrokerWording;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.topology.BrokerCalls.Call;
+import io.github.amqpcontract.wire.MigrationStep;
+import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,9 +42,10 @@ final class TopologyDeclarer {
             Topology topology,
             TopologyMode mode,
             Set<String> published,
+            Migrations migrations,
             Map<String, Map<String, Object>> accepted) {
-        Plan(Contract contract, Topology topology, TopologyMode mode, Set<String> published) {
-            this(contract, topology, mode, published, new ConcurrentHashMap<>());
+        Plan(Contract contract, Topology topology, TopologyMode mode, Set<String> published, Migrations migrations) {
+            this(contract, topology, mode, published, migrations, new ConcurrentHashMap<>());
         }
 
         boolean declares() {
@@ -103,19 +106,65 @@ final class TopologyDeclarer {
                 declare(queue);
             }
         }
+        Set<Binding> notYet = new HashSet<>();
+        for (MigrationWatch watch : plan.migrations().all()) {
+            declareReplaced(watch);
+            if (!watch.step().isAtLeast(MigrationStep.SWITCHED)) {
+                notYet.addAll(watch.replacement().entrances());
+            }
+        }
         // The ways to the dead-letter queues come first, so that no message arrives before they exist.
         Comparator<Binding> deadLettersFirst = Comparator.comparing(
                 binding -> binding.toQueue().flatMap(Queue::deadLetterExchange).isPresent());
         for (Binding binding :
                 plan.topology().bindings().stream().sorted(deadLettersFirst).toList()) {
-            // An internal exchange that differs routes by another plan, such as another count of partitions.
-            if (!differing.contains(binding.exchange().name())) {
-                attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
+            if (!notYet.contains(binding)) {
+                declare(binding);
             }
+        }
+        for (MigrationWatch watch : plan.migrations().all()) {
+            bindReplaced(watch);
         }
         if (deniedQueue) {
             refusals.add("To leave the queues to someone else, use TopologyMode.VERIFY, or DECLARE_EXCHANGES for a"
                     + " client.");
+        }
+    }
+
+    /** The old queues are taken as they stand, since they may be an earlier release's or TypeScript's. */
+    private void declareReplaced(MigrationWatch watch) throws IOException {
+        if (watch.refresh(calls) == MigrationStep.RETIRED) {
+            return;
+        }
+        Replacement replacement = watch.replacement();
+        for (Exchange exchange : replacement.oldExchanges()) {
+            attempt(exchange, declaring(exchange)).ifPresent(refusal -> refused(exchange, refusal));
+        }
+        for (Queue queue : replacement.oldQueues()) {
+            if (!queue.isExisting()) {
+                declareAccepted(plan.topology(), queue, accepted -> plan.accepted().put(queue.name(), accepted))
+                        .filter(refusal -> refusal.getReplyCode() != AMQP.PRECONDITION_FAILED)
+                        .ifPresent(refusal -> refused(queue, refusal));
+            }
+        }
+        for (Binding binding : replacement.oldBindings()) {
+            declare(binding);
+        }
+    }
+
+    /** It asks before each binding, because one that came back after the switch would let later messages overtake. */
+    private void bindReplaced(MigrationWatch watch) throws IOException {
+        for (Binding binding : watch.replacement().oldEntrances()) {
+            if (watch.step() == MigrationStep.WAITING && watch.refresh(calls) == MigrationStep.WAITING) {
+                declare(binding);
+            }
+        }
+    }
+
+    /** An internal exchange that differs routes by another plan, such as another count of partitions. */
+    private void declare(Binding binding) throws IOException {
+        if (!differing.contains(binding.exchange().name())) {
+            attempt(binding, channel -> bind(channel, binding)).ifPresent(refusal -> refused(binding, refusal));
         }
     }
 
@@ -126,7 +175,11 @@ final class TopologyDeclarer {
         if (refusal != null) {
             deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
             boolean differs = BrokerWording.difference(refusal).isPresent();
-            refusals.add(RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
+            Optional<String> type = StandingType.ifAnother(calls, queue, refusal);
+            refusals.add(
+                    type.isPresent()
+                            ? RefusalTexts.ofType(queue, type.get())
+                            : RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
         }
     }
 
@@ -193,7 +246,7 @@ final class TopologyDeclarer {
         return attempt(part, look).filter(refusal -> refusal.getReplyCode() != AMQP.ACCESS_REFUSED);
     }
 
-    private static Call declaring(Exchange exchange) {
+    static Call declaring(Exchange exchange) {
         return channel -> channel.exchangeDeclare(
                 exchange.name(),
                 exchange.type(),
@@ -203,7 +256,7 @@ final class TopologyDeclarer {
                 exchange.arguments());
     }
 
-    private static Call declaring(Queue queue, Map<String, Object> arguments) {
+    static Call declaring(Queue queue, Map<String, Object> arguments) {
         return channel -> channel.queueDeclare(queue.name(), queue.isDurable(), false, queue.isAutoDelete(), arguments);
     }
 

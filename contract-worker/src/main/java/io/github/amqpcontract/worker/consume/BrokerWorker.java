@@ -12,14 +12,18 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.HealthReporter;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.topology.MigrationWatch;
 import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.DrainReport;
 import io.github.amqpcontract.worker.Worker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -116,11 +120,23 @@ public final class BrokerWorker implements Worker {
                         .map(plan -> plan.queue().name())
                         .collect(Collectors.toSet()));
         var parts = new WorkerParts(settings, threads, publisher, reporter::changed);
-        queues = plans.stream().map(plan -> new QueueConsumer(plan, parts)).toList();
+        List<QueueConsumer> all = new ArrayList<>();
+        Map<MigrationWatch, QueueHandover> handovers = new HashMap<>();
+        for (QueuePlan plan : plans) {
+            QueueConsumer queue = new QueueConsumer(plan, parts);
+            all.add(queue);
+            setup.migrations().underWay(plan.queue()).ifPresent(watch -> {
+                QueueConsumer old = new QueueConsumer(plan.ofReplaced(watch.replacement()), parts);
+                all.add(old);
+                handovers.put(watch, new QueueHandover(old, queue, watch));
+            });
+        }
+        queues = List.copyOf(all);
         warnOfLowLimits();
         for (QueueConsumer queue : queues) {
             queue.start(setup.connectTimeout());
         }
+        handovers.forEach((watch, handover) -> watch.follow(setup.consuming()::session, handover));
         Thread lifecycle = Threads.named("worker").newThread(() -> finishDrain(drainBegun.join()));
         lifecycle.setDaemon(false);
         lifecycle.start();
@@ -137,7 +153,7 @@ public final class BrokerWorker implements Worker {
             LOG.warn(
                     "The delivery limit of {} is 20 or less, and an ordered message cannot be copied to start its count"
                             + " afresh. So the broker dead-letters one that no worker finishes in that many restarts or"
-                            + " hand-backs, as in an outage of hours. Only a queue with a higher limit cures that",
+                            + " hand-backs, as in an outage of hours. Only a new queue that replaces() it cures that",
                     low);
         }
     }
@@ -177,7 +193,7 @@ public final class BrokerWorker implements Worker {
             return Health.of(Health.State.RUNNING, null);
         }
         boolean all = queues.stream()
-                .allMatch(queue -> pausedQueues.contains(queue.plan().queue().name()));
+                .allMatch(queue -> pausedQueues.contains(queue.plan().contractName()));
         return Health.of(
                 all ? Health.State.PAUSED : Health.State.RUNNING,
                 Text.printable("paused: " + String.join(", ", pausedQueues)));
@@ -225,7 +241,7 @@ public final class BrokerWorker implements Worker {
             if (phase == Health.State.RUNNING || phase == Health.State.PAUSED) {
                 whatIsPaused.run();
                 queues.forEach(queue -> queue.consume(phase == Health.State.RUNNING
-                        && !pausedQueues.contains(queue.plan().queue().name())));
+                        && !pausedQueues.contains(queue.plan().contractName())));
             }
         }
         Deadline deadline = Deadline.in(ANSWER);

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.wire.Text;
+import io.github.amqpcontract.worker.dispatch.EngineSnapshot;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
 import io.github.amqpcontract.worker.inspect.QueueCondition;
 import java.io.IOException;
@@ -24,6 +25,11 @@ final class QueueConsumer {
     private final EngineShell shell;
     private final QueueEffects effects;
 
+    /** It consumes while the worker's owner wants that and no {@link QueueHandover} forbids it. Both are under the monitor. */
+    private boolean wanted;
+
+    private boolean allowed = true;
+
     QueueConsumer(QueuePlan given, WorkerParts parts) {
         AtomicReference<QueueEffects> made = new AtomicReference<>();
         this.plan = given.withLimitsFrom(parts.setup());
@@ -38,6 +44,9 @@ final class QueueConsumer {
     /** Subscribes for the first time. A start that is making progress does not time out. */
     void start(Duration timeout) throws IOException {
         consume(true);
+        if (!isAllowed()) {
+            return;
+        }
         try {
             for (CompletableFuture<Boolean> subscription : effects.firstSubscriptions) {
                 subscription.get(Deadline.in(timeout).nanosLeft(), TimeUnit.NANOSECONDS);
@@ -52,8 +61,25 @@ final class QueueConsumer {
         }
     }
 
-    void consume(boolean wanted) {
-        shell.tell((engine, now) -> engine.consume(wanted, now));
+    synchronized void consume(boolean wanted) {
+        this.wanted = wanted;
+        boolean consumes = wanted && allowed;
+        shell.tell((engine, now) -> engine.consume(consumes, now));
+    }
+
+    synchronized void allow(boolean allowed) {
+        if (this.allowed != allowed) {
+            this.allowed = allowed;
+            consume(wanted);
+        }
+    }
+
+    synchronized boolean isAllowed() {
+        return allowed;
+    }
+
+    EngineSnapshot<ReceivedMessage> snapshot() {
+        return shell.ask(engine -> engine.snapshot(shell.now()));
     }
 
     /** Waits until the broker knows what is wanted, or has failed to hear it. */
@@ -111,7 +137,7 @@ final class QueueConsumer {
     }
 
     int abandonedThreads() {
-        return shell.ask(engine -> engine.snapshot(shell.now()).abandoned());
+        return snapshot().abandoned();
     }
 
     Health health() {

@@ -4,13 +4,17 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.topology.ServiceSetup;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.BrokerQueues;
+import io.github.amqpcontract.wire.Replacement;
 import io.github.amqpcontract.worker.dispatch.ConsumePolicy;
 import io.github.amqpcontract.worker.handle.QueueHandlers;
 import io.github.amqpcontract.worker.settle.DeliveryLimit;
+import io.github.amqpcontract.worker.settle.SettlePolicy;
 import io.github.amqpcontract.worker.stream.OffsetCheckpoint;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,40 @@ public record QueuePlan(
         Supplier<Object> streamStart,
         @Nullable OffsetCheckpoint checkpoint,
         Runnable onMissed) {
+
+    /** The contract's name for the queue, which for a replaced one is its successor's. */
+    String contractName() {
+        return handlers.queue().name();
+    }
+
+    /** The same handlers and options for the queue that this one replaces, whose failures go where they always went. */
+    QueuePlan ofReplaced(Replacement replacement) {
+        Queue old = replacement.old();
+        var ofOld = new ConsumePolicy(
+                SettlePolicy.of(replacement.topology(), old),
+                policy.keyed(),
+                policy.prefetch(),
+                policy.concurrency(),
+                policy.maxAbandoned(),
+                policy.flow());
+        Map<String, Object> given = new HashMap<>(arguments.get(0));
+        given.put(Replacement.REPLACED_BY, queue.name());
+        if (!queue.partitions().isEmpty()) {
+            given.remove(Arguments.CONSUMER_PRIORITY);
+        }
+        return new QueuePlan(
+                old, handlers, ofOld, consumerTag, exclusive, argumentsFor(old, given), streamStart, checkpoint, onMissed);
+    }
+
+    /** The broker gives each partition to the worker that drew the highest number for it, so they spread with no coordinator. */
+    public static List<Map<String, Object>> argumentsFor(Queue queue, Map<String, Object> given) {
+        return queue.partitions().isEmpty()
+                ? List.of(given)
+                : ThreadLocalRandom.current()
+                        .ints(queue.partitions().size(), 1, Integer.MAX_VALUE)
+                        .mapToObj(priority -> Arguments.with(given, Arguments.CONSUMER_PRIORITY, priority))
+                        .toList();
+    }
 
     /** The queue on the broker, or the contract's for a negative number. */
     Queue consumed(int partition) {
