@@ -20,9 +20,7 @@ import io.github.amqpcontract.worker.handle.QueueHandlers;
 import io.github.amqpcontract.worker.settle.SettlePolicy;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Joins and checks the options of the sources on one queue, and fills in the defaults. */
@@ -146,20 +144,10 @@ final class QueueOptions {
                 policy,
                 requireNonNullElse(options.consumerTag, ""),
                 options.exclusive != null,
-                consumerArguments(options.arguments),
+                QueuePlan.argumentsFor(queue, options.arguments),
                 requireNonNullElse(options.startAt, StreamPosition.first())::argument,
                 options.checkpoint,
                 requireNonNullElse(options.onMissed, () -> {})));
-    }
-
-    /** The broker gives each partition to the worker that drew the highest number for it, so they spread with no coordinator. */
-    private List<Map<String, Object>> consumerArguments(Map<String, Object> given) {
-        return queue.partitions().isEmpty()
-                ? List.of(given)
-                : ThreadLocalRandom.current()
-                        .ints(queue.partitions().size(), 1, Integer.MAX_VALUE)
-                        .mapToObj(priority -> Arguments.with(given, Arguments.CONSUMER_PRIORITY, priority))
-                        .toList();
     }
 
     private Duration queuesAckTimeout() {
