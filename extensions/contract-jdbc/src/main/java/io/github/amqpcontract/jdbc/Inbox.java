@@ -2,12 +2,11 @@ package io.github.amqpcontract.jdbc;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.Source;
 import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
-import io.github.amqpcontract.jdbc.handling.GivenNames;
 import io.github.amqpcontract.jdbc.handling.HandlerTransaction;
 import io.github.amqpcontract.jdbc.handling.InboxRows;
 import io.github.amqpcontract.jdbc.handling.SourceName;
+import io.github.amqpcontract.jdbc.handling.SourceNames;
 import io.github.amqpcontract.jdbc.handling.StreamReaders;
 import io.github.amqpcontract.jdbc.sql.InboxKey;
 import io.github.amqpcontract.jdbc.sql.SqlDialect;
@@ -22,10 +21,8 @@ import io.github.amqpcontract.worker.HandlerError;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +74,7 @@ public final class Inbox {
 
     /**
      * Records ids under this name, of 1 to 255 characters. By default the name is made of the source's queue, exchange
-     * and routing key, so it changes when they do, and only one reader of a stream can have it. Sources that are given one name
+     * and routing key, so it changes when they do, unless the queue {@code replaces} its forerunner. Only one reader of a stream can have it. Sources that are given one name
      * share their ids, which is logged as a warning.
      */
     public Inbox sourceName(String name) {
@@ -173,7 +170,7 @@ public final class Inbox {
         }
         HandlerTransaction transaction = new HandlerTransaction(transactions);
         TaskSchedule pruning = new TaskSchedule(retention);
-        Map<Source<?>, SourceName> names = new ConcurrentHashMap<>();
+        SourceNames names = new SourceNames(dataSource, name);
         return deliveries -> {
             InboxRows<T> rows = new InboxRows<>(dataSource, retention);
             for (Delivery<T> delivery : deliveries) {
@@ -182,7 +179,12 @@ public final class Inbox {
                 if (key == null || problem.isPresent()) {
                     return unidentified(what, problem);
                 }
-                SourceName source = names.computeIfAbsent(delivery.source(), this::nameOf);
+                SourceName source;
+                try {
+                    source = names.of(delivery.source());
+                } catch (SQLException | RuntimeException failure) {
+                    return HandlerTransaction.postpone(failure);
+                }
                 if (name == null
                         && delivery.source().queue().isStream()
                         && !StreamReaders.claim(dataSource, source.own(), usersHandler.getClass())) {
@@ -223,22 +225,6 @@ public final class Inbox {
         return name == null
                 ? Optional.empty()
                 : StoredText.keyProblem(name).map(problem -> "the inbox's sourceName " + problem);
-    }
-
-    private SourceName nameOf(Source<?> source) {
-        SourceName byDefault = SourceName.of(source);
-        if (name == null) {
-            return byDefault;
-        }
-        GivenNames.use(dataSource, name, byDefault.own())
-                .ifPresent(first -> LOG.warn(
-                        "The sources {} and {} share the sourceName \"{}\". Once one of them has handled an id, the other"
-                                + " acks a message with that id and does not handle it. Unless that is intended, give"
-                                + " each source a name of its own",
-                        StoredText.line(first),
-                        StoredText.line(byDefault.own()),
-                        StoredText.line(name)));
-        return SourceName.given(name, source);
     }
 
     /** While pruning is behind, it deletes more rows than were added. */

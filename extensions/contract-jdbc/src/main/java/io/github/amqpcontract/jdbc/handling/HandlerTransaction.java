@@ -136,7 +136,8 @@ public final class HandlerTransaction {
                 failure);
     }
 
-    private static Result<Void, HandlerError> postpone(Throwable failure) {
+    /** The outcome when a statement of our own has failed. */
+    public static Result<Void, HandlerError> postpone(Throwable failure) {
         return Handler.postpone("the database failed: " + StoredText.line(failure), failure);
     }
 }

@@ -6,6 +6,7 @@ import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.wire.DirectAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -25,6 +26,7 @@ public record MessagePreparer(Limits limits, Supplier<? extends Map<String, ?>> 
         NewRow.Schedule schedule = delay.map(left -> schedule(message, left)).orElse(null);
         return (delay.isPresent() ? message.immediately() : message)
                 .encode(limits)
+                .map(encoded -> DirectAddress.stored(message.route(), encoded))
                 .flatMap(this::complete)
                 .map(row -> new NewRow(row, key == null ? OrderingKeys.of(message) : key, schedule));
     }
