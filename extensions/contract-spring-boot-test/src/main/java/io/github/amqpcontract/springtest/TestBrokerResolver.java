@@ -1,6 +1,7 @@
 package io.github.amqpcontract.springtest;
 
 import io.github.amqpcontract.testkit.TestBroker;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
