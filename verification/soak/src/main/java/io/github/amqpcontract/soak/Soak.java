@@ -8,6 +8,7 @@ import io.github.amqpcontract.soak.environment.SoakScenario;
 import io.github.amqpcontract.soak.jobs.JobScenario;
 import io.github.amqpcontract.soak.transfers.SoakDatabase;
 import io.github.amqpcontract.soak.transfers.TransferScenario;
+import io.github.amqpcontract.soak.workflows.TripScenario;
 import io.github.amqpcontract.testkit.node.Node;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -39,9 +40,14 @@ public final class Soak implements Callable<Integer> {
     boolean outbox;
 
     @Option(
+            names = "--workflow",
+            description = "Books trips through a workflow with timeouts, on a private database server.")
+    boolean workflow;
+
+    @Option(
             names = "--database",
             paramLabel = "NAME",
-            description = "With --outbox: postgresql, mysql or mariadb. Default: postgresql.")
+            description = "With --outbox or --workflow: postgresql, mysql or mariadb. Default: postgresql.")
     @Nullable
     SoakDatabase database;
 
@@ -60,7 +66,7 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--nodes", paramLabel = "1|3", description = "The cluster's size. Default: ${DEFAULT-VALUE}.")
     int nodes = 1;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, or 500 with --outbox.")
+    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, or 500 with a database.")
     @Nullable
     Integer rate;
 
@@ -99,8 +105,10 @@ public final class Soak implements Callable<Integer> {
         require(only.values().stream().allMatch(times -> times.orElse(1) > 0), "--faults takes N from 1.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
-        require(outbox || database == null, "--database needs --outbox.");
-        require(outbox || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
+        require(!outbox || !workflow, "Choose one of --outbox and --workflow.");
+        require(outbox || workflow || database == null, "--database needs --outbox or --workflow.");
+        require(!workflow || TripScenario.BUGS.containsAll(bugs), "With --workflow, --plant takes forget_ids.");
+        require(outbox || workflow || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
         require(
                 !outbox || TransferScenario.BUGS.containsAll(bugs),
                 "With --outbox, --plant takes ack_before_handler, ok_before_confirm or forget_ids.");
@@ -119,6 +127,10 @@ public final class Soak implements Callable<Integer> {
     }
 
     private SoakScenario scenario() {
+        if (workflow) {
+            return new TripScenario(
+                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 500 : rate);
+        }
         return outbox
                 ? new TransferScenario(
                         Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 500 : rate)
