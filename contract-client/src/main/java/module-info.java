@@ -17,6 +17,7 @@ module io.github.amqpcontract.client {
             io.github.amqpcontract.dlq;
     exports io.github.amqpcontract.client.connection to
             io.github.amqpcontract.workflow,
+            io.github.amqpcontract.console,
             io.github.amqpcontract.dlq,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit;

@@ -27,6 +27,11 @@ module io.github.amqpcontract {
             io.github.amqpcontract.tools,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.sensitive to
+            io.github.amqpcontract.console,
+            io.github.amqpcontract.dlq,
+            io.github.amqpcontract.tools,
+            io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
             io.github.amqpcontract.workflow,
             io.github.amqpcontract.client,

@@ -6,4 +6,6 @@ module io.github.amqpcontract.dlq {
     requires transitive io.github.amqpcontract.client;
 
     exports io.github.amqpcontract.dlq;
+    exports io.github.amqpcontract.dlq.letter to
+            io.github.amqpcontract.console;
 }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract;
 
+import io.github.amqpcontract.sensitive.SensitivePaths;
+import io.github.amqpcontract.sensitive.SensitiveValues;
 import io.github.amqpcontract.wire.DeathRecord;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.History;
@@ -7,7 +9,9 @@ import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Text;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A message from a dead-letter queue, with the story that a worker or the broker left on it. Immutable. */
@@ -15,6 +19,9 @@ public final class DeadLetter {
     private final Encoded raw;
     /** The broker's latest record of it. A worker strips these from its copies, so one means the broker moved it. */
     private final @Nullable DeathRecord death;
+
+    /** Set without a lock: a race at worst reads the body twice. */
+    private volatile @Nullable SensitiveValues sensitive;
 
     private DeadLetter(Encoded raw) {
         this.raw = raw;
@@ -26,9 +33,9 @@ public final class DeadLetter {
         return new DeadLetter(raw == null ? Encoded.builder("", "").build() : raw);
     }
 
-    /** Why it failed, in the handler's, the decoder's or the broker's words. */
+    /** Why it failed, in the handler's, the decoder's or the broker's words. {@link Sensitive} values are masked. */
     public String reason() {
-        Optional<String> lastError = History.text(raw, Names.LAST_ERROR);
+        Optional<String> lastError = History.text(raw, Names.LAST_ERROR).map(sensitive()::mask);
         if (death == null) {
             return lastError.orElse("no reason was recorded");
         }
@@ -55,9 +62,80 @@ public final class DeadLetter {
         return death == null ? History.text(raw, Names.FAILED_QUEUE) : death.queue();
     }
 
-    /** How many attempts at it failed. */
+    /** How many attempts at it failed. Where {@link #knownAttempts()} is empty, there were at least this many. */
     public int attempts() {
-        return death == null ? History.count(raw, Names.FAILED_ATTEMPTS) : History.retries(raw);
+        if (death == null) {
+            return History.count(raw, Names.FAILED_ATTEMPTS);
+        }
+        return History.retries(raw) + (kind().equals("rejected") || kind().equals("delivery_limit") ? 1 : 0);
+    }
+
+    /** Its attempts, if the letter says. The broker does not record how often it delivered one that reached the limit. */
+    public OptionalInt knownAttempts() {
+        boolean known =
+                death == null ? raw.headers().containsKey(Names.FAILED_ATTEMPTS) : !kind().equals("delivery_limit");
+        return known ? OptionalInt.of(attempts()) : OptionalInt.empty();
+    }
+
+    /** The innermost exception behind its last attempt, as its class and message. {@link Sensitive} values are masked. */
+    public Optional<String> rootCause() {
+        return fromWorker(Names.ROOT_CAUSE).map(sensitive()::mask);
+    }
+
+    /** The first frames of the {@link #rootCause()}, and those in the handler if the stack between them is long. */
+    public List<String> frames() {
+        return fromWorker(Names.FRAMES).map(text -> text.lines().toList()).orElse(List.of());
+    }
+
+    /** The service whose worker gave up on it: its {@code connectionName}, or else its main class or jar. */
+    public Optional<String> service() {
+        return fromWorker(Names.SERVICE);
+    }
+
+    /** The host on which that worker ran. */
+    public Optional<String> host() {
+        return fromWorker(Names.HOST);
+    }
+
+    /** The id of the message whose handler published this one. */
+    public Optional<String> causedBy() {
+        return History.text(raw, Names.CAUSED_BY);
+    }
+
+    /** If the broker moved the letter, what a worker wrote on it is about an earlier death. */
+    private Optional<String> fromWorker(String header) {
+        return death == null ? History.text(raw, header) : Optional.empty();
+    }
+
+    /**
+     * The letter as it may be shown, with {@code ***} for the {@link Sensitive} values that its header names. If it names any
+     * in a body that is not JSON, that body is hidden whole.
+     */
+    public DeadLetter masked() {
+        return maskedBy(sensitive());
+    }
+
+    /** As {@link #masked()}, and also masks what this schema marks, which another language's producer does not name. */
+    public DeadLetter masked(Schema<?> schema) {
+        return schema == null ? masked() : maskedBy(SensitiveValues.of(schema, raw));
+    }
+
+    /** Whether values have been taken out of it. Such a letter is only for showing, and has no {@link #replay()}. */
+    public boolean isMasked() {
+        return raw.headers().containsKey(Names.MASKED);
+    }
+
+    private DeadLetter maskedBy(SensitiveValues values) {
+        return values.isEmpty() ? this : new DeadLetter(values.maskedMessage());
+    }
+
+    private SensitiveValues sensitive() {
+        SensitiveValues known = sensitive;
+        if (known == null) {
+            known = SensitiveValues.of(SensitivePaths.NONE, raw);
+            sensitive = known;
+        }
+        return known;
     }
 
     /** When it was dead-lettered. */
@@ -100,7 +178,7 @@ public final class DeadLetter {
      * stream would get the copy.
      */
     public Optional<Encoded> replay() {
-        return queue().filter(unused -> !History.failedOnStream(raw)).map(queue -> MessageCopy.replay(this, queue));
+        return queue().filter(unused -> !History.failedOnStream(raw) && !isMasked()).map(queue -> MessageCopy.replay(this, queue));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.github.amqpcontract.client;
 
-import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.client.connection.ConnectionOpener;
 import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -17,17 +17,19 @@ import java.util.List;
 public final class Connections {
     record Pair(ReconnectingConnection publishing, ReconnectingConnection consuming) {}
 
+    static {
+        PlainChannel.install(Connections::openChannel);
+    }
+
     final Result<Pair, String> pair;
     final List<Problem> problems;
 
-    private final Duration connectTimeout;
+    private final Result<ConnectionOpener, String> opener;
 
     Connections(ConnectionOptions<?> options) {
-        this.connectTimeout = options.connectTimeout;
-        this.pair = options.opener()
-                .map(opener -> new Pair(
-                        new ReconnectingConnection(opener, "publishing"),
-                        new ReconnectingConnection(opener, "consuming")));
+        this.opener = options.opener();
+        this.pair = opener.map(settings -> new Pair(
+                new ReconnectingConnection(settings, "publishing"), new ReconnectingConnection(settings, "consuming")));
         this.problems = options.problems.list();
     }
 
@@ -35,17 +37,16 @@ public final class Connections {
         return new Builder();
     }
 
-    /**
-     * Opens a channel on the consuming connection; the caller closes it. An Err lists the mistakes in the options; a
-     * Defect means a bad URI, or a broker that cannot be reached or refuses.
-     */
-    @CheckReturnValue
-    public Result<PlainChannel, ContractError> openChannel() {
+    private Result<PlainChannel, ContractError> openChannel(boolean alone) {
         if (!problems.isEmpty()) {
             return Result.err(ContractError.of(problems));
         }
-        return pair.match(
-                both -> PlainChannel.open(both.consuming(), Deadline.in(connectTimeout)),
+        return opener.match(
+                settings -> PlainChannel.open(
+                        alone
+                                ? new ReconnectingConnection(settings, "probing")
+                                : pair.getOrThrow().consuming(),
+                        Deadline.in(settings.connectTimeout())),
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),
                 Result::defect);
     }

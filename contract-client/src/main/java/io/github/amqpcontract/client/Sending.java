@@ -6,6 +6,8 @@ import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.wire.Causation;
+import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.TransitHeaders;
 import io.vavr.collection.HashMap;
 import io.vavr.control.Either;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sending {
     private static final Key<Long> PUBLISHED_AT = Key.named(TransitHeaders.PUBLISHED_AT);
+
+    private static final Key<String> CAUSE = Key.named(Names.CAUSED_BY);
 
     private final Either<Encoded, Outgoing<?>> message;
     private final HashMap<Key<?>, Object> context;
@@ -38,11 +42,17 @@ public final class Sending {
     }
 
     static Sending of(Outgoing<?> message, @Nullable InetSocketAddress broker) {
-        return new Sending(Either.right(message), HashMap.empty(), false, broker);
+        return new Sending(Either.right(message), firstContext(), false, broker);
     }
 
     static Sending of(Encoded message, @Nullable InetSocketAddress broker) {
-        return new Sending(Either.left(PublishDefaults.identified(message)), HashMap.empty(), false, broker);
+        return new Sending(Either.left(PublishDefaults.identified(message)), firstContext(), false, broker);
+    }
+
+    /** Read on the caller's thread, since an interceptor may go on in another. */
+    private static HashMap<Key<?>, Object> firstContext() {
+        String cause = Causation.HANDLED.get();
+        return cause == null ? HashMap.empty() : HashMap.of(CAUSE, cause);
     }
 
     /** For a call, the RPC's {@code requests()}. */
@@ -120,11 +130,15 @@ public final class Sending {
         }
         Result<Encoded, ValidationError> encoded =
                 message.isRight() ? defaults.encode(message.get()) : defaults.complete(message.getLeft());
-        Long publishedAt = context.isEmpty() ? null : context(PUBLISHED_AT).orElse(null);
-        return publishedAt == null
-                ? encoded
-                : encoded.map(valid -> valid.toBuilder()
-                        .header(TransitHeaders.PUBLISHED_AT, publishedAt)
-                        .build());
+        return context.isEmpty() ? encoded : encoded.map(this::stamped);
+    }
+
+    private Encoded stamped(Encoded valid) {
+        Encoded caused = Causation.stamped(valid, context(CAUSE).orElse(null));
+        return context(PUBLISHED_AT)
+                .map(millis -> caused.toBuilder()
+                        .header(TransitHeaders.PUBLISHED_AT, millis)
+                        .build())
+                .orElse(caused);
     }
 }

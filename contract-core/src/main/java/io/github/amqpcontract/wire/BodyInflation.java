@@ -62,7 +62,8 @@ public final class BodyInflation {
         }
     }
 
-    private static InputStream open(Encoded message) throws IOException {
+    /** The body, inflated as it is read. */
+    public static InputStream open(Encoded message) throws IOException {
         InputStream raw = new ByteArrayInputStream(SharedBodies.of(message));
         return switch (encoding(message)) {
             case "gzip" -> new GZIPInputStream(raw);

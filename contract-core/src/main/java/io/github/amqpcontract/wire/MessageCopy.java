@@ -39,6 +39,10 @@ public final class MessageCopy {
             Names.FAILED_OFFSET,
             Names.SUSPECT,
             Names.FAILED_AT,
+            Names.ROOT_CAUSE,
+            Names.FRAMES,
+            Names.SERVICE,
+            Names.HOST,
             Names.NOT_BEFORE);
 
     private static final Set<String> OF_THE_ATTEMPTS = Set.of(Names.RETRY_COUNT, Names.LAST_ERROR, Names.FIRST_FAILURE);

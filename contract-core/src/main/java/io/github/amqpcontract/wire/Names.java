@@ -57,6 +57,27 @@ public final class Names {
     /** On a retry whose handler named its delay: the earliest time of the next attempt, in epoch milliseconds. */
     public static final String NOT_BEFORE = "x-amqp-contract-not-before";
 
+    /** On a dead letter: the innermost exception, as its class and message. */
+    public static final String ROOT_CAUSE = "x-amqp-contract-root-cause";
+
+    /** On a dead letter: where that exception was thrown, one frame on each line. */
+    public static final String FRAMES = "x-amqp-contract-frames";
+
+    /** On a dead letter: the service whose worker gave up on it. */
+    public static final String SERVICE = "x-amqp-contract-service";
+
+    /** On a dead letter: the host on which that worker ran. */
+    public static final String HOST = "x-amqp-contract-host";
+
+    /** The id of the message whose handler published this one. */
+    public static final String CAUSED_BY = "x-amqp-contract-caused-by";
+
+    /** Where the message's sensitive values are. */
+    public static final String SENSITIVE = "x-amqp-contract-sensitive";
+
+    /** On what a tool shows or saves of a message, if its sensitive values are masked there. */
+    public static final String MASKED = "x-amqp-contract-masked";
+
     private Names() {}
 
     public static String waitQueue(String queue, long delayMillis) {

@@ -5,7 +5,7 @@ import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Route;
-import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.DelayLevels;

@@ -1,11 +1,14 @@
 package io.github.amqpcontract.cli;
 
 import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.dlq.DeadLetterQueue;
 import io.github.amqpcontract.dlq.Report;
 import io.github.amqpcontract.dlq.Selection;
+import io.github.amqpcontract.dlq.letter.LetterText;
+import io.github.amqpcontract.dlq.letter.LimitRefusal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -33,6 +36,12 @@ final class DlqOptions {
     private @Nullable String reason;
 
     @Option(
+            names = "--search",
+            paramLabel = "TEXT",
+            description = "Only letters that hold this text, in their body, headers, id, key, reason or cause.")
+    private @Nullable String search;
+
+    @Option(
             names = "--older-than",
             paramLabel = "AGE",
             converter = Age.class,
@@ -48,6 +57,14 @@ final class DlqOptions {
 
     @Option(names = "--limit", paramLabel = "N", description = "Only the first N that match.")
     private long limit = Long.MAX_VALUE;
+
+    @Option(names = "--reveal", description = "Show and search sensitive values, which are otherwise masked.")
+    private boolean reveal;
+
+    @Option(
+            names = "--accept-risk",
+            description = "Go on where the queue's delivery limit would drop letters if this command were killed.")
+    private boolean acceptRisk;
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
@@ -66,10 +83,18 @@ final class DlqOptions {
         return json;
     }
 
+    DeadLetter shown(DeadLetter letter) {
+        return reveal ? letter : letter.masked();
+    }
+
     Selection selection() {
         Selection some = Selection.all().limit(limit);
         some = ids == null ? some : some.ids(ids);
         some = reason == null ? some : some.reason(reason);
+        if (search != null) {
+            String wanted = LetterText.wanted(search);
+            some = some.where(letter -> LetterText.of(shown(letter)).contains(wanted));
+        }
         some = olderThan == null ? some : some.olderThan(olderThan);
         return newerThan == null ? some : some.newerThan(newerThan);
     }
@@ -79,11 +104,19 @@ final class DlqOptions {
         if (limit < 0 || (reason != null && reason.isBlank())) {
             throw terminal.misuse(limit < 0 ? "--limit must not be negative." : "--reason must not be empty.");
         }
+        if (search != null && LetterText.wanted(search).isEmpty()) {
+            throw terminal.misuse("--search must not be empty.");
+        }
         Connections connections = broker.connections(terminal, "dlq");
         try (ShutdownInterrupt unused = new ShutdownInterrupt()) {
             Result<Report, ContractError> result;
             try (LetterProgressBar bar = new LetterProgressBar(terminal, showsProgress())) {
-                result = operation.apply(DeadLetterQueue.of(connections, queue).onProgress(bar));
+                DeadLetterQueue letters = DeadLetterQueue.of(connections, queue).onProgress(bar);
+                result = operation.apply(acceptRisk ? letters.acceptRisk() : letters);
+            }
+            if (result instanceof Result.Err<Report, ContractError> refused && LimitRefusal.isOne(refused.error())) {
+                refused.error().toString().lines().forEach(terminal::complain);
+                throw terminal.misuse("To go on, pass --accept-risk.");
             }
             return terminal.require(result, CommandExit.MISUSE);
         }

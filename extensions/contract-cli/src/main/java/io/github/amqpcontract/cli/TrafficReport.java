@@ -47,6 +47,12 @@ record TrafficReport(List<ObjectNode> sources, long unmatched, boolean strict) {
             if (observed && !reason.isEmpty()) {
                 lines.add("  observed in part: " + reason);
             }
+            JsonNode versions = source.path("versions");
+            if (source.path("version").asInt() > 1 || versions.size() > (versions.has("1") ? 1 : 0)) {
+                versions.properties()
+                        .forEach(version -> lines.add("  version " + version.getKey() + ": "
+                                + Terminal.count(version.getValue().asLong(), "message")));
+            }
             for (JsonNode issue : source.path("issues")) {
                 String path = issue.path("path").asText();
                 lines.add(counted(

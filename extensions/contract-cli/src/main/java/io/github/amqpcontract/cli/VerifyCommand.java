@@ -6,6 +6,7 @@ import io.github.amqpcontract.cli.verify.TrafficCopy;
 import io.github.amqpcontract.cli.verify.TrafficSubject;
 import io.github.amqpcontract.cli.verify.TrafficTally;
 import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.tools.ManagementApi;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,6 +66,15 @@ final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--show-values", description = "Show a message for each issue, with its payload.")
     private boolean showValues;
 
+    @Option(names = "--reveal", description = "With --show-values, show sensitive values too.")
+    private boolean reveal;
+
+    @Option(
+            names = "--message-version",
+            paramLabel = "N",
+            description = "The version of the bodies that --source reads from files. Default: 1, as with no header.")
+    private int messageVersion = 1;
+
     @Option(
             names = "--strict",
             description =
@@ -83,10 +93,13 @@ final class VerifyCommand implements Callable<Integer> {
         if (seconds < 1) {
             throw terminal.misuse("--seconds must be at least 1.");
         }
+        if (messageVersion < 1 || (messageVersion > 1 && (source == null || files.isEmpty()))) {
+            throw terminal.misuse("--message-version is a number from 1, for files of bodies with --source.");
+        }
         Topology topology =
                 terminal.require(classPath.loadAsDeployed(name, terminal).check(), CommandExit.FINDING);
         List<TrafficTally> tallies = chosen(TrafficSubject.of(topology)).stream()
-                .map(subject -> new TrafficTally(subject, showValues))
+                .map(subject -> new TrafficTally(subject, showValues, reveal))
                 .toList();
         try (ShutdownInterrupt unused = new ShutdownInterrupt()) {
             long unmatched = 0;
@@ -95,7 +108,7 @@ final class VerifyCommand implements Callable<Integer> {
             } else if (source == null) {
                 unmatched = MessageFiles.readMessages(files, tallies);
             } else {
-                MessageFiles.readBodies(files, tallies.get(0));
+                MessageFiles.readBodies(files, messageVersion, tallies.get(0));
             }
             TrafficReport report =
                     new TrafficReport(tallies.stream().map(TrafficTally::report).toList(), unmatched, strict);
@@ -133,7 +146,7 @@ final class VerifyCommand implements Callable<Integer> {
                             + " Without it, give files of saved messages.");
         }
         try (TrafficCopy copy =
-                new TrafficCopy(connections, terminal.require(connections.openChannel(), CommandExit.MISUSE))) {
+                new TrafficCopy(connections, terminal.require(PlainChannel.open(connections), CommandExit.MISUSE))) {
             if (bindAll) {
                 terminal.complain(
                         "Warning: until this ends, a message that only its bindings match is Ok to its publisher,"

@@ -1,22 +1,26 @@
 package io.github.amqpcontract.dlq;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.connection.QueueCounts;
+import io.github.amqpcontract.client.connection.PlainChannel;
+import io.github.amqpcontract.client.connection.QueueCount;
+import io.github.amqpcontract.client.connection.QueueCounter;
 import io.github.amqpcontract.client.topology.DeadLetterPermissions;
+import io.github.amqpcontract.dlq.letter.LimitRefusal;
 import io.github.amqpcontract.wire.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * only after the broker has confirmed its replay or its copy at the back of this queue, so a crash may repeat some and
  * loses none. Run one operation on a queue at a time.
  *
- * <p>An Err means that nothing was touched: an option is wrong, or the queue is missing or has consumers. A Defect names
- * a missing permission, which is found before any letter is fetched, or says how far the operation got. An interrupt ends
- * it early, and cleanly.
+ * <p>An Err means that no letter was replayed or deleted: an option is wrong, or the queue is missing, has consumers or has
+ * {@linkplain #acceptRisk() a delivery limit}. A Defect names a missing permission, which is found before any letter is
+ * fetched, or says how far the operation got. An interrupt ends it early, and cleanly.
  */
 public final class DeadLetterQueue {
     /** Hears how far an operation is, on the thread that runs it. */
@@ -44,33 +48,45 @@ public final class DeadLetterQueue {
     private final Duration timeout;
     private final Progress progress;
     private final Consumer<? super DeadLetter> onRemoved;
+    private final boolean riskAccepted;
 
     private DeadLetterQueue(
             Connections connections,
             String name,
             Duration timeout,
             Progress progress,
-            Consumer<? super DeadLetter> onRemoved) {
+            Consumer<? super DeadLetter> onRemoved,
+            boolean riskAccepted) {
         this.connections = connections;
         this.name = name;
         this.timeout = timeout;
         this.progress = progress;
         this.onRemoved = onRemoved;
+        this.riskAccepted = riskAccepted;
     }
 
     /** The queue of this name, such as {@code billing.dlq}. */
     public static DeadLetterQueue of(Connections connections, String name) {
-        return new DeadLetterQueue(connections, name, Duration.ofSeconds(30), (done, total) -> {}, letter -> {});
+        return new DeadLetterQueue(connections, name, Duration.ofSeconds(30), (done, total) -> {}, letter -> {}, false);
     }
 
     /** How long the broker may take to confirm one copy. Default 30 s. */
     public DeadLetterQueue publishTimeout(Duration timeout) {
-        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved);
+        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved, riskAccepted);
+    }
+
+    /**
+     * Goes on where a kill could lose letters. A quorum queue drops a letter that is handed back at its delivery limit, as
+     * those in hand are when the process or its connection dies. So by default an operation is an Err on a queue that was
+     * declared with a limit under 1,000, and on one whose limit is not known and whose first letter has been handed back.
+     */
+    public DeadLetterQueue acceptRisk() {
+        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved, true);
     }
 
     /** Reports after each letter. */
     public DeadLetterQueue onProgress(Progress progress) {
-        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved);
+        return new DeadLetterQueue(connections, name, timeout, progress, onRemoved, riskAccepted);
     }
 
     /**
@@ -78,7 +94,7 @@ public final class DeadLetterQueue {
      * selection saw. If the operation ends as a Defect, the last of them may also still be in the queue.
      */
     public DeadLetterQueue onRemoved(Consumer<? super DeadLetter> listener) {
-        return new DeadLetterQueue(connections, name, timeout, progress, listener);
+        return new DeadLetterQueue(connections, name, timeout, progress, listener, riskAccepted);
     }
 
     /**
@@ -136,32 +152,61 @@ public final class DeadLetterQueue {
         if (selection.problem().isPresent()) {
             return refuse("Selection", selection.problem().get());
         }
-        return connections.openChannel().flatMap(opened -> {
+        return PlainChannel.open(connections).flatMap(opened -> {
             try (opened) {
-                return DeadLetterPermissions.check(connections, name, action.copies(selection))
-                        .flatMap(permitted -> depth(opened.channel()))
-                        .flatMap(depth -> QueuePass.publisher(connections, timeout)
-                                .flatMap(client -> {
-                                    try (client) {
-                                        return new QueuePass(opened.channel(), client, name, action, edit, onRemoved)
-                                                .run(depth, selection, viewer, progress);
-                                    }
-                                }));
+                return depth().flatMap(depth -> {
+                    // An empty queue needs no copies, so it can be listed while the broker blocks publishers.
+                    boolean copies = depth > 0 && action.copies(selection);
+                    return DeadLetterPermissions.check(connections, name, copies)
+                            .flatMap(permitted -> limit(opened.channel(), copies))
+                            .flatMap(limit -> depth == 0
+                                    ? Result.ok(Report.ofEmptyQueue())
+                                    : pass(opened.channel(), action, edit, pass -> pass.wary(limit == DeclaredLimit.UNKNOWN)
+                                            .run(depth, selection, viewer, progress)));
+                });
             }
         });
     }
 
-    private Result<Long, ContractError> depth(Channel channel) {
+    private Result<Report, ContractError> pass(
+            Channel channel,
+            QueuePass.Action action,
+            @Nullable UnaryOperator<Encoded> edit,
+            Function<QueuePass, Result<Report, ContractError>> work) {
+        return QueuePass.publisher(connections, timeout).flatMap(client -> {
+            try (client) {
+                return work.apply(new QueuePass(channel, client, name, action, edit, onRemoved));
+            }
+        });
+    }
+
+    private Result<Long, ContractError> depth() {
         String queue = "queue \"" + name + "\"";
-        try {
-            AMQP.Queue.DeclareOk state = QueueCounts.await(channel, name);
-            return state.getConsumerCount() == 0
-                    ? Result.ok(Integer.toUnsignedLong(state.getMessageCount()))
-                    : refuse(
-                            queue,
-                            "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
+        try (QueueCounter counter = new QueueCounter(connections)) {
+            QueueCount count = counter.await(name);
+            if (count.state() == QueueCount.State.UNKNOWN) {
+                return Result.defect(new IOException(
+                        "The " + queue + " did not say how many letters it holds: it " + count.why()));
+            }
+            if (count.consumers() > 0) {
+                return refuse(queue, "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
+            }
+            return count.isKnown() ? Result.ok(count.messages()) : refuse(queue, count.why());
         } catch (IOException failure) {
-            return BrokerRefusals.explain(name, failure);
+            return Result.defect(failure);
+        }
+    }
+
+    /** A pass that keeps no letter has none to lose. */
+    private Result<DeclaredLimit, ContractError> limit(Channel channel, boolean keepsLetters) {
+        try {
+            DeclaredLimit limit =
+                    keepsLetters && !riskAccepted ? DeclaredLimit.of(channel.getConnection(), name) : DeclaredLimit.NONE;
+            return limit == DeclaredLimit.LOW
+                    ? Result.err(LimitRefusal.of(name, "has a delivery limit."))
+                    : Result.ok(limit);
+        } catch (IOException | ShutdownSignalException failure) {
+            return Result.defect(failure);
         }
     }
 

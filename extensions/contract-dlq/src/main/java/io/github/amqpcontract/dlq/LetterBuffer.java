@@ -3,10 +3,8 @@ package io.github.amqpcontract.dlq;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
+import io.github.amqpcontract.dlq.letter.TemporaryFile;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,15 +26,11 @@ final class LetterBuffer implements AutoCloseable {
 
     private final long budget;
     private final Deque<Held> letters = new ArrayDeque<>();
+    private final TemporaryFile file = new TemporaryFile();
     private long bytesInMemory;
     private int awaited;
     private long lastArrival;
     private boolean closed;
-
-    // Not a FileChannel, which an interrupt would close.
-    private @Nullable RandomAccessFile file;
-    private @Nullable Path path;
-    private long fileEnd;
 
     LetterBuffer(long budget) {
         this.budget = budget;
@@ -46,9 +40,9 @@ final class LetterBuffer implements AutoCloseable {
         if (closed) {
             return;
         }
-        if (bytesInMemory + body.length > budget && written(body)) {
-            letters.add(new Held(envelope, properties, null, fileEnd, body.length));
-            fileEnd += body.length;
+        long position = bytesInMemory + body.length > budget ? write(body) : -1;
+        if (position >= 0) {
+            letters.add(new Held(envelope, properties, null, position, body.length));
         } else {
             letters.add(new Held(envelope, properties, body, 0, body.length));
             bytesInMemory += body.length;
@@ -90,55 +84,30 @@ final class LetterBuffer implements AutoCloseable {
         Held held = letters.element();
         byte[] body = held.body;
         if (body == null) {
-            body = new byte[held.size];
-            file().seek(held.position);
-            file().readFully(body);
+            body = file.read(held.position, held.size);
         } else {
             bytesInMemory -= held.size;
         }
         letters.remove();
         if (letters.isEmpty()) {
-            fileEnd = 0;
+            file.clear();
         }
         return new GetResponse(held.envelope, held.properties, body, 0);
     }
 
-    /** False if there is no room on disk, or no temporary folder. The body then has to stay in memory. */
-    private boolean written(byte[] body) {
+    /** Negative if there is no room on disk, or no temporary folder. The body then has to stay in memory. */
+    private long write(byte[] body) {
         try {
-            file().seek(fileEnd);
-            file().write(body);
-            return true;
+            return file.append(body);
         } catch (IOException noDisk) {
-            return false;
+            return -1;
         }
-    }
-
-    private RandomAccessFile file() throws IOException {
-        if (file == null) {
-            path = Files.createTempFile("amqp-contract-", ".letters");
-            file = new RandomAccessFile(path.toFile(), "rw");
-            // Where an open file can be deleted, not even a kill leaves it behind.
-            if (path.toFile().delete()) {
-                path = null;
-            }
-        }
-        return file;
     }
 
     @Override
     public synchronized void close() {
         closed = true;
         letters.clear();
-        try {
-            if (file != null) {
-                file.close();
-            }
-            if (path != null) {
-                Files.deleteIfExists(path);
-            }
-        } catch (IOException ignored) {
-            // It is in the temporary folder, and only its owner can read it.
-        }
+        file.close();
     }
 }

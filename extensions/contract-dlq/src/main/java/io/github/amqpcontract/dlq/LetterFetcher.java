@@ -69,22 +69,6 @@ final class LetterFetcher implements AutoCloseable {
     }
 
     /**
-     * The depth of a queue that was counted as empty. The broker says that at once of a quorum queue with no leader, whereas
-     * only the queue itself can answer a fetch. A letter that it gives is held for {@link #next}.
-     */
-    long recount() throws IOException {
-        GetResponse first = channel.basicGet(queue, false);
-        if (first == null) {
-            return 0;
-        }
-        buffer.add(first.getEnvelope(), first.getProps(), first.getBody());
-        if (QueueCounts.await(channel, queue).getConsumerCount() > 0) {
-            throw new IOException("queue \"" + queue + "\" has consumers, so it is a queue at work");
-        }
-        return 1 + Integer.toUnsignedLong(first.getMessageCount());
-    }
-
-    /**
      * The next letter, or null if the queue has run out.
      *
      * @param wanted how many the caller still wants, this one included
@@ -109,7 +93,7 @@ final class LetterFetcher implements AutoCloseable {
      * Such a letter may be at its delivery limit, where a kill would lose it, so few are held at once. A quorum queue that
      * has a limit keeps them all at its head.
      */
-    private static boolean wasHandedBack(GetResponse letter) {
+    static boolean wasHandedBack(GetResponse letter) {
         Map<String, Object> headers = letter.getProps().getHeaders();
         return letter.getEnvelope().isRedeliver() && headers != null && headers.containsKey(Names.DELIVERY_COUNT);
     }

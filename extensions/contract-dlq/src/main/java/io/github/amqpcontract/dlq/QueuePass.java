@@ -11,9 +11,11 @@ import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.PlainChannel;
 import io.github.amqpcontract.client.PublishFailure;
 import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.PlainChannel;
+import io.github.amqpcontract.dlq.letter.LimitRefusal;
 import io.github.amqpcontract.wire.Sendable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -65,6 +67,7 @@ final class QueuePass {
 
     private final Channel channel;
     private final Client client;
+    private final String queue;
     private final Action action;
     private final Consumer<? super DeadLetter> onRemoved;
     private final PassCopies copies;
@@ -76,6 +79,8 @@ final class QueuePass {
     private final LetterFetcher fetcher;
     private final PassAcks acks;
     private long unsettledBytes;
+    private boolean wary;
+    private boolean refused;
     private boolean copiesFail;
     private boolean interrupted;
     private long seen;
@@ -96,6 +101,7 @@ final class QueuePass {
         this.onRemoved = onRemoved;
         this.channel = channel;
         this.client = client;
+        this.queue = queue;
         this.action = action;
         this.copies = new PassCopies(queue, edit);
         this.targets = new ReplayTargets(channel.getConnection());
@@ -113,17 +119,19 @@ final class QueuePass {
                 .connect();
     }
 
+    /** Whether it stops at the sign of letters that may be at their delivery limit. */
+    QueuePass wary(boolean wary) {
+        this.wary = wary;
+        return this;
+    }
+
     Result<Report, ContractError> run(
-            long counted, Selection selection, Consumer<? super DeadLetter> viewer, DeadLetterQueue.Progress progress) {
+            long depth, Selection selection, Consumer<? super DeadLetter> viewer, DeadLetterQueue.Progress progress) {
         Instant start = Instant.now();
-        long depth = counted;
         try {
             // A fetch counts as a delivery, so none is made unless its copy can follow.
             if (action.copies(selection)) {
                 client.publish(copies.probe()).getOrThrow();
-            }
-            if (counted == 0) {
-                depth = fetcher.recount();
             }
             Predicate<DeadLetter> isSelected = letter -> select(letter, selection, start, viewer);
             while (seen < depth && trouble == null && next(depth - seen, isSelected)) {
@@ -133,11 +141,15 @@ final class QueuePass {
             stop(failure);
         }
         finish();
+        if (trouble == null && refused) {
+            return Result.err(LimitRefusal.of(
+                    queue, "may have a delivery limit, and its first letter had been handed back before."));
+        }
         return trouble == null
                 ? Result.ok(new Report(seen, removed, selected.groups(), failures.groups(), selectedAgain()))
                 : Result.defect(new IOException(
                         "Stopped after " + seen + " of " + depth + " letters, " + removed + " of them removed: "
-                                + describe(trouble),
+                                + (trouble.getMessage() == null ? FailureCauses.describe(trouble) : trouble.getMessage()),
                         trouble));
     }
 
@@ -200,8 +212,14 @@ final class QueuePass {
             acks.leaveOneUnacked();
             return true;
         }
-        seen++;
         DeadLetter letter = DeadLetter.of(PassCopies.identified(message));
+        // A queue with a limit keeps such letters at its head. This one's copy starts from zero again.
+        if (seen == 0 && wary && LetterFetcher.wasHandedBack(response)) {
+            keep(new Fetched(response.getEnvelope().getDeliveryTag(), letter, false));
+            refused = true;
+            return false;
+        }
+        seen++;
         Fetched fetched = new Fetched(response.getEnvelope().getDeliveryTag(), letter, isSelected.test(letter));
         switch (fetched.selected ? action : Action.KEEP) {
             case KEEP -> keep(fetched);
@@ -324,12 +342,5 @@ final class QueuePass {
         if (trouble == null) {
             trouble = cause;
         }
-    }
-
-    /** amqp-client wraps the broker's words in an exception that has none. */
-    private static String describe(Throwable failure) {
-        return failure.getMessage() != null
-                ? failure.getMessage()
-                : failure.getCause() == null ? failure.toString() : describe(failure.getCause());
     }
 }

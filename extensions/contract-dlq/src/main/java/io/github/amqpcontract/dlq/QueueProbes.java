@@ -44,6 +44,13 @@ final class QueueProbes {
                 connection, channel -> channel.queueDeclare(queue, true, false, true, Map.of("x-max-length", -1)));
     }
 
+    /** The caller gives an argument that no queue can have. It needs the configure permission. */
+    static String refusalOfDeclaring(Connection connection, String queue, Map<String, Object> arguments)
+            throws IOException {
+        return refusal(connection, channel -> channel.queueDeclare(queue, true, false, false, arguments))
+                .orElse("");
+    }
+
     /** The broker's words, or empty if it agreed. */
     private static Optional<String> refusal(Connection connection, Probe probe) throws IOException {
         Channel channel = connection.createChannel();

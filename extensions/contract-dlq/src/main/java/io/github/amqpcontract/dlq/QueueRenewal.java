@@ -1,7 +1,6 @@
 package io.github.amqpcontract.dlq;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.Contract;
@@ -13,7 +12,10 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.FailureCauses;
+import io.github.amqpcontract.client.connection.PlainChannel;
+import io.github.amqpcontract.client.connection.QueueCount;
+import io.github.amqpcontract.client.connection.QueueCounter;
 import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -69,14 +71,14 @@ public final class QueueRenewal {
         Map<String, Use> uses = uses(topology, client);
         List<String> renewed = new ArrayList<>();
         List<Problem> problems = new ArrayList<>();
-        for (Queue queue : topology.queues()) {
-            Use use = uses.get(queue.name());
-            if (use != null && !queue.isStream()) {
-                Result<Void, ContractError> result = connections.openChannel().flatMap(opened -> {
-                    try (opened) {
-                        return renew(queue, use, opened.channel());
-                    }
-                });
+        try (QueueCounter counter = new QueueCounter(connections)) {
+            for (Queue queue : topology.queues()) {
+                Use use = uses.get(queue.name());
+                if (use == null || queue.isStream()) {
+                    continue;
+                }
+                // Counting alone renews a classic queue.
+                Result<Void, ContractError> result = renew(queue, counter.await(queue.name()), use);
                 if (result instanceof Result.Defect<Void, ContractError> defect) {
                     return Result.defect(defect.cause());
                 } else if (result instanceof Result.Err<Void, ContractError> refused) {
@@ -85,25 +87,38 @@ public final class QueueRenewal {
                     renewed.add(queue.name());
                 }
             }
+        } catch (IOException failure) {
+            return Result.defect(failure);
         }
         return problems.isEmpty() ? Result.ok(List.copyOf(renewed)) : Result.err(ContractError.of(problems));
     }
 
-    private static Result<Void, ContractError> renew(Queue queue, Use use, Channel channel) {
-        try {
-            // This alone renews a classic queue.
-            AMQP.Queue.DeclareOk counts = QueueCounts.await(channel, queue.name());
-            return counts.getConsumerCount() > 0 || !QueueTypes.isQuorum(queue)
-                    ? Result.ok()
-                    : use.on(channel, queue.name(), counts.getMessageCount());
-        } catch (IOException failure) {
-            return BrokerRefusals.explain(queue.name(), failure);
+    private Result<Void, ContractError> renew(Queue queue, QueueCount count, Use use) {
+        if (!count.isKnown()) {
+            return refuse(queue, count.why());
         }
+        if (count.consumers() > 0 || !QueueTypes.isQuorum(queue)) {
+            return Result.ok();
+        }
+        return PlainChannel.open(connections).flatMap(opened -> {
+            try (opened) {
+                return use.on(opened.channel(), queue.name(), count.messages());
+            } catch (IOException failure) {
+                return FailureCauses.channelClose(failure).isEmpty()
+                        ? Result.defect(failure)
+                        : refuse(queue, "needs a permission that the user lacks, or is gone. The broker said: "
+                                + FailureCauses.describe(failure));
+            }
+        });
+    }
+
+    private static Result<Void, ContractError> refuse(Queue queue, String why) {
+        return Result.err(ContractError.of(List.of(Problem.of("queue \"" + queue.name() + "\"", why))));
     }
 
     /** A way to fetch from a quorum queue that does its messages no harm. */
     private interface Use {
-        Result<Void, ContractError> on(Channel channel, String queue, int depth) throws IOException;
+        Result<Void, ContractError> on(Channel channel, String queue, long depth) throws IOException;
     }
 
     private static Map<String, Use> uses(Topology topology, Client client) {
@@ -133,7 +148,7 @@ public final class QueueRenewal {
     }
 
     /** A retry keeps its place and its deadline. At the delivery limit it goes to its queue, and is not dropped. */
-    private static Result<Void, ContractError> handBack(Channel channel, String queue, int depth) throws IOException {
+    private static Result<Void, ContractError> handBack(Channel channel, String queue, long depth) throws IOException {
         GetResponse first = channel.basicGet(queue, false);
         if (first != null) {
             channel.basicNack(first.getEnvelope().getDeliveryTag(), false, true);
@@ -142,7 +157,7 @@ public final class QueueRenewal {
     }
 
     private static Result<Void, ContractError> startAgain(
-            Channel channel, String queue, int most, DelayLevels levels, Client client) throws IOException {
+            Channel channel, String queue, long most, DelayLevels levels, Client client) throws IOException {
         GetResponse got;
         for (int moved = 0; moved < most && (got = channel.basicGet(queue, false)) != null; moved++) {
             long tag = got.getEnvelope().getDeliveryTag();

@@ -24,13 +24,16 @@ final class ReplayTargets {
         if (letter.queue().isEmpty()) {
             return Optional.of("the letter does not name the queue on which it failed");
         }
+        if (letter.isMasked()) {
+            return Optional.of("it was saved with its sensitive values masked, so it is not the real message");
+        }
         return History.failedOnStream(letter.raw()) || isStream(letter.queue().get())
                 ? Optional.of("that is a stream, so every reader would get it again. The message is still in the"
                         + " stream: read it again from its offset, or handle the letter itself")
                 : Optional.empty();
     }
 
-    /** For a letter that does not say so itself, as those of earlier releases do not. */
+    /** For a letter that does not say so itself, as one that another library wrote does not. */
     private boolean isStream(String queue) throws IOException {
         Boolean stream = streams.get(queue);
         if (stream == null) {

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.dlq;
 
 import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.dlq.letter.LetterGroups;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +25,10 @@ public final class Report {
         this.failures = failures;
     }
 
+    static Report ofEmptyQueue() {
+        return new Report(0, 0, List.of(), List.of(), Selection.all().limit(0));
+    }
+
     /** How many letters it looked at. */
     public long total() {
         return total;
@@ -40,8 +45,9 @@ public final class Report {
     }
 
     /**
-     * The selected letters by queue, kind and reason, the largest group first. Reasons are cut at 500 characters, and
-     * those after the first 1,000 are counted together as {@code (other reasons)}.
+     * The selected letters by queue, kind and reason, the largest group first. Reasons that differ only in numbers and
+     * UUIDs are one, with {@code #} in their place, and are cut at 500 characters. After 1,000 groups, the new reasons of
+     * each queue and kind are counted together as {@code (other reasons)}.
      */
     public List<Group> groups() {
         return groups;
@@ -68,11 +74,11 @@ public final class Report {
 
     /** Letters that failed alike. Its texts come from messages: escape them before you print them. */
     public static final class Group {
-        private final LetterCounts.Key key;
+        private final LetterGroups.Group key;
         private final long count;
         private final @Nullable Instant oldest;
 
-        Group(LetterCounts.Key key, long count, @Nullable Instant oldest) {
+        Group(LetterGroups.Group key, long count, @Nullable Instant oldest) {
             this.key = key;
             this.count = count;
             this.oldest = oldest;

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.dlq;
 
 import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.dlq.letter.LetterGroups;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -45,14 +46,18 @@ public final class Selection {
                 : where(letter -> letter.messageId().filter(wanted::contains).isPresent());
     }
 
-    /** Those whose {@link DeadLetter#kind() kind} is this text or whose reason contains it, in any letter case. */
+    /** Those whose {@link DeadLetter#kind() kind} is this text or whose reason contains it, in any letter case. A {@code #} stands for a number, as in a {@link Report}. */
     public Selection reason(String text) {
         if (text == null || text.isBlank()) {
             return refused(text == null ? "reason was given null" : "reason is blank");
         }
         String wanted = text.toLowerCase(Locale.ROOT);
         return where(letter -> letter.kind().equalsIgnoreCase(text)
-                || letter.reason().toLowerCase(Locale.ROOT).contains(wanted));
+                || letter.reason().toLowerCase(Locale.ROOT).contains(wanted)
+                || (wanted.contains("#")
+                        && LetterGroups.pattern(letter.reason())
+                                .toLowerCase(Locale.ROOT)
+                                .contains(wanted)));
     }
 
     /** Those that had been dead for at least this long when the operation began. A letter with no time has no age. */

@@ -48,7 +48,12 @@ final class BillingLetters {
         return ids;
     }
 
+    /** Many tests declare a delivery limit of 0, so that a letter which is handed back shows as lost. */
     static DeadLetterQueue open(TestBroker broker) {
+        return cautious(broker).acceptRisk();
+    }
+
+    static DeadLetterQueue cautious(TestBroker broker) {
         return DeadLetterQueue.of(Connections.builder().uri(broker.uri()).build(), DLQ);
     }
 

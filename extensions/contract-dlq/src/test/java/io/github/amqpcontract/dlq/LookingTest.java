@@ -3,6 +3,7 @@ package io.github.amqpcontract.dlq;
 import static io.github.amqpcontract.dlq.BillingLetters.DLQ;
 import static io.github.amqpcontract.dlq.BillingLetters.letter;
 import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -197,7 +198,7 @@ class LookingTest {
     void countsReasonsPastTheThousandthTogether() {
         LetterCounts tally = new LetterCounts();
         for (int n = 0; n < 1_200; n++) {
-            tally.add(DeadLetter.of(letter("m").build()), "order " + n + " failed");
+            tally.add(DeadLetter.of(letter("m").build()), Integer.toString(n, 10).chars().mapToObj(digit -> Character.toString(digit + 49)).collect(joining()));
         }
 
         assertThat(tally.groups())

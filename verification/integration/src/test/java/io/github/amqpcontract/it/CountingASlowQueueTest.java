@@ -7,7 +7,7 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.BrokerSettings;
 import io.github.amqpcontract.testkit.ExclusiveBroker;
@@ -29,7 +29,7 @@ class CountingASlowQueueTest {
         String process = "'" + URI.create(broker.directUri()).getPath().substring(1) + "_q'";
         Connections connections = Connections.builder().uri(broker.directUri()).build();
 
-        try (PlainChannel tool = connections.openChannel().getOrThrow()) {
+        try (PlainChannel tool = PlainChannel.open(connections).getOrThrow()) {
             Fault stalled =
                     BrokerSettings.change(broker, "sys:suspend(" + process + ")", "sys:resume(" + process + ")");
             assertThat(tool.counts("q")).isEmpty();

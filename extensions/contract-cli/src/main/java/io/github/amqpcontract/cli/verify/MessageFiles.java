@@ -1,43 +1,33 @@
 package io.github.amqpcontract.cli.verify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.dlq.letter.LetterJson;
 import io.github.amqpcontract.wire.History;
+import io.github.amqpcontract.wire.MessageVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Tallies messages that were saved to files. */
 public final class MessageFiles {
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build();
-
     private MessageFiles() {}
 
-    /** Each file is one message's body. */
-    public static void readBodies(List<Path> paths, TrafficTally tally) throws IOException {
+    /** Each file is one message's body, in this version of its schema. */
+    public static void readBodies(List<Path> paths, int version, TrafficTally tally) throws IOException {
         tally.observe();
         for (Path file : files(paths)) {
             try (InputStream in = Files.newInputStream(file)) {
-                tally.add(Encoded.builder("", "")
+                tally.add(MessageVersion.stamp(Encoded.builder("", ""), version)
                         .body(in.readNBytes(Limits.defaults().maxBodyBytes() + 1))
                         .build());
             }
@@ -52,9 +42,14 @@ public final class MessageFiles {
             int number = 1;
             try (InputStream in = Files.newInputStream(file);
                     MappingIterator<JsonNode> saved =
-                            JSON.readerFor(JsonNode.class).readValues(in)) {
+                            LetterJson.MAPPER.readerFor(JsonNode.class).readValues(in)) {
                 for (; saved.hasNextValue(); number++) {
-                    unmatched += tally(Objects.requireNonNullElse(saved.nextValue(), JSON.nullNode()), tallies) ? 0 : 1;
+                    JsonNode next = Objects.requireNonNullElse(saved.nextValue(), NullNode.getInstance());
+                    if (next.path("masked").asBoolean()) {
+                        throw new IOException("Message " + number + " of " + file + " was saved with its sensitive values"
+                                + " masked, so it cannot be checked. Save it again with --reveal.");
+                    }
+                    unmatched += tally(next, tallies) ? 0 : 1;
                 }
             } catch (JsonProcessingException | IllegalArgumentException unreadable) {
                 // The parser's own words would quote the payload.
@@ -68,7 +63,7 @@ public final class MessageFiles {
         return unmatched;
     }
 
-    private static boolean tally(JsonNode saved, List<TrafficTally> tallies) throws JsonProcessingException {
+    private static boolean tally(JsonNode saved, List<TrafficTally> tallies) {
         Encoded message = message(saved);
         String queue = saved.path("queue").textValue();
         List<TrafficTally> candidates = tallies.stream()
@@ -83,41 +78,16 @@ public final class MessageFiles {
         return !receivers.isEmpty();
     }
 
-    /** Reads the form of {@code dlq show --json}, and that of the management API. */
-    private static Encoded message(JsonNode saved) throws JsonProcessingException {
-        JsonNode key = saved.has("routing_key") ? saved.path("routing_key") : saved.path("routingKey");
-        if (!key.isTextual() && !saved.path("queue").isTextual()) {
+    private static Encoded message(JsonNode saved) {
+        if (Stream.of("routingKey", "routing_key", "queue")
+                .noneMatch(name -> saved.path(name).isTextual())) {
             throw new IllegalArgumentException("no destination");
         }
-        JsonNode properties = saved.path("properties");
-        Encoded.Builder message = Encoded.builder(saved.path("exchange").asText(""), key.asText(""))
-                .body(body(saved))
-                .messageId(saved.path("id").asText(properties.path("message_id").textValue()))
-                .contentType(saved.path("contentType")
-                        .asText(properties.path("content_type").textValue()))
-                .contentEncoding(properties.path("content_encoding").textValue());
-        for (Map.Entry<String, JsonNode> header :
-                (saved.has("headers") ? saved : properties).path("headers").properties()) {
-            message.header(header.getKey(), JSON.treeToValue(header.getValue(), Object.class));
-        }
         // A retry or a delayed message has come by way of other exchanges.
-        Encoded arrived = message.build();
-        return message.to(History.firstExchange(arrived).orElse(arrived.exchange()), History.firstKey(arrived))
+        Encoded arrived = LetterJson.read(saved);
+        return arrived.toBuilder()
+                .to(History.firstExchange(arrived).orElse(arrived.exchange()), History.firstKey(arrived))
                 .build();
-    }
-
-    private static byte[] body(JsonNode saved) throws JsonProcessingException {
-        if (saved.has("body")) {
-            return JSON.writeValueAsBytes(saved.get("body"));
-        }
-        String text = Stream.of("bodyText", "bodyBase64", "payload")
-                .flatMap(name -> Stream.ofNullable(saved.path(name).textValue()))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("no body"));
-        return saved.has("bodyBase64")
-                        || saved.path("payload_encoding").asText().equals("base64")
-                ? Base64.getMimeDecoder().decode(text)
-                : text.getBytes(UTF_8);
     }
 
     private static List<Path> files(List<Path> paths) throws IOException {

@@ -8,7 +8,7 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.QueueTypes;
@@ -127,7 +127,7 @@ public final class TrafficCopy implements AutoCloseable {
 
     /** A refusal closes its channel, so each call has one of its own. */
     private Optional<String> refusal(ChannelCall call) throws IOException {
-        try (PlainChannel opened = connections.openChannel().getOrThrow()) {
+        try (PlainChannel opened = PlainChannel.open(connections).getOrThrow()) {
             call.on(opened.channel());
             return Optional.empty();
         } catch (IOException failure) {

@@ -1,7 +1,5 @@
 package io.github.amqpcontract.cli.verify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +9,10 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.ValidationError.Issue;
+import io.github.amqpcontract.dlq.letter.BodyView;
+import io.github.amqpcontract.sensitive.SensitivePaths;
+import io.github.amqpcontract.sensitive.SensitiveValues;
+import io.github.amqpcontract.wire.MessageVersion;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** How one subject's messages fared. Guarded by its own lock, since messages arrive on the connection's threads. */
 public final class TrafficTally {
@@ -25,12 +28,15 @@ public final class TrafficTally {
     /** Messages can bring any number of different names, and memory must not grow with them. */
     private static final int KEPT = 1_000;
 
-    private static final int EXAMPLE_CHARACTERS = 1_000;
+    private static final int EXAMPLE_BYTES = 1_000;
 
     private record Finding(String path, String message) {}
 
     private final TrafficSubject subject;
     private final boolean showValues;
+    private final boolean reveal;
+    private final SensitivePaths sensitive;
+    private final Map<Integer, Long> versions = new TreeMap<>();
     private final Map<Finding, Long> issues = new LinkedHashMap<>();
     private final Map<Finding, ObjectNode> examples = new HashMap<>();
     private final Map<String, Long> unknown = new LinkedHashMap<>();
@@ -39,9 +45,13 @@ public final class TrafficTally {
     private long messages;
     private long passed;
 
-    public TrafficTally(TrafficSubject subject, boolean showValues) {
+    public TrafficTally(TrafficSubject subject, boolean showValues, boolean reveal) {
         this.subject = subject;
         this.showValues = showValues;
+        this.reveal = reveal;
+        this.sensitive = subject.cases().stream()
+                .map(SensitivePaths::of)
+                .reduce(SensitivePaths.of(subject.schema()), SensitivePaths::and);
     }
 
     public TrafficSubject subject() {
@@ -65,12 +75,9 @@ public final class TrafficTally {
                 ValidationError::issues,
                 cause -> List.of(Issue.of("", "cannot be read: " + cause)));
         passed += decoded.isOk() ? 1 : 0;
-        Set<Finding> counted = new HashSet<>();
-        for (Issue issue : found) {
-            Finding finding = new Finding(IssueRedaction.path(issue.path()), IssueRedaction.message(issue.message()));
-            if (counted.add(finding) && count(issues, finding) && showValues) {
-                examples.computeIfAbsent(finding, unused -> example(issue, message));
-            }
+        MessageVersion.of(message).ifPresent(version -> count(versions, version));
+        if (!found.isEmpty()) {
+            countIssues(found, message);
         }
         // Which case a message was meant as shows only once it is decoded.
         Optional<Schema<?>> fitting = subject.cases().isEmpty()
@@ -78,7 +85,24 @@ public final class TrafficTally {
                 : subject.cases().stream()
                         .filter(member -> decoded.isOk() && member.type().isInstance(decoded.getOrThrow()))
                         .findFirst();
-        fitting.ifPresent(known -> UnknownFields.in(message, known).forEach(path -> count(unknown, path)));
+        fitting.flatMap(reader -> MessageVersion.writtenAs(reader, message))
+                .ifPresent(written -> UnknownFields.in(message, written).forEach(path -> count(unknown, path)));
+    }
+
+    private void countIssues(List<Issue> found, Encoded message) {
+        SensitiveValues values = SensitiveValues.of(sensitive, message);
+        Set<Finding> counted = new HashSet<>();
+        for (Issue issue : found) {
+            Finding finding = new Finding(
+                    IssueRedaction.path(issue.path()), values.mask(IssueRedaction.message(issue.message())));
+            if (counted.add(finding) && count(issues, finding) && showValues) {
+                examples.computeIfAbsent(
+                        finding,
+                        unused -> reveal
+                                ? example(issue.toString(), message)
+                                : example(values.mask(issue.toString()), values.maskedMessage()));
+            }
+        }
     }
 
     @CanIgnoreReturnValue
@@ -90,14 +114,14 @@ public final class TrafficTally {
         return hasRoom;
     }
 
-    private static ObjectNode example(Issue issue, Encoded message) {
-        String body = new String(UnknownFields.inflated(message).orElseGet(message::body), UTF_8);
+    private static ObjectNode example(String issue, Encoded message) {
+        BodyView body = BodyView.of(message, BodyView.isBinary(message), EXAMPLE_BYTES);
         return JsonNodeFactory.instance
                 .objectNode()
-                .put("issue", issue.toString())
+                .put("issue", issue)
                 .put("id", message.messageId().orElse(null))
                 .put("routingKey", message.routingKey())
-                .put("body", body.length() > EXAMPLE_CHARACTERS ? body.substring(0, EXAMPLE_CHARACTERS) + "..." : body);
+                .put(body.base64() ? "bodyBase64" : "body", body.cut() ? body.text() + "..." : body.text());
     }
 
     /** The state so far, as {@code --json} prints it. */
@@ -109,6 +133,9 @@ public final class TrafficTally {
                 .put("reason", gap.isEmpty() ? null : gap)
                 .put("messages", messages)
                 .put("passed", passed);
+        ObjectNode byVersion = report.putObject("versions");
+        versions.forEach((version, count) -> byVersion.put(version.toString(), count));
+        report.put("version", subject.schema().version());
         ArrayNode commonest = report.putArray("issues");
         for (Map.Entry<Finding, Long> issue : commonest(issues)) {
             ObjectNode entry = commonest

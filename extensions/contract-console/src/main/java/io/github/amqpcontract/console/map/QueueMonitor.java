@@ -6,7 +6,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.PlainChannel;
+import io.github.amqpcontract.client.connection.PlainChannel;
 import io.github.amqpcontract.console.message.FailureText;
 import java.io.IOException;
 import java.time.Duration;
@@ -140,7 +140,7 @@ public final class QueueMonitor implements AutoCloseable {
         if (old != null && !old.channel().getConnection().isOpen()) {
             throw new IOException("The connection was lost.");
         }
-        Result<PlainChannel, ContractError> opened = connections.openChannel();
+        Result<PlainChannel, ContractError> opened = PlainChannel.open(connections);
         // Only now, since the connection would go with its last channel.
         closeChannel();
         if (!opened.isOk()) {

@@ -1,5 +1,6 @@
-package io.github.amqpcontract.client;
+package io.github.amqpcontract.client.connection;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Envelope;
@@ -7,19 +8,24 @@ import com.rabbitmq.client.GetResponse;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.connection.Deadline;
-import io.github.amqpcontract.client.connection.MessageConversion;
-import io.github.amqpcontract.client.connection.OpenConnection;
-import io.github.amqpcontract.client.connection.QueueCounts;
-import io.github.amqpcontract.client.connection.ReconnectingConnection;
+import io.github.amqpcontract.client.Connections;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * One of amqp-client's own channels, from {@link Connections#openChannel()}, for tools that fetch messages themselves.
+ * One of amqp-client's own channels, for tools that fetch messages themselves.
  * It ends with its connection and is never recovered, so a delivery tag cannot outlive its meaning.
  */
 public final class PlainChannel implements AutoCloseable {
+    /** Implemented by {@code Connections}, which installs it before the first of them exists. */
+    public interface Access {
+        Result<PlainChannel, ContractError> open(Connections connections, boolean alone);
+    }
+
+    private static final AtomicReference<Access> ACCESS = new AtomicReference<>();
+
     private final Channel channel;
     private final Runnable release;
 
@@ -28,7 +34,26 @@ public final class PlainChannel implements AutoCloseable {
         this.release = release;
     }
 
-    static Result<PlainChannel, ContractError> open(ReconnectingConnection connection, Deadline deadline) {
+    public static void install(Access access) {
+        ACCESS.compareAndSet(null, access);
+    }
+
+    /**
+     * Opens a channel on the consuming connection; the caller closes it. An Err lists the mistakes in the options; a
+     * Defect means a bad URI, or a broker that cannot be reached or refuses.
+     */
+    @CheckReturnValue
+    public static Result<PlainChannel, ContractError> open(Connections connections) {
+        return Objects.requireNonNull(ACCESS.get()).open(connections, false);
+    }
+
+    /** As {@link #open(Connections)}, on a connection of its own, for work that the broker may block or end it over. */
+    @CheckReturnValue
+    public static Result<PlainChannel, ContractError> alone(Connections connections) {
+        return Objects.requireNonNull(ACCESS.get()).open(connections, true);
+    }
+
+    public static Result<PlainChannel, ContractError> open(ReconnectingConnection connection, Deadline deadline) {
         // A connection tells its users apart by identity, and every empty lambda is the same object.
         Runnable user = new Runnable() {
             @Override
