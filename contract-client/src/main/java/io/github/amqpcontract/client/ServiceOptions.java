@@ -8,6 +8,7 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.wire.Sendable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +104,14 @@ public abstract class ServiceOptions<B extends ServiceOptions<B>> extends Connec
         ServiceSetup.Options options = new ServiceSetup.Options(
                 mode, published, connectTimeout, publishTimeout, limits, List.copyOf(healthListeners));
         return connections.pair.match(
-                pair -> Result.ok(new ServiceSetup(contract, topology, pair.publishing(), pair.consuming(), options)),
+                pair -> {
+                    Watch watch = pair.publishing().watch();
+                    if (watch != null) {
+                        watch.starting(this, topology);
+                    }
+                    return Result.ok(
+                            new ServiceSetup(contract, topology, pair.publishing(), pair.consuming(), options));
+                },
                 badUri -> Result.defect(new IllegalArgumentException(badUri)),
                 Result::defect);
     }
