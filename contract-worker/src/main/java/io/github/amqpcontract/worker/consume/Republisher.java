@@ -104,10 +104,10 @@ final class Republisher {
         };
     }
 
-    private static MessageCopy.Failure failure(AttemptOutcome outcome, int attempt, long firstFailure) {
+    private MessageCopy.Failure failure(AttemptOutcome outcome, int attempt, long firstFailure) {
         AttemptOutcome.Failure failure = Objects.requireNonNull(outcome.failure());
         return new MessageCopy.Failure(
-                attempt, failure.kind().label(), failure.error().reason(), firstFailure, System.currentTimeMillis());
+                attempt, failure.kind().label(), failure.error().reason(), firstFailure, shell.wallMillis());
     }
 
     private void copyAnswered(InFlightDelivery<ReceivedMessage> delivery, PublishOutcome outcome) {
