@@ -228,7 +228,7 @@ public interface Client extends AutoCloseable {
                             compression,
                             compressAbove,
                             setup.limits(),
-                            new RouteConventions(setup.topology())),
+                            new RouteConventions(setup.topology(), setup.migrations())),
                     resending,
                     new InterceptorChain<>(publishInterceptors.stream()
                             .<InterceptorChain.Step<Confirmed, ValidationError>>map(step -> step::intercept)

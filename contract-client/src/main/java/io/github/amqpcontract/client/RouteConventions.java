@@ -10,6 +10,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
+import io.github.amqpcontract.client.topology.Migrations;
 import io.github.amqpcontract.routing.MessagePaths;
 import io.github.amqpcontract.routing.RouteFinder;
 import io.github.amqpcontract.wire.DelayHeaders;
@@ -37,7 +38,10 @@ final class RouteConventions {
 
     private final MessagePaths paths;
 
-    RouteConventions(Topology topology) {
+    private final Migrations migrations;
+
+    RouteConventions(Topology topology, Migrations migrations) {
+        this.migrations = migrations;
         List<Route<?>> broadcast = topology.contractQueues().stream().noneMatch(Queue::isPerInstance)
                 ? List.of()
                 : topology.routes().stream().filter(topology::allowsUnrouted).toList();
@@ -55,12 +59,12 @@ final class RouteConventions {
 
     /** {@code original} is null for a message that came encoded, as one from an outbox does. */
     Encoded apply(Encoded message, @Nullable Outgoing<?> original, Limits limits) {
-        Encoded result = message;
+        Encoded result = migrations.addressed(message);
         if (typed != null) {
             result = original == null
-                    ? withTypeId(message, schemas(typed, message), limits)
+                    ? withTypeId(result, schemas(typed, message), limits)
                     : SpringAmqp.withTypeId(
-                            withoutCopiedTypeId(message), original.route().schema(), original.payload());
+                            withoutCopiedTypeId(result), original.route().schema(), original.payload());
         }
         if (broadcasts == null || schemas(broadcasts, message).isEmpty()) {
             return result;
