@@ -21,6 +21,9 @@ final class AsyncApiCommand implements Callable<Integer> {
     @Mixin
     private ClassPathOption classPath = new ClassPathOption();
 
+    @Mixin
+    private ServiceOptions service = new ServiceOptions();
+
     @Option(names = "--json", description = "Print JSON, which is the default.")
     private boolean json;
 
@@ -51,7 +54,7 @@ final class AsyncApiCommand implements Callable<Integer> {
         if (json && yaml) {
             throw terminal.misuse("Give --json or --yaml, not both.");
         }
-        AsyncApi api = AsyncApi.of(classPath.load(name, terminal))
+        AsyncApi api = service.document(name, classPath, terminal)
                 .title(title)
                 .version(version)
                 .description(description);

@@ -1,14 +1,12 @@
 package io.github.amqpcontract.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.tools.Baseline;
-import io.github.amqpcontract.tools.Change;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,22 +17,23 @@ final class DiffCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
-            index = "0",
-            paramLabel = "OLD",
-            description = "The released contract's document from asyncapi, as JSON or YAML.")
-    private Path old = Path.of("");
+            arity = "1..*",
+            paramLabel = "OLD... CLASS",
+            hideParamSyntax = true,
+            description = "The document from asyncapi of each release that may still run, as JSON or YAML. " + ClassPathOption.CLASS)
+    private List<String> arguments = new ArrayList<>();
 
-    @Parameters(index = "1", paramLabel = "CLASS", description = ClassPathOption.CLASS)
-    private String name = "";
+    @Option(
+            names = "--stored",
+            paramLabel = "FILE",
+            description = "The document of a release that no longer runs, but whose messages may be kept; may be repeated.")
+    private List<Path> stored = new ArrayList<>();
 
     @Mixin
     private ClassPathOption classPath = new ClassPathOption();
 
-    @Option(names = "--strict", description = "A warning is a finding too.")
-    private boolean strict;
-
-    @Option(names = "--json", description = "Print JSON.")
-    private boolean json;
+    @Mixin
+    private ChangeReport report = new ChangeReport();
 
     DiffCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -42,29 +41,17 @@ final class DiffCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Baseline baseline = terminal.require(Baseline.read(old), CommandExit.MISUSE);
-        List<Change> changes = terminal.require(baseline.diff(classPath.load(name, terminal)), CommandExit.FINDING);
-        long breaking = changes.stream().filter(Change::isBreaking).count();
-        boolean ok = strict ? changes.isEmpty() : breaking == 0;
-        if (json) {
-            ObjectNode result = JsonNodeFactory.instance.objectNode().put("ok", ok);
-            ArrayNode array = result.putArray("changes");
-            changes.forEach(change -> describe(change, array.addObject()));
-            terminal.print(result);
-        } else {
-            changes.forEach(change -> terminal.print((change.isBreaking() ? "breaking  " : "warning   ") + change));
-            terminal.print(Terminal.count(breaking, "breaking change") + ", "
-                    + Terminal.count(changes.size() - breaking, "warning"));
-        }
-        return ok ? CommandExit.FINE : CommandExit.FINDING;
+        int last = arguments.size() - 1;
+        Baseline baseline = Stream.concat(
+                        arguments.subList(0, last).stream().map(Path::of).map(this::read),
+                        stored.stream().map(this::read).map(Baseline::stored))
+                .reduce(Baseline::and)
+                .orElseThrow(() -> terminal.misuse("Give the released contract's document, and then the CLASS."));
+        return report.print(
+                terminal.require(baseline.diff(classPath.load(arguments.get(last), terminal)), CommandExit.FINDING), terminal);
     }
 
-    private static void describe(Change change, ObjectNode json) {
-        json.put("breaking", change.isBreaking())
-                .put("kind", change.kind())
-                .put("where", change.where())
-                .put("description", change.description());
-        change.affected().forEach(json.putArray("affected")::add);
-        change.queues().forEach(json.putArray("queues")::add);
+    private Baseline read(Path file) {
+        return terminal.require(Baseline.read(file), CommandExit.MISUSE);
     }
 }

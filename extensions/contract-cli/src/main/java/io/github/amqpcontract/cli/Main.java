@@ -35,6 +35,7 @@ public final class Main {
                 .addSubcommand(new CheckCommand(terminal))
                 .addSubcommand(new AsyncApiCommand(terminal))
                 .addSubcommand(new DiffCommand(terminal))
+                .addSubcommand(new CanDeployCommand(terminal))
                 .addSubcommand(new DiagramCommand(terminal))
                 .addSubcommand(new GenerateCommand(terminal))
                 .addSubcommand(new VerifyCommand(terminal))

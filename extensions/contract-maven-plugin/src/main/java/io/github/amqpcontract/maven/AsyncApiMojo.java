@@ -46,7 +46,7 @@ public final class AsyncApiMojo extends ContractMojo {
 
     @Override
     void run(Contract contract) throws MojoFailureException, MojoExecutionException, IOException {
-        AsyncApi api = AsyncApi.of(contract).title(title).version(apiVersion).description(description);
+        AsyncApi api = document(contract).title(title).version(apiVersion).description(description);
         for (Map.Entry<String, String> server : servers.entrySet()) {
             api = api.server(server.getKey(), server.getValue());
         }

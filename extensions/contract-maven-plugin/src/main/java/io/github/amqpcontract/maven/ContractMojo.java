@@ -3,6 +3,7 @@ package io.github.amqpcontract.maven;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.tools.AsyncApi;
 import io.github.amqpcontract.tools.ContractLoader;
 import java.io.IOException;
 import java.net.URL;
@@ -14,6 +15,7 @@ import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the contract from the project's classes and dependencies. */
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters
@@ -28,6 +30,30 @@ abstract class ContractMojo extends AbstractMojo {
 
     @Parameter(defaultValue = "${project.compileClasspathElements}", readonly = true, required = true)
     private List<String> classpath;
+
+    /** For {@code asyncapi} and {@code can-deploy}: the service that is deployed with this contract. */
+    @Parameter(property = "contract.service")
+    private @Nullable String service;
+
+    /** The fields of the routes that the service publishes or calls, between commas, or {@code -} for none. */
+    @Parameter(property = "contract.publishes")
+    private @Nullable String publishes;
+
+    /** The fields or queues of the sources that the service handles, between commas, or {@code -} for none. */
+    @Parameter(property = "contract.handles")
+    private @Nullable String handles;
+
+    /** The contract's document, as the record of the service if one is named. */
+    AsyncApi document(Contract loaded) {
+        AsyncApi api = service == null ? AsyncApi.of(loaded) : AsyncApi.of(loaded).service(service);
+        api = publishes == null ? api : api.publishes(names(publishes));
+        return handles == null ? api : api.handles(names(handles));
+    }
+
+    /** Maven takes an empty value for one that is not set, so none is spelled as a dash. */
+    private static String[] names(String list) {
+        return list.strip().equals("-") ? new String[0] : list.strip().split("\\s*,\\s*", -1);
+    }
 
     abstract void run(Contract loaded) throws MojoFailureException, MojoExecutionException, IOException;
 

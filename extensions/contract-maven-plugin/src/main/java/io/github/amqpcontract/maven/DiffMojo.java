@@ -2,9 +2,7 @@ package io.github.amqpcontract.maven;
 
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.tools.Baseline;
-import io.github.amqpcontract.tools.Change;
 import java.io.File;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -20,30 +18,33 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         requiresDependencyResolution = ResolutionScope.COMPILE,
         threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the parameters
-public final class DiffMojo extends ContractMojo {
+public final class DiffMojo extends ComparingMojo {
     /** The document that was exported from the released contract. */
     @Parameter(property = "contract.baseline", defaultValue = "${project.basedir}/asyncapi.json")
     private File baseline;
 
-    /** Whether a warning fails the build too. */
-    @Parameter(property = "contract.strict", defaultValue = "false")
-    private boolean strict;
+    /** The documents of further releases that may still run. */
+    @Parameter(property = "contract.baselines")
+    private List<File> baselines = List.of();
+
+    /** The documents of releases that no longer run, but whose messages may be kept. */
+    @Parameter(property = "contract.stored")
+    private List<File> stored = List.of();
 
     @Override
     void run(Contract contract) throws MojoFailureException, MojoExecutionException {
-        List<String> failures = new ArrayList<>();
-        for (Change change :
-                checked(require(Baseline.read(baseline.toPath()), "").diff(contract))) {
-            if (strict || change.isBreaking()) {
-                failures.add(change.toString());
-            } else {
-                getLog().warn(change.toString());
-            }
+        Baseline all = read(baseline);
+        for (File running : baselines) {
+            all = all.and(read(running));
         }
-        if (!failures.isEmpty()) {
-            throw new MojoFailureException(
-                    "The contract is not compatible with " + baseline + ":\n" + String.join("\n", failures));
+        for (File earlier : stored) {
+            all = all.and(read(earlier).stored());
         }
-        getLog().info(contract.name() + " is compatible with " + baseline + ".");
+        String others = baselines.isEmpty() && stored.isEmpty() ? baseline.toString() : "its earlier releases";
+        report(contract, others, checked(all.diff(contract)));
+    }
+
+    private static Baseline read(File file) throws MojoFailureException, MojoExecutionException {
+        return require(Baseline.read(file.toPath()), "");
     }
 }

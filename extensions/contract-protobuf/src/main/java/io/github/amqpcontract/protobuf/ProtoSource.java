@@ -1,11 +1,13 @@
 package io.github.amqpcontract.protobuf;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.GenericDescriptor;
 import com.google.protobuf.Descriptors.OneofDescriptor;
+import com.google.protobuf.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,10 +48,11 @@ final class ProtoSource {
     }
 
     String text() {
+        String head = proto3 ? "syntax = \"proto3\";\n" : "syntax = \"proto2\";\n// Fields state their defaults.\n";
         // The comment tells AsyncAPI's protobuf parser which message is the payload.
         return types.stream()
                 .map(type -> type instanceof Descriptor message ? message(message) : enumeration((EnumDescriptor) type))
-                .collect(Collectors.joining("\n", "syntax = \"proto" + (proto3 ? 3 : 2) + "\";\n\n// @RootNode\n", ""));
+                .collect(Collectors.joining("\n", head + "\n// @RootNode\n", ""));
     }
 
     private void addTypeOf(FieldDescriptor field) {
@@ -115,8 +118,26 @@ final class ProtoSource {
         String type = field.isMapField()
                 ? "map<" + type(field.getMessageType().findFieldByName("key")) + ", " + type(valueField(field)) + ">"
                 : type(field);
-        return type + " " + field.getName() + " = " + field.getNumber() + ";"
+        return type + " " + field.getName() + " = " + field.getNumber() + statedDefault(field) + ";"
                 + (field.getType() == FieldDescriptor.Type.GROUP ? " // as a group" : "") + "\n";
+    }
+
+    private String statedDefault(FieldDescriptor field) {
+        if (!field.hasDefaultValue()) {
+            return "";
+        }
+        Object value = field.getDefaultValue();
+        String text = switch (field.getJavaType()) {
+            case STRING -> quoted(ByteString.copyFromUtf8((String) value));
+            case BYTE_STRING -> quoted((ByteString) value);
+            case ENUM -> names.get(field.getEnumType().findValueByNumber(((EnumValueDescriptor) value).getNumber()));
+            default -> field.toProto().getDefaultValue();
+        };
+        return " [default = " + text + "]";
+    }
+
+    private static String quoted(ByteString bytes) {
+        return "\"" + TextFormat.escapeBytes(bytes) + "\"";
     }
 
     private String type(FieldDescriptor field) {

@@ -5,17 +5,34 @@ import io.github.amqpcontract.tools.document.PrintableText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One difference between a {@link Baseline} and a contract. Immutable. */
+/** One difference between a contract and a {@link Baseline}, or one thing that a deploy would do to a {@link Fleet}. Immutable. */
 public final class Change {
     private final Finding finding;
 
-    Change(Finding finding) {
+    private final boolean accepted;
+
+    Change(Finding finding, boolean accepted) {
         this.finding = finding;
+        this.accepted = accepted;
+    }
+
+    Change accept() {
+        return new Change(finding, true);
+    }
+
+    /** What tells it from every other change, as {@link #toString()} begins. */
+    String summary() {
+        return PrintableText.line(where() + ": " + description() + ".");
+    }
+
+    /** Whether a file of {@link AcceptedChanges} lists it. It is then not breaking. */
+    public boolean isAccepted() {
+        return accepted;
     }
 
     /** Whether it breaks a rolling deploy. Otherwise it is a warning: harmless until the new freedom is used. */
     public boolean isBreaking() {
-        return finding.breaking();
+        return finding.breaking() && !accepted;
     }
 
     /** A fixed word such as {@code field-added} or {@code route-moved}. Later releases may add more. */
@@ -35,7 +52,7 @@ public final class Change {
 
     /**
      * Whom it breaks: {@code old} or {@code new}, then {@code producers}, {@code consumers}, {@code callers} or
-     * {@code servers}.
+     * {@code servers}. In a fleet, the services.
      */
     public List<String> affected() {
         return finding.affected();
@@ -46,9 +63,14 @@ public final class Change {
         return finding.queues();
     }
 
+    /** What to do about it, in whole sentences; empty if there is nothing to add. */
+    public String advice() {
+        return finding.advice();
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Change that && finding.equals(that.finding);
+        return other instanceof Change that && finding.equals(that.finding) && accepted == that.accepted;
     }
 
     @Override
@@ -61,8 +83,8 @@ public final class Change {
     public String toString() {
         String whom = affected().isEmpty()
                 ? ""
-                : (isBreaking() ? " Breaks " : " May affect ") + String.join(" and ", affected())
+                : (finding.breaking() ? " Breaks " : " May affect ") + String.join(" and ", affected())
                         + (queues().isEmpty() ? "" : " (" + String.join(", ", queues()) + ")") + ".";
-        return PrintableText.line(where() + ": " + description() + "." + whom);
+        return summary() + PrintableText.line(whom + (advice().isEmpty() ? "" : " " + advice()));
     }
 }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.tools;
 
+import static io.github.amqpcontract.tools.MermaidText.label;
+
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
@@ -9,30 +11,17 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.tools.document.PrintableText;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.Replacement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Writes a topology as Mermaid. Nodes get made-up ids, so a user's text appears only inside labels. Used once. */
+/** Writes a topology as Mermaid. Used once. */
 final class MermaidFlowchart {
-    /**
-     * All that Mermaid could read as syntax, HTML or Markdown. It also takes any line with "direction" and a space for a
-     * statement, quotes or not.
-     */
-    private static final Pattern SPECIAL = Pattern.compile(
-            "^[^\\p{L}\\d]|(?<=^\\d{1,9})\\.|(?<=www)\\.|(?<=direction) |[^\\p{L}\\d .,/={}_-]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])");
-
     private final Topology topology;
-    private final Map<String, String> ids = new HashMap<>();
-    private final List<String> lines = new ArrayList<>();
+    private final MermaidText chart = new MermaidText();
 
     MermaidFlowchart(Topology topology) {
         this.topology = topology;
@@ -46,24 +35,29 @@ final class MermaidFlowchart {
                 .collect(Collectors.toSet());
 
         for (Exchange exchange : topology.contractExchanges()) {
-            lines.add(id(exchange) + "{{"
+            chart.add(id(exchange) + "{{"
                     + label(exchange.name(), (exchange.isExisting() ? "existing " : "") + exchange.type() + " exchange")
                     + "}}");
         }
         for (Queue queue : queues) {
-            lines.add(id(queue) + "[(" + label(queue.name(), kind(queue)) + ")]"
+            chart.add(id(queue) + "[(" + label(queue.name(), kind(queue)) + ")]"
                     + (dead.contains(queue.name()) ? ":::dead" : ""));
         }
         topology.routes().forEach(this::route);
         for (Exchange exchange : topology.contractExchanges()) {
             if (exchange.arguments().get(Arguments.ALTERNATE_EXCHANGE) instanceof String alternate) {
-                edge(id(exchange), "-.->", "unrouted", exchangeNamed(alternate));
+                chart.edge(id(exchange), "-.->", "unrouted", exchangeNamed(alternate));
             }
         }
         topology.contractBindings().forEach(this::binding);
         queues.forEach(this::failures);
-        lines.add("classDef dead stroke:#c0392b,stroke-width:2px");
-        return lines.stream().collect(Collectors.joining("\n  ", "flowchart LR\n  ", "\n"));
+        for (Replacement replacement : Replacement.in(topology)) {
+            Queue old = replacement.old();
+            chart.add(id(old) + "[(" + label(old.name(), kind(old)) + ")]");
+            chart.edge(id(old), "-.->", "replaced by", id(replacement.queue()));
+        }
+        chart.add("classDef dead stroke:#c0392b,stroke-width:2px");
+        return chart.flowchart();
     }
 
     private static String kind(Queue queue) {
@@ -76,12 +70,12 @@ final class MermaidFlowchart {
     }
 
     private void route(Route<?> route) {
-        String id = id("route", String.valueOf(topology.routes().indexOf(route)));
+        String id = chart.id("route", String.valueOf(topology.routes().indexOf(route)));
         String type = route.schema().type().getSimpleName();
         for (Rpc<?, ?, ?> rpc : topology.rpcs()) {
             if (rpc.requests().equals(route)) {
-                lines.add(id + "([" + label(type, "RPC") + "])");
-                edge(
+                chart.add(id + "([" + label(type, "RPC") + "])");
+                chart.edge(
                         id,
                         "<-->",
                         "replies " + rpc.reply().type().getSimpleName(),
@@ -92,11 +86,11 @@ final class MermaidFlowchart {
         String kind = (route.longestDelay().isPresent() ? "delayable " : "")
                 + (route instanceof Event<?> ? "event" : "command")
                 + route.partitionKey().map(key -> " by " + key).orElse("");
-        lines.add(id + "([" + label(type, kind) + "])");
+        chart.add(id + "([" + label(type, kind) + "])");
         if (route instanceof Source<?> command && route.exchange().name().isEmpty()) {
-            edge(id, "-->", "", id(command.queue()));
+            chart.edge(id, "-->", "", id(command.queue()));
         } else {
-            edge(id, "-->", route.routingKey(), id(route.exchange()));
+            chart.edge(id, "-->", route.routingKey(), id(route.exchange()));
         }
     }
 
@@ -107,28 +101,28 @@ final class MermaidFlowchart {
                 .orElseThrow();
         String arguments =
                 binding.arguments().entrySet().stream().map(Object::toString).collect(Collectors.joining(", "));
-        edge(id(binding.exchange()), "-->", (binding.key() + " " + arguments).strip(), to);
+        chart.edge(id(binding.exchange()), "-->", (binding.key() + " " + arguments).strip(), to);
     }
 
     private void failures(Queue queue) {
         Retry retry = queue.retry();
         if (retry.maxRetries() > 0) {
-            String wait = id("wait", queue.name());
+            String wait = chart.id("wait", queue.name());
             String count = retry.maxRetries() + (retry.maxRetries() == 1 ? " retry" : " retries");
-            lines.add(wait + "[" + label(count, delays(retry)) + "]");
-            edge(id(queue), "<-.->", "", wait);
+            chart.add(wait + "[" + label(count, delays(retry)) + "]");
+            chart.edge(id(queue), "<-.->", "", wait);
         }
         queue.deadLetterExchange()
-                .ifPresent(exchange -> edge(
+                .ifPresent(exchange -> chart.edge(
                         id(queue),
                         "-.->",
                         "dead letters"
                                 + queue.deadLetterKey().map(key -> " as " + key).orElse(""),
                         exchangeNamed(exchange.name())));
         if (queue.dropsPoison()) {
-            String dropped = id("dropped", queue.name());
-            lines.add(dropped + "[" + label("dropped") + "]:::dead");
-            edge(id(queue), "-.->", "failures", dropped);
+            String dropped = chart.id("dropped", queue.name());
+            chart.add(dropped + "[" + label("dropped") + "]:::dead");
+            chart.edge(id(queue), "-.->", "failures", dropped);
         }
     }
 
@@ -145,36 +139,22 @@ final class MermaidFlowchart {
         return delay.toMillisPart() == 0 ? delay.toSeconds() + " s" : delay.toMillis() + " ms";
     }
 
-    private void edge(String from, String arrow, String text, String to) {
-        lines.add(from + " " + arrow + (text.isBlank() ? "" : "|" + label(text) + "|") + " " + to);
-    }
-
     /** A raw argument may name an exchange that the contract does not declare, which then gets a node here. */
     private String exchangeNamed(String name) {
-        boolean drawn = ids.containsKey("exchange " + name);
-        String id = id("exchange", name);
+        boolean drawn = chart.has("exchange", name);
+        String id = chart.id("exchange", name);
         if (!drawn) {
-            lines.add(id + "{{" + (name.isEmpty() ? label("default exchange") : label(name, "exchange")) + "}}");
+            chart.add(id + "{{" + (name.isEmpty() ? label("default exchange") : label(name, "exchange")) + "}}");
         }
         return id;
     }
 
     private String id(Exchange exchange) {
-        return id("exchange", exchange.name());
+        return chart.id("exchange", exchange.name());
     }
 
     private String id(Queue queue) {
-        return id("queue", queue.name());
+        return chart.id("queue", queue.name());
     }
 
-    private String id(String kind, String name) {
-        return ids.computeIfAbsent(kind + " " + name, unused -> kind + (ids.size() + 1));
     }
-
-    private static String label(String... rows) {
-        return Stream.of(rows)
-                .map(row -> SPECIAL.matcher(PrintableText.line(row))
-                        .replaceAll(match -> "#" + match.group().codePointAt(0) + ";"))
-                .collect(Collectors.joining("<br/>", "\"", "\""));
-    }
-}

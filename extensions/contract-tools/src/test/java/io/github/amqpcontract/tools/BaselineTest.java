@@ -87,7 +87,7 @@ class BaselineTest {
         assertThat(problem(json.replace("\"receivers\"", "\"gone\"")))
                 .contains("is damaged: x-amqp-contract.routes[0].receivers");
         assertThat(problem(json.replace("#/components/schemas/Ship", "#/nowhere")))
-                .contains("nothing is at #/nowhere");
+                .contains("is damaged", "refers to #/nowhere, where there is nothing");
         assertThat(read(json.getBytes(ISO_8859_1)).toString()).contains("is not UTF-8");
         assertThat(read(new byte[(32 << 20) + 1]).toString()).contains("over the limit of 32 MiB");
         assertThat(Baseline.read(folder.resolve("none.json")).toString()).contains("none.json does not exist");

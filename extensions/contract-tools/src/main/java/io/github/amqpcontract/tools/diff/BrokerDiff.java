@@ -1,5 +1,6 @@
 package io.github.amqpcontract.tools.diff;
 
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest;
@@ -23,8 +24,10 @@ final class BrokerDiff {
 
     private final Neighbours before;
     private final Neighbours after;
+    private final Topology topology;
 
-    private BrokerDiff(Neighbours before, Neighbours after) {
+    private BrokerDiff(Neighbours before, Neighbours after, Topology topology) {
+        this.topology = topology;
         this.before = before;
         this.after = after;
     }
@@ -32,7 +35,7 @@ final class BrokerDiff {
     static List<Finding> between(ExportedDocument oldDocument, ExportedDocument currentDocument, Topology topology) {
         Manifest old = oldDocument.manifest();
         Manifest current = currentDocument.manifest();
-        BrokerDiff diff = new BrokerDiff(oldDocument.neighbours(), currentDocument.neighbours());
+        BrokerDiff diff = new BrokerDiff(oldDocument.neighbours(), currentDocument.neighbours(), topology);
         for (ExchangeEntry was : old.exchanges()) {
             current.exchanges().stream()
                     .filter(now -> now.name().equals(was.name()))
@@ -43,7 +46,12 @@ final class BrokerDiff {
                     .filter(now -> now.name().equals(was.name()))
                     .forEach(now -> diff.changed("queue", was.name(), was.differences(now, topology)));
         }
-        diff.bindings(old, current);
+        diff.bindings(
+                old,
+                current,
+                currentDocument.replaces().values().stream()
+                        .flatMap(replaced -> replaced.parts().stream())
+                        .collect(Collectors.toSet()));
         return diff.findings;
     }
 
@@ -59,12 +67,24 @@ final class BrokerDiff {
                     difference.setting() + " changed from " + difference.first() + " to " + difference.second()
                             + ", which the broker " + (difference.refused() ? "refuses" : "ignores") + " while the " + kind + " exists",
                     difference.refused() ? DECLARERS : List.of(),
-                    List.of()));
+                    List.of(),
+                    difference.refused() ? advice(kind, name) : ""));
         }
     }
 
-    /** Those of routes are compared with their routes, and so are delays, however a release lays them out. */
-    private void bindings(Manifest old, Manifest current) {
+    private String advice(String kind, String name) {
+        if (kind.equals("exchange")) {
+            return "";
+        }
+        Queue queue = topology.contractQueue(name).orElse(null);
+        return queue == null || queue.isStream() ? "" : QueueAdvice.toChange(queue.name());
+    }
+
+    /**
+     * Those of routes are compared with their routes, and so are delays, however a release lays them out.
+     * What belongs to a replaced queue is for migrate to remove.
+     */
+    private void bindings(Manifest old, Manifest current, Set<String> replaced) {
         Set<String> accountedFor = Stream.concat(
                         current.bindings().stream(),
                         old.routes().stream()
@@ -73,7 +93,7 @@ final class BrokerDiff {
                 .map(BindingEntry::describe)
                 .collect(Collectors.toSet());
         old.bindings().stream()
-                .filter(binding -> !DelayNames.isPart(binding.exchange()))
+                .filter(binding -> !DelayNames.isPart(binding.exchange()) && !replaced.contains(binding.destination()))
                 .map(BindingEntry::describe)
                 .filter(binding -> !accountedFor.contains(binding))
                 .forEach(binding -> findings.add(new Finding(

@@ -4,6 +4,7 @@ import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.ExportedDocument;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import io.github.amqpcontract.tools.document.ReplacedEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,9 +21,33 @@ public final class ContractDiff {
     private final ExportedDocument current;
     private final List<Finding> findings = new ArrayList<>();
 
+    /** A queue that replaces one of the old contract's has that one's name here, since it goes on using it until migrate has run. */
+    private final List<RouteEntry> currentRoutes;
+
     private ContractDiff(ExportedDocument old, ExportedDocument current) {
         this.old = old;
         this.current = current;
+        Set<String> consumed = old.consumedQueues();
+        this.currentRoutes = current.manifest().routes().stream()
+                .map(route -> route.withQueues(queue -> Optional.ofNullable(current.replaces().get(queue))
+                        .map(ReplacedEntry::name)
+                        .filter(consumed::contains)
+                        .orElse(queue)))
+                .toList();
+    }
+
+    /** For a release that no longer runs: only whether its messages and its workflows' instances are still read. */
+    public static List<Finding> ofStored(ExportedDocument old, ExportedDocument current) {
+        ContractDiff diff = new ContractDiff(old, current);
+        for (RouteEntry was : old.manifest().routes()) {
+            diff.successor(was)
+                    .ifPresent(now -> diff.findings.addAll(MessageDiff.ofStored(
+                            old.message(was.message()), current.message(now.message()), requests(was, now))));
+        }
+        WorkflowDiff.between(old, current).stream()
+                .filter(finding -> !finding.kind().equals(WorkflowDiff.REMOVED))
+                .forEach(diff.findings::add);
+        return Finding.ordered(diff.findings);
     }
 
     /** The breaking changes first. The topology is the current document's. */
@@ -38,19 +63,17 @@ public final class ContractDiff {
                             },
                             () -> diff.removed(was));
         }
-        diff.findings.addAll(ReceiverDiff.between(old, current.manifest(), successors));
+        diff.findings.addAll(ReceiverDiff.between(old, diff.currentRoutes, successors));
         diff.findings.addAll(new FlowDiff(old, current).ofQueues());
         diff.findings.addAll(BrokerDiff.between(old, current, topology));
-        return diff.findings.stream()
-                .distinct()
-                .sorted(Comparator.comparing(finding -> !finding.breaking()))
-                .toList();
+        diff.findings.addAll(WorkflowDiff.between(old, current));
+        return Finding.ordered(diff.findings);
     }
 
     /** Names only break ties, and tell a route that moved from one that went. */
     private Optional<RouteEntry> successor(RouteEntry was) {
-        List<RouteEntry> routes = current.manifest().routes().stream()
-                .filter(now -> isRpc(now) == isRpc(was))
+        List<RouteEntry> routes = currentRoutes.stream()
+                .filter(now -> now.isRpc() == was.isRpc())
                 .toList();
         Set<RouteAddress> taken =
                 old.manifest().routes().stream().map(RouteAddress::of).collect(Collectors.toSet());
@@ -73,20 +96,24 @@ public final class ContractDiff {
                 "route-removed",
                 was.id(),
                 "is no longer at " + RouteAddress.of(was),
-                isRpc(was) ? List.of("old callers") : List.of("old producers", "old consumers"),
+                was.isRpc() ? List.of("old callers") : List.of("old producers", "old consumers"),
                 queues(was)));
     }
 
     private void route(RouteEntry was, RouteEntry now) {
         List<String> strangers =
-                isRpc(was) ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
+                was.isRpc() ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
         if (!RouteAddress.of(was).equals(RouteAddress.of(now))) {
             String description = "moved from " + RouteAddress.of(was) + " to " + RouteAddress.of(now);
-            findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was)));
+            boolean renamedQueue = RouteAddress.of(was).isQueue() && RouteAddress.of(now).isQueue();
+            String advice = renamedQueue ? QueueAdvice.toRename(was.pattern(), now.pattern()) : "";
+            findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was), advice));
         } else if (!was.keyFrom().equals(now.keyFrom())) {
             String description = "fills its key from " + now.keyFrom() + " instead of " + was.keyFrom();
             findings.add(
                     new Finding(true, "route-moved", now.id(), description, List.of("old consumers"), queues(was)));
+        } else {
+            keyParts(was, now);
         }
         List<String> typeIds = current.neighbours().springTypeIds().getOrDefault(now.id(), List.of());
         for (String typeId : old.neighbours().springTypeIds().getOrDefault(was.id(), List.of())) {
@@ -104,9 +131,24 @@ public final class ContractDiff {
         findings.addAll(messages(was, now));
     }
 
+    private void keyParts(RouteEntry was, RouteEntry now) {
+        List<KeyPart> before = KeyPart.of(old, was);
+        List<KeyPart> after = KeyPart.of(current, now);
+        for (int i = 0; i < Math.min(before.size(), after.size()); i++) {
+            before.get(i)
+                    .changeTo(after.get(i))
+                    .ifPresent(description -> findings.add(
+                            new Finding(true, "route-moved", now.id(), description, List.of("old consumers"), queues(was))));
+        }
+    }
+
+    private static MessageDiff.Subject requests(RouteEntry was, RouteEntry now) {
+        return new MessageDiff.Subject(now.id(), was.isRpc() ? "servers" : "consumers", queues(was));
+    }
+
     private List<Finding> messages(RouteEntry was, RouteEntry now) {
-        var request = new MessageDiff.Subject(now.id(), isRpc(was) ? "servers" : "consumers", queues(was));
-        List<Finding> found = new ArrayList<>(MessageDiff.between(old, was.message(), current, now.message(), request));
+        List<Finding> found = new ArrayList<>(
+                MessageDiff.between(old.message(was.message()), current.message(now.message()), requests(was, now)));
         new TreeMap<>(was.replies()).forEach((code, before) -> {
             String after = now.replies().get(code);
             String name = now.id() + (code.equals(RouteEntry.REPLY) ? " reply" : " error " + code);
@@ -115,7 +157,7 @@ public final class ContractDiff {
                         true, "error-removed", name, "is no longer declared", List.of("new callers"), List.of()));
             } else {
                 found.addAll(MessageDiff.between(
-                        old, before, current, after, new MessageDiff.Subject(name, "callers", List.of())));
+                        old.message(before), current.message(after), new MessageDiff.Subject(name, "callers", List.of())));
             }
         });
         now.replies().keySet().stream()
@@ -127,6 +169,18 @@ public final class ContractDiff {
                         "is new",
                         List.of("old callers"),
                         List.of())));
+        List<Finding> firsts = found.stream().filter(finding -> finding.kind().equals(Verdict.READERS_FIRST)).toList();
+        if (firsts.stream().map(Finding::affected).distinct().count() > 1) {
+            found.removeAll(firsts);
+            found.add(new Finding(
+                    true,
+                    "version-unread",
+                    now.id(),
+                    "has new versions of both its request and its reply, so neither side can be deployed first",
+                    List.of("old callers", "old servers"),
+                    queues(was),
+                    "Change one of them in each release."));
+        }
         return found;
     }
 
@@ -134,7 +188,4 @@ public final class ContractDiff {
         return route.receivers().stream().map(Receiver::queue).distinct().toList();
     }
 
-    private static boolean isRpc(RouteEntry route) {
-        return route.kind().equals("rpc");
     }
-}

@@ -1,19 +1,17 @@
 package io.github.amqpcontract.tools.diff;
 
 import io.github.amqpcontract.tools.document.ExportedDocument;
-import io.github.amqpcontract.tools.document.Manifest.Receiver;
+import io.github.amqpcontract.tools.document.FlowEntries;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Compares what two documents say about partitions, delays and per-instance queues. */
 record FlowDiff(ExportedDocument old, ExportedDocument current) {
-    private static final String PLAIN = "one queue";
+    
 
     List<Finding> ofRoute(RouteEntry was, RouteEntry now, List<String> queues) {
         List<Finding> findings = new ArrayList<>();
@@ -44,30 +42,31 @@ record FlowDiff(ExportedDocument old, ExportedDocument current) {
     }
 
     List<Finding> ofQueues() {
-        Set<String> kept = consumed(old);
-        kept.retainAll(consumed(current));
         List<Finding> findings = new ArrayList<>();
-        for (String queue : kept) {
-            String was = old.flow().layouts().getOrDefault(queue, PLAIN);
-            String now = current.flow().layouts().getOrDefault(queue, PLAIN);
-            if (!was.equals(now)) {
-                findings.add(new Finding(
-                        true,
-                        "queue-layout-changed",
-                        "queue \"" + queue + "\"",
-                        "changed from " + was + " to " + now
-                                + ". Drain and delete the old queues first, or use a new name",
-                        List.of("old consumers", "new consumers"),
-                        List.of(queue)));
+        Set<String> consumed = current.consumedQueues();
+        for (String queue : old.consumedQueues()) {
+            String was = old.flow().layoutOf(queue);
+            String now = current.flow().layoutOf(queue);
+            if (consumed.contains(queue) && !was.equals(now)) {
+                boolean perInstance = was.equals(FlowEntries.PER_INSTANCE) || now.equals(FlowEntries.PER_INSTANCE);
+                findings.add(layoutChanged(queue, "changed from " + was + " to " + now)
+                        .advising(perInstance ? "Give the new queue another name." : QueueAdvice.toChange(queue)));
             }
+            current.replaces().values().stream()
+                    .filter(replaced -> replaced.name().equals(queue) && !replaced.layout().equals(was))
+                    .forEach(replaced -> findings.add(layoutChanged(queue, "is " + was + ", and is replaced as " + replaced.layout())
+                            .advising("Give replaces() the old queue as it was declared.")));
         }
         return findings;
     }
 
-    private static Set<String> consumed(ExportedDocument document) {
-        return document.manifest().routes().stream()
-                .flatMap(route -> route.receivers().stream())
-                .map(Receiver::queue)
-                .collect(Collectors.toCollection(TreeSet::new));
+    private static Finding layoutChanged(String queue, String description) {
+        return new Finding(
+                true,
+                "queue-layout-changed",
+                "queue \"" + queue + "\"",
+                description,
+                List.of("old consumers", "new consumers"),
+                List.of(queue));
     }
 }

@@ -1,8 +1,10 @@
 package io.github.amqpcontract.tools.diff;
 
-import io.github.amqpcontract.tools.diff.MessageDiff.Victims;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.tools.diff.Obstacle.Direction;
 import io.github.amqpcontract.tools.diff.ProtoFile.Field;
 import io.github.amqpcontract.tools.diff.ProtoFile.Message;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,28 +14,36 @@ import java.util.stream.Collectors;
 
 /** Compares two protobuf messages by their field numbers, which are all that is on the wire. Names may change. */
 final class ProtoDiff {
-    @FunctionalInterface
-    interface Reporter {
-        void report(boolean breaking, Victims victims, String kind, String path, String description);
+    private enum Victims {
+        OLD,
+        NEW,
+        BOTH
     }
 
     private final ProtoFile old;
     private final ProtoFile current;
-    private final Reporter reporter;
-    private final Set<List<String>> compared = new HashSet<>();
+    private final Direction direction;
+    private final List<Verdict> verdicts = new ArrayList<>();
+    private final Set<List<?>> compared = new HashSet<>();
 
-    private ProtoDiff(ProtoFile old, ProtoFile current, Reporter reporter) {
+    private ProtoDiff(ProtoFile old, ProtoFile current, Direction direction) {
         this.old = old;
         this.current = current;
-        this.reporter = reporter;
+        this.direction = direction;
     }
 
-    static void between(ProtoFile old, ProtoFile current, Reporter reporter) {
-        new ProtoDiff(old, current, reporter).types("", old.root(), current.root());
+    /** Most changes to protobuf harm both sides alike. Between services, the writer's text counts as the old one. */
+    static List<Verdict> between(String path, ProtoFile writer, ProtoFile reader, Direction direction) {
+        ProtoDiff diff = direction == Direction.NEW_TO_OLD
+                ? new ProtoDiff(reader, writer, direction)
+                : new ProtoDiff(writer, reader, direction);
+        diff.types(path, diff.old.root(), diff.current.root(), false, false);
+        return diff.verdicts;
     }
 
     /** Compares what is inside two types. False if they are not of one kind. */
-    private boolean types(String path, String was, String now) {
+    @CanIgnoreReturnValue
+    private boolean types(String path, String was, String now, boolean wasRequired, boolean isRequired) {
         Message before = old.messages().get(was);
         Message after = current.messages().get(now);
         Map<Integer, String> valuesBefore = old.enums().get(was);
@@ -45,8 +55,8 @@ final class ProtoDiff {
             return true;
         }
         if (valuesBefore != null && valuesAfter != null) {
-            if (compared.add(List.of(was, now))) {
-                enums(path, valuesBefore, valuesAfter);
+            if (compared.add(List.of(was, now, wasRequired, isRequired))) {
+                enums(path, valuesBefore, valuesAfter, wasRequired, isRequired);
             }
             return true;
         }
@@ -71,7 +81,7 @@ final class ProtoDiff {
             } else if (was.required()) {
                 breaks(Victims.OLD, "field-removed", prefix + was.name(), "was required, and is removed");
             } else if (moved.isEmpty() && !after.reserves(was.number())) {
-                reporter.report(
+                report(
                         false,
                         Victims.OLD,
                         "field-removed",
@@ -81,7 +91,8 @@ final class ProtoDiff {
             }
         }
         for (Field now : after.fields().values()) {
-            if (before.reserves(now.number())) {
+            // Another service may simply not have caught up with a field's removal.
+            if (before.reserves(now.number()) && direction != Direction.BETWEEN_SERVICES) {
                 breaks(
                         Victims.BOTH,
                         "field-number-reused",
@@ -99,7 +110,7 @@ final class ProtoDiff {
         boolean another = renamed
                 && (named(after, was.name()).isPresent()
                         || named(before, now.name()).isPresent());
-        if (another || !was.container().equals(now.container()) || !types(path, was.type(), now.type())) {
+        if (another || !was.container().equals(now.container()) || !types(path, was.type(), now.type(), was.required(), now.required())) {
             breaks(
                     Victims.BOTH,
                     renamed ? "field-number-reused" : "retyped",
@@ -118,7 +129,24 @@ final class ProtoDiff {
                     "retyped",
                     path,
                     "joined or left a oneof with other fields, where setting one clears the rest");
+        } else if (hasOtherDefault(was, now)) {
+            breaks(
+                    Victims.BOTH,
+                    "default-changed",
+                    path,
+                    "has " + describeDefault(current, now) + " instead of " + describeDefault(old, was)
+                            + ", so a message without it changes its meaning");
         }
+    }
+
+    private boolean hasOtherDefault(Field was, Field now) {
+        boolean known = (old.listsDefaults() && current.listsDefaults())
+                || (was.statedDefault().isEmpty() && now.statedDefault().isEmpty());
+        return known && !now.required() && now.container().isEmpty() && !old.defaultOf(was).equals(current.defaultOf(now));
+    }
+
+    private static String describeDefault(ProtoFile file, Field field) {
+        return file.defaultOf(field).isEmpty() ? "its type's default" : "the default " + file.defaultOf(field);
     }
 
     /** The other fields of its oneof that both versions have. */
@@ -130,18 +158,19 @@ final class ProtoDiff {
                 .collect(Collectors.toSet());
     }
 
-    /** A value that one side does not know still parses there, so it is only a warning. */
-    private void enums(String path, Map<Integer, String> before, Map<Integer, String> after) {
+    /** A value that one side does not know still parses there, unless it leaves a required field without a value. */
+    private void enums(
+            String path, Map<Integer, String> before, Map<Integer, String> after, boolean wasRequired, boolean isRequired) {
         before.forEach((number, name) -> {
             if (!name.equals(after.get(number)) && after.containsValue(name)) {
                 breaks(Victims.BOTH, "field-renumbered", path, "has another number for the enum value " + name);
             } else if (!after.containsKey(number)) {
-                reporter.report(false, Victims.NEW, "enum-value-removed", path, "lost the enum value " + name);
+                report(isRequired, Victims.NEW, "enum-value-removed", path, "lost the enum value " + name);
             }
         });
         after.forEach((number, name) -> {
             if (!before.containsKey(number) && !before.containsValue(name)) {
-                reporter.report(false, Victims.OLD, "enum-value-added", path, "gained the enum value " + name);
+                report(wasRequired, Victims.OLD, "enum-value-added", path, "gained the enum value " + name);
             }
         });
     }
@@ -153,6 +182,13 @@ final class ProtoDiff {
     }
 
     private void breaks(Victims victims, String kind, String path, String description) {
-        reporter.report(true, victims, kind, path, description);
+        report(true, victims, kind, path, description);
+    }
+
+    private void report(boolean breaking, Victims victims, String kind, String path, String description) {
+        if (victims != (direction == Direction.NEW_TO_OLD ? Victims.NEW : Victims.OLD)) {
+            String view = direction == Direction.BETWEEN_SERVICES ? "from the writer's schema to the reader's, it " : "";
+            verdicts.add(new Verdict(breaking, kind, path, view + description));
+        }
     }
 }

@@ -16,9 +16,10 @@ import java.util.regex.Pattern;
  * types or imports. This is not a parser for any other.
  *
  * @param root the payload's message
- * @param enums each enum's values, by number
+ * @param enums each enum's values by number, in the order of their declaration
+ * @param listsDefaults false for proto2 text from a release that left out the defaults
  */
-record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Integer, String>> enums) {
+record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Integer, String>> enums, boolean listsDefaults) {
     record Message(Map<Integer, Field> fields, List<Range> reserved) {
         boolean reserves(int number) {
             return reserved.stream().anyMatch(range -> range.first <= number && number <= range.last);
@@ -32,17 +33,20 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
      *
      * @param container what holds its values on the wire: empty for one value, or such as {@code repeated}
      * @param oneof empty if it is in none
+     * @param statedDefault as the text spells it; empty if it states none
      */
-    record Field(int number, String name, String container, String type, boolean required, String oneof) {
+    record Field(int number, String name, String container, String type, boolean required, String oneof, String statedDefault) {
         String fullType() {
             return (container + " " + type).strip();
         }
     }
 
     private static final String ROOT_MARK = "// @RootNode";
+    private static final String DEFAULTS_MARK = "// Fields state their defaults.";
     private static final Pattern BLOCK = Pattern.compile("(message|enum|oneof) (\\w+) \\{");
     private static final Pattern FIELD = Pattern.compile("(?:(?<label>optional|required|repeated) )?"
-            + "(?:map<(?<key>\\w+), )?(?<type>\\w+)>? (?<name>\\w+) = (?<number>\\d{1,9});(?<group> // as a group)?");
+            + "(?:map<(?<key>\\w+), )?(?<type>\\w+)>? (?<name>\\w+) = (?<number>\\d{1,9})"
+            + "(?: \\[default = (?<default>.*)])?;(?<group> // as a group)?");
     private static final Pattern RESERVED = Pattern.compile("reserved (\\d{1,9}) to (\\d{1,9});");
     private static final Pattern VALUE = Pattern.compile("(\\w+) = (-?\\d{1,10});");
 
@@ -64,7 +68,7 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
                     case "message" ->
                         message = messages.computeIfAbsent(
                                 name, unused -> new Message(new TreeMap<>(), new ArrayList<>()));
-                    case "enum" -> values = enums.computeIfAbsent(name, unused -> new TreeMap<>());
+                    case "enum" -> values = enums.computeIfAbsent(name, unused -> new LinkedHashMap<>());
                     default -> oneof = name;
                 }
             } else if (message != null && field.matches()) {
@@ -77,14 +81,27 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
                 values.put((int) Long.parseLong(value.group(2)), value.group(1));
             } else if (line.equals("}")) {
                 oneof = "";
-            } else if (!line.isEmpty() && !line.equals(ROOT_MARK) && !line.startsWith("syntax = ")) {
+            } else if (!line.isEmpty() && !line.equals(ROOT_MARK) && !line.equals(DEFAULTS_MARK) && !line.startsWith("syntax = ")) {
                 return Optional.empty();
             }
         }
         return messages.keySet().stream()
                 .findFirst()
                 .filter(unused -> text.contains(ROOT_MARK))
-                .map(root -> new ProtoFile(root, messages, enums));
+                .map(root -> new ProtoFile(root, messages, enums, text.contains(DEFAULTS_MARK) || text.startsWith("syntax = \"proto3\"")));
+    }
+
+    /** What a reader takes a single field for when a message lacks it. An enum's value is given by its number. */
+    String defaultOf(Field field) {
+        Map<Integer, String> values = enums.get(field.type);
+        if (values == null) {
+            return field.statedDefault.matches("0|0\\.0|false|\"\"") ? "" : field.statedDefault;
+        }
+        return values.entrySet().stream()
+                .filter(value -> field.statedDefault.isEmpty() || value.getValue().equals(field.statedDefault))
+                .map(value -> "number " + value.getKey())
+                .findFirst()
+                .orElse("");
     }
 
     private static Field field(Matcher line, String oneof) {
@@ -98,6 +115,7 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
                 container.strip(),
                 line.group("type"),
                 label.equals("required"),
-                oneof);
+                oneof,
+                Objects.toString(line.group("default"), ""));
     }
 }

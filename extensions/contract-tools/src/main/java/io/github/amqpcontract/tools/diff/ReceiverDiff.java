@@ -25,23 +25,23 @@ final class ReceiverDiff {
     private final Map<RouteAddress, RouteAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(ExportedDocument old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
+    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<RouteAddress, RouteAddress> successors) {
         this.neighbours = old.neighbours();
-        this.before = interests(old.manifest());
+        this.before = interests(old.manifest().routes());
         this.after = interests(current);
         this.successors = successors;
     }
 
-    static List<Finding> between(ExportedDocument old, Manifest current, Map<RouteAddress, RouteAddress> successors) {
+    static List<Finding> between(ExportedDocument old, List<RouteEntry> current, Map<RouteAddress, RouteAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);
         return diff.findings;
     }
 
-    private static List<Interest> interests(Manifest manifest) {
+    private static List<Interest> interests(List<RouteEntry> routes) {
         List<Interest> interests = new ArrayList<>();
-        for (RouteEntry route : manifest.routes()) {
+        for (RouteEntry route : routes) {
             for (Manifest.Receiver receiver : route.receivers()) {
                 boolean filtered =
                         route.kind().equals("event") && !receiver.bindings().isEmpty();
@@ -66,12 +66,18 @@ final class ReceiverDiff {
                 .toList();
         if (same.isEmpty()) {
             boolean stillConsumed = after.stream().anyMatch(now -> now.queue.equals(was.queue));
-            report(
+            Finding removed = finding(
                     "subscription-removed",
                     was,
                     "is no longer consumed from queue \"" + was.queue + "\", which stays bound: its messages "
                             + (stillConsumed ? "reach no handler of theirs" : "are left there"),
                     stillConsumed ? "new consumers" : "old producers");
+            findings.add(after.stream()
+                    .filter(now -> !stillConsumed && now.address.equals(address))
+                    .filter(now -> before.stream().noneMatch(earlier -> earlier.queue.equals(now.queue)))
+                    .findFirst()
+                    .map(renamed -> removed.advising(QueueAdvice.toRename(was.queue, renamed.queue)))
+                    .orElse(removed));
         } else if (address.equals(was.address) && same.stream().noneMatch(now -> covers(now, was))) {
             report(
                     "route-moved",
@@ -117,6 +123,10 @@ final class ReceiverDiff {
     }
 
     private void report(String kind, Interest interest, String description, String affected) {
-        findings.add(new Finding(true, kind, interest.route, description, List.of(affected), List.of(interest.queue)));
+        findings.add(finding(kind, interest, description, affected));
+    }
+
+    private static Finding finding(String kind, Interest interest, String description, String affected) {
+        return new Finding(true, kind, interest.route, description, List.of(affected), List.of(interest.queue));
     }
 }

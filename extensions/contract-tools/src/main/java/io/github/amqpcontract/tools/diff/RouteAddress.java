@@ -3,8 +3,8 @@ package io.github.amqpcontract.tools.diff;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 
 /** All that the broker knows a route by. */
-record RouteAddress(String exchange, String pattern) {
-    static RouteAddress of(RouteEntry route) {
+public record RouteAddress(String exchange, String pattern) {
+    public static RouteAddress of(RouteEntry route) {
         return new RouteAddress(route.exchange(), route.pattern());
     }
 

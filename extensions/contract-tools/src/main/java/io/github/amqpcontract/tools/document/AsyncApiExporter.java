@@ -13,6 +13,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.StateMachine;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.tools.document.Manifest.Receiver;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
@@ -21,6 +22,7 @@ import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.AcceptedQueues;
 import io.github.amqpcontract.wire.ExchangeTypes;
+import io.github.amqpcontract.wire.Replacement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -32,6 +34,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the AsyncAPI document: a channel for each route and consumed queue, and an operation for each use of one. */
 public final class AsyncApiExporter {
@@ -41,27 +44,41 @@ public final class AsyncApiExporter {
     public static final String PARTITION_KEY_LOCATION = "x-amqp-partition-key-location";
 
     private static final String BINDING_VERSION = "0.3.0";
+    private static final int TRANSIENT = 1;
     private static final int PERSISTENT = 2;
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
+    static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
 
     private final Topology topology;
     private final ObjectNode channels = JsonNodeFactory.instance.objectNode();
     private final ObjectNode operations = JsonNodeFactory.instance.objectNode();
-    private final MessageComponents messages = new MessageComponents();
+    private final MessageComponents messages;
     private final UniqueIds channelIds = new UniqueIds();
     private final UniqueIds operationIds = new UniqueIds();
     private final Map<String, String> queueChannels = new HashMap<>();
 
+    private final Map<Route<?>, String> uniqueNames = new HashMap<>();
+
     private AsyncApiExporter(Topology topology) {
         this.topology = topology;
+        this.messages = new MessageComponents(topology.isCompatibleWithSpringAmqp());
     }
 
-    public static ObjectNode document(Topology topology, DocumentInfo info) {
+    /** With a service, the document also records what that service publishes and handles. */
+    public static ObjectNode document(Topology topology, DocumentInfo info, @Nullable ServiceRoles service) {
         AsyncApiExporter exporter = new AsyncApiExporter(topology);
+        if (service != null) {
+            // The service's entry refers to routes by name.
+            UniqueIds names = new UniqueIds();
+            exporter.sortedRoutes().forEach(route -> exporter.uniqueNames.put(route, names.next(exporter.name(route))));
+        }
         List<RouteEntry> routes = new ArrayList<>();
         for (Route<?> route : exporter.sortedRoutes()) {
             routes.add(exporter.export(route));
         }
+        Map<String, String> workflows = new TreeMap<>();
+        topology.workflows().stream()
+                .sorted(Comparator.comparing(StateMachine::name))
+                .forEach(workflow -> workflows.put(workflow.name(), exporter.messages.add(workflow.schema())));
         ObjectNode document = JsonNodeFactory.instance.objectNode().put("asyncapi", "3.1.0");
         info.writeTo(document);
         document.put("defaultContentType", ExportedDocument.DEFAULT_CONTENT_TYPE);
@@ -76,6 +93,18 @@ public final class AsyncApiExporter {
         FlowEntries flow = FlowEntries.of(topology, exporter::name);
         if (!flow.equals(FlowEntries.NONE)) {
             document.withObjectProperty(Manifest.KEY).set(FlowEntries.KEY, DocumentFormats.JSON.valueToTree(flow));
+        }
+        Replacement.in(topology).stream()
+                .sorted(Comparator.comparing(replacement -> replacement.queue().name()))
+                .forEach(replacement -> document.withObjectProperty(Manifest.KEY)
+                        .withObjectProperty(ReplacedEntry.KEY)
+                        .set(replacement.queue().name(), ReplacedEntry.json(replacement)));
+        if (!workflows.isEmpty()) {
+            document.withObjectProperty(Manifest.KEY).set(Manifest.WORKFLOWS, DocumentFormats.JSON.valueToTree(workflows));
+        }
+        if (service != null) {
+            document.withObjectProperty(Manifest.KEY)
+                    .set(ServiceEntry.KEY, DocumentFormats.JSON.valueToTree(service.entry(topology, exporter::name)));
         }
         topology.contractQueues().stream()
                 .filter(AcceptedQueues::hasEarlierDefault)
@@ -112,7 +141,7 @@ public final class AsyncApiExporter {
             Optional.ofNullable(parameter(route.schema(), component).get("location"))
                     .ifPresent(location -> send.set(PARTITION_KEY_LOCATION, location));
         });
-        binding(send).put("deliveryMode", PERSISTENT).put("mandatory", !route.allowsUnrouted());
+        binding(send).put("deliveryMode", rpc.isPresent() ? TRANSIENT : PERSISTENT).put("mandatory", !route.allowsUnrouted());
         uses.add(send);
 
         List<Source<?>> sources = sources(route);
@@ -289,10 +318,10 @@ public final class AsyncApiExporter {
     }
 
     private String name(Route<?> route) {
-        return fieldName(route).orElse(MessageComponents.name(route.schema()));
+        return uniqueNames.getOrDefault(route, fieldName(route).orElse(MessageComponents.name(route.schema())));
     }
 
     private Optional<String> fieldName(Part part) {
-        return topology.fieldName(part).map(field -> field.substring(field.lastIndexOf('.') + 1));
+        return ServiceRoles.fieldName(topology, part);
     }
 }

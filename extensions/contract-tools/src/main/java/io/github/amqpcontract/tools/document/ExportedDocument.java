@@ -3,17 +3,27 @@ package io.github.amqpcontract.tools.document;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
+import io.github.amqpcontract.tools.input.DocumentFolder;
+import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.DocumentParser;
 import io.github.amqpcontract.tools.input.JsonNodes;
+import io.github.amqpcontract.tools.input.UnreadableDocument;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An exported document, read back. Every reference to a part of it leads somewhere. */
-public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neighbours, FlowEntries flow) {
+public record ExportedDocument(
+        JsonNode root, Manifest manifest, Neighbours neighbours, FlowEntries flow, Map<String, ReplacedEntry> replaces, Optional<ServiceEntry> service) {
     private static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
@@ -31,7 +41,8 @@ public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neig
         return DocumentParser.parse(bytes).flatMap(ExportedDocument::of);
     }
 
-    private static Result<ExportedDocument, String> of(JsonNode root) {
+    /** As {@link #read(Path)}, from a document that is parsed already. */
+    public static Result<ExportedDocument, String> of(JsonNode root) {
         JsonNode version = root.path(Manifest.KEY).path("formatVersion");
         if (!version.canConvertToExactIntegral()) {
             return Result.err((root.isMissingNode() ? "is empty" : "has no " + Manifest.KEY + ".formatVersion")
@@ -46,11 +57,14 @@ public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neig
             ExportedDocument document = new ExportedDocument(
                     root,
                     DocumentFormats.JSON.treeToValue(root.get(Manifest.KEY), Manifest.class),
-                    section(root, Neighbours.KEY, Neighbours.class, Neighbours.NONE),
-                    section(root, FlowEntries.KEY, FlowEntries.class, FlowEntries.NONE));
-            return document.danglingReference()
-                    .map(reference -> Result.<ExportedDocument, String>err(damaged("nothing is at " + reference)))
-                    .orElse(Result.ok(document));
+                    section(root, Neighbours.KEY, Neighbours.class).orElse(Neighbours.NONE),
+                    section(root, FlowEntries.KEY, FlowEntries.class).orElse(FlowEntries.NONE),
+                    replaces(root),
+                    section(root, ServiceEntry.KEY, ServiceEntry.class));
+            document.requireWhole();
+            return Result.ok(document);
+        } catch (UnreadableDocument broken) {
+            return Result.err(damaged(broken.problem().toString().replaceFirst("\\.$", "")));
         } catch (JsonProcessingException e) {
             String path = e instanceof JsonMappingException mapping
                     ? mapping.getPath().stream()
@@ -63,41 +77,92 @@ public record ExportedDocument(JsonNode root, Manifest manifest, Neighbours neig
         }
     }
 
-    private static <S> S section(JsonNode root, String key, Class<S> type, S absent) throws JsonProcessingException {
+    private static <S> Optional<S> section(JsonNode root, String key, Class<S> type) throws JsonProcessingException {
         JsonNode manifest = root.get(Manifest.KEY);
-        return manifest.hasNonNull(key) ? DocumentFormats.JSON.treeToValue(manifest.get(key), type) : absent;
+        return manifest.hasNonNull(key) ? Optional.of(DocumentFormats.JSON.treeToValue(manifest.get(key), type)) : Optional.empty();
+    }
+
+    private static Map<String, ReplacedEntry> replaces(JsonNode root) throws JsonProcessingException {
+        Map<String, ReplacedEntry> replaces = new TreeMap<>();
+        for (Map.Entry<String, JsonNode> entry : root.path(Manifest.KEY).path(ReplacedEntry.KEY).properties()) {
+            if (!entry.getValue().isNull()) {
+                replaces.put(entry.getKey(), DocumentFormats.JSON.treeToValue(entry.getValue(), ReplacedEntry.class));
+            }
+        }
+        return replaces;
     }
 
     private static String damaged(String how) {
         return "is damaged: " + how + ". Export it again from the released contract.";
     }
 
-    private Optional<String> danglingReference() {
-        Stream<String> payloads = manifest.routes().stream()
-                .flatMap(route -> Stream.concat(Stream.of(route.message()), route.replies().values().stream()))
-                .map(message -> "#/components/messages/" + message + "/payload");
-        return Stream.concat(payloads, references(root.path("components")))
-                // A user's own format may refer to a schema outside the document.
-                .filter(reference -> reference.startsWith("#")
-                        && !(reference.startsWith("#/") && at(reference).isObject()))
-                .findFirst();
+    private void requireWhole() {
+        DocumentNode document = DocumentFolder.alone(root);
+        DocumentNode messages = document.at("components", "messages");
+        Stream.of(
+                        manifest.routes().stream().map(RouteEntry::message),
+                        manifest.routes().stream().flatMap(route -> route.replies().values().stream()),
+                        workflows().values().stream(),
+                        JsonNodes.values(messages.json())
+                                .flatMap(message -> JsonNodes.values(message.path(ExportedMessage.UPGRADES)))
+                                .map(JsonNode::asText))
+                .flatMap(Function.identity())
+                .map(name -> messages.child(name).child("payload"))
+                .filter(payload -> !payload.json().isObject())
+                .findFirst()
+                .ifPresent(payload -> {
+                    throw payload.unreadable("is missing.");
+                });
+        followReferences(document.child("components"));
+        List<String> routes = manifest.routes().stream().map(RouteEntry::id).toList();
+        if (service.isPresent()
+                && !Stream.concat(service.get().publishes().stream(), service.get().handles().stream().map(ServiceEntry.Handled::route))
+                        .allMatch(routes::contains)) {
+            throw document.at(Manifest.KEY, ServiceEntry.KEY).unreadable("names a route that is not there.");
+        }
     }
 
-    private static Stream<String> references(JsonNode node) {
-        return Stream.concat(
-                Stream.ofNullable(node.path("$ref").textValue()),
-                JsonNodes.values(node).flatMap(ExportedDocument::references));
+    private static void followReferences(DocumentNode node) {
+        if (node.resolved().exists()) {
+            node.children().forEach(ExportedDocument::followReferences);
+        }
     }
 
-    public JsonNode at(String reference) {
-        return reference.startsWith("#/") ? root.at(reference.substring(1)) : MissingNode.getInstance();
+    /** The queues on which its contract has a source. */
+    public Set<String> consumedQueues() {
+        return manifest.routes().stream()
+                .flatMap(route -> route.receivers().stream())
+                .map(Manifest.Receiver::queue)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    public JsonNode message(String name) {
-        return root.path("components").path("messages").path(name);
+    public ExportedMessage message(String id) {
+        return new ExportedMessage(this, id);
     }
 
-    public String contentType(String message) {
-        return message(message).path("contentType").asText(DEFAULT_CONTENT_TYPE);
+    /** For each workflow, the name of the message that describes its stored states. */
+    public Map<String, String> workflows() {
+        Map<String, String> workflows = new TreeMap<>();
+        root.path(Manifest.KEY)
+                .path(Manifest.WORKFLOWS)
+                .properties()
+                .forEach(entry -> workflows.put(entry.getKey(), entry.getValue().asText()));
+        return workflows;
+    }
+
+    /** The AsyncAPI parameters of a route's placeholders, by name, in the order of its key. */
+    public List<Map.Entry<String, JsonNode>> parameters(RouteEntry route) {
+        for (JsonNode channel : root.path("channels")) {
+            String address = channel.path("address").asText();
+            if (channel.path("messages").has(route.message())
+                    && AsyncApiExporter.PLACEHOLDER.matcher(address).replaceAll("*").equals(route.pattern())) {
+                return AsyncApiExporter.PLACEHOLDER
+                        .matcher(address)
+                        .results()
+                        .map(name -> Map.entry(name.group(1), channel.path("parameters").path(name.group(1))))
+                        .toList();
+            }
+        }
+        return List.of();
     }
 }

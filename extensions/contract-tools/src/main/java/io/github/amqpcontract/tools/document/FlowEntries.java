@@ -17,16 +17,27 @@ import java.util.function.Function;
  */
 public record FlowEntries(
         Map<String, String> layouts, Map<String, String> partitionKeys, Map<String, Long> longestDelays) {
+    public static final String PER_INSTANCE = "per instance";
+
     static final String KEY = "flow";
     static final FlowEntries NONE = new FlowEntries(Map.of(), Map.of(), Map.of());
+
+    static String layout(int partitions) {
+        return partitions == 0 ? "one queue" : partitions + " partitions";
+    }
+
+    /** What one of the contract's queues is on the broker, in words. */
+    public String layoutOf(String queue) {
+        return layouts.getOrDefault(queue, layout(0));
+    }
 
     static FlowEntries of(Topology topology, Function<Route<?>, String> idOf) {
         FlowEntries entries = new FlowEntries(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         for (Queue queue : topology.contractQueues()) {
             if (queue.isPerInstance()) {
-                entries.layouts.put(queue.name(), "per instance");
+                entries.layouts.put(queue.name(), PER_INSTANCE);
             } else if (!queue.partitions().isEmpty()) {
-                entries.layouts.put(queue.name(), queue.partitions().size() + " partitions");
+                entries.layouts.put(queue.name(), layout(queue.partitions().size()));
             }
         }
         for (Route<?> route : topology.routes()) {

@@ -1,10 +1,12 @@
 package io.github.amqpcontract.tools.document;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.tools.topology.ExchangeEntry;
 import io.github.amqpcontract.tools.topology.QueueEntry;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * What AsyncAPI has no words for, kept in the document under {@link #KEY}: all that is declared on the broker, and who
@@ -22,6 +24,9 @@ public record Manifest(
 
     /** Lists the queues whose contract states the delivery limit that earlier releases exported as their default. */
     public static final String STATED_LIMITS = "statedDeliveryLimits";
+
+    /** For each workflow, the name of the message that describes its stored states. */
+    public static final String WORKFLOWS = "workflows";
 
     /**
      * An event, command or RPC.
@@ -44,6 +49,26 @@ public record Manifest(
             List<Receiver> receivers) {
         /** No error code is blank. */
         public static final String REPLY = "";
+
+        /** The same route, if its queues had these names. */
+        public RouteEntry withQueues(UnaryOperator<String> names) {
+            return new RouteEntry(
+                    id,
+                    kind,
+                    exchange,
+                    exchange.isEmpty() ? names.apply(pattern) : pattern,
+                    keyFrom,
+                    message,
+                    replies,
+                    receivers.stream()
+                            .map(receiver -> new Receiver(names.apply(receiver.queue()), receiver.bindings()))
+                            .toList());
+        }
+
+        @JsonIgnore
+        public boolean isRpc() {
+            return kind.equals("rpc");
+        }
     }
 
     /** A queue that is consumed for a route, with the bindings that lead to it. */

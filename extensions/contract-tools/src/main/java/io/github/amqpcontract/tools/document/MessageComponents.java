@@ -8,10 +8,12 @@ import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
+import io.github.amqpcontract.wire.MessageVersion;
 import io.github.amqpcontract.wire.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The document's {@code components}: each message and its schema, once. */
 final class MessageComponents {
@@ -20,38 +22,68 @@ final class MessageComponents {
     private final Map<Schema<?>, String> plain = new HashMap<>();
     private final Map<Schema<?>, String> errors = new HashMap<>();
 
+    private final boolean readsLeniently;
+
+    /** @param readsLeniently whether the contract reads every schema as a lenient one */
+    MessageComponents(boolean readsLeniently) {
+        this.readsLeniently = readsLeniently;
+    }
+
     ObjectNode components() {
         return components;
     }
 
     /** Adds a message unless it is there, and gives its name. */
     String add(Schema<?> schema) {
-        return plain.computeIfAbsent(schema, this::define);
+        return addOnce(plain, schema, this::define);
     }
 
     /** As {@link #add}, for the reply that carries a declared error. */
     String addError(String code, Schema<?> schema) {
-        return errors.computeIfAbsent(schema, error -> {
-            String id = define(error);
-            ObjectNode message = message(id).put("summary", "The declared error " + code + ".");
-            ObjectNode headers = message.withObjectProperty("headers").put("type", "object");
-            headers.withObjectProperty("properties")
-                    .putObject(Names.ERROR_CODE)
-                    .put("type", "string")
-                    .put("const", code);
-            headers.withArrayProperty("required").add(Names.ERROR_CODE);
+        return addOnce(errors, schema, error -> defineError(code, error));
+    }
 
-            if (!isJson(error)) {
-                return id;
-            }
-            moveMessageOutOf(headers);
-            ObjectNode envelope = message.objectNode().put("type", "object");
-            envelope.putObject("properties").putObject("message").put("type", "string");
-            envelope.withObjectProperty("properties").set("data", message.get("payload"));
-            envelope.putArray("required").add("message").add("data");
-            message.set("payload", envelope);
+    /** Each earlier version that the schema reads is a message of its own. */
+    private String addOnce(Map<Schema<?>, String> known, Schema<?> schema, Function<Schema<?>, String> definition) {
+        String id = known.get(schema);
+        if (id != null) {
             return id;
-        });
+        }
+        id = definition.apply(schema);
+        known.put(schema, id);
+        ObjectNode message = message(id);
+        if (schema.version() != 1) {
+            message.put(ExportedMessage.VERSION, schema.version());
+            requireHeader(message, MessageVersion.HEADER).put("type", "integer").put("const", schema.version());
+        }
+        schema.upgrades()
+                .forEach((version, earlier) -> message.withObjectProperty(ExportedMessage.UPGRADES)
+                        .put(version.toString(), addOnce(known, earlier.version(version), definition)));
+        return id;
+    }
+
+    private String defineError(String code, Schema<?> error) {
+        String id = define(error);
+        ObjectNode message = message(id).put("summary", "The declared error " + code + ".");
+        requireHeader(message, Names.ERROR_CODE).put("type", "string").put("const", code);
+        if (!isJson(error)) {
+            return id;
+        }
+        moveMessageOutOf(message.withObjectProperty("headers"));
+        ObjectNode envelope = message.objectNode().put("type", "object");
+        envelope.putObject("properties").putObject("message").put("type", "string");
+        envelope.withObjectProperty("properties").set("data", message.get("payload"));
+        envelope.putArray("required").add("message").add("data");
+        message.set("payload", envelope);
+        return id;
+    }
+
+    /** Gives the header's schema, to be filled in. */
+    private static ObjectNode requireHeader(ObjectNode message, String name) {
+        ObjectNode headers = message.withObjectProperty("headers").put("type", "object");
+        ObjectNode schema = headers.withObjectProperty("properties").putObject(name);
+        headers.withArrayProperty("required").add(name);
+        return schema;
     }
 
     /** Marks a request or reply as carrying AMQP's correlation id. */
@@ -93,8 +125,9 @@ final class MessageComponents {
         } else {
             JsonSchemas schemas = new JsonSchemas(schema);
             schemas.headers().ifPresent(headers -> message.set("headers", headers));
-            payload = schemas.payload(home);
-            if (schema.equals(schema.lenient())) {
+            boolean lenient = schema.equals(schema.lenient());
+            payload = schemas.payload(home, lenient || readsLeniently);
+            if (lenient) {
                 message.put(JsonSchemas.LENIENT, true);
             }
         }

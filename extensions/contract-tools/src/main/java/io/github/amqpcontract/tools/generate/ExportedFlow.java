@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.document.AsyncApiExporter;
+import io.github.amqpcontract.tools.document.FlowEntries;
 import io.github.amqpcontract.tools.document.Manifest;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.topology.ArgumentTables;
@@ -42,7 +43,7 @@ final class ExportedFlow {
         for (DocumentNode layout : document.at(Manifest.KEY, "flow", "layouts").children()) {
             String name = layout.key();
             String text = layout.text().orElse("");
-            if (text.equals("per instance")) {
+            if (text.equals(FlowEntries.PER_INSTANCE)) {
                 Queue queue = Queue.perInstance(name);
                 DocumentNode channel = channels.getOrDefault(name, layout);
                 for (Map.Entry<String, JsonNode> argument : DeclarationSettings.table(

@@ -28,6 +28,24 @@ public final class JsonSchemas {
     /** On an enum: the value that a reader takes an unknown one for. */
     public static final String ENUM_DEFAULT = "x-enum-default";
 
+    /** On a field: the other names that a reader takes for it. */
+    public static final String ALIASES = "x-aliases";
+
+    /** On an enum: for each other text that a reader takes, the value that it stands for. */
+    public static final String ENUM_ALIASES = "x-enum-aliases";
+
+    /** On a field that is not required, because it has a default: it is sent all the same, and is never null. */
+    public static final String ALWAYS_SENT = "x-always-sent";
+
+    /** On a required field that states no default: a reader fills it in all the same. */
+    public static final String FILLED_IN = "x-filled-in";
+
+    /** On a value of which a reader asks more than its type says: a number's format, {@code boolean} or {@link #CUSTOM}. */
+    public static final String READ_AS = "x-read-as";
+
+    /** A deserializer of the user's reads the value. */
+    public static final String CUSTOM = "custom";
+
     /** On an object that a builder makes. Documents without this keyword did not list such an object's required fields. */
     public static final String BUILDER = "x-builder";
 
@@ -48,14 +66,14 @@ public final class JsonSchemas {
     }
 
     /** The body's schema, for a document in which it will stand at this reference. */
-    public ObjectNode payload(String home) {
-        return new ObjectDefinitions(schema, model.root(), home).payload();
+    public ObjectNode payload(String home, boolean lenient) {
+        return new ObjectDefinitions(schema, model.root(), home, lenient).payload();
     }
 
     /** The typed headers, if there are any. */
     public Optional<ObjectNode> headers() {
         List<ObjectNode> each =
-                model.alternatives().stream().map(JsonSchemas::headers).toList();
+                model.alternatives().stream().map(this::headers).toList();
         if (!(model.root().shape() instanceof ValueShape.Union union)
                 || each.stream().distinct().count() <= 1) {
             return each.stream().findFirst().filter(headers -> headers.has("properties"));
@@ -68,12 +86,13 @@ public final class JsonSchemas {
         return Optional.of(headers);
     }
 
-    private static ObjectNode headers(TypeUse message) {
+    private ObjectNode headers(TypeUse message) {
         ObjectNode headers = ValueSchemas.typed("object");
         if (message.shape() instanceof ObjectShape owner) {
             for (ObjectProperty header : owner.headers()) {
-                headers.withObjectProperty("properties")
-                        .set(header.wireName(), ValueSchemas.inHeaders().of(owner, header));
+                ObjectNode value = ValueSchemas.inHeaders().of(owner, header);
+                SchemaInternals.defaultOf(schema, owner, header).ifPresent(constant -> value.set("default", constant));
+                headers.withObjectProperty("properties").set(header.wireName(), value);
                 if (header.required()) {
                     headers.withArrayProperty("required").add(header.wireName());
                 }

@@ -25,11 +25,13 @@ final class ObjectDefinitions {
     private final Schema<?> schema;
     private final TypeUse root;
     private final String home;
+    private final boolean lenient;
     private final Map<JavaType, Integer> uses = new HashMap<>();
     private final Map<JavaType, String> keys = new HashMap<>();
     private final Map<String, JsonNode> definitions = new TreeMap<>();
 
-    ObjectDefinitions(Schema<?> schema, TypeUse root, String home) {
+    ObjectDefinitions(Schema<?> schema, TypeUse root, String home, boolean lenient) {
+        this.lenient = lenient;
         this.schema = schema;
         this.root = root;
         this.home = home;
@@ -100,6 +102,7 @@ final class ObjectDefinitions {
                 ObjectNode field = ValueSchemas.inBody(objects).of(shape, property);
                 SchemaInternals.defaultOf(schema, shape, property)
                         .ifPresent(constant -> field.set("default", constant));
+                ReadingKeywords.ofField(shape, property, lenient, field);
                 add(object, property.wireName(), field, property.required());
             } else if (value instanceof ObjectShape inner && !unwrapping.contains(inner)) {
                 ObjectNode hoisted = fields(inner, objects, unwrapping);
@@ -110,7 +113,7 @@ final class ObjectDefinitions {
                         .forEach(field -> add(
                                 object,
                                 unwrapped.prefix() + field.getKey() + unwrapped.suffix(),
-                                field.getValue(),
+                                ReadingKeywords.hoisted((ObjectNode) field.getValue()),
                                 property.required() && required.contains(field.getKey())));
             }
         }

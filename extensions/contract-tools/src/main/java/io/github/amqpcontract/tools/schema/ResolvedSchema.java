@@ -2,6 +2,7 @@ package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.tools.input.DocumentFolder;
@@ -203,6 +204,36 @@ public final class ResolvedSchema {
                 .filter(part -> !isNoChoice(part, choices(part.child("anyOf")))
                         || part.json().has("properties"))
                 .toList();
+    }
+
+    /** A keyword's value, or a missing node. */
+    public JsonNode json(String keyword) {
+        return first(keyword).map(DocumentNode::json).orElse(MissingNode.getInstance());
+    }
+
+    /** The schema under a keyword such as {@code items}, if there is one. */
+    public Optional<ResolvedSchema> child(String keyword) {
+        return first(keyword).filter(child -> child.json().isObject()).map(ResolvedSchema::new);
+    }
+
+    /** An object's fields by name, or a pair's items by position. */
+    public Map<String, ResolvedSchema> fields() {
+        Map<String, ResolvedSchema> fields = new LinkedHashMap<>();
+        properties().forEach((name, schemas) -> fields.put(name, new ResolvedSchema(schemas)));
+        first("items")
+                .filter(items -> items.json().isArray())
+                .ifPresent(items -> items.children().forEach(item -> fields.put(item.key(), new ResolvedSchema(item))));
+        return fields;
+    }
+
+    /** The cases of a sealed type that the library exported, by their names on the wire. */
+    public Map<String, ResolvedSchema> cases() {
+        Map<String, ResolvedSchema> cases = new LinkedHashMap<>();
+        Stream.concat(all("oneOf"), all("anyOf"))
+                .flatMap(list -> list.children().stream())
+                .filter(member -> member.json().has(JsonSchemas.CASE))
+                .forEach(member -> cases.put(member.json().get(JsonSchemas.CASE).asText(), new ResolvedSchema(member)));
+        return cases;
     }
 
     /** All its parts as one schema, without the choice of null. Where they disagree, the outermost wins. */
