@@ -123,7 +123,7 @@ class AsyncApiTest {
 
         assertThat(export(Contract.of(event(Bill.class).modules(module)))
                         .at("/components/schemas/Bill/properties/total"))
-                .isEqualTo(json("{}"));
+                .isEqualTo(json("{\"x-read-as\": \"custom\"}"));
     }
 
     sealed interface Tender {
