@@ -2,9 +2,11 @@ package io.github.amqpcontract;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.routing.KeyTemplate;
+import io.github.amqpcontract.sensitive.SensitivePaths;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.DelayLevels;
 import io.github.amqpcontract.wire.MessageVersion;
+import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.Partitions;
 import io.github.amqpcontract.wire.RandomIds;
 import io.github.amqpcontract.wire.Sendable;
@@ -233,6 +235,11 @@ public final class Outgoing<T> {
                 .timestamp(envelope.timestamp().orElse(null))
                 .persistent(envelope.isPersistent())
                 .mandatory(!route.allowsUnrouted());
+        SensitivePaths sensitive = route.schema().sensitivePaths();
+        if (!sensitive.isEmpty()) {
+            // The broker may dead-letter it before any worker has seen it.
+            addressed.header(Names.SENSITIVE, sensitive.toString());
+        }
         String partitionKey = route.partitionKey().orElse(null);
         if (partitionKey != null) {
             route.schema().keyValue(payload, partitionKey).ifPresent(value -> Partitions.stamp(addressed, value));

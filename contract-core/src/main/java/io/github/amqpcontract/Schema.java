@@ -7,6 +7,8 @@ import io.github.amqpcontract.codec.Codec;
 import io.github.amqpcontract.codec.Codecs;
 import io.github.amqpcontract.codec.PlainFormats;
 import io.github.amqpcontract.codec.SchemaInternals;
+import io.github.amqpcontract.sensitive.SensitivePathFinder;
+import io.github.amqpcontract.sensitive.SensitivePaths;
 import io.github.amqpcontract.wire.MessageVersion;
 import io.github.amqpcontract.wire.Sendable;
 import java.util.Arrays;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Schema<T> {
     static {
         SchemaInternals.install(Schema::codec);
+        SensitivePaths.install(Schema::sensitivePaths);
     }
 
     private final Class<T> type;
@@ -47,6 +50,9 @@ public final class Schema<T> {
 
     /** Set without a lock, in the same way. */
     private @Nullable List<String> versionProblems;
+
+    /** Set without a lock, in the same way. */
+    private @Nullable SensitivePaths sensitivePaths;
 
     private Schema(
             Class<T> type,
@@ -265,8 +271,18 @@ public final class Schema<T> {
 
     /** Why the type cannot be a schema, or its versions make no sense. */
     List<String> problems() {
-        return Stream.concat(codec().problems().stream(), versionProblems().stream())
+        return Stream.of(codec().problems(), versionProblems(), SensitivePathFinder.problems(this))
+                .flatMap(List::stream)
                 .toList();
+    }
+
+    SensitivePaths sensitivePaths() {
+        SensitivePaths known = sensitivePaths;
+        if (known == null) {
+            known = SensitivePathFinder.find(this);
+            sensitivePaths = known;
+        }
+        return known;
     }
 
     /** What may go wrong with a type that can be a schema. */

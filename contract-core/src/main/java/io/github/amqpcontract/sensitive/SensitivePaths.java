@@ -10,6 +10,9 @@ import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +40,8 @@ public final class SensitivePaths {
 
     private static final List<String> EVERYTHING = List.of(BODY, HEADERS + ANY);
 
+    private static final AtomicReference<Function<Schema<?>, SensitivePaths>> OF_SCHEMA = new AtomicReference<>();
+
     private final List<String> paths;
     private final String text;
 
@@ -52,9 +57,14 @@ public final class SensitivePaths {
         return all.text.length() > MAX_LENGTH ? new SensitivePaths(EVERYTHING) : all;
     }
 
+    /** A schema keeps its own paths, and installs the way to them before the first schema exists. */
+    public static void install(Function<Schema<?>, SensitivePaths> ofSchema) {
+        OF_SCHEMA.compareAndSet(null, ofSchema);
+    }
+
     /** Those of its type, and of every earlier version that it reads. */
     public static SensitivePaths of(Schema<?> schema) {
-        return SensitivePathFinder.find(schema);
+        return Objects.requireNonNull(OF_SCHEMA.get()).apply(schema);
     }
 
     /** Those that the message names itself. */
