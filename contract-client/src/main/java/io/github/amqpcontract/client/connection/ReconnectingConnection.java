@@ -105,6 +105,11 @@ public final class ReconnectingConnection {
         return opener.open(purpose);
     }
 
+    /** What its owner gave as {@code connectionName}. */
+    public String name() {
+        return opener.name();
+    }
+
     /** The broker of the open connection, or else of the last one. Null before the first. */
     public @Nullable InetSocketAddress broker() {
         return broker;

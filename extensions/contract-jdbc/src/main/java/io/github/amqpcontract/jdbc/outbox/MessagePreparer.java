@@ -6,6 +6,7 @@ import io.github.amqpcontract.Outgoing;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
+import io.github.amqpcontract.wire.Causation;
 import io.github.amqpcontract.wire.DirectAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,12 +50,14 @@ public record MessagePreparer(Limits limits, Supplier<? extends Map<String, ?>> 
                     ValidationError.of("expiration", "is zero, so it would be over before a dispatcher came"));
         }
         Map<String, ?> added = Objects.requireNonNull(headers.get(), "the outbox's headers supplier returned null");
-        if (added.isEmpty() && message.messageId().isPresent()) {
+        String cause = Causation.HANDLED.get();
+        if (added.isEmpty() && cause == null && message.messageId().isPresent()) {
             return Result.ok(new MessageRow(message));
         }
-        return message.toBuilder()
+        Encoded caused = Causation.stamped(message, cause);
+        return caused.toBuilder()
                 .headers(added)
-                .headers(message.headers())
+                .headers(caused.headers())
                 .messageId(message.messageId().orElseGet(() -> UUID.randomUUID().toString()))
                 .build()
                 .check(limits)
