@@ -195,12 +195,10 @@ public final class Workflow<S> implements StateMachine {
         return function == null ? null : (none, message) -> function.apply((T) message);
     }
 
-    @SuppressWarnings("unchecked") // the signatures let a transition give nothing else, and a step only hands its state out
+    @SuppressWarnings(
+            "unchecked") // the signatures let a transition give nothing else, and a step only hands its state out
     private Result<Step<S>, String> run(
-            Optional<Clause> transition,
-            @Nullable Object state,
-            @Nullable Object message,
-            Supplier<String> missing) {
+            Optional<Clause> transition, @Nullable Object state, @Nullable Object message, Supplier<String> missing) {
         if (transition.isEmpty()) {
             return Result.err(missing.get());
         }
@@ -227,8 +225,8 @@ public final class Workflow<S> implements StateMachine {
             return Optional.empty();
         }
         if (step.isEnd() || rules.flatMap(StateRules::onTimeout).isEmpty()) {
-            return Optional.of("sets a timeout, but "
-                    + (step.isEnd() ? "ends the instance." : state + " has no onTimeout."));
+            return Optional.of(
+                    "sets a timeout, but " + (step.isEnd() ? "ends the instance." : state + " has no onTimeout."));
         }
         return timeout.isNegative() || timeout.compareTo(SqlSession.LONGEST) > 0
                 ? Optional.of("sets a timeout of " + timeout + ". It must be from zero to 100 years.")

@@ -141,8 +141,8 @@ public final class WorkflowRunner<S> implements AutoCloseable {
     @CheckReturnValue
     public Result<List<WorkflowInstance>, Void> oldest(Class<? extends S> state, Duration age, int limit) {
         if (state == null || !workflow().states().contains(state.getSimpleName())) {
-            return Result.defect(
-                    new IllegalArgumentException(state + " is not one of the states " + workflow().states() + "."));
+            return Result.defect(new IllegalArgumentException(
+                    state + " is not one of the states " + workflow().states() + "."));
         }
         return WorkflowTable.of(dataSource).oldest(workflow().name(), state.getSimpleName(), age, limit);
     }

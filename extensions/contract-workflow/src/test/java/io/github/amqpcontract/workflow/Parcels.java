@@ -74,13 +74,19 @@ public final class Parcels {
                 })
                 .on(Printing.class, PRINTED, (printing, printed) -> Step.end(new Done()))
                 .withoutTimeout(Printing.class)
-                .on(Failed.class, PAID, (failed, paid) -> Step.end(new Refunded())
-                        .send(TASK.message(new Task(paid.parcel(), "refund"))));
+                .on(
+                        Failed.class,
+                        PAID,
+                        (failed, paid) ->
+                                Step.end(new Refunded()).send(TASK.message(new Task(paid.parcel(), "refund"))));
     }
 
     private static Queue queue(String name) {
         return Queue.classic(name)
-                .retry(Retry.ttlBackoff().maxRetries(2).initialDelay(Duration.ofSeconds(30)).multiplier(1))
+                .retry(Retry.ttlBackoff()
+                        .maxRetries(2)
+                        .initialDelay(Duration.ofSeconds(30))
+                        .multiplier(1))
                 .deadLetterQueue();
     }
 }

@@ -27,14 +27,16 @@ record WorkflowDatabase(String name, String vendor, Supplier<String> newUrl) {
         return switch (name) {
             case "postgresql" -> {
                 Lazy<Postgres> server = Lazy.of(() -> Postgres.start("fsync=off"));
-                yield Stream.of(new WorkflowDatabase(name, name, () -> server.get().newSchema()));
+                yield Stream.of(
+                        new WorkflowDatabase(name, name, () -> server.get().newSchema()));
             }
             case "h2" ->
                 Stream.of(new WorkflowDatabase(
                         name, name, () -> "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1"));
             case "mysql" -> withEachDriver(MySqlProduct.MYSQL, MySqlProduct.MARIADB, "");
             case "mariadb" ->
-                withEachDriver(MySqlProduct.MARIADB, MySqlProduct.MYSQL, "&sessionVariables=innodb_snapshot_isolation=ON");
+                withEachDriver(
+                        MySqlProduct.MARIADB, MySqlProduct.MYSQL, "&sessionVariables=innodb_snapshot_isolation=ON");
             default -> throw new IllegalArgumentException("There is no database named " + name);
         };
     }
@@ -44,11 +46,13 @@ record WorkflowDatabase(String name, String vendor, Supplier<String> newUrl) {
         Lazy<MySqlServer> server = Lazy.of(() -> MySqlServer.start(
                 product, "default-time-zone=+09:00", "innodb-flush-log-at-trx-commit=0", "sync-binlog=0"));
         return Stream.of(
-                new WorkflowDatabase(product.toString(), "mysql", () -> server.get().newDatabase(product)),
+                new WorkflowDatabase(
+                        product.toString(), "mysql", () -> server.get().newDatabase(product)),
                 new WorkflowDatabase(
                         product + " with the driver of " + other,
                         "mysql",
-                        () -> server.get().newDatabase(other) + "&useAffectedRows=true&useServerPrepStmts=true" + options));
+                        () -> server.get().newDatabase(other) + "&useAffectedRows=true&useServerPrepStmts=true"
+                                + options));
     }
 
     HikariDataSource open() {

@@ -10,7 +10,11 @@ import static io.github.amqpcontract.workflow.Parcels.shipping;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.Command;
+import io.github.amqpcontract.Exchange;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.jdbc.Inbox;
@@ -37,11 +41,11 @@ import org.junit.jupiter.api.Test;
 
 /** Messages, handed to the handlers with no broker between. */
 class WorkflowMessagesTest extends StoredWorkflowTest {
-    sealed interface Renamed {}
+    sealed interface ShipmentV2 {}
 
-    record Charging(String parcel, int grams, String currency) implements Renamed {}
+    record Charging(String parcel, String currency) implements ShipmentV2 {}
 
-    record Closed(String currency) implements Renamed {}
+    record Closed(String currency) implements ShipmentV2 {}
 
     @Test
     void aStepCommitsItsStateAndItsMessagesOnceHoweverOftenItsMessageComes() throws Exception {
@@ -72,7 +76,12 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
             }
         });
 
-        book(closeAfter(WorkflowRunner.of(shipping(), database).inbox(watching).start().getOrThrow()), "P-1");
+        book(
+                closeAfter(WorkflowRunner.of(shipping(), database)
+                        .inbox(watching)
+                        .start()
+                        .getOrThrow()),
+                "P-1");
 
         assertThat(seenBeforeCommit).isEmpty();
         assertThat(tasks()).containsExactly("pay P-1");
@@ -183,9 +192,12 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
                         throw new ArithmeticException("a bug");
                     }
                 })
-                .on(Paying.class, PRINTED, (paying, printed) -> Step.end(new Done())
-                        .send(TASK.message(new Task("P-1", "good")))
-                        .send(TASK.message(new Task("P-1", null)))));
+                .on(
+                        Paying.class,
+                        PRINTED,
+                        (paying, printed) -> Step.end(new Done())
+                                .send(TASK.message(new Task("P-1", "good")))
+                                .send(TASK.message(new Task("P-1", null)))));
         book(runner, "P-1");
 
         assertThat(defect(attempt(runner, BOOKED, new Booked("P-0", LONG))))
@@ -201,9 +213,52 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
     }
 
     @Test
+    void twoWorkflowsThatReadOneStreamEachGetEveryMessage() {
+        Command<Paid> log =
+                Command.of(Queue.stream("log").retry(Retry.immediateRequeue()).deadLetterQueue(), Paid.class);
+        Delivery<Paid> delivery = Delivery.of(log, new Paid("P-1")).getOrThrow();
+
+        for (String name : List.of("one", "other")) {
+            WorkflowRunner<Shipment> runner = run(
+                    Workflow.of(name, Shipment.class).key(log, Paid::parcel).start(log, paid -> Step.end(new Done())));
+            attempt(runner, log, delivery).getOrThrow();
+
+            assertThat(runner.find("P-1").getOrThrow()).isPresent();
+        }
+    }
+
+    @Test
+    void anInstancesMessagesShareAnOrderingKeyUnlessTheirRouteIsPartitioned() throws Exception {
+        Command<Task> sorted = Command.of(
+                        Exchange.direct("depots"),
+                        "sort",
+                        Queue.quorum("sorting").partitions(2),
+                        Task.class)
+                .partitionedBy("what");
+        WorkflowRunner<Shipment> runner = run(shipping()
+                .on(
+                        Paying.class,
+                        PRINTED,
+                        (paying, printed) -> Step.end(new Done())
+                                .send(sorted.message(new Task("P-1", "north")))
+                                .send(TASK.message(new Task("P-1", "file")))));
+        book(runner, "P-1");
+
+        deliver(runner, PRINTED, new Printed("P-1"));
+
+        List<String> keys = Transaction.run(
+                database,
+                sql -> sql.query(
+                        "SELECT ordering_key FROM amqp_outbox",
+                        row -> sql.dialect().text(row, "ordering_key")));
+        assertThat(keys).containsExactlyInAnyOrder("shipping/P-1", "shipping/P-1", "north");
+    }
+
+    @Test
     void keysAreKeptAsExactText() {
         WorkflowRunner<Shipment> runner = run(shipping());
-        List<String> keys = List.of("a", "A", "a ", "á", "a\0", "a\\0", "'; --", "😀".repeat(127), "界".repeat(255), "7");
+        List<String> keys =
+                List.of("a", "A", "a ", "á", "a\0", "a\\0", "'; --", "😀".repeat(127), "界".repeat(255), "7");
 
         keys.forEach(key -> book(runner, key));
 
@@ -211,7 +266,8 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
                 .map(WorkflowInstance::key)
                 .containsExactlyInAnyOrderElementsOf(keys);
         assertThat(runner.find(7).getOrThrow()).contains(new Paying("7", 0));
-        assertThat(error(attempt(runner, BOOKED, new Booked("a".repeat(256), LONG))).toString())
+        assertThat(error(attempt(runner, BOOKED, new Booked("a".repeat(256), LONG)))
+                        .toString())
                 .contains("reject", "the limit is 255");
         assertThat(defect(runner.find(new byte[] {1}))).hasMessageContaining("no toString()");
     }
@@ -221,7 +277,7 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
         try (WorkflowRunner<Shipment> before = run(shipping())) {
             book(before, "P-1");
         }
-        try (WorkflowRunner<Renamed> broken = run(renamed(Schema.of(Renamed.class)))) {
+        try (WorkflowRunner<ShipmentV2> broken = run(renamed(Schema.of(ShipmentV2.class)))) {
             HandlerError waits = error(attempt(broken, PAID, new Paid("P-1")));
             book(broken, "P-2");
             deliver(broken, PAID, new Paid("P-2"));
@@ -231,9 +287,9 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
             assertThat(defect(broken.find("P-1"))).hasMessageContaining("cannot be read");
         }
 
-        WorkflowRunner<Renamed> mended = run(renamed(Schema.of(Renamed.class)
-                .version(2)
-                .upgrade(1, Shipment.class, old -> new Charging(((Paying) old).parcel(), 0, "EUR"))));
+        Schema<ShipmentV2> states =
+                Schema.of(ShipmentV2.class).version(2).upgrade(1, Shipment.class, old -> inEuros(old));
+        WorkflowRunner<ShipmentV2> mended = run(renamed(states));
         deliver(mended, PAID, new Paid("P-1"));
 
         assertThat(mended.find("P-1").getOrThrow()).contains(new Closed("EUR"));
@@ -253,7 +309,9 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
             }
         }
         try (Transaction earlier = Transaction.begin(database)) {
-            Outbox.of(database).add(earlier.connection(), TASK, new Task("P-0", "pay")).getOrThrow();
+            Outbox.of(database)
+                    .add(earlier.connection(), TASK, new Task("P-0", "pay"))
+                    .getOrThrow();
             earlier.commit();
         }
         assertThat(defect(WorkflowRunner.of(shipping(), database).start()))
@@ -266,11 +324,15 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
         assertThat(tasks()).containsExactly("pay P-0", "pay P-1");
     }
 
-    private static Workflow<Renamed> renamed(Schema<Renamed> states) {
+    private static ShipmentV2 inEuros(Shipment old) {
+        return old instanceof Paying paying ? new Charging(paying.parcel(), "EUR") : new Closed("EUR");
+    }
+
+    private static Workflow<ShipmentV2> renamed(Schema<ShipmentV2> states) {
         return Workflow.of("shipping", states)
                 .key(BOOKED, Booked::parcel)
                 .key(PAID, Paid::parcel)
-                .start(BOOKED, booked -> Step.to(new Charging(booked.parcel(), 0, "USD")))
+                .start(BOOKED, booked -> Step.to(new Charging(booked.parcel(), "USD")))
                 .on(Charging.class, PAID, (charging, paid) -> Step.end(new Closed(charging.currency())))
                 .withoutTimeout(Charging.class);
     }

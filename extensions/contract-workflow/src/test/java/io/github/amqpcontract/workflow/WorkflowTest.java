@@ -24,7 +24,6 @@ import io.github.amqpcontract.workflow.Parcels.Paid;
 import io.github.amqpcontract.workflow.Parcels.Paying;
 import io.github.amqpcontract.workflow.Parcels.Printed;
 import io.github.amqpcontract.workflow.Parcels.Printing;
-import io.github.amqpcontract.workflow.Parcels.Refunded;
 import io.github.amqpcontract.workflow.Parcels.Shipment;
 import io.github.amqpcontract.workflow.Parcels.Task;
 import io.github.amqpcontract.workflow.Parcels.Weighed;
@@ -48,7 +47,8 @@ class WorkflowTest {
 
     @Test
     void transitionsRunAsPlainFunctions() {
-        Step<Shipment> started = shipping().step(BOOKED, new Booked("P-1", LONG)).getOrThrow();
+        Step<Shipment> started =
+                shipping().step(BOOKED, new Booked("P-1", LONG)).getOrThrow();
         Step<Shipment> timedOut = shipping().stepOnTimeout(started.state()).getOrThrow();
 
         assertThat(started.state()).isEqualTo(PAYING);
@@ -81,7 +81,10 @@ class WorkflowTest {
                 .satisfiesExactly(
                         problem -> assertThat(problem).contains("paid", "has no key"),
                         problem -> assertThat(problem).contains("Paying waits for Paid and has no onTimeout"));
-        assertThat(careless.key(PAID, Paid::parcel).withoutTimeout(Paying.class).check().isOk())
+        assertThat(careless.key(PAID, Paid::parcel)
+                        .withoutTimeout(Paying.class)
+                        .check()
+                        .isOk())
                 .isTrue();
     }
 
@@ -90,18 +93,24 @@ class WorkflowTest {
         Command<Paid> once = Command.of(Queue.quorum("once").deadLetterQueue(), Paid.class);
         Workflow<Shipment> workflow = shipping().key(once, Paid::parcel).ignore(Paying.class, once);
 
-        assertThat(WorkflowRunner.of(workflow, new HikariDataSource()).keepEnded(ZERO).start().toString())
+        assertThat(WorkflowRunner.of(workflow, new HikariDataSource())
+                        .keepEnded(ZERO)
+                        .start()
+                        .toString())
                 .contains("Err", "\"once\" has no retries", "keepEnded");
     }
 
     @Test
     void declaringNeverThrowsAndTheCheckNamesEachMistake() {
-        assertThat(problemsOf(Workflow.<Shipment>of(null, (Class<Shipment>) null).key(null, null).on(null, PAID, null)))
+        assertThat(problemsOf(Workflow.<Shipment>of(null, (Class<Shipment>) null)
+                        .key(null, null)
+                        .on(null, PAID, null)))
                 .anyMatch(problem -> problem.contains("its name"))
                 .anyMatch(problem -> problem.contains("its states"))
                 .anyMatch(problem -> problem.contains("on(Paid) was given null"))
                 .anyMatch(problem -> problem.contains("nothing starts it"));
-        assertThat(problemsOf(shipping().key(PAID, Paid::parcel).ignoreUnknown(BOOKED).key(TASK, Task::parcel)))
+        assertThat(problemsOf(
+                        shipping().key(PAID, Paid::parcel).ignoreUnknown(BOOKED).key(TASK, Task::parcel)))
                 .satisfiesExactly(
                         problem -> assertThat(problem).contains("more than one start() or ignoreUnknown()"),
                         problem -> assertThat(problem).contains("has 2 keys"),
@@ -123,7 +132,9 @@ class WorkflowTest {
 
         assertThat(workflow.check().isOk()).isTrue();
         assertThat(workflow.step(PAYING, WEIGHED, weighed).getOrThrow().state()).isEqualTo(new Paying("P-1", 5));
-        assertThat(workflow.step(new Printing("P-1"), WEIGHED, weighed).getOrThrow().state())
+        assertThat(workflow.step(new Printing("P-1"), WEIGHED, weighed)
+                        .getOrThrow()
+                        .state())
                 .isEqualTo(new Failed());
     }
 
@@ -165,7 +176,9 @@ class WorkflowTest {
         return workflow.check()
                 .<List<String>>match(
                         sound -> List.of(),
-                        error -> error.problems().stream().map(ContractError.Problem::message).toList(),
+                        error -> error.problems().stream()
+                                .map(ContractError.Problem::message)
+                                .toList(),
                         cause -> {
                             throw new AssertionError(cause);
                         });

@@ -13,6 +13,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.github.amqpcontract.Sensitive;
 import io.github.amqpcontract.workflow.Parcels.Booked;
 import io.github.amqpcontract.workflow.Parcels.Failed;
 import io.github.amqpcontract.workflow.Parcels.Paid;
@@ -31,6 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /** Timeouts, and what shows of the instances that wait. */
 class WorkflowTimeoutsTest extends StoredWorkflowTest {
+    record Contact(@Sensitive String email) {}
+
     @Test
     void aTimeoutThatFallsDueDuringItsReplyNeverFires() throws Exception {
         Hold hold = closeAfter(new Hold("paid P-1"));
@@ -114,7 +117,8 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
 
         book(runner, "P-1");
 
-        eventually(() -> assertThat(runner.oldest(Paying.class, ZERO, 1).getOrThrow().get(0).timeoutAt())
+        eventually(() -> assertThat(
+                        runner.oldest(Paying.class, ZERO, 1).getOrThrow().get(0).timeoutAt())
                 .isEmpty());
         assertThat(runner.find("P-1").getOrThrow()).contains(new Paying("P-1", 3));
     }
@@ -148,6 +152,23 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
     }
 
     @Test
+    void aFailureShowsNoSensitiveValueOfTheState() {
+        WorkflowRunner<Contact> runner = run(Workflow.of("contacts", Contact.class)
+                .key(BOOKED, Booked::parcel)
+                .start(BOOKED, booked -> Step.to(new Contact("ada@example.org")).timeout(ZERO))
+                .on(Contact.class, BOOKED, (contact, again) -> fail(contact))
+                .onTimeout(Contact.class, WorkflowTimeoutsTest::fail));
+        book(runner, "P-1");
+
+        Throwable thrown = defect(outcomeOf(runner, BOOKED, new Booked("P-1", LONG)));
+
+        assertThat(thrown).hasMessageContaining("email=***").hasNoCause();
+        eventually(() -> assertThat(
+                        runner.oldest(Contact.class, ZERO, 1).getOrThrow().toString())
+                .contains("cannot reach Contact[email=***]"));
+    }
+
+    @Test
     void stuckInstancesAreListedByStateAndAgeWithoutTheWorkflowsClasses() throws Exception {
         WorkflowRunner<Shipment> runner = run(shipping());
         for (String parcel : List.of("oldest", "older", "new")) {
@@ -160,15 +181,22 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
         WorkflowTable table = WorkflowTable.of(database);
 
         assertThat(table.counts().getOrThrow())
-                .extracting(StateCount::state, StateCount::isEnded, StateCount::count, count -> count.oldestAge()
-                        .toMinutes())
+                .extracting(
+                        StateCount::state,
+                        StateCount::isEnded,
+                        StateCount::count,
+                        count -> count.oldestAge().toMinutes())
                 .containsExactly(
                         tuple("Paying", false, 3L, 20L),
                         tuple("Printing", false, 1L, 0L),
                         tuple("Failed", true, 1L, 0L));
         assertThat(table.oldest("shipping", "Paying", ofMinutes(5), 10).getOrThrow())
-                .extracting(WorkflowInstance::key, stuck -> Duration.between(
-                        stuck.since(), stuck.timeoutAt().orElseThrow()).plusSeconds(30).toMinutes())
+                .extracting(
+                        WorkflowInstance::key,
+                        stuck -> Duration.between(
+                                        stuck.since(), stuck.timeoutAt().orElseThrow())
+                                .plusSeconds(30)
+                                .toMinutes())
                 .containsExactly(tuple("oldest", 60L), tuple("older", 60L));
         assertThat(table.oldest("shipping", "Paying", ZERO, 1).getOrThrow()).hasSize(1);
         assertThat(table.counts("other").getOrThrow()).isEmpty();
@@ -192,6 +220,10 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
 
         eventually(() -> assertThat(runner.find("ended").getOrThrow()).isEmpty());
         assertThat(runner.find("waiting").getOrThrow()).isPresent();
+    }
+
+    private static Step<Contact> fail(Contact contact) {
+        throw new IllegalArgumentException("cannot reach " + contact);
     }
 
     /** Timeouts begin in the order of their times, so all that were due before this one have had their turn. */

@@ -46,8 +46,9 @@ public final class WorkflowRules {
             problems.add(source + " has more than one start() or ignoreUnknown(). Keep one of them.");
         }
         if (source.queue().retry().maxRetries() == 0) {
-            problems.add(source.queue() + " has no retries, so a message that overtook another would be dead-lettered at"
-                    + " once. Give the queue retry(Retry.ttlBackoff()).");
+            problems.add(
+                    source.queue() + " has no retries, so a message that overtook another would be dead-lettered at"
+                            + " once. Give the queue retry(Retry.ttlBackoff()).");
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.amqpcontract.workflow.run;
 
 import io.github.amqpcontract.Key;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.jdbc.Inbox;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
@@ -41,7 +42,8 @@ public final class MessageSteps<S, T> implements Handler<T> {
         this.source = source;
         this.keyOf = keyOf;
         this.starts = parts.table().start(source).isPresent();
-        this.once = inbox.once((delivery, connection) -> new Attempt(delivery, connection).run());
+        this.once = (source.queue().isStream() ? inbox.sourceName(readerName()) : inbox)
+                .once((delivery, connection) -> new Attempt(delivery, connection).run());
     }
 
     @Override
@@ -53,6 +55,17 @@ public final class MessageSteps<S, T> implements Handler<T> {
             parts.committed();
         }
         return outcome;
+    }
+
+    /** Every reader of a stream gets each message, and must not take another reader's records for its own. */
+    private String readerName() {
+        Route<T> route = source.route();
+        return StoredText.digest(String.join(
+                "\0",
+                parts.workflow().name(),
+                source.queue().name(),
+                route.exchange().name(),
+                route.routingKey()));
     }
 
     /** One transaction's work on one message. */
@@ -98,7 +111,8 @@ public final class MessageSteps<S, T> implements Handler<T> {
                 parts.counts().add(WorkflowEvent.UNREADABLE);
                 return Handler.postpone(unreadable.error(), null);
             }
-            return inState(key, state.getOrThrow(), stored.get().ended());
+            return inState(key, state.getOrThrow(), stored.get().ended())
+                    .recoverDefect(failure -> Result.defect(parts.masked(stored.get(), failure)));
         }
 
         private Result<Void, HandlerError> withoutInstance(String key) throws SQLException {
@@ -132,7 +146,8 @@ public final class MessageSteps<S, T> implements Handler<T> {
             String rest = rules.name() + ", which has no transition for " + Clause.nameOf(source);
             parts.counts().add(ended ? WorkflowEvent.LATE : WorkflowEvent.UNEXPECTED);
             return ended
-                    ? Handler.reject("the message is late: its instance of " + parts.workflow() + " has ended in " + rest)
+                    ? Handler.reject(
+                            "the message is late: its instance of " + parts.workflow() + " has ended in " + rest)
                     : Handler.retry("the instance of " + parts.workflow() + " is in the state " + rest);
         }
 
@@ -160,7 +175,8 @@ public final class MessageSteps<S, T> implements Handler<T> {
 
         private Result<Void, HandlerError> failed(String what, Throwable cause) {
             parts.counts().add(WorkflowEvent.FAILED);
-            return Result.defect(cause instanceof Error ? cause : new IllegalStateException(what + " failed: " + cause, cause));
+            return Result.defect(
+                    cause instanceof Error ? cause : new IllegalStateException(what + " failed: " + cause, cause));
         }
     }
 }

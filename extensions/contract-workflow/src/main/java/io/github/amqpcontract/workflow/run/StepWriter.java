@@ -66,8 +66,7 @@ public final class StepWriter<S> {
         if (tooLarge.isPresent()) {
             throw new IllegalStateException("the step's state " + next.name() + " " + tooLarge.get());
         }
-        boolean stays =
-                !step.isEnd() && table.rulesOf(origin.waitingIn()).equals(Optional.of(next));
+        boolean stays = !step.isEnd() && table.rulesOf(origin.waitingIn()).equals(Optional.of(next));
         Duration wait = step.isEnd() ? keepEnded : step.timeout().orElse(null);
         boolean keepsTimeout = wait == null && stays && !origin.timedOut();
         if (wait == null && !keepsTimeout && !next.isWithoutTimeout() && warnedOf.add(next)) {

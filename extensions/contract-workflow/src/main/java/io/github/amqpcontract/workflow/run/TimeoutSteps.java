@@ -6,6 +6,7 @@ import io.github.amqpcontract.jdbc.sql.SqlSession;
 import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import io.github.amqpcontract.jdbc.sql.Transaction;
+import io.github.amqpcontract.wire.Causation;
 import io.github.amqpcontract.worker.DatabaseOutages;
 import io.github.amqpcontract.workflow.Step;
 import io.github.amqpcontract.workflow.WorkflowEvent;
@@ -79,6 +80,7 @@ final class TimeoutSteps<S> {
         Result<S, String> read = parts.stateOf(stored);
         Result<Step<S>, String> taken = read.flatMap(parts.workflow()::stepOnTimeout);
         if (taken instanceof Result.Ok<Step<S>, String> step) {
+            String before = Causation.swap(stored.causedBy());
             try {
                 var origin = new StepWriter.Origin(key, read.getOrThrow(), true, stored.causedBy());
                 parts.writer().write(transaction.connection(), transaction.sql(), origin, step.value());
@@ -88,10 +90,12 @@ final class TimeoutSteps<S> {
                     throw failure;
                 }
                 taken = Result.defect(failure);
+            } finally {
+                Causation.swap(before);
             }
         }
         parts.counts().add(read.isOk() ? WorkflowEvent.FAILED : WorkflowEvent.UNREADABLE);
-        return taken;
+        return taken.recoverDefect(failure -> Result.defect(parts.masked(stored, failure)));
     }
 
     /** There is no dead-letter queue for a timeout, so it is tried until a deployment mends it or the instance moves on. */

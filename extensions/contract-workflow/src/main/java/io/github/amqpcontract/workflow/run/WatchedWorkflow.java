@@ -3,8 +3,8 @@ package io.github.amqpcontract.workflow.run;
 import io.github.amqpcontract.client.watch.Outlook;
 import io.github.amqpcontract.client.watch.Participant;
 import io.github.amqpcontract.jdbc.sql.StoredText;
+import io.github.amqpcontract.jdbc.sql.StoredTimes;
 import io.github.amqpcontract.jdbc.sql.Transaction;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -42,10 +42,6 @@ public record WatchedWorkflow(RunnerParts<?> parts, DataSource source, TimeoutLo
 
     @Override
     public Object store() throws SQLException {
-        try (Connection connection = source.getConnection()) {
-            return List.of(
-                    parts.workflow().name(),
-                    connection.getMetaData().getURL() + " " + connection.getCatalog() + " " + connection.getSchema());
-        }
+        return List.of("workflow", parts.workflow().name(), StoredTimes.locate(source));
     }
 }

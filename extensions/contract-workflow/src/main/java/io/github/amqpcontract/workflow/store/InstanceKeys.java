@@ -14,7 +14,9 @@ public final class InstanceKeys {
         Object value = key instanceof Optional<?> optional ? optional.orElse(null) : key;
         String text = value == null ? "" : value.toString();
         // Such a text differs from one message to the next, so no two would find the same instance.
-        if (value != null && text.startsWith(value.getClass().getName() + "@")) {
+        if (value != null
+                && !(value instanceof String)
+                && text.startsWith(value.getClass().getName() + "@")) {
             return Result.err("is a " + value.getClass().getSimpleName() + ", which has no toString() of its own");
         }
         return StoredText.keyProblem(text)

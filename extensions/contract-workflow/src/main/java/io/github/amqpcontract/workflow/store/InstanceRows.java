@@ -53,8 +53,7 @@ public final class InstanceRows {
 
     /** Locks a row if its timeout is still due and nobody else has it. */
     public Optional<StoredInstance> lockIfDue(SqlSession sql, String key) throws SQLException {
-        return select(
-                sql, key, " AND NOT ended AND due_at <= " + sql.dialect().now() + " FOR UPDATE SKIP LOCKED");
+        return select(sql, key, " AND NOT ended AND due_at <= " + sql.dialect().now() + " FOR UPDATE SKIP LOCKED");
     }
 
     /** Changes a row that this transaction has locked. */
@@ -131,8 +130,8 @@ public final class InstanceRows {
     public void makeOlder(SqlSession sql, Duration time) throws SQLException {
         SqlDialect dialect = sql.dialect();
         sql.update(
-                "UPDATE " + dialect.byPrimaryKey(TABLE) + " SET due_at = " + dialect.fromNow().replace(dialect.now(), "due_at") + ", entered_at = "
-                        + dialect.fromNow().replace(dialect.now(), "entered_at") + " WHERE workflow = ?",
+                "UPDATE " + dialect.byPrimaryKey(TABLE) + " SET due_at = " + dialect.after("due_at") + ", entered_at = "
+                        + dialect.after("entered_at") + " WHERE workflow = ?",
                 time.negated(),
                 time.negated(),
                 workflow);

@@ -31,7 +31,8 @@ public final class WorkflowSection {
         String crowd = String.format(Locale.ROOT, "With %,d waiting", waiting);
         try (Postgres postgres = Postgres.start("max_wal_size=4GB");
                 var alone = new WorkflowTrials(bench, postgres, 0);
-                var crowded = new WorkflowTrials(bench, postgres, bench.settings().wantsPeer(crowd) ? waiting : 0)) {
+                var crowded =
+                        new WorkflowTrials(bench, postgres, bench.settings().wantsPeer(crowd) ? waiting : 0)) {
             Map<String, Trial<Double>> steps = new LinkedHashMap<>();
             steps.put(INBOX, alone::inboxHandler);
             steps.put(ALONE, alone::steps);
@@ -41,11 +42,16 @@ public final class WorkflowSection {
             timeouts.put(crowd, crowded::timeouts);
 
             bench.print("## Workflows");
-            bench.print("A second, on PostgreSQL " + OutboxTable.serverVersion(postgres) + ". The inbox handler updates"
-                    + " one row and adds one outbox message. A step changes state, sets a timeout and sends one message.");
+            bench.print(
+                    "A second, on PostgreSQL " + OutboxTable.serverVersion(postgres) + ". The inbox handler updates"
+                            + " one row and adds one outbox message. A step changes state, sets a timeout and sends one message.");
             var table = new MarkdownTable("", List.of("Rate", "Cost ÷ the first of its kind"));
             rows(table, "Messages", AlternatingRounds.interleave(bench, "Messages", STEPS, steps), steps.keySet());
-            rows(table, "Timeouts", AlternatingRounds.interleave(bench, "Timeouts", TIMEOUTS, timeouts), timeouts.keySet());
+            rows(
+                    table,
+                    "Timeouts",
+                    AlternatingRounds.interleave(bench, "Timeouts", TIMEOUTS, timeouts),
+                    timeouts.keySet());
             bench.print(table);
             if (bench.settings().wantsPeer(crowd)) {
                 bench.print(crowd + ", counting them by state takes " + millis(crowded::count)
@@ -62,7 +68,9 @@ public final class WorkflowSection {
             MedianAndRange rate = rateOf.apply(name);
             table.row(
                     kind + ": " + name,
-                    List.of(rate, MarkdownTable.ratio(rateOf.apply(measured.get(0)).median(), rate.median())));
+                    List.of(
+                            rate,
+                            MarkdownTable.ratio(rateOf.apply(measured.get(0)).median(), rate.median())));
         }
     }
 

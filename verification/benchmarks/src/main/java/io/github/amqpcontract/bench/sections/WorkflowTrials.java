@@ -41,7 +41,8 @@ final class WorkflowTrials implements AutoCloseable {
     private static final int ACTIVE = 3_000;
     private static final int CONCURRENCY = 8;
     private static final Duration DAY = Duration.ofDays(1);
-    private static final Queue NUDGES = Queue.classic("nudges").retry(Retry.immediateRequeue()).deadLetterQueue();
+    private static final Queue NUDGES =
+            Queue.classic("nudges").retry(Retry.immediateRequeue()).deadLetterQueue();
     private static final Command<Nudge> NUDGE = Command.of(NUDGES, Nudge.class);
     private static final Contract CONTRACT = Contract.of(NUDGE);
 
@@ -88,7 +89,8 @@ final class WorkflowTrials implements AutoCloseable {
     }
 
     double steps(int messages) throws Exception {
-        try (WorkflowRunner<Side> runner = WorkflowRunner.of(SWING, pool).start().getOrThrow()) {
+        try (WorkflowRunner<Side> runner =
+                WorkflowRunner.of(SWING, pool).start().getOrThrow()) {
             return consume(messages, runner.addTo(Worker.builder(CONTRACT)));
         }
     }
@@ -130,7 +132,8 @@ final class WorkflowTrials implements AutoCloseable {
     /** The queue is full before the worker starts. No dispatcher runs, so what the handlers send stays in the outbox. */
     private double consume(int messages, Worker.Builder builder) throws Exception {
         try (var queues = bench.declare(CONTRACT);
-                Client client = Client.builder(CONTRACT).uri(bench.uri()).connect().getOrThrow()) {
+                Client client =
+                        Client.builder(CONTRACT).uri(bench.uri()).connect().getOrThrow()) {
             client.publishAll(IntStream.range(0, messages)
                             .mapToObj(number -> NUDGE.message(new Nudge(number % ACTIVE)))
                             .toList())

@@ -64,8 +64,8 @@ record TripAudit(long trips, Map<Long, String> ends, Map<Long, List<String>> eff
 
     private static void report(List<String> violations, List<String> trips, String what) {
         if (!trips.isEmpty()) {
-            violations.add(
-                    trips.size() + " trips " + what + ", such as " + trips.subList(0, Math.min(EXAMPLES, trips.size())));
+            violations.add(trips.size() + " trips " + what + ", such as "
+                    + trips.subList(0, Math.min(EXAMPLES, trips.size())));
         }
     }
 }

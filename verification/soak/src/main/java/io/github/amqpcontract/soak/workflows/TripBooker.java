@@ -30,7 +30,8 @@ final class TripBooker {
                 long began = System.currentTimeMillis();
                 long next = System.nanoTime() + interval;
                 List<Outgoing<?>> messages = List.of(
-                        TripContract.VOTED.message(new Voted(trips, 1)), TripContract.BOOKED.message(new Booked(trips)));
+                        TripContract.VOTED.message(new Voted(trips, 1)),
+                        TripContract.BOOKED.message(new Booked(trips)));
                 for (Outgoing<?> message : messages) {
                     var unused = runtime.persistently(() -> client.publish(message));
                 }

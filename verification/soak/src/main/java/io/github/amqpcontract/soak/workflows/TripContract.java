@@ -73,18 +73,26 @@ public final class TripContract {
             .key(BOOKED, Booked::trip)
             .key(VOTED, Voted::trip)
             .key(ANSWER, Answer::trip)
-            .start(BOOKED, booked -> Step.to(new Voting(0))
-                    .send(task(booked.trip(), "vote 2"))
-                    .send(task(booked.trip(), "vote 4")))
+            .start(
+                    BOOKED,
+                    booked -> Step.to(new Voting(0))
+                            .send(task(booked.trip(), "vote 2"))
+                            .send(task(booked.trip(), "vote 4")))
             .on(Voting.class, VOTED, TripContract::count)
             .withoutTimeout(Voting.class)
-            .on(Paying.class, ANSWER, (paying, answer) -> answer.paid()
-                    ? Step.end(new Done()).send(task(answer.trip(), "print"))
-                    : Step.end(new Declined()).send(task(answer.trip(), "release")))
+            .on(
+                    Paying.class,
+                    ANSWER,
+                    (paying, answer) -> answer.paid()
+                            ? Step.end(new Done()).send(task(answer.trip(), "print"))
+                            : Step.end(new Declined()).send(task(answer.trip(), "release")))
             .onTimeout(Paying.class, paying -> Step.end(new Expired()).send(task(paying.trip(), "release")))
-            .on(Expired.class, ANSWER, (expired, late) -> late.paid()
-                    ? Step.end(new Refunded()).send(task(late.trip(), "refund"))
-                    : Step.end(new Declined()));
+            .on(
+                    Expired.class,
+                    ANSWER,
+                    (expired, late) -> late.paid()
+                            ? Step.end(new Refunded()).send(task(late.trip(), "refund"))
+                            : Step.end(new Declined()));
 
     static final Contract CONTRACT = Contract.of(TripContract.class);
     static final List<Queue> QUEUES = List.of(STEPS, TASKS);
@@ -94,7 +102,9 @@ public final class TripContract {
     private static Step<? extends Trip> count(Voting voting, Voted vote) {
         int sum = voting.sum() + vote.weight();
         return sum == 7
-                ? Step.to(new Paying(vote.trip())).send(task(vote.trip(), "pay")).timeout(TIMEOUT)
+                ? Step.to(new Paying(vote.trip()))
+                        .send(task(vote.trip(), "pay"))
+                        .timeout(TIMEOUT)
                 : Step.to(new Voting(sum));
     }
 

@@ -37,7 +37,8 @@ public final class TripScenario implements SoakScenario {
 
     private static final int MESSAGES_A_TRIP = 9;
     private static final Duration DRAIN_PATIENCE = Duration.ofMinutes(4);
-    private static final List<String> QUEUES = TripContract.QUEUES.stream().map(Queue::name).toList();
+    private static final List<String> QUEUES =
+            TripContract.QUEUES.stream().map(Queue::name).toList();
 
     /** It is 0 while anything is unsent or has a timeout to come, and otherwise changes with each message that is added. */
     private static final String MARK_OF_REST = "SELECT CASE WHEN EXISTS (SELECT 1 FROM amqp_outbox_scheduled)"
@@ -101,7 +102,8 @@ public final class TripScenario implements SoakScenario {
                         && environment.areEmpty(withRetries)
                         && markOfRest(statement) == mark;
             });
-            for (ChildProcess child : Stream.concat(workers.stream(), runners.stream()).toList()) {
+            for (ChildProcess child :
+                    Stream.concat(workers.stream(), runners.stream()).toList()) {
                 child.stop();
             }
             long deadLetters = 0;

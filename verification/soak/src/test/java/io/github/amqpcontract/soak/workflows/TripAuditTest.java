@@ -22,7 +22,8 @@ class TripAuditTest {
                         violations("Expired", "release"),
                         violations("Done", "print", "print"),
                         violations("Done")))
-                .allSatisfy(found -> assertThat(found).singleElement().asString().contains("1 trips ended in the wrong"));
+                .allSatisfy(
+                        found -> assertThat(found).singleElement().asString().contains("1 trips ended in the wrong"));
     }
 
     @Test
@@ -32,7 +33,10 @@ class TripAuditTest {
     }
 
     private static List<String> violations(String end, String... last) {
-        List<String> effects = Stream.concat(Stream.of("vote 2", "vote 4", "pay"), Stream.of(last)).toList();
-        return new TripAudit(1, Map.of(0L, end), Map.of(0L, effects), 0).outcome().violations();
+        List<String> effects = Stream.concat(Stream.of("vote 2", "vote 4", "pay"), Stream.of(last))
+                .toList();
+        return new TripAudit(1, Map.of(0L, end), Map.of(0L, effects), 0)
+                .outcome()
+                .violations();
     }
 }
