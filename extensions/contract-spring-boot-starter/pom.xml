@@ -74,6 +74,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-workflow</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
       <optional>true</optional>

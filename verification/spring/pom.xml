@@ -49,6 +49,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-workflow</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
       <artifactId>test-databases</artifactId>
       <scope>test</scope>
     </dependency>

@@ -13,6 +13,7 @@ module io.github.amqpcontract.spring {
     requires spring.context;
     requires spring.core;
     requires static io.github.amqpcontract.jdbc;
+    requires static io.github.amqpcontract.workflow;
     requires static java.sql;
     requires static micrometer.core;
     requires static micrometer.observation;

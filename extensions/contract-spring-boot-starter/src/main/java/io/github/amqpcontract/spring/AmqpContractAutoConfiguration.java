@@ -1,6 +1,7 @@
 package io.github.amqpcontract.spring;
 
 import io.github.amqpcontract.Contract;
+import io.github.amqpcontract.StateMachine;
 import io.github.amqpcontract.client.CallInterceptor;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.PublishInterceptor;
@@ -82,6 +83,12 @@ public final class AmqpContractAutoConfiguration {
             ObjectProvider<ContractHandler> handlers,
             ObjectProvider<WorkerCustomizer> customizers) {
         Contract contract = builders.contract();
+        if (beans.getBeanNamesForType(StateMachine.class, true, false).length > 0
+                && !beans.containsBean(WorkflowAutoConfiguration.WORKFLOWS)) {
+            throw new StartupFailure(
+                    "The application has a Workflow bean, and no database to run it on.",
+                    "Add spring-boot-starter-jdbc, and give the application one DataSource, or one that is @Primary.");
+        }
         return new ManagedWorker(context, contract, outermost -> {
             Worker.Builder builder = builders.worker().use(outermost);
             if (HandlerMethodsPostProcessor.HAS_TRANSACTIONS) {

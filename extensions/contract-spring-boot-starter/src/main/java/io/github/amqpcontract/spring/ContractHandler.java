@@ -16,7 +16,7 @@ import java.util.function.UnaryOperator;
 public final class ContractHandler {
     private final UnaryOperator<Worker.Builder> registration;
 
-    private ContractHandler(UnaryOperator<Worker.Builder> registration) {
+    ContractHandler(UnaryOperator<Worker.Builder> registration) {
         this.registration = registration;
     }
 

@@ -21,7 +21,7 @@ import org.springframework.core.annotation.Order;
  * singletons exist.
  */
 @AutoConfiguration(
-        after = {AmqpContractAutoConfiguration.class, OutboxAutoConfiguration.class},
+        after = {AmqpContractAutoConfiguration.class, OutboxAutoConfiguration.class, WorkflowAutoConfiguration.class},
         afterName = {
             "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration",
             // In Spring Boot 3.
@@ -29,7 +29,7 @@ import org.springframework.core.annotation.Order;
         })
 @ConditionalOnClass({MeterRegistry.class, ContractMetrics.class})
 @ConditionalOnBean({MeterRegistry.class, Contract.class})
-@Import(OutboxMetricsConfiguration.class)
+@Import({OutboxMetricsConfiguration.class, WorkflowMetricsConfiguration.class})
 public final class ContractMetricsAutoConfiguration {
     /** Just inside the tracing, so that a measurement can take its span as an exemplar. */
     private static final int ORDER = Ordered.HIGHEST_PRECEDENCE + 1;

@@ -9,7 +9,11 @@ import io.github.amqpcontract.worker.Handler;
  * does for a handler method. Thread-safe.
  *
  * <p>A failure at flush or commit is a failed attempt, which the queue's {@code Retry} covers. A transient failure or a
- * lost connection postpones the message, and uses no attempt.
+ * lost connection postpones the message, and uses no attempt. A failure that the handler swallowed is noticed on
+ * PostgreSQL, MySQL and MariaDB. On the last two, a statement that commits by itself, such as {@code TRUNCATE}, looks like one.
+ *
+ * <p>The same holds in any bean for a {@code @Transactional} method that returns a handler's {@code Result} and begins its
+ * transaction on a handler's thread. One with {@code REQUIRES_NEW}, or with another return type, commits by Spring's rules.
  */
 public final class HandlerTransactions {
     private final TransactionRunner runner;

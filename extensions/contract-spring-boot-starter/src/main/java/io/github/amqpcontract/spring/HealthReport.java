@@ -10,7 +10,7 @@ import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 
 /**
- * The states of the client, the worker and the dispatcher, in Actuator's words but without its types, which Spring Boot 4
+ * The states of the client, the worker, dispatchers and workflows, in Actuator's words but without its types, which Spring Boot 4
  * moved. It asks the broker nothing, so it answers at once in an outage.
  */
 record HealthReport(String status, Map<String, Object> details) {
@@ -23,7 +23,7 @@ record HealthReport(String status, Map<String, Object> details) {
         beans.getBeanProvider(Client.class).ifUnique(it -> parts.put("client", it.health()));
         beans.getBeanProvider(Worker.class).ifUnique(it -> parts.put("worker", it.health()));
         beans.getBeanProvider(DispatcherHealth.class).ifUnique(it -> parts.put("dispatcher", it.health()));
-        beans.getBeanProvider(DispatcherBeans.class).ifUnique(it -> it.report(parts::put));
+        beans.getBeanProvider(HealthParts.class).forEach(it -> it.report(parts::put));
 
         Map<String, Object> details = new LinkedHashMap<>();
         parts.forEach((name, part) -> details.put(name, details(part)));

@@ -30,12 +30,7 @@ final class ManagedDispatcher implements SmartLifecycle, DispatcherHealth {
         }
         Result<OutboxDispatcher, ContractError> started = builder.get().start();
         if (started instanceof Result.Defect<?, ?> defect) {
-            throw new StartupFailure(
-                    "The amqp-contract outbox dispatcher cannot start. "
-                            + defect.cause().getMessage(),
-                    "Check that the database is running and has the outbox's tables."
-                            + " amqp-contract.outbox.migrate=true creates them.",
-                    defect.cause());
+            throw StartupFailure.ofDatabase("outbox dispatcher", defect.cause());
         }
         current = Optional.of(StartupFailure.unless(started, "outbox dispatcher"));
     }

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.spring;
 
+import io.github.amqpcontract.StateMachine;
 import io.github.amqpcontract.worker.Handles;
 import org.springframework.boot.autoconfigure.condition.AnyNestedCondition;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -16,6 +17,9 @@ final class OnWorkerWanted extends AnyNestedCondition {
 
     @ConditionalOnBean(annotation = Handles.class)
     static final class HasHandlerClass {}
+
+    @ConditionalOnBean(StateMachine.class)
+    static final class HasWorkflow {}
 
     @ConditionalOnBooleanProperty("amqp-contract.worker.enabled")
     static final class Enabled {}

@@ -12,7 +12,9 @@ import java.lang.annotation.Target;
  * call, or is left out of the batch. A message that has no id is rejected.
  *
  * <p>It needs contract-jdbc and its tables. It does not need {@code @Transactional}, which can stand beside it to set the
- * isolation or a timeout. On a method where it cannot work, it stops the application's start.
+ * isolation or a timeout. It stops the application's start where it cannot work: on a private or final method, or beside a
+ * propagation that asks for another transaction, such as {@code REQUIRES_NEW}. It uses the application's transaction manager,
+ * or the {@code @Primary} one.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -61,7 +61,7 @@ public final class OutboxAutoConfiguration {
     }
 
     @Bean
-    DispatcherBeans amqpContractDispatcherBeans(ListableBeanFactory beans) {
+    HealthParts amqpContractDispatcherBeans(ListableBeanFactory beans) {
         return report -> beans.getBeansOfType(OutboxDispatcher.class)
                 .forEach((name, dispatcher) -> report.accept(name, dispatcher.health()));
     }

@@ -45,6 +45,14 @@ final class StartupFailure extends RuntimeException {
         return started.getOrThrow();
     }
 
+    static StartupFailure ofDatabase(String service, Throwable cause) {
+        return new StartupFailure(
+                "The amqp-contract " + service + " cannot start. " + cause.getMessage(),
+                "Check that the database is running and has the outbox's tables."
+                        + " amqp-contract.outbox.migrate=true creates them.",
+                cause);
+    }
+
     private static StartupFailure of(ContractError error, String service) {
         boolean handlers =
                 error.problems().stream().anyMatch(problem -> problem.message().contains("no handler"));

@@ -23,6 +23,10 @@ public final class TransactionalInbox {
         this.runner = runner;
     }
 
+    Inbox inbox() {
+        return inbox;
+    }
+
     TransactionalInbox transactionsLike(TransactionDefinition given) {
         return new TransactionalInbox(inbox, runner.like(given));
     }

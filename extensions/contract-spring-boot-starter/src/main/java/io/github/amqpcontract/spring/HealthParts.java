@@ -3,7 +3,7 @@ package io.github.amqpcontract.spring;
 import io.github.amqpcontract.client.Health;
 import java.util.function.BiConsumer;
 
-/** Tells the health indicator of the application's own dispatchers, by their beans' names, with no type of contract-jdbc. */
-interface DispatcherBeans {
+/** Tells the health indicator of parts such as dispatchers and workflows, by name, with no type of an optional module. */
+interface HealthParts {
     void report(BiConsumer<String, Health> to);
 }
