@@ -21,7 +21,30 @@ import org.slf4j.LoggerFactory;
 /**
  * Creates and upgrades the tables. The same SQL files are on the class path for Flyway, under
  * {@code db/amqp-contract/postgresql}, {@code db/amqp-contract/mysql} (for MariaDB too) and {@code db/amqp-contract/h2};
- * either way can follow the other.
+ * either way can follow the other. Version 3 locks the table of scheduled messages while it changes it, so dispatchers may
+ * pause. Scheduling needs version 2, or 3 with an ordering key, and workflows need version 4.
+ *
+ * <ul>
+ *   <li>{@code amqp_outbox}: each message, with its status (pending, parked or sent), lease and last error. One that expired
+ *       there counts as sent, and its last error says so.
+ *   <li>{@code amqp_outbox_scheduled}: each message whose time has not come.
+ *   <li>{@code amqp_outbox_key}: a row to lock for each ordering key in use, and for each id that is being cancelled.
+ *   <li>{@code amqp_inbox}: each handled message's source, id and expiry.
+ *   <li>{@code amqp_stream_offset}: each reader's last finished offset.
+ *   <li>{@code amqp_workflow}: each instance of a workflow, with its state and its timeout.
+ *   <li>{@code amqp_schema_version}: the versions applied. The service's user needs {@code SELECT} on it.
+ * </ul>
+ *
+ * <p>A body is stored as the bytes to publish. Properties and headers are JSON in {@code envelope}, marked
+ * {@code "format": 1}, and headers keep their AMQP types. Later releases read every earlier format. A dispatcher parks a row
+ * in a format that it does not know, so upgrade dispatchers before writers. In keys, ids and routes, a backslash is stored as
+ * {@code \\} and a NUL as {@code \0}. A partition key that is empty or longer than 255 characters is stored as {@code \#} and
+ * its SHA-256, and so is a source of more than 2,048 bytes on MySQL and MariaDB.
+ *
+ * <p>On those two, text is UTF-8 in binary columns, so select {@code CONVERT(last_error USING utf8mb4)} to read one. Times
+ * are in UTC. The library's own transactions are READ COMMITTED, and MariaDB's {@code innodb_snapshot_isolation} does not
+ * apply to its statements. A dispatcher sets {@code wait_timeout} to its lease while it has a connection, so that the
+ * server frees its locks if it freezes.
  */
 public final class JdbcSchema {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcSchema.class);
