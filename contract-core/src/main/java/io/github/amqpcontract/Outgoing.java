@@ -107,9 +107,9 @@ public final class Outgoing<T> {
      * {@code BCC} of your own is refused, and so is a header that contradicts a {@link Header} component of the payload.
      */
     public Outgoing<T> header(String name, Object value) {
-        // Bytes that are passed on with their headers must still say in which version they are.
+        // Bytes that are passed on with their headers must still say in which version they are, and what is sensitive.
         boolean describesBody =
-                MessageVersion.HEADER.equals(name) && route.schema().isPlainBytes();
+                (MessageVersion.HEADER.equals(name) || Names.SENSITIVE.equals(name)) && route.schema().isPlainBytes();
         return TransitHeaders.includes(name, value) && !describesBody
                 ? this
                 : with(envelope.toBuilder().header(name, value));

@@ -29,9 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class SensitiveValues {
     public static final String MASK = "***";
 
-    /** No log line or header keeps more of a text than this. */
-    private static final int LONGEST_TEXT = 16 << 10;
-
+    private static final int MOST_WORDS = 16 << 10;
     private static final String JSON = "application/json";
     private static final Pattern NOT_A_WORD = Pattern.compile("[^\\p{L}\\p{N}]+");
 
@@ -91,10 +89,11 @@ public final class SensitiveValues {
 
     /** The text with {@link #MASK} for each value that it quotes, whole or in part. */
     public String mask(String text) {
-        if (values.isEmpty()) {
-            return text;
-        }
-        return TextMask.apply(text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text, values);
+        return TextMask.apply(text, values);
+    }
+
+    Set<String> values() {
+        return values;
     }
 
     /** The message as it may be shown. If that is another, it has the header {@link Names#MASKED}. */
@@ -164,7 +163,7 @@ public final class SensitiveValues {
             NOT_A_WORD
                     .splitAsStream(text)
                     .filter(word -> word.length() > 2)
-                    .limit(LONGEST_TEXT)
+                    .limit(MOST_WORDS)
                     .forEach(values::add);
         }
     }

@@ -2,6 +2,7 @@ package io.github.amqpcontract.sensitive;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ final class TextMask {
 
     /** In a value up to this length, such as a name or an address, each word counts too. */
     private static final int LONGEST_PHRASE = 64;
+
+    /** No log line or header keeps more of a text than this. */
+    private static final int LONGEST_TEXT = 16 << 10;
 
     private static final int SHORTEST_WORD = 3;
     private static final Pattern SPACE = Pattern.compile("\\s+");
@@ -45,8 +49,11 @@ final class TextMask {
         }
     }
 
-    static String apply(String text, Iterable<String> values) {
-        TextMask mask = new TextMask(text);
+    static String apply(String text, Collection<String> values) {
+        if (values.isEmpty()) {
+            return text;
+        }
+        TextMask mask = new TextMask(text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text);
         for (String value : values) {
             mask.hide(lettersOf(value));
             if (value.length() <= LONGEST_PHRASE) {
