@@ -46,7 +46,7 @@ final class BreakerDemo {
         paused.await();
         transcript.tell("The worker is " + worker.health());
 
-        broker.awaitIdle(Reminders.MAIL);
+        broker.advance(Duration.ofMinutes(1));
         transcript.tell("The server is back, and the worker is " + worker.health());
         transcript.tell("Calls: " + calls + ". Dead letters: " + broker.depth("mail.dlq"));
 

@@ -37,7 +37,7 @@ final class MiddlewareDemo {
         Client.Builder checkout = Client.builder(Orders.CONTRACT)
                 .interceptPublish((message, next) -> next.apply(message.withHeader("x-sender", "checkout")));
         broker.connect(checkout).publish(Orders.SHIP, new Ship("a-1")).getOrThrow();
-        broker.awaitIdle(Orders.SHIP);
+        broker.awaitQuiet();
 
         broker.client(Orders.CONTRACT).publish(Orders.SHIP, new Ship("a-2")).getOrThrow();
         transcript.tell("dead-lettered: " + broker.awaitDeadLetter(Orders.SHIP).reason());

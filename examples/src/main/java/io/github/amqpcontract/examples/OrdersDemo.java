@@ -10,6 +10,7 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Worker;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 
 /** Four orders: one billed, one billed on a retry, one dead-lettered and one refused as invalid. */
@@ -33,7 +34,7 @@ final class OrdersDemo {
             for (OrderPlaced order : List.of(
                     Orders.order("A-1", "25.00"), Orders.order("A-2", "40.00"), Orders.order("A-3", "9000.00"))) {
                 client.publish(Orders.PLACED, order).getOrThrow();
-                broker.awaitIdle(Orders.BILL);
+                broker.advance(Duration.ofMinutes(1)); // past any retry
             }
             DeadLetter letter = broker.awaitDeadLetter(Orders.BILL);
             transcript.tell("A-3: dead-lettered from " + letter.queue().orElseThrow() + ": " + letter.reason());

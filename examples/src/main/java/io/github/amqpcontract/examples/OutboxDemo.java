@@ -77,7 +77,7 @@ final class OutboxDemo {
 
             transcript.tell("Publishing the event again, as a dispatcher would after a crash");
             client.publish(Orders.PLACED, order).getOrThrow();
-            broker.awaitIdle(Orders.BILL);
+            broker.awaitQuiet();
         }
         transcript.tell("Orders: " + count("orders") + ". Invoices: " + count("invoices") + ". Waiting in the outbox: "
                 + waiting());

@@ -36,11 +36,8 @@ import io.github.amqpcontract.worker.StreamWindow;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
@@ -135,8 +132,7 @@ class GuideTest {
             broker.publish(Orders.PLACED, order);
             broker.publish(Orders.SHIP, new Ship("A-1"));
         }
-        broker.awaitIdle(Orders.BILL);
-        broker.awaitIdle(Orders.SHIP);
+        broker.awaitQuiet();
 
         assertThat(log).containsExactlyInAnyOrder("A-1", "2 parcels");
         assertThat(wrapped).hasValue(4);
@@ -169,7 +165,7 @@ class GuideTest {
             log.add(outcome);
         }
 
-        broker.awaitIdle(Orders.BILL);
+        broker.awaitQuiet();
         worker.close();
         assertThat(log).containsExactly("confirmed as placed-A-1");
         assertThat(gateway.charged).containsExactly(order);
@@ -225,7 +221,8 @@ class GuideTest {
         try (client;
                 Worker worker = billing.handle(Orders.BILL, ship).start().getOrThrow()) {
             client.publish(Orders.PLACED, order).getOrThrow();
-            broker.awaitDepth("shipping", 1);
+            broker.awaitQuiet();
+            assertThat(broker.published(Orders.SHIP)).containsExactly(new Ship("A-1"));
             assertThat(broker.connections()).isEqualTo(2);
         }
     }
@@ -271,14 +268,14 @@ class GuideTest {
         broker.start(billing);
         broker.publish(Orders.PLACED, order);
         broker.publish(Orders.PLACED, Orders.order("A-2", "1.00"));
-        broker.awaitIdle(Orders.BILL);
+        broker.awaitQuiet();
         assertThat(log).containsExactly("A-1", "A-2");
     }
 
     @Test
-    void readsAStream(TestBroker broker) throws InterruptedException {
+    void readsAStream(TestBroker broker) {
         String uri = broker.uri();
-        BlockingQueue<Long> offsets = new LinkedBlockingQueue<>();
+        List<Long> offsets = new CopyOnWriteArrayList<>();
         Handler<Entry> book = delivery -> {
             offsets.add(delivery.offset().orElseThrow());
             return Result.ok();
@@ -292,7 +289,8 @@ class GuideTest {
                 .handle(Catalogue.READ, book, options -> options.startAt(StreamPosition.offset(1)));
 
         broker.start(reader);
-        assertThat(offsets.poll(30, TimeUnit.SECONDS)).isEqualTo(1);
+        broker.awaitQuiet();
+        assertThat(offsets).containsExactly(1L);
 
         StreamPosition yesterday = StreamPosition.time(Instant.now().minus(ofDays(1)));
         StreamWindow window = Worker.builder(Catalogue.CONTRACT)

@@ -33,7 +33,7 @@ fun sellTickets(
         }
     }
 
-    broker.awaitIdle(Tickets.BOOK)
+    broker.awaitQuiet()
     office.bookings().forEach { tell("${it.id} booked for ${it.seller}") }
     tell("dead-lettered: ${broker.awaitDeadLetter(Tickets.BOOK).reason()}")
 

@@ -34,7 +34,7 @@ class BoxOfficeTest {
         broker.start(office.worker())
 
         repeat(2) { broker.publish(order("""{"id": "T-1", "venue": "opera", "handover": {"type": "AtTheDoor"}}""")) }
-        broker.awaitIdle(Tickets.BOOK)
+        broker.awaitQuiet()
 
         assertThat(office.bookings())
             .containsExactly(TicketOrdered("T-1", "kiosk", "opera", Handover.AtTheDoor, seats = 1, note = null))

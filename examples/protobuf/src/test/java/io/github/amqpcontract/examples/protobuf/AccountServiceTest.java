@@ -24,7 +24,7 @@ class AccountServiceTest {
         for (Paid paid : List.of(paid("A-1", 500), paid("A-1", 500), paid("A-2", 250), paid("A-3", -1))) {
             client.publish(Accounts.PAID, paid).getOrThrow();
         }
-        broker.awaitIdle(Accounts.BOOK);
+        broker.awaitQuiet();
 
         assertThat(client.call(Accounts.BALANCE, query("ann"), ofSeconds(30))
                         .getOrThrow()

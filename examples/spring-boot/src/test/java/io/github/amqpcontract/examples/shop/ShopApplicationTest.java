@@ -44,7 +44,7 @@ class ShopApplicationTest {
         assertThat(invalid.statusCode()).isEqualTo(400);
         assertThat(invalid.body()).contains("cents");
         assertThat(broker.awaitDeadLetter(WebShopContract.BILL).reason()).isEqualTo("over the credit limit");
-        broker.awaitIdle(WebShopContract.BILL);
+        broker.awaitQuiet();
         assertThat(get("/bills").body()).isEqualTo("{\"A-1\":999}");
 
         shop.close();
@@ -62,7 +62,7 @@ class ShopApplicationTest {
 
         awaitHealth("UP");
         assertThat(order("A-1", 999).statusCode()).isEqualTo(202);
-        broker.awaitIdle(WebShopContract.BILL);
+        broker.awaitQuiet();
         assertThat(get("/bills").body()).isEqualTo("{\"A-1\":999}");
     }
 
