@@ -8,6 +8,11 @@ module io.github.amqpcontract.worker {
     requires static java.sql;
 
     exports io.github.amqpcontract.worker;
+    exports io.github.amqpcontract.worker.async to
+            io.github.amqpcontract.kotlin,
+            io.github.amqpcontract.micrometer,
+            io.github.amqpcontract.otel,
+            io.github.amqpcontract.spring;
     exports io.github.amqpcontract.worker.telemetry to
             io.github.amqpcontract.micrometer,
             io.github.amqpcontract.otel;

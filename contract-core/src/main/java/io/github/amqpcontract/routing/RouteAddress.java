@@ -10,7 +10,9 @@ public record RouteAddress(String exchange, String routingKey, List<String> patt
     public static RouteAddress of(Route<?> route) {
         String key = route.routingKey();
         return new RouteAddress(
-                route.exchange().name(), key, Topics.words(KeyTemplate.parse(key).pattern()));
+                route.exchange().name(),
+                key,
+                Topics.words(KeyTemplate.parse(key).pattern()));
     }
 
     /** On the default exchange a key is a queue's name, and has no placeholders. */

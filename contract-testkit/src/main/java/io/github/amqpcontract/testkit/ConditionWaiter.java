@@ -37,7 +37,10 @@ final class ConditionWaiter {
     }
 
     void until(BooleanSupplier condition, Supplier<String> expected) {
-        until(condition, LONGEST_PAUSE, waited -> failure("Waited " + waited.toMillis() + " ms for " + expected.get() + "."));
+        until(
+                condition,
+                LONGEST_PAUSE,
+                waited -> failure("Waited " + waited.toMillis() + " ms for " + expected.get() + "."));
     }
 
     /** {@code gaveUp} is given the timeout. */

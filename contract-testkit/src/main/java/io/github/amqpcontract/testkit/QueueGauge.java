@@ -50,7 +50,8 @@ record QueueGauge(Broker broker, String virtualHost, DirectConnection direct, Fa
         List<String> lines = new ArrayList<>();
         queues.forEach((name, queue) -> {
             Integer ours = held.get(name);
-            long unseen = ours != null ? queue.total() - queue.ready() - ours : queue.consumers() > 0 ? queue.total() : 0;
+            long unseen =
+                    ours != null ? queue.total() - queue.ready() - ours : queue.consumers() > 0 ? queue.total() : 0;
             if (unseen > 0) {
                 lines.add("queue \"" + name + "\": " + unseen + " message(s) are not acked yet");
             }

@@ -80,7 +80,9 @@ record QuietCheck(
     Optional<Duration> await(boolean awaitsPace) {
         AtomicReference<Round> last = new AtomicReference<>();
         waits.until(
-                () -> last.updateAndGet(earlier -> check(awaitsPace)).outstanding.isEmpty(),
+                () -> last.updateAndGet(earlier -> check(awaitsPace))
+                        .outstanding
+                        .isEmpty(),
                 BETWEEN_LOOKS,
                 waited -> failure(waited, Objects.requireNonNull(last.get()), awaitsPace));
         return Objects.requireNonNull(last.get()).dueTimes.stream().min(Duration::compareTo);

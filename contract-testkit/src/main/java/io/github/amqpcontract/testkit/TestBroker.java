@@ -82,7 +82,8 @@ public final class TestBroker implements AutoCloseable {
 
     /**
      * Opens one outside JUnit; the caller closes it. The first in a JVM starts the broker that {@code AMQP_TEST_BROKER}
-     * names, which stops when the JVM does.
+     * names, which stops when the JVM does. A local node listens on free loopback ports, keeps its files in a temporary
+     * folder, touches no RabbitMQ that is already running, and is removed even after a {@code kill -9}.
      */
     public static TestBroker open() {
         return new TestBroker(SharedBroker.shared(), BrokerLease.Kind.STANDALONE);
@@ -196,7 +197,8 @@ public final class TestBroker implements AutoCloseable {
      * that this JVM has on the virtual host, and their dispatchers and workflow runners.
      *
      * <p>It does not wait for a time that has not come, as that of a retry or a delay: {@link #advance} brings those on. A
-     * batch or a rate limit is waited for if it allows a start within 5 s. The failure says what is outstanding, and where.
+     * batch or a rate limit is waited for if it allows a start within 5 s, and so are a message's first three
+     * postponements. The failure says what is outstanding, and where.
      */
     public void awaitQuiet() {
         quiet.await(true);
@@ -394,7 +396,9 @@ public final class TestBroker implements AutoCloseable {
     }
 
     private boolean seemEmpty(List<String> queues) {
-        return queues.stream().allMatch(queue -> direct.depth(queue).orElse(0L) == 0) && proxy.unsettled() == 0;
+        return quiet.gauge().holdAtMost(queues, 0)
+                && proxy.unsettled() == 0
+                && quiet.gauge().hasSeenMovesUpTo(proxy.lastHandBack());
     }
 
     private AssertionError missing(String queue) {

@@ -8,8 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Hears what a test's services start with and publish. Thread-safe. */
-record TestTraffic(
-        CopyOnWriteArrayList<Topology> topologies, PublishedMessages published, TimedMessages timed)
+record TestTraffic(CopyOnWriteArrayList<Topology> topologies, PublishedMessages published, TimedMessages timed)
         implements Watch.Listener {
 
     TestTraffic() {

@@ -64,8 +64,8 @@ final class TimedMessages {
         if (room == null) {
             return () -> {};
         }
-        Entry entry = new Entry(
-                message.messageId(), System.nanoTime() + TimeUnit.NANOSECONDS.convert(room.waitOf(message)));
+        Entry entry =
+                new Entry(message.messageId(), System.nanoTime() + TimeUnit.NANOSECONDS.convert(room.waitOf(message)));
         return () -> add(address, entry);
     }
 
@@ -97,7 +97,10 @@ final class TimedMessages {
             long now = System.nanoTime();
             List<Entry> all = entries(address);
             Predicate<Entry> isDue = entry -> now - entry.due() >= 0;
-            List<Entry> due = (room.keepsOrder() ? all.stream().takeWhile(isDue) : all.stream().filter(isDue)).toList();
+            List<Entry> due = (room.keepsOrder()
+                            ? all.stream().takeWhile(isDue)
+                            : all.stream().filter(isDue))
+                    .toList();
             if (due.isEmpty()) {
                 return;
             }

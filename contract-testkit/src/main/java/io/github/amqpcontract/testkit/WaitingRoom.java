@@ -99,13 +99,15 @@ sealed interface WaitingRoom {
         @Override
         public Encoded returning(Encoded waiting, Duration left) {
             Instant now = Instant.now();
-            Encoded.Builder sooner = waiting.toBuilder()
-                    .header(DelayHeaders.DUE, now.plus(left).toEpochMilli());
+            Encoded.Builder sooner =
+                    waiting.toBuilder().header(DelayHeaders.DUE, now.plus(left).toEpochMilli());
             return mostLevels().reentry(sooner.build(), now);
         }
 
         private DelayLevels mostLevels() {
-            return routes.stream().max(Comparator.comparingInt(DelayLevels::count)).orElseThrow();
+            return routes.stream()
+                    .max(Comparator.comparingInt(DelayLevels::count))
+                    .orElseThrow();
         }
     }
 }

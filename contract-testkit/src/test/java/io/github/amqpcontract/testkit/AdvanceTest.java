@@ -32,8 +32,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AdvanceTest {
     record Job(String name) {}
 
-    private static final Retry SLOW =
-            Retry.ttlBackoff().maxRetries(2).initialDelay(ofMinutes(10)).maxDelay(ofHours(1)).multiplier(2).jitter(false);
+    private static final Retry SLOW = Retry.ttlBackoff()
+            .maxRetries(2)
+            .initialDelay(ofMinutes(10))
+            .maxDelay(ofHours(1))
+            .multiplier(2)
+            .jitter(false);
     private static final Command<Job> RUN =
             Command.of(Queue.quorum("jobs").retry(SLOW).deadLetterQueue(), Job.class);
 
@@ -75,13 +79,15 @@ class AdvanceTest {
 
     @Test
     void releasesDelaysAndRetriesInOrderOfTimeAndKeepsTheRestWaiting(TestBroker broker) {
-        Event<Job> due = Event.of(Exchange.topic("jobs"), "job.{name}", Job.class).delayable(ofHours(1));
+        Event<Job> due =
+                Event.of(Exchange.topic("jobs"), "job.{name}", Job.class).delayable(ofHours(1));
         Subscription<Job> run = due.consumedBy(RUN.queue());
         broker.start(Worker.builder(Contract.of(run))
                 .handle(run, noting(job -> job.payload().name().equals("a") ? Handler.retry("no") : Result.ok())));
         Client client = broker.client(Contract.of(run));
         Map.of("d", 59, "c", 20, "b", 12, "a", 1)
-                .forEach((name, minutes) -> client.publish(due.message(new Job(name)).delay(ofMinutes(minutes)))
+                .forEach((name, minutes) -> client.publish(
+                                due.message(new Job(name)).delay(ofMinutes(minutes)))
                         .getOrThrow());
 
         broker.advance(ofMinutes(40));
@@ -140,7 +146,9 @@ class AdvanceTest {
         broker.start(Worker.builder(Contract.of(run))
                 .handle(
                         run,
-                        job -> down.get() || !done.add(job.payload().name()) ? Handler.postpone("down", null) : Result.ok(),
+                        job -> down.get() || !done.add(job.payload().name())
+                                ? Handler.postpone("down", null)
+                                : Result.ok(),
                         options -> options.orderedBy(job -> "one key").prefetch(2)));
         Stream.of("a", "b", "c").forEach(name -> broker.publish(run, new Job(name)));
 

@@ -18,8 +18,10 @@ class PublishedTest {
     record Audit(int entries) {}
 
     private static final Exchange NOTES = Exchange.topic("notes");
-    private static final Event<Note> NOTED = Event.of(NOTES, "note.{topic}", Note.class).allowUnrouted();
-    private static final Event<Audit> AUDITED = Event.of(NOTES, "note.audit", Audit.class).allowUnrouted();
+    private static final Event<Note> NOTED =
+            Event.of(NOTES, "note.{topic}", Note.class).allowUnrouted();
+    private static final Event<Audit> AUDITED =
+            Event.of(NOTES, "note.audit", Audit.class).allowUnrouted();
     private static final Event<Note> LOST = Event.of(NOTES, "lost", Note.class).externalConsumers();
 
     @Test
@@ -28,7 +30,10 @@ class PublishedTest {
         client.publish(NOTED, new Note("a")).getOrThrow();
         client.publish(AUDITED, new Audit(1)).getOrThrow();
         broker.publish(NOTED, new Note("b"));
-        broker.publish(Encoded.builder("notes", "note.c").body(new byte[] {'?'}).mandatory(false).build());
+        broker.publish(Encoded.builder("notes", "note.c")
+                .body(new byte[] {'?'})
+                .mandatory(false)
+                .build());
         assertThat(client.publish(LOST, new Note("unroutable")).isDefect()).isTrue();
 
         assertThat(broker.published(NOTED)).containsExactly(new Note("a"), new Note("b"));
@@ -42,7 +47,8 @@ class PublishedTest {
     @Test
     void refusesToGiveAPartOfWhatWasPublished() {
         PublishedMessages log = new PublishedMessages();
-        Encoded large = Encoded.builder("notes", "note.a").body(new byte[1 << 20]).build();
+        Encoded large =
+                Encoded.builder("notes", "note.a").body(new byte[1 << 20]).build();
         for (int i = 0; i < 33; i++) {
             log.add(large, true).run();
         }

@@ -50,7 +50,7 @@ class TestingGuideTest {
 
         try (var twice = broker.faults().deliverTwice()) {
             broker.publish(Checkout.PLACED, new Order("A-1", "eu"));
-            broker.awaitIdle(Checkout.BILL);
+            broker.awaitQuiet();
         }
 
         assertEquals(List.of("A-1"), bills);

@@ -70,7 +70,8 @@ public sealed class Delivery<T> permits Request {
     /** A first delivery of this payload, for calling a handler in a test that has no broker. */
     @CheckReturnValue
     public static <T> Result<Delivery<T>, ValidationError> of(Source<T> source, T payload) {
-        return Result.<ValidationError>ok().flatMap(none -> of(source, source.route().message(payload), 1));
+        return Result.<ValidationError>ok()
+                .flatMap(none -> of(source, source.route().message(payload), 1));
     }
 
     /**

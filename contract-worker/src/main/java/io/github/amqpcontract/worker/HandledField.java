@@ -4,6 +4,8 @@ import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
+import io.github.amqpcontract.wire.SourceLanguage;
+import io.github.amqpcontract.worker.async.SuspendMethods;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -59,11 +61,34 @@ record HandledField(String name, Part part, List<Type> types) {
 
     /** A name that is one of Java's keywords takes an underscore. */
     boolean isHandledBy(Method method) {
-        return method.getName().equals(methodName()) || method.getName().equals(methodName() + "_");
+        return nameOf(method).equals(methodName()) || nameOf(method).equals(methodName() + "_");
     }
 
     boolean hasOptionsFrom(Method method) {
-        return method.getName().equals(methodName() + "Options");
+        return nameOf(method).equals(methodName() + "Options");
+    }
+
+    /** Kotlin adds a suffix to a function that is internal, or that has a value class in its signature. */
+    static String nameOf(Method method) {
+        return SourceLanguage.isKotlin(method.getDeclaringClass())
+                ? method.getName().replaceFirst("[$-].*", "")
+                : method.getName();
+    }
+
+    /** As its source declares them, without a {@code suspend} function's continuation. */
+    static int parameterCount(Method method) {
+        return method.getParameterCount() - (SuspendMethods.isSuspend(method) ? 1 : 0);
+    }
+
+    /** A {@code suspend} function's is the argument of its continuation. */
+    static Type resultOf(Method method) {
+        if (SuspendMethods.isSuspend(method)
+                && method.getGenericParameterTypes()[parameterCount(method)] instanceof ParameterizedType continuation
+                && continuation.getActualTypeArguments()[0] instanceof WildcardType result
+                && result.getLowerBounds().length == 1) {
+            return result.getLowerBounds()[0];
+        }
+        return method.getGenericReturnType();
     }
 
     /** Empty if the method's types do not fit. */
@@ -74,7 +99,7 @@ record HandledField(String name, Part part, List<Type> types) {
     }
 
     private boolean fits(Method method, Form form) {
-        Type result = method.getGenericReturnType();
+        Type result = resultOf(method);
         if (method.getParameterCount() == 0) {
             return is(
                     result,
@@ -95,7 +120,7 @@ record HandledField(String name, Part part, List<Type> types) {
             case RPC -> is(given, Request.class, types);
         };
         return takes
-                && method.getParameterCount() == 1
+                && parameterCount(method) == 1
                 && is(
                         result,
                         Result.class,
@@ -123,21 +148,50 @@ record HandledField(String name, Part part, List<Type> types) {
         return type instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : type;
     }
 
-    String signature() {
-        return types.size() == 1
-                ? "public Result<Void, HandlerError> " + methodName() + "(Delivery<" + spelled(0, 1) + "> delivery)"
-                : "public Result<" + spelled(1, 3) + "> " + methodName() + "(Request<" + spelled(0, 3) + "> request)";
+    /** In the language of the class that is to have it. */
+    String signature(Class<?> owner, boolean suspend) {
+        boolean kotlin = SourceLanguage.isKotlin(owner);
+        if (types.size() == 1) {
+            return declaration(
+                    kotlin,
+                    suspend,
+                    "",
+                    "Delivery<" + spelled(0, 1, kotlin) + ">",
+                    "delivery",
+                    "Result<Void, HandlerError>");
+        }
+        return declaration(
+                kotlin,
+                suspend,
+                "",
+                "Request<" + spelled(0, 3, kotlin) + ">",
+                "request",
+                "Result<" + spelled(1, 3, kotlin) + ">");
     }
 
-    String optionsSignature() {
-        String options = "ConsumeOptions<" + spelled(0, 1) + ">";
-        return "public " + options + " " + methodName() + "Options(" + options + " options)";
+    String optionsSignature(Class<?> owner) {
+        String options = "ConsumeOptions<" + spelled(0, 1, SourceLanguage.isKotlin(owner)) + ">";
+        return declaration(SourceLanguage.isKotlin(owner), false, "Options", options, "options", options);
     }
 
-    private String spelled(int from, int to) {
-        return types.subList(from, to).stream()
+    private String declaration(
+            boolean kotlin, boolean suspend, String suffix, String takes, String parameter, String gives) {
+        String name = methodName() + suffix;
+        return kotlin
+                ? (suspend ? "suspend fun " : "fun ") + name + "(" + parameter + ": " + takes + "): " + gives
+                : "public " + gives + " " + name + "(" + takes + " " + parameter + ")";
+    }
+
+    private String spelled(int from, int to, boolean kotlin) {
+        String java = types.subList(from, to).stream()
                 .map(type ->
                         type.getTypeName().replaceAll("\\b\\p{Ll}\\w*\\.", "").replace('$', '.'))
                 .collect(Collectors.joining(", "));
+        return kotlin
+                ? java.replace("? extends ", "")
+                        .replace("byte[]", "ByteArray")
+                        .replaceAll("\\bInteger\\b", "Int")
+                        .replaceAll("\\bObject\\b", "Any")
+                : java;
     }
 }

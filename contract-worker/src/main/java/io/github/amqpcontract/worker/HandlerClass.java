@@ -4,6 +4,8 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.client.connection.OptionProblems;
+import io.github.amqpcontract.wire.SourceLanguage;
+import io.github.amqpcontract.worker.async.SuspendMethods;
 import io.github.amqpcontract.worker.handle.Thrown;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -16,11 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks an object's methods against the contract that its {@link Handles} names, and registers them. */
 final class HandlerClass {
@@ -93,7 +97,11 @@ final class HandlerClass {
                 !fields.isEmpty(),
                 type.getSimpleName(),
                 contract
-                        + " has no public static subscription, command or RPC. Name the contract's class in @Handles.");
+                        + (SourceLanguage.isKotlin(handles.value())
+                                ? " has no subscription, command or RPC with @JvmField. Put that on each val of the"
+                                        + " contract's object, and name the object in @Handles."
+                                : " has no public static subscription, command or RPC. Name the contract's class in"
+                                        + " @Handles."));
         only.forEach(name -> problems.require(
                 names.contains(name),
                 type.getSimpleName(),
@@ -115,15 +123,17 @@ final class HandlerClass {
     }
 
     private static boolean looksLikeAHandler(Method method) {
-        if (method.getParameterCount() != 1) {
+        if (HandledField.parameterCount(method) != 1) {
             return method.getParameterCount() == 0 && HANDLER_TYPES.contains(method.getReturnType());
         }
         boolean takesBatch = method.getGenericParameterTypes()[0] instanceof ParameterizedType list
                 && list.getRawType() == List.class
                 && list.getActualTypeArguments()[0].getTypeName().contains(Delivery.class.getName());
         Class<?> given = method.getParameterTypes()[0];
-        return given == ConsumeOptions.class
-                || (method.getReturnType() == Result.class && (takesBatch || Delivery.class.isAssignableFrom(given)));
+        boolean givesResult = method.getReturnType() == Result.class
+                || (HandledField.resultOf(method) instanceof ParameterizedType result
+                        && result.getRawType() == Result.class);
+        return given == ConsumeOptions.class || (givesResult && (takesBatch || Delivery.class.isAssignableFrom(given)));
     }
 
     @SuppressWarnings("unchecked") // the field has checked the methods' types
@@ -140,16 +150,25 @@ final class HandlerClass {
             problems.require(
                     false,
                     named.isEmpty() ? type.getSimpleName() : label(named.get(0)),
-                    what + source + ". Write: " + field.signature());
+                    what + source + ". Write: "
+                            + field.signature(type, named.stream().anyMatch(SuspendMethods::isSuspend))
+                            + (SourceLanguage.isKotlin(type) ? ", with import " + Result.class.getName() : ""));
             return;
         }
         Method method = fitting.get(0);
         MethodHandle bound = bind(method);
-        Object made = method.getParameterCount() == 0
-                ? Objects.requireNonNull(bound.invoke(), method.getName() + "() returned null")
-                : null;
+        HandledField.Form form = field.formOf(method).orElseThrow();
+        Object made = null;
+        if (SuspendMethods.isSuspend(method)) {
+            made = suspending(method, form, bound);
+            if (made == null) {
+                return;
+            }
+        } else if (method.getParameterCount() == 0) {
+            made = Objects.requireNonNull(bound.invoke(), method.getName() + "() returned null");
+        }
         MethodHandle call = made != null ? bound : bound.asType(MethodType.methodType(Result.class, Object.class));
-        switch (field.formOf(method).orElseThrow()) {
+        switch (form) {
             case ONE ->
                 registry.handle(
                         (Source<Object>) field.part(),
@@ -174,13 +193,31 @@ final class HandlerClass {
         }
     }
 
+    /** The handler that runs a {@code suspend} function, or null after a problem. */
+    private @Nullable Object suspending(Method method, HandledField.Form form, MethodHandle bound) {
+        Optional<SuspendMethods> kotlin = SuspendMethods.find(type.getClassLoader());
+        if (!problems.require(
+                kotlin.isPresent(),
+                label(method),
+                "is a suspend fun. Add contract-kotlin and kotlinx-coroutines-core to the dependencies.")) {
+            return null;
+        }
+        MethodHandle erased = bound.asType(MethodType.genericMethodType(2));
+        SuspendMethods.Call call = (argument, continuation) -> (Object) erased.invokeExact(argument, continuation);
+        return switch (form) {
+            case ONE -> kotlin.orElseThrow().handler(call);
+            case BATCH -> kotlin.orElseThrow().batchHandler(call);
+            case RPC -> kotlin.orElseThrow().rpcHandler(call);
+        };
+    }
+
     @SuppressWarnings("unchecked") // the field has checked the method's types
     private UnaryOperator<ConsumeOptions<Object>> options(HandledField field, String source) throws Throwable {
         for (Method method : take(field::hasOptionsFrom)) {
             if (problems.require(
                     field.fitsOptions(method),
                     label(method),
-                    "does not fit " + source + ". Write: " + field.optionsSignature())) {
+                    "does not fit " + source + ". Write: " + field.optionsSignature(type))) {
                 ConsumeOptions<Object> given =
                         (ConsumeOptions<Object>) bind(method).invoke(new ConsumeOptions<>());
                 return none -> given;
@@ -202,6 +239,6 @@ final class HandlerClass {
     }
 
     private String label(Method method) {
-        return type.getSimpleName() + "." + method.getName();
+        return type.getSimpleName() + "." + HandledField.nameOf(method);
     }
 }

@@ -8,6 +8,7 @@ import io.github.amqpcontract.routing.PartitionKeys;
 import io.github.amqpcontract.worker.consume.QueuePlan;
 import io.github.amqpcontract.worker.handle.BatchStep;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
+import io.github.amqpcontract.worker.handle.HandlerStep;
 import io.github.amqpcontract.worker.handle.RpcResponder;
 import io.github.amqpcontract.worker.handle.Thrown;
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ final class HandlerRegistry {
 
     @SuppressWarnings("unchecked") // it only ever gets its own source's payloads
     private static Function<Topology, HandlerPipeline.LastStep> last(Handler<?> handler) {
-        return topology -> (delivery, limits, reply) -> ((Handler<Object>) handler).handle(delivery);
+        return topology -> new HandlerStep((Handler<Object>) handler);
     }
 
     private <T> GivenOptions given(String method, UnaryOperator<ConsumeOptions<T>> options) {

@@ -21,6 +21,8 @@ import java.lang.annotation.Target;
  * {@link RpcHandler}, as an inbox makes it. A method such as {@code ConsumeOptions<Ship> shipOptions(ConsumeOptions<Ship>
  * options)} gives a source its options. Those two kinds are called once.
  *
+ * <p>With contract-kotlin and kotlinx.coroutines, a method that takes a delivery, a batch or a request may be a {@code suspend fun}.
+ *
  * <p>With contract-processor, a missing or mistyped method fails the compile. Without it, {@code start()} reports the same.
  */
 @Documented

@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outstanding a line for each thing that is under way or due, saying what and where
  * @param nextDue how long it is until time alone gives it more to do, or null if it never will
- * @param paced a line about the messages that wait only for their batch or a rate limit, if there are any
+ * @param paced a line about the messages that wait only for their batch, a rate limit or a quick try, if there are any
  * @param channels those on which it consumes
  */
 public record Outlook(
-        List<String> outstanding, @Nullable Duration nextDue, @Nullable String paced, List<Intake> channels) {
+        List<String> outstanding,
+        @Nullable Duration nextDue,
+        @Nullable String paced,
+        List<Intake> channels) {
 
     /** For one that consumes nothing. */
     public Outlook(List<String> outstanding, @Nullable Duration nextDue) {

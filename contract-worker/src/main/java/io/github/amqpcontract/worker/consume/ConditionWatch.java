@@ -29,6 +29,7 @@ final class ConditionWatch {
     private boolean changed;
 
     private boolean stopped;
+    private boolean lookIsComing;
     private @Nullable Future<?> nextLook;
 
     /** {@code log} is called under the engine's lock. */
@@ -53,9 +54,18 @@ final class ConditionWatch {
         return condition;
     }
 
+    /** During an event. A look takes longer the more deliveries there are, so thousands of timeouts at once share one. */
+    void lookAfterEvent() {
+        if (!lookIsComing) {
+            shell.afterEvent(this::look);
+            lookIsComing = true;
+        }
+    }
+
     /** The first call begins the regular looks. */
     void look() {
         shell.tell((engine, now) -> {
+            lookIsComing = false;
             if (!stopped) {
                 cancelNextLook();
                 nextLook = Threads.after(PERIOD_NANOS, this::look);

@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.handle.AsyncAttempt;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -14,14 +15,31 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
     private final EngineShell shell;
     private final TaskRunner runner;
     private final GuardedTry guard;
+    private final LateEnds lateEnds;
     private final boolean oneTaskOnly;
 
-    private Runnable interrupt = () -> {};
+    private Stopper stopper = new Stopper(() -> {});
     private boolean first = true;
     private boolean asked;
+    private boolean comesBack;
     private @Nullable HandlerTask<ReceivedMessage> task;
 
-    HandlerLoop(QueuePlan plan, EngineShell shell, WorkerParts parts, GuardedTry guard) {
+    /** How the engine stops this thread's task. One that goes on without the thread takes it along. Under the engine's lock. */
+    private static final class Stopper implements Runnable {
+        Runnable stop;
+
+        Stopper(Runnable stop) {
+            this.stop = stop;
+        }
+
+        @Override
+        public void run() {
+            stop.run();
+        }
+    }
+
+    HandlerLoop(QueuePlan plan, EngineShell shell, WorkerParts parts, GuardedTry guard, LateEnds lateEnds) {
+        this.lateEnds = lateEnds;
         this.shell = shell;
         this.runner = new TaskRunner(
                 plan, shell, parts.setup().limits(), parts.settings().values());
@@ -38,13 +56,13 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
             first = false;
             shell.roster.started();
         }
-        task = shell.roster.take(engine, interrupt, now);
+        task = shell.roster.take(engine, stopper, now);
     }
 
     @Override
     public void run() {
         try {
-            interrupt = Thread.currentThread()::interrupt;
+            stopper = new Stopper(Thread.currentThread()::interrupt);
             shell.tellAndCarryOut(this);
             while (task != null) {
                 HandlerTask<ReceivedMessage> taken = task;
@@ -54,7 +72,7 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
                     continue;
                 }
                 task = null;
-                if (taken.isAbandoned()) {
+                if (!comesBack) {
                     return;
                 }
                 shell.tellAndCarryOut(oneTaskOnly ? shell.roster::left : this);
@@ -82,11 +100,16 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
                 Thread.interrupted();
                 this.task = null;
                 end.apply(engine, now);
-                if (!task.isAbandoned()) {
+                shell.roster.taskLeft();
+                comesBack = !task.isAbandoned();
+                if (end instanceof TaskRunner.Started started) {
+                    letGo(task, started.attempt());
+                }
+                if (comesBack) {
                     shell.roster.isComingBack();
                 }
                 // With nothing to do in between, asking in the same event saves taking the lock again.
-                if (!oneTaskOnly && !task.isAbandoned() && !shell.hasEffects()) {
+                if (!oneTaskOnly && comesBack && !shell.hasEffects()) {
                     apply(engine, now);
                 }
             });
@@ -97,11 +120,27 @@ final class HandlerLoop implements Runnable, EngineShell.Event {
         }
     }
 
+    /** During an event: from now on, to stop the task is to cancel its attempt. */
+    private void letGo(HandlerTask<ReceivedMessage> task, AsyncAttempt attempt) {
+        Stopper ofTask = stopper;
+        stopper = new Stopper(ofTask.stop);
+        ofTask.stop = () -> lateEnds.cancel(attempt);
+        if (task.isAbandoned()) {
+            ofTask.run();
+        }
+    }
+
     private EngineShell.Event runGuarded(HandlerTask<ReceivedMessage> task) {
+        EngineShell.Event end = null;
         try {
-            return guard.begin(task) ? runner.run(task) : (engine, now) -> engine.taskSkipped(task, now);
+            end = guard.begin(task) ? runner.run(task) : (engine, now) -> engine.taskSkipped(task, now);
+            return end;
         } finally {
-            guard.end(task);
+            if (end instanceof TaskRunner.Started started) {
+                lateEnds.await(task, started.outcome(), () -> guard.end(task));
+            } else {
+                guard.end(task);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.worker.async.ThreadContext;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -43,7 +44,7 @@ final class HandlerThreads {
         own.execute(() -> {
             Thread.currentThread().setContextClassLoader(loader);
             if (executor == null) {
-                asUsersCode(task);
+                asHandler(task);
                 return;
             }
             // An executor that fails to make a thread may throw, and yet have queued the task.
@@ -51,7 +52,7 @@ final class HandlerThreads {
             try {
                 executor.execute(() -> {
                     if (claimed.compareAndSet(false, true)) {
-                        asUsersCode(task);
+                        asHandler(task);
                     }
                 });
             } catch (Throwable thrown) {
@@ -62,14 +63,23 @@ final class HandlerThreads {
         });
     }
 
+    /** A handler that goes on elsewhere takes the mark along. */
+    private void asHandler(Runnable task) {
+        try (ThreadContext.Exit unused = ThreadContext.carry(this::mark)) {
+            task.run();
+        }
+    }
+
     void asUsersCode(Runnable task) {
+        try (ThreadContext.Exit unused = mark()) {
+            task.run();
+        }
+    }
+
+    private ThreadContext.Exit mark() {
         boolean before = inUsersCode.get();
         inUsersCode.set(true);
-        try {
-            task.run();
-        } finally {
-            inUsersCode.set(before);
-        }
+        return () -> inUsersCode.set(before);
     }
 
     /** Whether a drain would be waiting for this very thread. */

@@ -5,6 +5,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.worker.Settlement;
+import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.ChannelEffects;
 import io.github.amqpcontract.worker.dispatch.EngineEffects;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
@@ -20,9 +21,15 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Carries out what one queue's engine asks for. Every method is called under the engine's lock, so it only arranges that. */
 final class QueueEffects implements EngineEffects<ReceivedMessage> {
+    /** For handlers that hold no thread, the worker's threads only decode the messages. */
+    private static final int DECODING_THREADS = 4;
+
+    private static final int MANY_THREADS = 100;
+
     final SettlementReporter reporter;
     final MessageStore store;
     final ConditionWatch watch;
@@ -38,6 +45,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     private final CrashNoteQueue notes;
     private final Republisher republisher;
     private final QueueLog log;
+    private final LateEnds lateEnds;
     private final @Nullable WatchedQueue watched;
     private @Nullable QueueCondition logged;
 
@@ -66,6 +74,17 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
         this.watched = test == null ? null : new WatchedQueue(test, plan, shell, reporter);
         this.watch = new ConditionWatch(shell, parts.healthChanged(), this::logChange);
         shell.startThreadsWith(this::startThread);
+        this.lateEnds = new LateEnds(shell);
+        if (plan.handlers().holdNoThread()) {
+            shell.roster.limitTo(DECODING_THREADS);
+        } else if (plan.handlers().areHeldByMiddleware() && plan.policy().concurrency() > MANY_THREADS) {
+            LoggerFactory.getLogger(Worker.class)
+                    .warn(
+                            "A middleware that blocks goes around the suspending handler of {}, so each of up to {}"
+                                    + " running handlers holds a thread. Write it with suspendingMiddleware",
+                            queue,
+                            plan.policy().concurrency());
+        }
     }
 
     @Override
@@ -99,7 +118,8 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
     }
 
     private void startThread() {
-        var loop = new HandlerLoop(plan, shell, parts, new GuardedTry(shell, notes, SuspectIsolation.PROCESS));
+        var guard = new GuardedTry(shell, notes, SuspectIsolation.PROCESS);
+        var loop = new HandlerLoop(plan, shell, parts, guard, lateEnds);
         parts.threads().start(loop, refusal -> {
             String why = Thrown.describe(refusal);
             shell.tell((engine, now) -> {
@@ -212,7 +232,7 @@ final class QueueEffects implements EngineEffects<ReceivedMessage> {
 
     @Override
     public void conditionChanged() {
-        shell.afterEvent(watch::look);
+        watch.lookAfterEvent();
     }
 
     private void logChange(@Nullable QueueCondition condition) {

@@ -2,10 +2,13 @@ package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.wire.Causation;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.dispatch.HandlerTask;
+import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.handle.AsyncAttempt;
 import io.github.amqpcontract.worker.handle.BatchAttempt;
 import io.github.amqpcontract.worker.handle.DecodedMessage;
 import io.github.amqpcontract.worker.handle.HandlerPipeline;
@@ -19,16 +22,26 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Does one task of the engine's on the calling thread, and gives the event that reports its end. */
 record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues values) {
+    /** In place of that event, for an attempt that goes on without the thread. */
+    record Started(AsyncAttempt attempt, CompletableFuture<AttemptOutcome> outcome) implements EngineShell.Event {
+        @Override
+        public void apply(QueueEngine<ReceivedMessage> engine, long now) {}
+    }
+
     EngineShell.Event run(HandlerTask<ReceivedMessage> task) {
         if (task.findsKeys()) {
             return findKeys(task);
         }
-        List<AttemptOutcome> outcomes = task.size() == 1 ? List.of(attemptAlone(task)) : attemptTogether(task);
+        return task.size() == 1 ? attemptAlone(task) : finished(task, attemptTogether(task));
+    }
+
+    private static EngineShell.Event finished(HandlerTask<ReceivedMessage> task, List<AttemptOutcome> outcomes) {
         return (engine, now) -> engine.handlerFinished(task, outcomes, now);
     }
 
@@ -70,17 +83,23 @@ record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues
         return new DecodedMessage.Refused(null, new AttemptOutcome.Failure(FailureKind.CRASHED, error, false));
     }
 
-    private AttemptOutcome attemptAlone(HandlerTask<ReceivedMessage> task) {
-        if (task.caution() == Caution.CONDEMNED) {
-            return crashed().outcome();
-        }
-        DecodedMessage decoded = decode(task.message(0));
+    private EngineShell.Event attemptAlone(HandlerTask<ReceivedMessage> task) {
+        DecodedMessage decoded = task.caution() == Caution.CONDEMNED ? crashed() : decode(task.message(0));
         if (!(decoded instanceof DecodedMessage.Valid valid)) {
-            return ((DecodedMessage.Refused) decoded).outcome();
+            return finished(task, List.of(((DecodedMessage.Refused) decoded).outcome()));
         }
         Delivery<Object> delivery = delivery(task, 0, valid);
         announce(task, valid.pipeline());
-        return valid.pipeline().run(delivery, limits);
+        String outerCause = Causation.swap(delivery.messageId().orElse(null));
+        try {
+            if (valid.pipeline().holdsNoThread()) {
+                AsyncAttempt attempt = new AsyncAttempt(valid.pipeline(), limits);
+                return new Started(attempt, attempt.start(delivery));
+            }
+            return finished(task, List.of(valid.pipeline().run(delivery, limits)));
+        } finally {
+            Causation.swap(outerCause);
+        }
     }
 
     private List<AttemptOutcome> attemptTogether(HandlerTask<ReceivedMessage> task) {

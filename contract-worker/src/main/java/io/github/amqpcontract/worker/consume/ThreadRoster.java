@@ -16,15 +16,27 @@ public final class ThreadRoster {
     /** The threads with no task that will ask for one, because they are starting or have just ended one. */
     private int coming;
 
+    private int working;
+    private int most = Integer.MAX_VALUE;
+
     private boolean starting;
     private boolean hasJustEnded;
     private long nextStart;
     private @Nullable String refusal;
 
+    /** For a queue whose tasks keep their threads only for a moment, so that a backlog is no reason for more. */
+    void limitTo(int threads) {
+        most = threads;
+    }
+
     /** Asked after each event. A yes is answered by {@link #started} or {@link #refused}. */
     public boolean shouldStart(QueueEngine<?> engine, long now) {
-        boolean starts =
-                !hasJustEnded && !starting && engine.freeSlots() > coming && now >= nextStart && engine.hasWork(now);
+        boolean starts = !hasJustEnded
+                && !starting
+                && engine.freeSlots() > coming
+                && working + coming < most
+                && now >= nextStart
+                && engine.hasWork(now);
         hasJustEnded = false;
         starting |= starts;
         coming += starts ? 1 : 0;
@@ -50,8 +62,14 @@ public final class ThreadRoster {
             left(engine, now);
         } else {
             arrived();
+            working++;
         }
         return task;
+    }
+
+    /** A thread no longer works on the task that it took. */
+    void taskLeft() {
+        working = Math.max(0, working - 1);
     }
 
     /** A thread is done with its task. Its next event is to ask or to leave, so no other is started for what this one freed. */
@@ -76,6 +94,7 @@ public final class ThreadRoster {
     /** After an Error, a thread that was expected may never come. One too many finds no task, which is harmless. */
     public void recount() {
         coming = 0;
+        working = 0;
         starting = false;
         hasJustEnded = false;
     }

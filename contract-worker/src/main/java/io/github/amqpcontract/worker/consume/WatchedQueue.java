@@ -3,8 +3,8 @@ package io.github.amqpcontract.worker.consume;
 import io.github.amqpcontract.client.watch.Outlook;
 import io.github.amqpcontract.client.watch.Participant;
 import io.github.amqpcontract.client.watch.Watch;
-import io.github.amqpcontract.worker.inspect.PendingWork;
 import io.github.amqpcontract.worker.dispatch.QueueEngine;
+import io.github.amqpcontract.worker.inspect.PendingWork;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ record WatchedQueue(Watch watch, QueuePlan plan, EngineShell shell, SettlementRe
         return new Outlook(
                 outstanding,
                 work.nextDue(),
-                work.paced() == 0 ? null : where + work.paced() + " message(s) wait for a batch or the rate limit",
+                work.paced() == 0 ? null : where + work.paced() + " message(s) are about to start",
                 work.channels().stream().map(this::intake).toList());
     }
 

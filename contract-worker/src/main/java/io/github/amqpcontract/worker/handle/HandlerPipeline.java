@@ -11,6 +11,7 @@ import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Middleware;
+import io.github.amqpcontract.worker.async.AsyncMiddleware;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.time.Duration;
@@ -40,6 +41,16 @@ public record HandlerPipeline(
     public interface LastStep {
         Result<Void, HandlerError> run(Delivery<Object> delivery, Limits limits, AtomicReference<Encoded> reply)
                 throws Throwable;
+
+        /** The same step with no thread held, or null if the handler has no such form. */
+        default AsyncAttempt.@Nullable Step async() {
+            return null;
+        }
+    }
+
+    /** Whether its attempts are {@link AsyncAttempt}s. One blocking middleware needs a thread until the handler has ended. */
+    public boolean holdsNoThread() {
+        return last.async() != null && middleware.stream().allMatch(AsyncMiddleware.class::isInstance);
     }
 
     public DecodedMessage decode(Encoded message, Limits limits) {
@@ -82,8 +93,12 @@ public record HandlerPipeline(
 
     public AttemptOutcome run(Delivery<Object> delivery, Limits limits) {
         AtomicReference<Encoded> reply = new AtomicReference<>();
-        AttemptOutcome outcome =
-                outcomeOf(delivery, through(middleware, 0, delivery, passed -> last.run(passed, limits, reply)));
+        return outcomeOf(delivery, through(middleware, 0, delivery, passed -> last.run(passed, limits, reply)), reply);
+    }
+
+    AttemptOutcome outcomeOf(
+            Delivery<Object> delivery, Result<Void, HandlerError> result, AtomicReference<Encoded> reply) {
+        AttemptOutcome outcome = outcomeOf(delivery, result);
         if (!replies || outcome.failure() != null) {
             return outcome;
         }
@@ -152,7 +167,7 @@ public record HandlerPipeline(
         }
     }
 
-    private Result<Delivery<Object>, HandlerError> revalidated(@Nullable Delivery<Object> changed) {
+    Result<Delivery<Object>, HandlerError> revalidated(@Nullable Delivery<Object> changed) {
         if (changed == null) {
             return Result.defect(new IllegalStateException("a middleware passed null on"));
         }

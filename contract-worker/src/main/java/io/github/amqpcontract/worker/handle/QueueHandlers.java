@@ -47,6 +47,15 @@ public final class QueueHandlers {
         return pipelines.values().stream().allMatch(pipeline -> pipeline.orderedBy() != null);
     }
 
+    public boolean holdNoThread() {
+        return pipelines.values().stream().allMatch(HandlerPipeline::holdsNoThread);
+    }
+
+    /** Whether any handler could do without its thread, were it not for a middleware. */
+    public boolean areHeldByMiddleware() {
+        return pipelines.values().stream().anyMatch(each -> each.last().async() != null && !each.holdsNoThread());
+    }
+
     /** The message's pipeline, if that has a batch handler. */
     public @Nullable HandlerPipeline batchOf(Encoded message) {
         HandlerPipeline pipeline = hasBatches ? pipelineOf(message) : null;

@@ -13,6 +13,7 @@ import io.github.amqpcontract.wire.SpringAmqp;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.RpcHandler;
+import io.github.amqpcontract.worker.async.AsyncRpcHandler;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.util.Map;
@@ -31,8 +32,20 @@ public record RpcResponder<Q, R, E>(
     @SuppressWarnings("unchecked") // the RPC's own schema decoded the payload
     public Result<Void, HandlerError> run(Delivery<Object> delivery, Limits limits, AtomicReference<Encoded> reply)
             throws Throwable {
-        Result<R, E> answer = Objects.requireNonNull(
-                handler.handle(values.request((Delivery<Q>) delivery)), "the handler returned null");
+        return answer(handler.handle(values.request((Delivery<Q>) delivery)), limits, reply);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // the RPC's own schema decoded the payload
+    public AsyncAttempt.@Nullable Step async() {
+        return handler instanceof AsyncRpcHandler<Q, R, E> later
+                ? (delivery, cancelled, limits, reply) -> later.start(values.request((Delivery<Q>) delivery), cancelled)
+                        .thenApply(answer -> answer(answer, limits, reply))
+                : null;
+    }
+
+    private Result<Void, HandlerError> answer(Result<R, E> answer, Limits limits, AtomicReference<Encoded> reply) {
+        Objects.requireNonNull(answer, "the handler returned null");
         if (answer instanceof Result.Defect<R, E> broken) {
             return broken.cause() instanceof RefusedRequest refusal
                     ? Result.err(refusal.error)

@@ -118,7 +118,8 @@ class OutboxInTestsTest extends DatabaseTest {
     void aHandlerWithAnInboxAndAnOutboxRunsWithNoBroker() throws Throwable {
         Handler<Leg> handler = Inbox.of(database).once((delivery, connection) -> {
             outbox.add(connection, OUT.message(new Leg(0, 0)).delay(ofHours(1))).getOrThrow();
-            outbox.add(connection, BACK, new Leg(delivery.attempt(), (Integer) delivery.headers().get("number")))
+            outbox.add(connection, BACK, new Leg(delivery.attempt(), (Integer)
+                            delivery.headers().get("number")))
                     .getOrThrow();
             return delivery.attempt() == 1 ? Handler.retry("not yet") : Result.ok();
         });

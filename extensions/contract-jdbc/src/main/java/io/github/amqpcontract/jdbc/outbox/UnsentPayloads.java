@@ -31,6 +31,7 @@ public final class UnsentPayloads {
     private static List<Encoded> read(SqlSession sql, String from) throws SQLException {
         return sql.query(
                 "SELECT " + MessageRow.COLUMNS + " FROM " + from,
-                row -> StoredEnvelope.read(sql.dialect().text(row, "envelope"), ClaimedRow.plainColumns(sql.dialect(), row)));
+                row -> StoredEnvelope.read(
+                        sql.dialect().text(row, "envelope"), ClaimedRow.plainColumns(sql.dialect(), row)));
     }
 }

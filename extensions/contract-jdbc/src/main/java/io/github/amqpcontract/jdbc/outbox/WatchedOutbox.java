@@ -38,7 +38,8 @@ public record WatchedOutbox(DataSource source, Runnable wake) implements Partici
                 outstanding.addAll(describe(sql, "is due", ScheduledRows.due(sql)));
             }
             outstanding.addAll(describe(sql, "is not sent yet", sendable(sql)));
-            return new Outlook(outstanding, times.stream().min(Duration::compareTo).orElse(null));
+            return new Outlook(
+                    outstanding, times.stream().min(Duration::compareTo).orElse(null));
         });
         if (!outlook.outstanding().isEmpty()) {
             wake.run();

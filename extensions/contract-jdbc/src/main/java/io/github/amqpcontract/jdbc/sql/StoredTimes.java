@@ -39,10 +39,11 @@ public record StoredTimes(String table, String id, String column, String rows) {
     public void bringForward(SqlSession sql, Duration time) throws SQLException {
         SqlDialect dialect = sql.dialect();
         List<Object[]> moved = sql.query(
-                "SELECT " + id + ", " + dialect.readable(column) + " AS due FROM " + table + " WHERE " + rows,
-                row -> new Object[] {millis(dialect.instant(row, "due").minus(time)), row.getLong(1)});
+                "SELECT " + id + ", " + dialect.readable(column) + " AS due FROM " + table + " WHERE " + rows, row ->
+                        new Object[] {millis(dialect.instant(row, "due").minus(time)), row.getLong(1)});
         sql.updateEach(
-                "UPDATE " + table + " SET " + column + " = " + dialect.fromEpoch() + " WHERE " + id + " = ? AND " + rows,
+                "UPDATE " + table + " SET " + column + " = " + dialect.fromEpoch() + " WHERE " + id + " = ? AND "
+                        + rows,
                 moved);
     }
 
@@ -51,6 +52,7 @@ public record StoredTimes(String table, String id, String column, String rows) {
     }
 
     private String future(SqlSession sql) {
-        return table + " WHERE " + rows + " AND " + column + " > " + sql.dialect().now();
+        return table + " WHERE " + rows + " AND " + column + " > "
+                + sql.dialect().now();
     }
 }

@@ -1,0 +1,2 @@
+/** Runs coroutines for the worker. Not public API. */
+package io.github.amqpcontract.kotlin.coroutines;
