@@ -15,6 +15,8 @@ public final class Demo {
             OrdersDemo::play,
             "outbox",
             OutboxDemo::play,
+            "workflow",
+            WorkflowDemo::play,
             "rpc",
             RpcDemo::play,
             "schedule",
