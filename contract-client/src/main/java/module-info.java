@@ -11,11 +11,13 @@ module io.github.amqpcontract.client {
     exports io.github.amqpcontract.client.confirm to
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.client.topology to
+            io.github.amqpcontract.migrate,
             io.github.amqpcontract.console,
             io.github.amqpcontract.worker,
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.dlq;
     exports io.github.amqpcontract.client.connection to
+            io.github.amqpcontract.migrate,
             io.github.amqpcontract.workflow,
             io.github.amqpcontract.console,
             io.github.amqpcontract.dlq,

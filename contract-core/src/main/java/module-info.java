@@ -34,6 +34,7 @@ module io.github.amqpcontract {
             io.github.amqpcontract.tools,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.wire to
+            io.github.amqpcontract.migrate,
             io.github.amqpcontract.workflow,
             io.github.amqpcontract.client,
             io.github.amqpcontract.console,

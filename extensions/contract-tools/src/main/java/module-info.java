@@ -12,6 +12,12 @@ module io.github.amqpcontract.tools {
     requires org.yaml.snakeyaml;
 
     exports io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.tools.drift to
+            io.github.amqpcontract.migrate;
+    exports io.github.amqpcontract.tools.management to
+            io.github.amqpcontract.migrate;
+    exports io.github.amqpcontract.tools.topology to
+            io.github.amqpcontract.migrate;
     exports io.github.amqpcontract.tools.input to
             io.github.amqpcontract.console;
     exports io.github.amqpcontract.tools.schema to

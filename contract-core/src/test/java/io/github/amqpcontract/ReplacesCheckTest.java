@@ -61,6 +61,7 @@ class ReplacesCheckTest {
         assertThat(mistakes(NEW.replaces(Queue.stream("log")))).contains("never empties a stream");
         assertThat(mistakes(Queue.stream("log").replaces(OLD))).contains("never empties a stream");
         assertThat(mistakes(Queue.perInstance("cache").replaces(OLD))).contains("goes with its worker");
+        assertThat(mistakes(NEW.replaces(OLD.autoDelete()))).contains("as soon as its workers let go");
         assertThat(mistakes(NEW.replaces(Queue.classic("b".repeat(240))))).contains("too long");
         assertThat(mistakes(NEW.replaces(OLD), PLACED.consumedBy(OLD))).contains("still uses");
         assertThat(mistakes(NEW.replaces(OLD), Queue.quorum("third").replaces(OLD)))

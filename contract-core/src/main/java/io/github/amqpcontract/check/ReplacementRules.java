@@ -50,6 +50,10 @@ final class ReplacementRules {
             return Optional.of(
                     pair + ", but a per-instance queue goes with its worker, and can change freely. Remove replaces().");
         }
+        if (old.isAutoDelete()) {
+            return Optional.of(pair + ", but the broker deletes that, with its messages, as soon as its workers let go of"
+                    + " it. Remove replaces(): it goes by itself with its last worker.");
+        }
         if (!Text.isShort(Replacement.longestName(queue, old))) {
             return Optional.of(pair + ", and the two names together are too long to record that on the broker."
                     + " Shorten the new one.");

@@ -84,6 +84,16 @@ public final class Names {
         return queue + "-wait-" + delayMillis + "ms";
     }
 
+    public static boolean isWaitQueueOf(String queue, String name) {
+        return name.startsWith(queue) && name.substring(queue.length()).matches("-wait-\\d+ms");
+    }
+
+    /** The queue in which workers note their tries at this queue's messages that keep coming back. */
+    public static String crashNotes(String queue) {
+        String suffix = ".crash-notes";
+        return Text.cut(queue, Text.SHORT_STRING - suffix.length()) + suffix;
+    }
+
     static long waitQueueMillis(String waitQueue) {
         return Long.parseLong(waitQueue.substring(waitQueue.lastIndexOf('-') + 1, waitQueue.length() - "ms".length()));
     }

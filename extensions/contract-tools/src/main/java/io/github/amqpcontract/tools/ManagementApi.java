@@ -16,13 +16,17 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One virtual host, as RabbitMQ's management plugin shows it. It only reads, so a user with the {@code management} tag
+ * One virtual host, as RabbitMQ's management plugin shows it. Its methods only read, so a user with the {@code management} tag
  * and any permission on the virtual host is enough. Immutable and thread-safe.
  *
  * <p>An Err means that the contract fails its check, or that a setting cannot be used. A Defect means that the API could
  * not be read, and its message says why. Neither holds the password.
  */
 public final class ManagementApi {
+    static {
+        ManagementReader.install(api -> api.settings);
+    }
+
     private final ManagementSettings settings;
 
     private ManagementApi(ManagementSettings settings) {

@@ -12,13 +12,13 @@ import javax.sql.DataSource;
  * Which sources this process has handled under each {@code sourceName} in each database. It is static because two
  * inboxes that know nothing of each other share their rows all the same. The class's monitor guards it.
  */
-public final class GivenNames {
+final class GivenNames {
     private static final Map<DataSource, Map<String, List<String>>> SOURCES = new WeakHashMap<>();
 
     private GivenNames() {}
 
     /** Notes a use of the name. The first time that a further source uses it, this gives the source that came first. */
-    public static synchronized Optional<String> use(DataSource database, String name, String source) {
+    static synchronized Optional<String> use(DataSource database, String name, String source) {
         List<String> sources = SOURCES.computeIfAbsent(database, any -> new HashMap<>())
                 .computeIfAbsent(name, any -> new ArrayList<>());
         if (sources.contains(source)) {

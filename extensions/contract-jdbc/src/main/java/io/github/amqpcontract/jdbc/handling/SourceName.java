@@ -84,14 +84,6 @@ public final class SourceName {
                 first.name().equals(source.queue().name()) ? null : of(source, FirstQueue.itself(source.queue())));
     }
 
-    public static SourceName of(Source<?> source) {
-        return of(source, FirstQueue.itself(source.queue()));
-    }
-
-    public static SourceName given(String name, Source<?> source) {
-        return given(name, source, FirstQueue.itself(source.queue()));
-    }
-
     public String own() {
         return names.get(0);
     }

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.tools.ManagementApi;
 import io.github.amqpcontract.tools.input.JsonNodes;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -19,15 +21,18 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
-/** Sends the GET requests of one look at a virtual host. It follows no redirect, since each request has the password. */
+/** Sends the requests of one look at a virtual host. It follows no redirect, since each request has the password. */
 public final class ManagementReader {
     /** The most that the API allows. */
     private static final int PAGE_SIZE = 500;
@@ -36,6 +41,9 @@ public final class ManagementReader {
     private static final String TOTALS_ONLY = "?disable_stats=true&enable_queue_totals=true";
 
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    private static final AtomicReference<Function<ManagementApi, ManagementSettings>> SETTINGS_OF =
+            new AtomicReference<>();
 
     /** What to do with a reader. */
     @FunctionalInterface
@@ -51,6 +59,15 @@ public final class ManagementReader {
         HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
         SSLContext tls = settings.sslContext();
         this.http = (tls == null ? builder : builder.sslContext(tls)).build();
+    }
+
+    /** Called by {@link ManagementApi} before the first of them exists, so that its settings need not be public. */
+    public static void install(Function<ManagementApi, ManagementSettings> settingsOf) {
+        SETTINGS_OF.compareAndSet(null, settingsOf);
+    }
+
+    public static <T> Result<T, ContractError> read(ManagementApi api, Reading<T> reading) {
+        return read(Objects.requireNonNull(SETTINGS_OF.get()).apply(api), reading);
     }
 
     public static <T> Result<T, ContractError> read(ManagementSettings settings, Reading<T> reading) {
@@ -119,9 +136,31 @@ public final class ManagementReader {
         return found;
     }
 
+    /** One queue or exchange with its full statistics, or a missing node. */
+    public JsonNode details(String collection, String name) throws IOException, InterruptedException {
+        HttpResponse<byte[]> answer = get(settings.url(collection, name));
+        return answer.statusCode() == HttpURLConnection.HTTP_NOT_FOUND ? MissingNode.getInstance() : body(answer);
+    }
+
+    /** The one request that changes anything. It is for a binding that AMQP cannot name. */
+    public void unbind(BrokerBinding binding) throws IOException, InterruptedException {
+        String kind = binding.toQueue() ? "q" : "e";
+        String url = settings.url("bindings", "e", binding.source(), kind, binding.destination(), binding.id());
+        int status = send("DELETE", url).statusCode();
+        if (status != HttpURLConnection.HTTP_NO_CONTENT && status != HttpURLConnection.HTTP_NOT_FOUND) {
+            throw new IOException(api() + " answered with HTTP " + status + " when asked to remove the "
+                    + binding.entry().describe() + ". Its user needs read on the exchange, and write on the other end.");
+        }
+    }
+
     private HttpResponse<byte[]> get(String url) throws IOException, InterruptedException {
+        return send("GET", url);
+    }
+
+    private HttpResponse<byte[]> send(String method, String url) throws IOException, InterruptedException {
         byte[] login = (settings.user() + ":" + settings.password()).getBytes(UTF_8);
         HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .method(method, HttpRequest.BodyPublishers.noBody())
                 .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login))
                 .header("Accept", "application/json")
                 .build();
