@@ -263,11 +263,13 @@ final class ModelQueue {
         ModelMessage message = entry.message;
         outstanding -= handout.tag == 0 ? 1 : 0;
         if (++entry.returns <= scenario.policy().settle().limit().returns()) {
+            movedAt = ready.isEmpty() ? scheduler.now() : movedAt; // Nothing was waiting until now.
             ready.put(isQuorum() ? returnedPlaces++ : entry.place, entry);
             return;
         }
+        // A message that a worker has given up was judged then. A crash before it is settled changes nothing.
         Violation.unless(
-                message.kills() || (scenario.hasOldLimit() && starved.getAsBoolean()),
+                message.givenUp || message.kills() || (scenario.hasOldLimit() && starved.getAsBoolean()),
                 "a healthy message reached the delivery limit",
                 handout);
         message.dead = true;
