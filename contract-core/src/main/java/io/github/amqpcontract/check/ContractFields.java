@@ -4,6 +4,7 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.StateMachine;
+import io.github.amqpcontract.wire.SourceLanguage;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of a contract from the fields of a class. */
 final class ContractFields {
+    private static final String IN_KOTLIN = "Declare each part in an object, as: @JvmField val NAME = ...";
+
     private ContractFields() {}
 
     static void read(@Nullable Class<?> holder, ContractParts parts) {
@@ -27,7 +30,9 @@ final class ContractFields {
             if (fields.isEmpty()) {
                 parts.problem(
                         holder.getSimpleName(),
-                        "has no parts. Declare its routes and sources as public static fields.");
+                        SourceLanguage.isKotlin(holder)
+                                ? "has no parts. " + IN_KOTLIN + " For a companion object, name the class around it."
+                                : "has no parts. Declare its routes and sources as public static fields.");
             }
             fields.forEach(field -> read(field, holder.getSimpleName() + "." + field.getName(), parts));
         } catch (LinkageError unloadable) {
@@ -38,11 +43,16 @@ final class ContractFields {
 
     private static void read(Field field, String label, ContractParts parts) {
         // No other class needs to see a workflow, so its field may be private.
-        boolean visible = Modifier.isPublic(field.getModifiers()) || StateMachine.class.isAssignableFrom(field.getType());
+        boolean visible =
+                Modifier.isPublic(field.getModifiers()) || StateMachine.class.isAssignableFrom(field.getType());
         if (!visible || !Modifier.isStatic(field.getModifiers())) {
             // Exchanges and queues follow from the parts that use them. Nothing else does.
             if (field.getType() != Exchange.class && field.getType() != Queue.class) {
-                parts.problem(label, "is not public and static, so the contract would miss it. Make it both.");
+                parts.problem(
+                        label,
+                        SourceLanguage.isKotlin(field.getDeclaringClass())
+                                ? "is no public @JvmField of an object, so the contract would miss it. " + IN_KOTLIN
+                                : "is not public and static, so the contract would miss it. Make it both.");
             }
             return;
         }
