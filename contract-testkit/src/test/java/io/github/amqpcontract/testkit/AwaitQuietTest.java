@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
@@ -20,7 +21,6 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.StreamPosition;
 import io.github.amqpcontract.worker.Worker;
-import com.rabbitmq.client.Connection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -48,7 +48,8 @@ class AwaitQuietTest {
     private Handler<Hop> passOn(Client client, Command<Hop> next) {
         return delivery -> {
             if (delivery.payload().left() > 1) {
-                var unused = client.publishAsync(next, new Hop(delivery.payload().left() - 1));
+                var unused =
+                        client.publishAsync(next, new Hop(delivery.payload().left() - 1));
             }
             return note(delivery);
         };
@@ -56,7 +57,8 @@ class AwaitQuietTest {
 
     @Test
     void waitsForEveryStepOfServicesThatItDidNotStartItself(TestBroker broker) {
-        try (Client client = Client.builder(BOTH).uri(broker.directUri()).connect().getOrThrow();
+        try (Client client =
+                        Client.builder(BOTH).uri(broker.directUri()).connect().getOrThrow();
                 Worker worker = Worker.builder(BOTH)
                         .handle(PING, passOn(client, PONG))
                         .handle(PONG, passOn(client, PING))
@@ -182,6 +184,21 @@ class AwaitQuietTest {
         broker.awaitQuiet();
 
         assertThat(handled).containsExactly(1);
+    }
+
+    @Test
+    void waitsOutABriefPostponementButNotAnOutage(TestBroker broker) {
+        AtomicBoolean deadlocked = new AtomicBoolean();
+        broker.start(Worker.builder(BOTH)
+                .handle(PING, hop -> deadlocked.getAndSet(true) ? note(hop) : Handler.postpone("a deadlock", null))
+                .handle(PONG, hop -> Handler.postpone("an outage", null)));
+
+        broker.publish(PING, new Hop(1));
+        broker.awaitQuiet();
+        assertThat(handled).containsExactly(1);
+
+        broker.publish(PONG, new Hop(2));
+        broker.awaitQuiet();
     }
 
     @Test

@@ -44,6 +44,7 @@ public record EngineSnapshot<M>(
             Stage stage,
             Caution caution,
             long wakeAt,
+            int postponements,
             boolean lacksRoom,
             boolean copyRefused,
             @Nullable String heldUpBy) {}

@@ -140,7 +140,7 @@ public final class InFlightDelivery<M> {
 
     EngineSnapshot.Held<M> snapshot() {
         return new EngineSnapshot.Held<>(
-                message, tag, stage, caution, wakeAt, lacksRoom, publishFailures > 0, heldUpBy);
+                message, tag, stage, caution, wakeAt, postponements, lacksRoom, publishFailures > 0, heldUpBy);
     }
 
     int unexplainedReturns() {

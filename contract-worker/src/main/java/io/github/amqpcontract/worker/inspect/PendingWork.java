@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the message
  */
 public final class PendingWork<M> {
+    /** A deadlock postpones a message by chance, and a test should not depend on that. These take under a second in all. */
+    private static final int QUICK_TRIES = 3;
+
     /** {@code hasRoom} is whether the engine would take another delivery on it. */
     public record Open(ChannelEffects channel, int held, boolean hasRoom, long lastTag) {}
 
@@ -24,7 +27,7 @@ public final class PendingWork<M> {
     private final List<M> ready = new ArrayList<>();
     private final long now;
     private long nextDue = Long.MAX_VALUE;
-    private boolean paced;
+    private int paced;
 
     public PendingWork(EngineSnapshot<M> engine) {
         this.now = engine.now();
@@ -50,7 +53,7 @@ public final class PendingWork<M> {
         if (!ready.isEmpty()) {
             long start = engine.nextStart();
             dueAt(start == Long.MAX_VALUE ? now : start, ready.size() + " message(s) wait for a handler");
-            paced = engine.breakerOutage() == null;
+            paced += engine.breakerOutage() == null ? ready.size() : 0;
         }
     }
 
@@ -65,7 +68,10 @@ public final class PendingWork<M> {
             }
             switch (delivery.stage()) {
                 case READY -> ready.add(message);
-                case DELAYED -> dueAt(delivery.wakeAt(), message + " is due for another try");
+                case DELAYED -> {
+                    dueAt(delivery.wakeAt(), message + " is due for another try");
+                    paced += delivery.heldUpBy() != null && delivery.postponements() <= QUICK_TRIES ? 1 : 0;
+                }
                 case SETTLING, COPY_DELAYED ->
                     outstanding.add("the retry, dead letter, reply or offset of " + message + " is not placed yet");
                 case ARRIVING, DOUBTED -> outstanding.add(message + " is not decided on yet");
@@ -93,9 +99,9 @@ public final class PendingWork<M> {
         return nextDue == Long.MAX_VALUE ? null : Duration.ofNanos(nextDue - now);
     }
 
-    /** How many messages wait only for their batch to fill, or for the rate limit. */
+    /** How many messages wait only for their batch to fill, for the rate limit, or for one of their quick tries. */
     public int paced() {
-        return paced ? ready.size() : 0;
+        return paced;
     }
 
     public List<Open> channels() {

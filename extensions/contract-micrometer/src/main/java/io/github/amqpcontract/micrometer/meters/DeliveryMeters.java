@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 
 /** Times a worker's handlers, and counts its attempts as they are settled, which includes those that no handler saw. */
 public final class DeliveryMeters implements AttemptObserver {
@@ -57,21 +56,21 @@ public final class DeliveryMeters implements AttemptObserver {
     }
 
     @Override
-    public List<Result<Void, HandlerError>> observe(
-            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
-        Source<?> source = deliveries.get(0).source();
-        String queue = source.queue().name();
-        AtomicInteger running = activeOn(queue);
+    public Begun begin(List<Delivery<Object>> deliveries) {
+        AtomicInteger running = activeOn(deliveries.get(0).source().queue().name());
         running.addAndGet(deliveries.size());
         long begunMillis = System.currentTimeMillis();
         long begun = System.nanoTime();
-        List<Result<Void, HandlerError>> results;
-        try {
-            results = attempt.get();
-        } finally {
+        return new Begun(null, results -> {
             running.addAndGet(-deliveries.size());
-        }
-        long taken = System.nanoTime() - begun;
+            ended(deliveries, results, begunMillis, System.nanoTime() - begun);
+        });
+    }
+
+    private void ended(
+            List<Delivery<Object>> deliveries, List<Result<Void, HandlerError>> results, long begunMillis, long taken) {
+        Source<?> source = deliveries.get(0).source();
+        String queue = source.queue().name();
         registries.record(registry -> TimerBuckets.forWork("amqp.contract.handler.duration")
                 .description("The time that a handler took over one attempt")
                 .tags("queue", queue, "source", names.ofSource(source))
@@ -83,7 +82,6 @@ public final class DeliveryMeters implements AttemptObserver {
                 MessageAge.millis(deliveries.get(i).raw(), begunMillis).ifPresent(age -> recordAge(queue, age));
             }
         }
-        return results;
     }
 
     private static boolean isPostponed(Result<Void, HandlerError> result) {

@@ -1,10 +1,8 @@
 package io.github.amqpcontract.micrometer.observations;
 
 import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.Result;
 import io.github.amqpcontract.micrometer.tags.PartNames;
 import io.github.amqpcontract.worker.Delivery;
-import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
 import io.github.amqpcontract.worker.telemetry.AttemptObserver;
 import io.github.amqpcontract.worker.telemetry.BuilderInstruments;
@@ -13,7 +11,6 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.transport.Kind;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Observes each attempt at a message, as a child of the span that its headers name. A batch begins a trace of its own. */
 public final class DeliveryObservations implements AttemptObserver {
@@ -28,10 +25,9 @@ public final class DeliveryObservations implements AttemptObserver {
     }
 
     @Override
-    public List<Result<Void, HandlerError>> observe(
-            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
+    public Begun begin(List<Delivery<Object>> deliveries) {
         if (others.areSpansLeftToOpenTelemetry()) {
-            return attempt.get();
+            return new Begun(null, results -> {});
         }
         Delivery<Object> first = deliveries.get(0);
         boolean alone = deliveries.size() == 1;
@@ -52,9 +48,7 @@ public final class DeliveryObservations implements AttemptObserver {
                                 "messaging.batch.message_count", Integer.toString(deliveries.size()));
                     }
                 });
-        List<Result<Void, HandlerError>> results = started.around(attempt);
-        started.stop(OperationOutcome.ofAttempt(deliveries, results));
-        return results;
+        return new Begun(started::enter, results -> started.stop(OperationOutcome.ofAttempt(deliveries, results)));
     }
 
     /** Marks a dead letter or a drop in its message's trace, though no handler may have seen it. */

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.micrometer.observations;
 
+import io.github.amqpcontract.worker.async.ThreadContext;
 import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.micrometer.observation.Observation;
 import java.util.function.Supplier;
@@ -8,12 +9,14 @@ import java.util.function.Supplier;
 record StartedObservation(Observation observation, ObservationStarter starter) {
     /** The observation is current on this thread while the work runs. */
     <R> R around(Supplier<R> work) {
-        Observation.Scope scope = open();
-        try {
+        try (ThreadContext.Exit unused = enter()) {
             return work.get();
-        } finally {
-            starter.attempt(scope::close);
         }
+    }
+
+    ThreadContext.Exit enter() {
+        Observation.Scope scope = open();
+        return () -> starter.attempt(scope::close);
     }
 
     void stop(OperationOutcome outcome) {

@@ -1,9 +1,7 @@
 package io.github.amqpcontract.otel.instrument;
 
-import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Route;
 import io.github.amqpcontract.worker.Delivery;
-import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.telemetry.AttemptObserver;
 import io.github.amqpcontract.worker.telemetry.OperationOutcome;
 import io.opentelemetry.api.common.Attributes;
@@ -15,9 +13,7 @@ import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
-import io.opentelemetry.context.Scope;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Traces and measures each attempt at a message or a batch. Its span is current while the handler runs. */
 public final class HandlerInstrumentation implements AttemptObserver {
@@ -36,8 +32,8 @@ public final class HandlerInstrumentation implements AttemptObserver {
     }
 
     @Override
-    public List<Result<Void, HandlerError>> observe(
-            List<Delivery<Object>> deliveries, Supplier<List<Result<Void, HandlerError>>> attempt) {
+    @SuppressWarnings("MustBeClosedChecker") // whoever enters the value closes it
+    public Begun begin(List<Delivery<Object>> deliveries) {
         long started = System.nanoTime();
         Delivery<Object> first = deliveries.get(0);
         Route<?> route = first.source().route();
@@ -56,21 +52,23 @@ public final class HandlerInstrumentation implements AttemptObserver {
         Span span = builder.setParent(parent)
                 .addLink(Span.current().getSpanContext())
                 .startSpan();
-        try (Scope unused = parent.with(span).makeCurrent()) {
-            List<Result<Void, HandlerError>> results = attempt.get();
-            OperationOutcome outcome = OperationOutcome.ofAttempt(deliveries, results);
-            duration.record(SemanticConventions.secondsSince(started), SemanticConventions.ended(bounded, outcome));
-            for (int i = 0; i < results.size(); i++) {
-                consumed.add(
-                        1,
-                        SemanticConventions.ended(
-                                bounded, OperationOutcome.ofAttempt(deliveries.get(i), results.get(i))));
+        Context current = parent.with(span);
+        return new Begun(() -> current.makeCurrent()::close, results -> {
+            try {
+                OperationOutcome outcome = OperationOutcome.ofAttempt(deliveries, results);
+                duration.record(
+                        SemanticConventions.secondsSince(started),
+                        SemanticConventions.ended(bounded, outcome),
+                        current);
+                for (int i = 0; i < results.size(); i++) {
+                    OperationOutcome each = OperationOutcome.ofAttempt(deliveries.get(i), results.get(i));
+                    consumed.add(1, SemanticConventions.ended(bounded, each), current);
+                }
+                SemanticConventions.markIfFailed(span, outcome);
+            } finally {
+                span.end();
             }
-            SemanticConventions.markIfFailed(span, outcome);
-            return results;
-        } finally {
-            span.end();
-        }
+        });
     }
 
     /** Gives the span's parent, which is the context that the message was created in. */
