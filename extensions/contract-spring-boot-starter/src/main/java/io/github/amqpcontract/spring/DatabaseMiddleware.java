@@ -1,13 +1,16 @@
 package io.github.amqpcontract.spring;
 
 import io.github.amqpcontract.Result;
+import io.github.amqpcontract.worker.DatabaseOutages;
 import io.github.amqpcontract.worker.DatabaseTries;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
-import io.github.amqpcontract.worker.Middleware;
+import io.github.amqpcontract.worker.async.AsyncMiddleware;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -17,7 +20,7 @@ import java.util.function.Supplier;
  * Gives a database's failures the same meaning in every handler, whoever began the transaction: an outage postpones, and a
  * conflict is tried again at once. Thread-safe. Needs spring-tx.
  */
-final class DatabaseMiddleware implements Middleware<Object> {
+final class DatabaseMiddleware implements AsyncMiddleware<Object> {
     private final Map<String, DatabaseTries> triesByQueue = new ConcurrentHashMap<>();
 
     @Override
@@ -31,6 +34,21 @@ final class DatabaseMiddleware implements Middleware<Object> {
                         && defect.cause() instanceof CommitRefused refused
                 ? Handler.retry(refused.toString(), refused)
                 : outcome;
+    }
+
+    /** A suspending handler has no thread to take turns on, so its conflicts go straight to the queue's retries. */
+    @Override
+    public CompletableFuture<Result<Void, HandlerError>> start(
+            Delivery<Object> delivery,
+            CompletionStage<?> cancelled,
+            Function<Delivery<Object>, CompletableFuture<Result<Void, HandlerError>>> next) {
+        return next.apply(delivery).thenApply(ended -> {
+            Result<Void, HandlerError> outcome = RunningHandler.run(() -> ended);
+            return outcome instanceof Result.Defect<Void, HandlerError> defect
+                            && (defect.cause() instanceof CommitRefused || DatabaseOutages.isConflict(defect.cause()))
+                    ? Handler.retry(defect.cause().toString(), defect.cause())
+                    : outcome;
+        });
     }
 
     /** Only a Defect is tried again. An Err is the handler's own decision, or comes from an inbox that has had its tries. */

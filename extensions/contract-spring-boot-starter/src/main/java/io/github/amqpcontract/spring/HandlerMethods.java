@@ -7,6 +7,7 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Request;
 import io.github.amqpcontract.worker.RpcHandler;
+import io.github.amqpcontract.worker.async.SuspendMethods;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -24,9 +25,18 @@ final class HandlerMethods {
 
     /** It takes a delivery, a request or a batch, and gives a result. */
     static boolean isHandler(Method method) {
-        return method.getReturnType() == Result.class
-                && method.getParameterCount() == 1
-                && (Delivery.class.isAssignableFrom(method.getParameterTypes()[0]) || isBatch(method));
+        return method.getReturnType() == Result.class && method.getParameterCount() == 1 && takesDeliveries(method);
+    }
+
+    /** As {@link #isHandler}, for a Kotlin {@code suspend fun}. */
+    static boolean isSuspendingHandler(Method method) {
+        return SuspendMethods.isSuspend(method) && method.getParameterCount() == 2 && takesDeliveries(method);
+    }
+
+    private static boolean takesDeliveries(Method method) {
+        ResolvableType first = ResolvableType.forMethodParameter(method, 0);
+        return Delivery.class.isAssignableFrom(first.toClass())
+                || (first.toClass() == List.class && first.resolveGeneric(0) == Delivery.class);
     }
 
     static boolean isBatch(Method method) {

@@ -74,6 +74,11 @@ final class HandlerMethodsPostProcessor implements SmartInstantiationAwareBeanPo
 
     private static void requireFitForOnce(Method method, Class<?> type) {
         String label = HandlerMethods.label(method);
+        if (HandlerMethods.isSuspendingHandler(method)) {
+            throw new StartupFailure(
+                    label + " is a suspend fun with @Once, but the inbox's transaction belongs to one thread.",
+                    "Remove suspend. A handler that holds a database connection gains nothing from it.");
+        }
         if (!HandlerMethods.isHandler(method)
                 || !HandlerMethods.givesOutcome(method)
                 || HandlerMethods.servesRpc(method)) {

@@ -29,7 +29,7 @@ final class HandlesBeans {
                     "Leave spring.aop.proxy-target-class at true.");
         }
         for (Method method : AopUtils.getTargetClass(bean).getDeclaredMethods()) {
-            if (HandlerMethods.isHandler(method)
+            if ((HandlerMethods.isHandler(method) || HandlerMethods.isSuspendingHandler(method))
                     && Modifier.isFinal(method.getModifiers())
                     && !Modifier.isPrivate(method.getModifiers())) {
                 throw new StartupFailure(

@@ -12,7 +12,10 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Middleware;
 import io.github.amqpcontract.worker.Worker;
+import io.github.amqpcontract.worker.async.AsyncMiddleware;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
@@ -43,7 +46,7 @@ final class ManagedWorker extends LastToStart implements Worker, ApplicationList
     public synchronized void start() {
         if (!isRunning()) {
             current = Optional.of(
-                    StartupFailure.unless(builder.apply(this::handBackIfClosing).start(), "worker"));
+                    StartupFailure.unless(builder.apply(new HandBackIfClosing()).start(), "worker"));
         }
     }
 
@@ -82,15 +85,30 @@ final class ManagedWorker extends LastToStart implements Worker, ApplicationList
     }
 
     /** Nobody can tell which failures the close has caused. A draining worker gives a postponed message back to its queue. */
-    private Result<Void, HandlerError> handBackIfClosing(
-            Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
-        Result<Void, HandlerError> outcome = next.apply(delivery);
-        return outcome.isOk() || !contextClosing
-                ? outcome
-                : Handler.postpone(
-                        "it failed while the application was closing",
-                        outcome.<Optional<Throwable>>match(none -> Optional.empty(), HandlerError::cause, Optional::of)
-                                .orElse(null));
+    private final class HandBackIfClosing implements AsyncMiddleware<Object> {
+        @Override
+        public Result<Void, HandlerError> handle(
+                Delivery<Object> delivery, Function<Delivery<Object>, Result<Void, HandlerError>> next) {
+            return judged(next.apply(delivery));
+        }
+
+        @Override
+        public CompletableFuture<Result<Void, HandlerError>> start(
+                Delivery<Object> delivery,
+                CompletionStage<?> cancelled,
+                Function<Delivery<Object>, CompletableFuture<Result<Void, HandlerError>>> next) {
+            return next.apply(delivery).thenApply(this::judged);
+        }
+
+        private Result<Void, HandlerError> judged(Result<Void, HandlerError> outcome) {
+            return outcome.isOk() || !contextClosing
+                    ? outcome
+                    : Handler.postpone(
+                            "it failed while the application was closing",
+                            outcome.<Optional<Throwable>>match(
+                                            none -> Optional.empty(), HandlerError::cause, Optional::of)
+                                    .orElse(null));
+        }
     }
 
     @Override

@@ -37,6 +37,16 @@ final class TransactionalAdvice {
         if (springs == proxy.getAdvisorCount() || proxy.isFrozen()) {
             return;
         }
+        for (Method method : HandlerMethods.of(type)) {
+            if (HandlerMethods.isSuspendingHandler(method)
+                    && attributeOf(proxy, type, method).isPresent()) {
+                throw new StartupFailure(
+                        HandlerMethods.label(method)
+                                + " is a suspend fun with @Transactional, which would commit whatever"
+                                + " its result is, and perhaps at its first suspension.",
+                        "Remove suspend, or call a @Transactional fun of another bean in withContext(Dispatchers.IO).");
+            }
+        }
         List<Method> transactional = HandlerMethods.of(type).stream()
                 .filter(method -> method.getReturnType() == Result.class || HandlerMethods.makesHandler(method))
                 .filter(method -> attributeOf(proxy, type, method).isPresent())
