@@ -149,19 +149,19 @@ class WorkflowTest {
                   timeout{{"timeout"}}
                   subgraph states["shipping"]
                     start(("start"))
-                    s0("Paying")
-                    s1("Printing")
-                    s2((("Done")))
-                    s3((("Failed")))
+                    s0((("Done")))
+                    s1((("Failed")))
+                    s2("Paying")
+                    s3("Printing")
                     s4((("Refunded")))
                   end
                   m0 --> start
-                  m1 --> s0
-                  m2 --> s0
-                  timeout --> s0
-                  m3 --> s1
-                  m3 -. ignored .-> s2
-                  m2 -- late --> s3
+                  m3 -. ignored .-> s0
+                  m2 -- late --> s1
+                  m1 --> s2
+                  m2 --> s2
+                  timeout --> s2
+                  m3 --> s3
                 """);
         assertThat(Workflow.of("a\"]\n<b>", Shipment.class).diagram()).contains("[\"a#34;#93;#10;#60;b#62;\"]");
     }

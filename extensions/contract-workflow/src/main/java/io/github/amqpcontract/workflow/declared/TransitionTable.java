@@ -2,6 +2,7 @@ package io.github.amqpcontract.workflow.declared;
 
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.workflow.declared.Clause.Kind;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,6 +19,8 @@ public final class TransitionTable {
         this.states = Stream.ofNullable(type)
                 .flatMap(TransitionTable::cases)
                 .distinct()
+                // The compiler lists a sealed type's cases in no fixed order.
+                .sorted(Comparator.comparing(Class::getSimpleName))
                 .map(state -> new StateRules(state, clauses))
                 .toList();
     }
