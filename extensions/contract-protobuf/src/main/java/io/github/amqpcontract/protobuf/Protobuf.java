@@ -35,11 +35,12 @@ public final class Protobuf {
         }
         Class<T> type = (Class<T>) defaultInstance.getClass();
         ProtoSource source = new ProtoSource(defaultInstance.getDescriptorForType());
+        ProtoChecks checks = new ProtoChecks();
         Format<T> format = Format.of(
                         type,
                         CONTENT_TYPE,
-                        (payload, limits) -> write(payload, defaultInstance, limits),
-                        (message, limits) -> type.cast(read(message, defaultInstance, limits)))
+                        (payload, limits) -> write(payload, defaultInstance, checks, limits),
+                        (message, limits) -> type.cast(read(message, defaultInstance, checks, limits)))
                 .describedAs(source.schemaFormat(), TextNode.valueOf(source.text()));
         for (FieldDescriptor field : defaultInstance.getDescriptorForType().getFields()) {
             if (!field.isRepeated() && KEY_TYPES.contains(field.getJavaType())) {
@@ -50,17 +51,17 @@ public final class Protobuf {
         return Schema.from(format);
     }
 
-    private static byte[] write(Message payload, Message prototype, Limits limits) throws IOException {
+    private static byte[] write(Message payload, Message prototype, ProtoChecks checks, Limits limits) throws IOException {
         // One class, DynamicMessage, can hold a message of any type.
         if (!payload.getDescriptorForType().equals(prototype.getDescriptorForType())) {
             throw new IOException("it is a " + payload.getDescriptorForType().getFullName() + " and not a "
                     + prototype.getDescriptorForType().getFullName());
         }
-        ProtoChecks.requireWritable(payload, limits.maxNesting());
+        checks.requireWritable(payload, limits.maxNesting());
         return payload.toByteArray();
     }
 
-    private static Message read(Encoded message, Message prototype, Limits limits) throws IOException {
+    private static Message read(Encoded message, Message prototype, ProtoChecks checks, Limits limits) throws IOException {
         // Text can parse as a message that has only unknown fields.
         String contentType = message.contentType().orElse("").toLowerCase(Locale.ROOT);
         if (contentType.contains("json")) {
@@ -70,7 +71,7 @@ public final class Protobuf {
         body.setRecursionLimit(limits.maxNesting());
         Message payload = prototype.getParserForType().parseFrom(body);
         body.checkLastTagWas(0);
-        ProtoChecks.requireNoMistypedField(payload);
+        checks.requireNoMistypedField(payload);
         return payload;
     }
 
