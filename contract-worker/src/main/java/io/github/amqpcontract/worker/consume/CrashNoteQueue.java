@@ -14,6 +14,7 @@ import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.QueueTypes;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.Worker;
@@ -46,7 +47,6 @@ import org.slf4j.LoggerFactory;
  */
 final class CrashNoteQueue {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-    private static final String SUFFIX = ".crash-notes";
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final Duration BETWEEN_READS = Duration.ofMillis(100);
     private static final Duration BEFORE_TIDYING = Duration.ofSeconds(2);
@@ -75,7 +75,7 @@ final class CrashNoteQueue {
 
     CrashNoteQueue(Queue queue, WorkerParts parts) {
         this.queue = queue;
-        this.name = Text.cut(queue.name(), Text.SHORT_STRING - SUFFIX.length()) + SUFFIX;
+        this.name = Names.crashNotes(queue.name());
         this.parts = parts;
     }
 
