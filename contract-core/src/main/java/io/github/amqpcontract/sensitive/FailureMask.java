@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FailureMask {
     /** A body that was decoded has passed the reader's own limit. */
-    private static final int ANY_SIZE = Integer.MAX_VALUE - 8;
+    public static final int ANY_SIZE = Integer.MAX_VALUE - 8;
 
     /** Null if there was no memory to find them. */
     private final @Nullable List<String> values;

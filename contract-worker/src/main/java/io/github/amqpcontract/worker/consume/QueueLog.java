@@ -1,6 +1,7 @@
 package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.sensitive.ShownException;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Text;
 import io.github.amqpcontract.worker.Worker;
@@ -19,6 +20,7 @@ import org.slf4j.LoggerFactory;
 final class QueueLog {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final int FAILURES_IN_A_PERIOD = 20;
+    private static final int LONGEST_EXCEPTION_TEXT = 4_096;
     private static final Duration PERIOD = Duration.ofSeconds(30);
 
     private final Queue queue;
@@ -68,11 +70,16 @@ final class QueueLog {
                 log(
                         decision.givesUp(),
                         line,
-                        failure.error().cause().map(LoggedCause::of).orElse(null));
+                        failure.error().cause().map(QueueLog::loggable).orElse(null));
             } catch (RuntimeException unprintable) {
                 log(decision.givesUp(), line + "; its exception cannot be printed", null);
             }
         };
+    }
+
+    /** An exception's text often quotes the message, which must not be able to forge log lines. */
+    private static Throwable loggable(Throwable cause) {
+        return ShownException.of(cause, text -> Text.printable(Text.cut(text, LONGEST_EXCEPTION_TEXT)));
     }
 
     private static void log(boolean warn, String line, @Nullable Throwable cause) {

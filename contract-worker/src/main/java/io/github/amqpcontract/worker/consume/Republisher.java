@@ -2,6 +2,7 @@ package io.github.amqpcontract.worker.consume;
 
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.confirm.ConfirmedPublisher;
 import io.github.amqpcontract.client.confirm.PendingPublish;
 import io.github.amqpcontract.client.confirm.PublishOutcome;
@@ -11,6 +12,7 @@ import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.Threads;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.sensitive.ContractPaths;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.worker.Worker;
 import io.github.amqpcontract.worker.dispatch.InFlightDelivery;
@@ -39,6 +41,8 @@ final class Republisher {
     private final Duration timeout;
     private final boolean springAmqp;
     private final RepairThrottle repair;
+    private final Topology topology;
+    private final FailureStory story;
 
     /** Answers come on threads that all queues share, and what follows them may block or run users' code. */
     private final BoundedExecutor answers;
@@ -51,6 +55,8 @@ final class Republisher {
         this.timeout = setup.publishTimeout();
         this.springAmqp = setup.topology().isCompatibleWithSpringAmqp();
         this.repair = parts.repair();
+        this.topology = setup.topology();
+        this.story = new FailureStory(setup.publishing().name());
         this.answers = BoundedExecutor.serial(Threads.BACKGROUND, shell::recoverFrom);
     }
 
@@ -78,7 +84,10 @@ final class Republisher {
                 Encoded copy = switch (decision.action()) {
                     case RENEW -> MessageCopy.renewal(original, queue, attempt - 1, suspect, frameMax);
                     case DEAD_LETTER ->
-                        MessageCopy.deadLetter(original, queue, failure(outcome, attempt, firstFailure), frameMax);
+                        story.tell(
+                                MessageCopy.deadLetter(original, queue, failure(outcome, attempt, firstFailure), frameMax),
+                                Objects.requireNonNull(outcome.failure()).error().cause().orElse(null),
+                                frameMax);
                     case WAIT_LONGER ->
                         MessageCopy.waitLonger(original, queue, attempt - 1, decision.delay(), frameMax);
                     default ->
@@ -96,8 +105,10 @@ final class Republisher {
                                         decision.delay(),
                                         frameMax);
                 };
+                // A producer in another language has not said what is sensitive, and any copy may end as a dead letter.
+                Encoded marked = ContractPaths.of(topology, queue.name(), original).stamp(copy);
                 publisher.publish(
-                        pending(copy, answer -> copyAnswered(delivery, answer)).onlyWhile(received.channel::isAlive));
+                        pending(marked, answer -> copyAnswered(delivery, answer)).onlyWhile(received.channel::isAlive));
             } catch (IOException | OutOfMemoryError shortage) {
                 answers.execute(() -> answer(delivery, PublishResult.FAILED, shortage.toString()));
             }

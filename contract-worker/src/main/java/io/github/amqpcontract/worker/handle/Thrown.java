@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks at what users' code threw or returned, which may itself be broken. */
 public final class Thrown {
     private static final int DEEPEST_CAUSE = 16;
+    private static final int DEEPEST_ROOT = 100;
 
     private Thrown() {}
 
@@ -22,6 +23,13 @@ public final class Thrown {
     /** The exception and its causes. */
     public static Stream<Throwable> chain(@Nullable Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+    }
+
+    /** The innermost cause. A chain can be a loop, so it is cut. */
+    public static Throwable rootOf(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(DEEPEST_ROOT)
+                .reduce(thrown, (outer, inner) -> inner);
     }
 
     /** The JVM also throws this when it cannot make a thread. */
