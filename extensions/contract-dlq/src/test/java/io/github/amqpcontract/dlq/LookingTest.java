@@ -3,7 +3,6 @@ package io.github.amqpcontract.dlq;
 import static io.github.amqpcontract.dlq.BillingLetters.DLQ;
 import static io.github.amqpcontract.dlq.BillingLetters.letter;
 import static java.time.Duration.ofMillis;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -161,6 +160,30 @@ class LookingTest {
     }
 
     @Test
+    void listsAnEmptyQueueWithoutPublishing(TestBroker broker) {
+        broker.declare(BillingLetters.CONTRACT);
+        broker.faults().withholdConfirms();
+
+        Result<Report, ContractError> result =
+                BillingLetters.cautious(broker).publishTimeout(ofMillis(300)).list(Selection.all());
+
+        assertThat(result.getOrThrow().total()).isZero();
+    }
+
+    @Test
+    void aReasonAsAReportShowsItSelectsItsGroup(TestBroker broker) {
+        broker.declare(BillingLetters.CONTRACT);
+        broker.publish(letter("a").header("x-last-error", "order 1 failed").build());
+        broker.publish(letter("b").header("x-last-error", "order 22 failed").build());
+        broker.publish(letter("c").build());
+
+        Report report = BillingLetters.cautious(broker).list(Selection.all()).getOrThrow();
+
+        assertThat(report.groups().get(0).reason()).isEqualTo("order # failed");
+        assertThat(selected(broker, Selection.all().reason("order # failed"))).containsExactly("a", "b");
+    }
+
+    @Test
     void reportsALetterThatCannotBeCopiedAndGoesOn(TestBroker broker) {
         broker.declare(BillingLetters.CONTRACT);
         broker.publish(letter("huge").header("padding", "x".repeat(115 << 10)).build());
@@ -198,7 +221,7 @@ class LookingTest {
     void countsReasonsPastTheThousandthTogether() {
         LetterCounts tally = new LetterCounts();
         for (int n = 0; n < 1_200; n++) {
-            tally.add(DeadLetter.of(letter("m").build()), Integer.toString(n, 10).chars().mapToObj(digit -> Character.toString(digit + 49)).collect(joining()));
+            tally.add(DeadLetter.of(letter("m").build()), "no " + Character.toString('一' + n));
         }
 
         assertThat(tally.groups())

@@ -19,6 +19,7 @@ import io.github.amqpcontract.wire.BodyCharset;
 import io.github.amqpcontract.wire.BodyInflation;
 import io.github.amqpcontract.wire.SharedBodies;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -177,6 +178,7 @@ public final class LetterJson {
         ObjectNode types = MAPPER.createObjectNode();
         saved.path("headerTypes").properties().forEach(type -> types.set(type.getKey(), type.getValue()));
         saved.path("binaryHeaders").forEach(name -> types.put(pointer(name.asText()).toString(), "bytes"));
+        saved.path("dateHeaders").forEach(name -> types.put(pointer(name.asText()).toString(), "timestamp"));
         field(saved, "headers")
                 .properties()
                 .forEach(header -> message.header(
@@ -198,8 +200,10 @@ public final class LetterJson {
     }
 
     private static byte[] bytes(JsonNode saved, Encoded properties) {
+        // The JDK can only read some charsets.
+        Charset charset = BodyCharset.of(properties).canEncode() ? BodyCharset.of(properties) : UTF_8;
         if (saved.has("body")) {
-            return saved.get("body").toString().getBytes(BodyCharset.of(properties));
+            return saved.get("body").toString().getBytes(charset);
         }
         String text = field(saved, "bodyText", "bodyBase64", "payload").textValue();
         if (text == null) {
@@ -208,6 +212,6 @@ public final class LetterJson {
         if (saved.has("bodyBase64") || saved.path("payload_encoding").asText().equals("base64")) {
             return Base64.getMimeDecoder().decode(text);
         }
-        return text.getBytes(saved.has("payload") ? UTF_8 : BodyCharset.of(properties));
+        return text.getBytes(saved.has("payload") ? UTF_8 : charset);
     }
 }
