@@ -60,6 +60,7 @@
     <module>extensions/contract-tools</module>
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>
+    <module>extensions/contract-migrate</module>
     <module>extensions/contract-console</module>
     <module>extensions/contract-cli</module>
     <module>extensions/contract-protobuf</module>

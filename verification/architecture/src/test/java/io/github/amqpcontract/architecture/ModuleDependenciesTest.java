@@ -32,11 +32,12 @@ class ModuleDependenciesTest {
             Map.entry("tools", Set.of("core")),
             Map.entry("maven-plugin", Set.of("core", "tools")),
             Map.entry("dlq", Set.of("core", "client")),
+            Map.entry("migrate", Set.of("core", "client", "tools")),
             Map.entry("console", Set.of("core", "client", "tools", "dlq", "jdbc", "workflow")),
-            Map.entry("cli", Set.of("core", "client", "tools", "dlq", "console")));
+            Map.entry("cli", Set.of("core", "client", "tools", "dlq", "migrate", "console")));
 
     /** Our own tools and the outbox, which read and write the same stored formats as the library. */
-    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "cli", "console", "jdbc", "workflow");
+    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("tools", "dlq", "migrate", "cli", "console", "jdbc", "workflow");
 
     /** The one internal package that an extension of the public API may use, because two of them must agree. */
     private static final Map<String, String> SHARED = Map.of(
