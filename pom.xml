@@ -57,6 +57,7 @@
     <module>examples</module>
     <module>examples/spring-boot</module>
     <module>examples/kotlin</module>
+    <module>verification/kotlin</module>
     <module>extensions/contract-tools</module>
     <module>extensions/contract-maven-plugin</module>
     <module>extensions/contract-dlq</module>

@@ -45,6 +45,9 @@ class ModuleDependenciesTest {
             "micrometer", "io.github.amqpcontract.worker.telemetry",
             "kotlin", "io.github.amqpcontract.codec.reflect");
 
+    /** Whatever goes around a handler needs it, or a suspended handler would hold a thread. */
+    private static final String ASYNC_HANDLERS = "io.github.amqpcontract.worker.async";
+
     static List<PublishedModule> modules() {
         return PublishedModule.all();
     }
@@ -81,6 +84,8 @@ class ModuleDependenciesTest {
                                     !use.getTargetClass().getPackageName().equals(api))
                             .filter(use ->
                                     !use.getTargetClass().getPackageName().equals(SHARED.get(extension.name())))
+                            .filter(use ->
+                                    !use.getTargetClass().getPackageName().equals(ASYNC_HANDLERS))
                             .map(Dependency::getDescription);
                 }))
                 .isEmpty();
