@@ -33,6 +33,11 @@
       <version>0.1.0</version>
     </dependency>
     <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-workflow</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
       <version>12.1.15</version>
@@ -45,6 +50,11 @@
     <dependency>
       <groupId>io.github.amqpcontract</groupId>
       <artifactId>contract-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,6 +2,12 @@
 
 type Children = import('preact').ComponentChildren;
 
+/** Something that the server looks at now and then. With neither a value nor a problem, it is still looking. */
+interface Look<T> {
+  value: T | null;
+  problem: string | null;
+}
+
 interface GraphNode {
   id: string;
   kind: 'route' | 'exchange' | 'queue';
@@ -10,12 +16,17 @@ interface GraphNode {
   detail: string;
   facts: { label: string; text: string }[];
   parts: string[];
+  keys: string[];
+  replaces: string | null;
+  hasServices: boolean;
   countsConsumers: boolean;
   hasDeadLetters: boolean;
 }
-interface GraphEdge {
+interface Link {
   from: string;
   to: string;
+}
+interface GraphEdge extends Link {
   label: string;
   dashed: boolean;
 }
@@ -26,13 +37,16 @@ interface CatalogueEntry {
   exchange: string;
   key: string;
   summary: string;
-  receivers: { queue: string; field: string }[];
+  receivers: { queue: string; field: string; condition: string }[];
 }
 interface ContractView {
   name: string;
   readOnly: boolean;
+  hasDatabase: boolean;
+  hasServices: boolean;
   nodes: GraphNode[];
   edges: GraphEdge[];
+  flows: Link[][];
   messages: CatalogueEntry[];
 }
 
@@ -41,7 +55,8 @@ interface QueueStatus {
   depth: number;
   consumers: number;
   waiting: number;
-  dead: number;
+  dead: number | null;
+  replacement: { phase: string; step: number; steps: number; left: number } | null;
   trend: number[];
   troubles: string[];
 }
@@ -52,29 +67,70 @@ interface DriftRow {
   description: string;
   remedy: string;
 }
-interface DriftView {
-  checked: boolean;
+interface BrokerView {
+  connecting: boolean;
   problem: string | null;
-  findings: DriftRow[];
+  alarm: Look<{ reason: string | null }>;
+  deadLetters: number | null;
+  queues: Record<string, QueueStatus>;
 }
 interface StateView {
-  broker: { connecting: boolean; problem: string | null; deadLetters: number; queues: Record<string, QueueStatus> };
-  drift: DriftView | null;
+  broker: BrokerView;
+  drift: Look<DriftRow[]> | null;
+}
+interface ServicesView {
+  byNode: Record<string, string[]>;
+  elsewhere: Record<string, { queue: string; handlers: string[] }[]>;
+}
+
+interface UnsentRow {
+  id: string;
+  messageId: string;
+  exchange: string;
+  routingKey: string;
+  orderingKey: string | null;
+  addedAt: number;
+  failures: number;
+  lastError: string | null;
+}
+interface OutboxView {
+  pending: number;
+  parked: number;
+  oldest: UnsentRow | null;
+  parkedRows: UnsentRow[];
+}
+interface StateRow {
+  workflow: string;
+  state: string;
+  ended: boolean;
+  instances: number;
+  oldest: number;
+}
+interface InstanceRow {
+  key: string;
+  since: number;
+  timeout: number | null;
+  lastError: string | null;
 }
 
 type BodyForm = 'JSON' | 'TEXT' | 'BASE64';
 interface MessageDraft {
   body: string;
   headers: string;
+  properties: string;
 }
 interface FieldIssue {
   path: string;
   message: string;
+  part: keyof MessageDraft;
+  line: number;
+  onItsLine: boolean;
 }
 interface DraftCheck {
   issues: FieldIssue[];
   note: string | null;
   failure: string | null;
+  reply: { body: string; isError: boolean } | null;
 }
 interface FieldRow {
   path: string;
@@ -91,7 +147,8 @@ interface MessageDetails {
   fields: FieldRow[];
   definition: string;
   example: MessageDraft;
-  replies: { title: string; fields: FieldRow[] }[];
+  version: number;
+  related: { title: string; fields: FieldRow[] }[];
 }
 
 interface ReadingView {
@@ -100,13 +157,22 @@ interface ReadingView {
   busy: boolean;
   done: number;
   total: number;
+  readAt: number | null;
+  counted: boolean;
   unread: number;
+  left: number;
+  needsConsent: boolean;
   unlisted: number;
   problem: string | null;
 }
+interface QueueRow {
+  queue: string;
+  count: number;
+  groups: GroupRow[];
+  inOtherGroups: number;
+}
 interface GroupRow {
   id: string;
-  queue: string;
   kind: string;
   reason: string;
   count: number;
@@ -129,7 +195,7 @@ interface LetterPage {
   total: number;
   offset: number;
   size: number;
-  groups: GroupRow[];
+  queues: QueueRow[];
   bars: TimeBar[];
   rows: LetterRow[];
 }
@@ -138,27 +204,30 @@ interface LettersView {
   page: LetterPage;
   upTo: number;
 }
-interface StoredLetter {
+interface LetterStory {
   messageId: string | null;
   deadLetterQueue: string;
   queue: string | null;
   kind: string;
   reason: string;
-  attempts: number;
+  attempts: number | null;
   failedAt: number | null;
   exchange: string | null;
   routingKey: string;
-  properties: Record<string, string>;
-}
-interface OutlineLine {
-  text: string;
-  path: string | null;
+  rootCause: string | null;
+  frames: string[];
+  service: string | null;
+  host: string | null;
+  causedBy: string | null;
 }
 interface LetterView {
-  letter: StoredLetter;
-  headers: { name: string; value: string }[];
+  letter: LetterStory;
+  headers: { name: string; value: string; base64: boolean }[];
+  properties: Record<string, string>;
+  version: string | null;
   bytes: number;
-  lines: OutlineLine[];
+  body: string;
+  masked: boolean;
   base64: boolean;
   cut: boolean;
   message: string | null;
@@ -181,7 +250,17 @@ type Query = Record<string, string | number | undefined>;
 interface ViewProps {
   contract: ContractView;
   state: StateView | undefined;
+  /** Whether the console or the broker does not answer, so that the state is an old one. */
+  down: boolean;
+  outbox: Look<OutboxView> | undefined;
+  services: Look<ServicesView> | undefined;
   query: Record<string, string>;
-  /** Asks the server for a change to dead letters, and shows its progress. Gives whether it was accepted. */
-  act: (path: string, draft?: MessageDraft) => Promise<boolean>;
+  /** Asks the server for a change to dead letters, and shows its progress. Gives its id, or null if it was refused. */
+  act: (path: string, draft?: MessageDraft) => Promise<number | null>;
+  /** The latest first. */
+  actions: ActionView[];
+}
+interface OwnAction {
+  running: boolean;
+  start: (path: string, draft?: MessageDraft) => Promise<void>;
 }

@@ -22,7 +22,7 @@ final class BookshopServices {
                 .handle(Bookshop.BILL, delivery -> told(delivery, bill(delivery.payload(), client), out))
                 .handle(Bookshop.MAIL, delivery -> told(delivery, mail(delivery), out))
                 .handle(Bookshop.SHIP, delivery -> told(delivery, ship(delivery.payload()), out))
-                .handle(Bookshop.BOOK, delivery -> Result.ok())
+                .handle(Bookshop.BOOK, delivery -> told(delivery, Result.ok(), out))
                 .serve(
                         Bookshop.STOCK,
                         request -> Result.ok(new Bookshop.StockLevel(
@@ -56,11 +56,17 @@ final class BookshopServices {
 
     private static Result<Void, HandlerError> told(
             Delivery<?> delivery, Result<Void, HandlerError> result, Consumer<String> out) {
-        if (result.isOk() && delivery.headers().containsKey("x-amqp-contract-pass")) {
+        String what = delivery.source().queue().name()
+                + (result.isOk() ? " handled " : " failed on ")
+                + delivery.messageId().orElse("a message");
+        if (delivery.headers().containsKey("x-amqp-contract-pass")) {
             boolean edited = delivery.headers().containsKey("x-amqp-contract-edited");
-            out.accept(delivery.source().queue().name() + " handled "
-                    + delivery.messageId().orElse("a message")
-                    + (edited ? ", which was edited and replayed." : ", which was replayed."));
+            out.accept(what + (edited ? ", which was edited and replayed." : ", which was replayed."));
+        } else if (delivery.raw()
+                .appId()
+                .filter("amqp-contract-console"::equals)
+                .isPresent()) {
+            out.accept(what + ", a test message.");
         }
         return result;
     }

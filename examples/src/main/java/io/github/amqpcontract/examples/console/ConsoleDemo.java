@@ -31,7 +31,7 @@ public final class ConsoleDemo {
                 System.out.println("The console is at " + console.link());
                 System.out.println(
                         "Open Dead letters, choose an order that broke the contract, and press Edit and replay.");
-                System.out.println("Each replayed message that is handled is told here. Ctrl-C stops the demo.");
+                System.out.println("What becomes of each replay and test message is told here. Ctrl-C stops the demo.");
                 while (true) {
                     Thread.sleep(BETWEEN_ORDERS.toMillis());
                     traffic.sendOne();

@@ -7,27 +7,36 @@ import io.github.amqpcontract.ContractError.Problem;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.client.Connections;
+import io.github.amqpcontract.console.database.DatabaseMonitor;
 import io.github.amqpcontract.console.http.AccessGuard;
 import io.github.amqpcontract.console.http.ApiRoutes;
 import io.github.amqpcontract.console.http.ConsoleServer;
 import io.github.amqpcontract.console.http.ContractEndpoints;
+import io.github.amqpcontract.console.http.DatabaseEndpoints;
 import io.github.amqpcontract.console.http.LetterEndpoints;
 import io.github.amqpcontract.console.letters.LetterIndex;
 import io.github.amqpcontract.console.letters.LetterInspector;
 import io.github.amqpcontract.console.letters.LetterOperations;
+import io.github.amqpcontract.console.letters.LetterSchemas;
+import io.github.amqpcontract.console.look.BackgroundLook;
 import io.github.amqpcontract.console.map.ContractGraph;
-import io.github.amqpcontract.console.map.DriftMonitor;
+import io.github.amqpcontract.console.map.DriftRow;
 import io.github.amqpcontract.console.map.QueueMonitor;
+import io.github.amqpcontract.console.map.ServicesView;
 import io.github.amqpcontract.console.message.ChangeLog;
+import io.github.amqpcontract.console.message.Masking;
 import io.github.amqpcontract.console.message.MessageCatalogue;
 import io.github.amqpcontract.console.message.TestMessageSender;
 import io.github.amqpcontract.tools.ManagementApi;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,15 +48,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class WebConsole implements AutoCloseable {
     private final ConsoleServer server;
-    private final QueueMonitor monitor;
-    private final DriftMonitor drift;
-    private final LetterOperations letters;
 
-    private WebConsole(ConsoleServer server, QueueMonitor monitor, DriftMonitor drift, LetterOperations letters) {
+    /** Each stops something that works for the server. */
+    private final List<Runnable> stops;
+
+    private WebConsole(ConsoleServer server, List<Runnable> stops) {
         this.server = server;
-        this.monitor = monitor;
-        this.drift = drift;
-        this.letters = letters;
+        this.stops = stops;
     }
 
     /** A console for this contract, on the broker of these connections. */
@@ -64,9 +71,7 @@ public final class WebConsole implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        letters.close();
-        monitor.close();
-        drift.close();
+        stops.forEach(Runnable::run);
     }
 
     /** The console's options. For one thread. Mistakes are reported by {@link #start()}. */
@@ -79,7 +84,10 @@ public final class WebConsole implements AutoCloseable {
         private String address = "127.0.0.1";
         private int port;
         private boolean readOnly;
+        private boolean reveal;
         private @Nullable ManagementApi management;
+        private @Nullable DataSource database;
+        private @Nullable Path deployed;
         private Consumer<String> changeLog = LOG::info;
 
         private Builder(Contract contract, Connections connections) {
@@ -117,6 +125,27 @@ public final class WebConsole implements AutoCloseable {
             return this;
         }
 
+        /** Also shows this database's outbox and workflows, which it only reads. Null, the default, does not. */
+        public Builder database(@Nullable DataSource database) {
+            this.database = database;
+            return this;
+        }
+
+        /**
+         * Also names the services that publish and handle, from the folder in which each deploy records its AsyncAPI
+         * document. Null, the default, does not.
+         */
+        public Builder deployed(@Nullable Path folder) {
+            this.deployed = folder;
+            return this;
+        }
+
+        /** Shows and searches the values that are marked {@code @Sensitive}, and lets their letters be edited. Default false. */
+        public Builder reveal(boolean reveal) {
+            this.reveal = reveal;
+            return this;
+        }
+
         /** Hears of each change, as one printable line, on any thread. By default they are logged at INFO. */
         public Builder onChange(Consumer<String> changeLog) {
             this.changeLog = changeLog;
@@ -136,24 +165,42 @@ public final class WebConsole implements AutoCloseable {
             if (!Stream.concat(Stream.of(address), hostNames.stream()).allMatch(AccessGuard::isHostName)) {
                 return refuse("host", "must be a name or an IP address, with no scheme, port or path.");
             }
+            if (deployed != null && !Files.isDirectory(deployed)) {
+                return refuse("deployed", "must be a folder, but " + deployed + " is none.");
+            }
             return contract.check().flatMap(this::start);
         }
 
         private Result<WebConsole, ContractError> start(Topology topology) {
             ChangeLog log = new ChangeLog(changeLog);
             ContractGraph graph = new ContractGraph(topology);
-            MessageCatalogue messages = new MessageCatalogue(topology);
-            LetterIndex index = new LetterIndex(topology, graph.deadLetterQueues());
+            Masking masking = new Masking(topology, reveal);
+            LetterSchemas schemas = new LetterSchemas(topology, masking);
+            LetterIndex index = new LetterIndex(schemas, graph.deadLetterQueues());
             LetterOperations letters = new LetterOperations(connections, index, log);
-            QueueMonitor monitor = new QueueMonitor(connections, graph, index::isBeingRead);
-            DriftMonitor drift = new DriftMonitor(contract, management);
+            QueueMonitor monitor = new QueueMonitor(connections, graph, index);
+            List<Runnable> stops = new ArrayList<>(List.of(letters::close, monitor::close));
+            BackgroundLook<List<DriftRow>> drift = management == null ? null : DriftRow.watch(contract, management);
+            if (drift != null) {
+                stops.add(drift::close);
+            }
             ApiRoutes routes = new ApiRoutes(readOnly);
-            new ContractEndpoints(contract.name(), graph, messages, monitor, drift)
-                    .addTo(routes, new TestMessageSender(connections, contract, log));
-            new LetterEndpoints(index, letters, new LetterInspector(topology), monitor).addTo(routes);
+            new ContractEndpoints(contract.name(), graph, new MessageCatalogue(topology), monitor, drift)
+                    .addTo(routes, new TestMessageSender(connections, contract, masking, log));
+            new LetterEndpoints(index, letters, new LetterInspector(topology, schemas), schemas, monitor).addTo(routes);
+            if (database != null) {
+                DatabaseMonitor tables = new DatabaseMonitor(database, masking);
+                DatabaseEndpoints.addTo(routes, tables);
+                stops.add(tables::close);
+            }
+            if (deployed != null) {
+                BackgroundLook<ServicesView> services = ServicesView.watch(topology, deployed);
+                ContractEndpoints.addServices(routes, services);
+                stops.add(services::close);
+            }
             return ConsoleServer.start(address, port, hostNames, routes).map(server -> {
                 monitor.start();
-                return new WebConsole(server, monitor, drift, letters);
+                return new WebConsole(server, stops);
             });
         }
 

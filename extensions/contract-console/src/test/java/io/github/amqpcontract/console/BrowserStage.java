@@ -7,28 +7,38 @@ import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Part;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.console.message.ConsoleJson;
 import io.github.amqpcontract.testkit.Fault;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.tools.ManagementApi;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URI;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * A broker and four consoles for the browser tests. It prints their links as one line of JSON. Then it obeys one command
+ * A broker and its consoles for the browser tests. It prints their links as one line of JSON. Then it obeys one command
  * on each line of its input, and answers each with a line.
  */
 public final class BrowserStage {
     private static final String MARKUP = "<img src=x onerror=\"document.title='markup'\"><b>bold</b>";
 
+    private static final List<WebConsole> CONSOLES = new ArrayList<>();
+
     private BrowserStage() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, SQLException {
         Contract large = Contract.of(IntStream.range(0, 100)
                 .mapToObj(n -> Event.of(
                                 Exchange.topic("area-" + n / 10), "thing." + n / 2, ConsoleFixtures.InvoiceQuery.class)
@@ -41,18 +51,7 @@ public final class BrowserStage {
         Contract undeclared = Contract.of(
                 reminded.consumedBy(Queue.quorum("letters").partitions(2).deadLetterQueue()),
                 reminded.consumedBy(Queue.perInstance("cache")));
-        try (TestBroker broker = TestBroker.open();
-                WebConsole main = ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker)
-                        .start()
-                        .getOrThrow();
-                WebConsole readOnly = ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker)
-                        .readOnly(true)
-                        .start()
-                        .getOrThrow();
-                WebConsole missing =
-                        ConsoleFixtures.console(undeclared, broker).start().getOrThrow();
-                WebConsole hundred =
-                        ConsoleFixtures.console(large, broker).start().getOrThrow()) {
+        try (TestBroker broker = TestBroker.open()) {
             broker.declare(ConsoleFixtures.CONTRACT);
             broker.declare(large);
             IntStream.range(0, 60)
@@ -62,17 +61,44 @@ public final class BrowserStage {
                     .header(MARKUP, MARKUP)
                     .body(MARKUP.getBytes(UTF_8))
                     .build());
-            System.out.println(ConsoleJson.text(Map.of(
-                    "main",
-                    main.link(),
-                    "readOnly",
-                    readOnly.link(),
-                    "missing",
-                    missing.link(),
-                    "hundred",
-                    hundred.link())));
+            ShopFixtures.declare(broker);
+            Map<String, String> links = new HashMap<>(Map.of("broker", broker.directUri()));
+            Map.of(
+                            "main", ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker),
+                            "readOnly",
+                                    ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker)
+                                            .readOnly(true),
+                            "missing", ConsoleFixtures.console(undeclared, broker),
+                            "hundred", ConsoleFixtures.console(large, broker),
+                            "shop",
+                                    ConsoleFixtures.console(ShopFixtures.CONTRACT, broker)
+                                            .database(ShopFixtures.database())
+                                            .deployed(ShopFixtures.deployed(Path.of("target", "deployed"))),
+                            "wrongPassword",
+                                    WebConsole.builder(
+                                            ConsoleFixtures.CONTRACT,
+                                            Connections.builder()
+                                                    .uri(broker.uri().replaceFirst(":[^:@/]*@", ":wrong@"))
+                                                    .build()))
+                    .forEach((name, console) -> links.put(name, start(console)));
+            // A console answers a request without its token as the management API answers a wrong password.
+            ManagementApi refusing = ManagementApi.at(
+                            URI.create(links.get("main")).resolve("/").toString())
+                    .virtualHost("shop");
+            links.put(
+                    "wrongManagement",
+                    start(ConsoleFixtures.console(Contract.of(), broker).management(refusing)));
+            System.out.println(ConsoleJson.text(links));
             obey(broker);
+        } finally {
+            CONSOLES.forEach(WebConsole::close);
         }
+    }
+
+    private static String start(WebConsole.Builder options) {
+        WebConsole console = options.start().getOrThrow();
+        CONSOLES.add(console);
+        return console.link().toString();
     }
 
     private static void obey(TestBroker broker) throws IOException {
@@ -84,7 +110,8 @@ public final class BrowserStage {
                     broker.publish(
                             ConsoleFixtures.letter("late", "gateway down").build());
                 case "stop the broker" -> faults.add(broker.faults().restartBroker());
-                case "start the broker" -> faults.remove().close();
+                case "raise a memory alarm" -> faults.add(broker.faults().memoryAlarm());
+                case "start the broker", "end the alarm" -> faults.remove().close();
                 case "count" -> {}
                 default -> throw new IllegalArgumentException(line);
             }

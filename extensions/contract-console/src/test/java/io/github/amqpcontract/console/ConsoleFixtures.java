@@ -11,11 +11,13 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Subscription;
+import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.testkit.TestBroker;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Positive;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A contract, and dead letters as its workers leave them. */
 final class ConsoleFixtures {
@@ -26,12 +28,14 @@ final class ConsoleFixtures {
 
     record InvoiceQuery(String invoiceId) {}
 
+    record NoSuchInvoice(String asked) {}
+
     static final String DLQ = "invoices.dlq";
     public static final Event<InvoiceDue> DUE = Event.of(Exchange.topic("finance"), "invoice.due", InvoiceDue.class);
     public static final Subscription<InvoiceDue> COLLECT = DUE.consumedBy(
             Queue.quorum("invoices").retry(Retry.ttlBackoff().maxRetries(1)).deadLetterQueue());
-    public static final Rpc<InvoiceQuery, InvoiceLine, Void> ASK =
-            Rpc.of(Queue.classic("questions").dropPoison(), InvoiceQuery.class, InvoiceLine.class);
+    public static final Rpc<InvoiceQuery, InvoiceLine, NoSuchInvoice> ASK =
+            Rpc.of(Queue.classic("questions").dropPoison(), InvoiceQuery.class, InvoiceLine.class, NoSuchInvoice.class);
     static final Contract CONTRACT = Contract.of(ConsoleFixtures.class);
 
     private ConsoleFixtures() {}
@@ -53,6 +57,19 @@ final class ConsoleFixtures {
                 .header("x-original-routing-key", "invoice.due")
                 .header("x-original-exchange", "finance")
                 .header("x-failed-at", System.currentTimeMillis());
+    }
+
+    /** A console that has read these letters. */
+    static ConsoleCaller open(TestBroker broker, Encoded... letters) {
+        broker.declare(CONTRACT);
+        Client client = broker.client(Contract.of());
+        Stream.of(letters)
+                .map(client::publishAsync)
+                .toList()
+                .forEach(sent -> sent.join().getOrThrow());
+        ConsoleCaller page = new ConsoleCaller(console(CONTRACT, broker));
+        page.read(letters.length);
+        return page;
     }
 
     static WebConsole.Builder console(Contract contract, TestBroker broker) {

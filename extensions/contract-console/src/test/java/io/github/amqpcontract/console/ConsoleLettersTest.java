@@ -9,13 +9,12 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.dlq.letter.LetterJson;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +31,7 @@ class ConsoleLettersTest {
     @Test
     void groupsSearchesAndDownloadsWithoutReadingTheQueueAgain(TestBroker broker) {
         Encoded zipped = compressed("c", "Zürich");
-        try (ConsoleCaller page = open(
+        try (ConsoleCaller page = ConsoleFixtures.open(
                 broker,
                 letter("a", "12.50 is over the limit").build(),
                 letter("b", "99.00 is over the limit").header("trace", "T-77").build(),
@@ -40,7 +39,7 @@ class ConsoleLettersTest {
             broker.takeAll(DLQ);
             page.post("letters/read", "");
 
-            assertThat(page.get("letters").at("/page/groups").findValuesAsText("reason"))
+            assertThat(page.get("letters").at("/page/queues/0/groups").findValuesAsText("reason"))
                     .containsExactly("# is over the limit", "no card");
             assertThat(found(page, "q=t-77")).containsExactly("b");
             assertThat(found(page, "q=Z%C3%9CRICH")).containsExactly("c");
@@ -52,9 +51,10 @@ class ConsoleLettersTest {
                     .lines()
                     .map(ConsoleCaller::parse)
                     .toList();
-            assertThat(file.get(0).path("bodyText").asText()).isEqualTo(ConsoleFixtures.body("a", 1));
-            assertThat(Base64.getDecoder().decode(file.get(2).path("bodyBase64").asText()))
-                    .isEqualTo(zipped.body());
+            assertThat(LetterJson.read(file.get(0)).body()).asString(UTF_8).isEqualTo(ConsoleFixtures.body("a", 1));
+            assertThat(LetterJson.read(file.get(2)).body()).isEqualTo(zipped.body());
+            assertThat(ConsoleFixtures.DUE.schema().decode(LetterJson.read(file.get(2))))
+                    .matches(Result::isOk);
             page.read(0);
         }
     }
@@ -62,7 +62,7 @@ class ConsoleLettersTest {
     @Test
     void anActionOnAGroupSparesWhatCameAfterThePageWasShown(TestBroker broker) {
         Encoded twin = letter("twin", "no card").build();
-        try (ConsoleCaller page = open(
+        try (ConsoleCaller page = ConsoleFixtures.open(
                 broker,
                 twin,
                 letter("b", "no card").build(),
@@ -74,7 +74,8 @@ class ConsoleLettersTest {
             broker.publish(letter("never read", "no card").build());
 
             JsonNode action = page.act(
-                    "letters/discard?group=" + shown.at("/page/groups/0/id").asText() + "&upTo=" + shown.path("upTo"),
+                    "letters/discard?group="
+                            + shown.at("/page/queues/0/groups/0/id").asText() + "&upTo=" + shown.path("upTo"),
                     "");
             page.act("letters/replay?ids=" + page.idOf("gateway"), "");
 
@@ -90,8 +91,8 @@ class ConsoleLettersTest {
     @Test
     void tellsApartLettersThatDifferOnlyInAProperty(TestBroker broker) {
         Encoded first = letter("same", "no card").correlationId("first").build();
-        try (ConsoleCaller page =
-                open(broker, first, first.toBuilder().correlationId("second").build())) {
+        try (ConsoleCaller page = ConsoleFixtures.open(
+                broker, first, first.toBuilder().correlationId("second").build())) {
             page.act("letters/discard?ids=" + page.idOf("second"), "");
         }
 
@@ -102,7 +103,7 @@ class ConsoleLettersTest {
 
     @Test
     void twoPeopleWhoReplayTheSameLettersSendThemOnce(TestBroker broker) {
-        try (ConsoleCaller page = open(
+        try (ConsoleCaller page = ConsoleFixtures.open(
                 broker,
                 IntStream.range(0, 150)
                         .mapToObj(n -> letter("m" + n, "no card").build())
@@ -138,7 +139,13 @@ class ConsoleLettersTest {
             page.read(1);
             JsonNode view = page.get("letter?id=1");
             assertThat(view.path("issues").findValuesAsText("path")).containsExactly("lines[0].quantity");
-            assertThat(view.path("lines").findValuesAsText("path")).contains("lines[0].quantity");
+            assertThat(view.path("body")
+                            .asText()
+                            .lines()
+                            .skip(view.at("/issues/0/line").asInt() - 1L)
+                            .findFirst()
+                            .orElseThrow())
+                    .contains("\"quantity\": 0");
 
             assertThat(page.send(
                                     "POST",
@@ -163,7 +170,8 @@ class ConsoleLettersTest {
 
     @Test
     void aLetterWhoseQueueIsMissingStaysAndSaysWhy(TestBroker broker) {
-        try (ConsoleCaller page = open(broker, letter("a", "no card").build())) {
+        try (ConsoleCaller page =
+                ConsoleFixtures.open(broker, letter("a", "no card").build())) {
             broker.deleteQueue("invoices");
 
             JsonNode action =
@@ -212,18 +220,6 @@ class ConsoleLettersTest {
                 .contentEncoding("gzip")
                 .header("x-failed-at", System.currentTimeMillis() + 1_000)
                 .build();
-    }
-
-    private static ConsoleCaller open(TestBroker broker, Encoded... letters) {
-        broker.declare(ConsoleFixtures.CONTRACT);
-        Client client = broker.client(Contract.of());
-        Stream.of(letters)
-                .map(client::publishAsync)
-                .toList()
-                .forEach(sent -> sent.join().getOrThrow());
-        ConsoleCaller page = new ConsoleCaller(ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker));
-        page.read(letters.length);
-        return page;
     }
 
     private static List<String> found(ConsoleCaller page, String query) {

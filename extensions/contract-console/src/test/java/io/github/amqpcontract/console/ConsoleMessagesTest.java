@@ -19,8 +19,10 @@ class ConsoleMessagesTest {
                 .partial()
                 .serve(
                         ConsoleFixtures.ASK,
-                        request -> Result.ok(new ConsoleFixtures.InvoiceLine(
-                                request.payload().invoiceId(), 2))));
+                        request -> request.payload().invoiceId().equals("none")
+                                ? Result.err(new ConsoleFixtures.NoSuchInvoice("none"))
+                                : Result.ok(new ConsoleFixtures.InvoiceLine(
+                                        request.payload().invoiceId(), 2))));
         try (ConsoleCaller page = new ConsoleCaller(ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker))) {
             String send = "message/send?id=ConsoleFixtures.DUE";
 
@@ -31,15 +33,21 @@ class ConsoleMessagesTest {
                     page.get("message?id=ConsoleFixtures.DUE").path("example").toString());
             JsonNode called = page.post(
                     "message/send?id=ConsoleFixtures.ASK", ConsoleCaller.draft("{\"invoiceId\":\"ink\"}", ""));
+            JsonNode declared = page.post(
+                    "message/send?id=ConsoleFixtures.ASK", ConsoleCaller.draft("{\"invoiceId\":\"none\"}", ""));
 
             assertThat(refused.findValuesAsText("path")).containsExactly("lines[0].quantity");
             assertThat(sent.path("note").asText()).contains("confirmed");
-            assertThat(called.path("note").asText()).isEqualTo("The reply is {\"sku\":\"ink\",\"quantity\":2}");
+            assertThat(called.at("/reply/body").asText())
+                    .isEqualToIgnoringWhitespace("{\"sku\":\"ink\",\"quantity\":2}");
+            assertThat(declared.path("note").asText()).endsWith("the error NO_SUCH_INVOICE.");
+            assertThat(declared.at("/reply/isError").asBoolean()).isTrue();
+            assertThat(declared.at("/reply/body").asText()).isEqualToIgnoringWhitespace("{\"asked\":\"none\"}");
             assertThat(broker.takeAll("invoices"))
                     .singleElement()
                     .extracting(Encoded::routingKey)
                     .isEqualTo("invoice.due");
-            assertThat(page.log).hasSize(2).first().asString().contains("sent the test message", "invoice.due");
+            assertThat(page.log).hasSize(3).first().asString().contains("sent the test message", "invoice.due");
         }
     }
 }

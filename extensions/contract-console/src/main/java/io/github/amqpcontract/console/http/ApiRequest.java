@@ -64,7 +64,9 @@ final class ApiRequest {
             JsonNode draft = ConsoleJson.MAPPER.readTree(body);
             if (draft.path("body").isTextual() && draft.path("headers").isTextual()) {
                 return new MessageDraft(
-                        draft.path("body").asText(), draft.path("headers").asText());
+                        draft.path("body").asText(),
+                        draft.path("headers").asText(),
+                        draft.path("properties").asText(""));
             }
         } catch (JsonProcessingException malformed) {
             throw new RequestRefusal(400, "The request is not JSON.");

@@ -28,6 +28,10 @@ public final class ApiRoutes {
         return readOnly;
     }
 
+    boolean serves(String path) {
+        return endpoints.containsKey("GET api/" + path);
+    }
+
     void get(String path, Endpoint endpoint) {
         endpoints.put("GET api/" + path, endpoint);
     }

@@ -1,22 +1,22 @@
 package io.github.amqpcontract.console.http;
 
+import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.console.letters.IndexedLetter;
 import io.github.amqpcontract.console.letters.IndexedQueue;
 import io.github.amqpcontract.console.letters.LetterAction;
-import io.github.amqpcontract.console.letters.LetterExport;
 import io.github.amqpcontract.console.letters.LetterFilter;
 import io.github.amqpcontract.console.letters.LetterIndex;
 import io.github.amqpcontract.console.letters.LetterInspector;
 import io.github.amqpcontract.console.letters.LetterOperations;
 import io.github.amqpcontract.console.letters.LetterPage;
+import io.github.amqpcontract.console.letters.LetterSchemas;
 import io.github.amqpcontract.console.letters.LetterSearch;
 import io.github.amqpcontract.console.map.QueueMonitor;
-import io.github.amqpcontract.console.message.DraftCheck;
+import io.github.amqpcontract.dlq.letter.LetterJson;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +32,17 @@ public final class LetterEndpoints {
     private final LetterIndex index;
     private final LetterOperations operations;
     private final LetterInspector inspector;
+    private final LetterSchemas schemas;
     private final QueueMonitor monitor;
     private final LetterSearch search = new LetterSearch();
 
     public LetterEndpoints(
-            LetterIndex index, LetterOperations operations, LetterInspector inspector, QueueMonitor monitor) {
+            LetterIndex index,
+            LetterOperations operations,
+            LetterInspector inspector,
+            LetterSchemas schemas,
+            QueueMonitor monitor) {
+        this.schemas = schemas;
         this.index = index;
         this.operations = operations;
         this.inspector = inspector;
@@ -46,54 +52,63 @@ public final class LetterEndpoints {
     public void addTo(ApiRoutes routes) {
         routes.get("letters", this::page);
         routes.get("letters/download", this::download);
+        routes.get("letters/gone", this::gone);
         routes.post("letters/read", this::read);
         routes.change("letters/replay", request -> operations.replay(shown(request), request.caller()));
         routes.change("letters/discard", request -> operations.discard(shown(request), request.caller()));
         routes.get("actions", request -> operations.recent());
-        routes.get("letter", request -> inspector.inspect(letter(request)));
-        routes.post(
-                "letter/check",
-                request -> DraftCheck.of(inspector.edit(letter(request), request.draft()), edit -> null));
+        routes.get("letter", request -> inspector.inspect(letter(request), whole(letter(request))));
+        routes.post("letter/check", request -> inspector.check(whole(letter(request)), request.draft()));
         routes.change("letter/edit", this::edit);
     }
 
     private LettersView page(ApiRequest request) throws IOException {
         // In this order, so that a page never says that all is read and then lists letters from before that.
-        List<IndexedQueue.ReadingView> queues =
-                index.queues().stream().map(queue -> queue.view(unread(queue))).toList();
+        List<IndexedQueue.ReadingView> queues = index.queues().stream()
+                .map(queue -> queue.view(monitor.isCounted(queue.name())))
+                .toList();
         List<IndexedLetter> all = index.letters();
         int upTo = all.isEmpty() ? 0 : all.get(all.size() - 1).id();
         LetterFilter filter = filter(request);
-        LetterPage page = LetterPage.of(search.find(all, filter), filter, request.number("offset", 0));
+        LetterPage page = LetterPage.of(search.find(all, filter.text()), filter, request.number("offset", 0));
         return new LettersView(queues, page, upTo);
     }
 
-    /** Reads the queues that have never been read, or with {@code again} all that hold or held anything. */
+    /** Those of the ids whose letters have left their queues. */
+    private Set<Long> gone(ApiRequest request) {
+        Set<Long> ids = new HashSet<>(request.numbers("ids"));
+        index.letters().forEach(letter -> ids.remove((long) letter.id()));
+        return ids;
+    }
+
+    /** Reads the shortest queues first. The one that {@code anyway} names is read even if that could lose letters. */
     private Map<String, Integer> read(ApiRequest request) {
+        index.queue(request.text("anyway")).ifPresent(queue -> operations.readAnyway(queue, request.caller()));
         boolean again = request.text("again").equals("true");
         List<IndexedQueue> due = index.queues().stream()
-                .filter(queue ->
-                        again ? unread(queue) > 0 || queue.mayHoldLetters() : !queue.wasRead() && unread(queue) > 0)
-                .sorted(Comparator.comparingLong(queue -> unread(queue) + queue.known()))
+                .filter(queue -> queue.isDue(again))
+                .map(queue -> Map.entry(queue, queue.depth()))
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
                 .toList();
         due.forEach(operations::read);
         return Map.of("queues", due.size());
     }
 
-    private long unread(IndexedQueue queue) {
-        return monitor.latest(queue.name())
-                .map(sample -> queue.unread(sample.depth(), sample.askedAtNanos()))
-                .orElse(0L);
-    }
-
     private ApiRoutes.Download download(ApiRequest request) throws IOException {
         List<IndexedLetter> letters = shown(request);
-        return out -> LetterExport.write(letters, out);
+        return out -> {
+            for (IndexedLetter letter : letters) {
+                DeadLetter whole = letter.whole().orElseThrow(() -> new IOException("A letter has left its queue."));
+                out.write(LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(schemas.shown(whole))));
+                out.write('\n');
+            }
+        };
     }
 
     private LetterAction.ActionView edit(ApiRequest request) throws IOException {
         IndexedLetter letter = letter(request);
-        Result<UnaryOperator<Encoded>, ValidationError> edit = inspector.edit(letter, request.draft());
+        Result<UnaryOperator<Encoded>, ValidationError> edit = inspector.edit(whole(letter), request.draft());
         if (edit instanceof Result.Err<?, ValidationError> invalid) {
             throw new RequestRefusal(422, "The edit was refused: " + invalid.error());
         }
@@ -113,8 +128,8 @@ public final class LetterEndpoints {
         List<IndexedLetter> all = index.letters();
         LetterFilter filter = filter(request);
         List<IndexedLetter> shown = ids.isEmpty()
-                ? search.find(all, filter).stream()
-                        .filter(letter -> letter.id() <= upTo && filter.isInGroup(letter) && filter.isInTime(letter))
+                ? search.find(all, filter.text()).stream()
+                        .filter(letter -> letter.id() <= upTo && filter.takes(letter))
                         .toList()
                 : all.stream()
                         .filter(letter -> ids.contains((long) letter.id()))
@@ -126,8 +141,15 @@ public final class LetterEndpoints {
     }
 
     private IndexedLetter letter(ApiRequest request) {
-        return index.letter(request.number("id", -1))
-                .orElseThrow(() -> new RequestRefusal(410, "This letter is no longer in its queue."));
+        return index.letter(request.number("id", -1)).orElseThrow(LetterEndpoints::noLongerThere);
+    }
+
+    private static DeadLetter whole(IndexedLetter letter) throws IOException {
+        return letter.whole().orElseThrow(LetterEndpoints::noLongerThere);
+    }
+
+    private static RequestRefusal noLongerThere() {
+        return new RequestRefusal(410, "This letter is no longer in its queue.");
     }
 
     private static LetterFilter filter(ApiRequest request) {

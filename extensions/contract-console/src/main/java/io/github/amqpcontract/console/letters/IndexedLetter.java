@@ -1,39 +1,44 @@
 package io.github.amqpcontract.console.letters;
 
-import io.github.amqpcontract.Encoded;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.console.message.ConsoleJson;
+import io.github.amqpcontract.dlq.letter.LetterJson;
+import io.github.amqpcontract.dlq.letter.LetterText;
 import java.io.IOException;
-import java.util.Objects;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
-/** The little of a letter that stays in memory. The rest is in its {@link LetterFile}. Only {@code gone} ever changes. */
+/** The little of a letter that stays in memory. The rest is in the {@link LetterStore}. Only {@code gone} ever changes. */
 public final class IndexedLetter {
     static final long NO_TIME = Long.MIN_VALUE;
 
+    private static final int SEARCH_TEXT = 0;
+    private static final int ROW = 1;
+    private static final int WHOLE = 2;
+
     private final int id;
     private final UUID fingerprint;
-    private final LetterGroup group;
+    private final String deadLetterQueue;
+    private final IndexedGroup group;
     private final long time;
-    private final LetterFile file;
-    private final long position;
-    private final int searchBytes;
-    private final int storedBytes;
-    private final int bodyBytes;
+    private final LetterStore store;
+    private final LetterStore.StoreEntry entry;
     private volatile boolean gone;
 
-    IndexedLetter(int id, UUID fingerprint, LetterGroup group, StoredLetter stored, Encoded message, LetterFile file)
-            throws IOException {
-        byte[] search = LetterSearch.textOf(stored, message);
-        byte[] json = ConsoleJson.MAPPER.writeValueAsBytes(stored);
+    IndexedLetter(int id, MetLetter met, IndexedGroup group, LetterStore store) throws IOException {
         this.id = id;
-        this.fingerprint = fingerprint;
+        this.fingerprint = met.fingerprint();
+        this.deadLetterQueue = met.deadLetterQueue();
         this.group = group;
-        this.time = Objects.requireNonNullElse(stored.failedAt(), NO_TIME);
-        this.file = file;
-        this.position = file.append(search, json, message.body());
-        this.searchBytes = search.length;
-        this.storedBytes = json.length;
-        this.bodyBytes = message.bodySize();
+        this.time = met.shown().time().map(Instant::toEpochMilli).orElse(NO_TIME);
+        this.store = store;
+        this.entry = store.add(
+                LetterText.of(met.shown()).getBytes(UTF_8),
+                ConsoleJson.MAPPER.writeValueAsBytes(LetterPage.LetterRow.of(id, met.shown(), deadLetterQueue)),
+                LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(met.real())));
     }
 
     /** Higher than that of every letter that was indexed before it. */
@@ -45,7 +50,11 @@ public final class IndexedLetter {
         return fingerprint;
     }
 
-    LetterGroup group() {
+    String deadLetterQueue() {
+        return deadLetterQueue;
+    }
+
+    IndexedGroup group() {
         return group;
     }
 
@@ -53,8 +62,8 @@ public final class IndexedLetter {
         return time;
     }
 
-    long bytesInFile() {
-        return (long) searchBytes + storedBytes + bodyBytes;
+    LetterStore.StoreEntry entry() {
+        return entry;
     }
 
     boolean isGone() {
@@ -65,15 +74,23 @@ public final class IndexedLetter {
         gone = true;
     }
 
-    byte[] searchText() throws IOException {
-        return file.read(position, searchBytes);
+    /** This and the next two may be empty once the letter has gone. */
+    Optional<byte[]> searchText() throws IOException {
+        return store.read(entry, SEARCH_TEXT);
     }
 
-    StoredLetter stored() throws IOException {
-        return ConsoleJson.MAPPER.readValue(file.read(position + searchBytes, storedBytes), StoredLetter.class);
+    Optional<LetterPage.LetterRow> row() throws IOException {
+        Optional<byte[]> json = store.read(entry, ROW);
+        return json.isEmpty()
+                ? Optional.empty()
+                : Optional.of(ConsoleJson.MAPPER.readValue(json.get(), LetterPage.LetterRow.class));
     }
 
-    byte[] body() throws IOException {
-        return file.read(position + searchBytes + storedBytes, bodyBytes);
+    /** With nothing masked. */
+    public Optional<DeadLetter> whole() throws IOException {
+        Optional<byte[]> json = store.read(entry, WHOLE);
+        return json.isEmpty()
+                ? Optional.empty()
+                : Optional.of(DeadLetter.of(LetterJson.read(LetterJson.MAPPER.readTree(json.get()))));
     }
 }

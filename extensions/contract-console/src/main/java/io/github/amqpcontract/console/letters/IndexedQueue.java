@@ -2,13 +2,16 @@ package io.github.amqpcontract.console.letters;
 
 import org.jspecify.annotations.Nullable;
 
-/** How far the console has read one dead-letter queue. All its state is guarded by its monitor. */
+/** How far the console has read one dead-letter queue, and what has happened to it since. Guarded by its monitor. */
 public final class IndexedQueue {
     /**
      * The state at one moment.
      *
-     * @param unread how many letters have come since it was read
+     * @param counted whether the broker says how many letters it holds now
+     * @param unread how many letters have come since it was read, at least
+     * @param left how many have gone since then, at least
      * @param unlisted how many were read and found no room in the index
+     * @param needsConsent whether the problem is that reading it could lose letters
      */
     public record ReadingView(
             String name,
@@ -16,20 +19,32 @@ public final class IndexedQueue {
             boolean busy,
             long done,
             long total,
+            @Nullable Long readAt,
+            boolean counted,
             long unread,
+            long left,
             long unlisted,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            boolean needsConsent) {}
+
+    /** Why a pass did not reach its end. */
+    record PassProblem(String text, boolean needsConsent) {}
 
     private final String name;
     private boolean wasRead;
     private boolean waiting;
     private boolean reading;
+    private boolean riskAccepted;
     private long done;
     private long total;
     private long known;
     private long unlisted;
+    private long depth;
+    private long unread;
+    private long left;
     private long readAtNanos = System.nanoTime();
-    private @Nullable String problem;
+    private @Nullable Long readAt;
+    private @Nullable PassProblem problem;
 
     IndexedQueue(String name) {
         this.name = name;
@@ -39,30 +54,52 @@ public final class IndexedQueue {
         return name;
     }
 
-    public synchronized boolean wasRead() {
-        return wasRead;
+    /** Whether it is worth a pass: one that was never read if it holds anything, and with {@code again} any other too. */
+    public synchronized boolean isDue(boolean again) {
+        return again ? depth > 0 || known > 0 || problem != null : !wasRead && depth > 0;
     }
 
-    /** How many letters it held after it was last read. */
-    public synchronized long known() {
-        return known;
+    /** As last counted. */
+    public synchronized long depth() {
+        return depth;
     }
 
-    public synchronized boolean mayHoldLetters() {
-        return known > 0 || problem != null;
+    /** Whether a pass has held letters since then, so that a count which was asked for then says nothing. */
+    public synchronized boolean wasDisturbedSince(long nanos) {
+        return reading || nanos - readAtNanos < 0;
     }
 
-    /** A depth from before the last pass says nothing. */
-    public synchronized long unread(long depth, long askedAtNanos) {
-        return reading || askedAtNanos - readAtNanos < 0 ? 0 : Math.max(0, depth - known);
+    /** Every fall is remembered, so that letters which come later do not hide that others went. */
+    public synchronized void counted(long now, long askedAtNanos) {
+        if (!wasDisturbedSince(askedAtNanos)) {
+            depth = now;
+            left = Math.max(left, known - now);
+            unread = now - (known - left);
+        }
     }
 
-    public synchronized ReadingView view(long unread) {
-        return new ReadingView(name, wasRead, waiting || reading, done, total, unread, unlisted, problem);
+    public synchronized ReadingView view(boolean counted) {
+        return new ReadingView(
+                name,
+                wasRead,
+                waiting || reading,
+                done,
+                total,
+                readAt,
+                counted,
+                unread,
+                left,
+                unlisted,
+                problem == null ? null : problem.text,
+                problem != null && problem.needsConsent);
     }
 
-    synchronized boolean isBeingRead() {
-        return reading;
+    synchronized void acceptRisk() {
+        riskAccepted = true;
+    }
+
+    synchronized boolean isRiskAccepted() {
+        return riskAccepted;
     }
 
     /** False if a pass is under way or about to be, so that two people's requests make one. */
@@ -89,11 +126,17 @@ public final class IndexedQueue {
         this.total = total;
     }
 
-    synchronized void ended(long listed, long unlisted, @Nullable String problem) {
+    synchronized void ended(long listed, long unlisted, @Nullable PassProblem problem) {
         this.reading = false;
         this.known = listed + unlisted;
         this.unlisted = unlisted;
         this.problem = problem;
         this.readAtNanos = System.nanoTime();
+        this.unread = 0;
+        this.left = 0;
+        if (problem == null) {
+            readAt = System.currentTimeMillis();
+            depth = known;
+        }
     }
 }

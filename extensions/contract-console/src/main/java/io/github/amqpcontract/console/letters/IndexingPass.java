@@ -2,12 +2,12 @@ package io.github.amqpcontract.console.letters;
 
 import io.github.amqpcontract.ContractError;
 import io.github.amqpcontract.DeadLetter;
-import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.console.message.FailureText;
 import io.github.amqpcontract.dlq.DeadLetterQueue;
 import io.github.amqpcontract.dlq.Report;
 import io.github.amqpcontract.dlq.Selection;
+import io.github.amqpcontract.dlq.letter.LimitRefusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One operation on a dead-letter queue. It selects the wanted letters, and brings the index up to date with all that it
@@ -28,17 +29,12 @@ final class IndexingPass {
         Result<Report, ContractError> run(DeadLetterQueue queue, Selection selection);
     }
 
-    private static final int MAX_GROUPS = 200;
-    private static final String OTHER_REASONS = "(other reasons)";
-
     private final LetterIndex index;
     private final IndexedQueue queue;
     private final Set<IndexedLetter> wanted;
 
     /** The indexed letters that have not come by yet, oldest first. Several can be alike, as after a crash. */
     private final Map<UUID, Deque<IndexedLetter>> expected = new HashMap<>();
-
-    private final Map<LetterGroup.GroupKey, LetterGroup> groups = new HashMap<>();
 
     /** By identity, and weak because we are not told of a letter that stays. */
     private final Map<DeadLetter, IndexedLetter> selected = new WeakHashMap<>();
@@ -53,23 +49,25 @@ final class IndexingPass {
 
     Result<Report, ContractError> run(DeadLetterQueue letters, QueueOperation operation, Runnable onRemoved) {
         queue.started();
-        String problem = "The console failed while it read this queue.";
+        IndexedQueue.PassProblem problem =
+                new IndexedQueue.PassProblem("The console failed while it read this queue.", false);
         try {
             for (IndexedLetter letter : index.lettersOf(queue)) {
                 expected.computeIfAbsent(letter.fingerprint(), unused -> new ArrayDeque<>(1))
                         .add(letter);
-                groups.put(letter.group().key(), letter.group());
             }
-            DeadLetterQueue watched = letters.onProgress(queue::progress).onRemoved(letter -> {
-                Objects.requireNonNull(selected.remove(letter)).markGone();
-                onRemoved.run();
-            });
+            DeadLetterQueue watched = (queue.isRiskAccepted() ? letters.acceptRisk() : letters)
+                    .onProgress(queue::progress)
+                    .onRemoved(letter -> {
+                        Objects.requireNonNull(selected.remove(letter)).markGone();
+                        onRemoved.run();
+                    });
             Result<Report, ContractError> result =
                     operation.run(watched, Selection.all().where(this::meet));
             if (result.isOk()) {
                 expected.values().forEach(missing -> missing.forEach(IndexedLetter::markGone));
             }
-            problem = FailureText.of(result);
+            problem = problemOf(result);
             return result;
         } finally {
             index.forgetGone(queue);
@@ -77,12 +75,18 @@ final class IndexingPass {
         }
     }
 
+    private static IndexedQueue.@Nullable PassProblem problemOf(Result<Report, ContractError> result) {
+        String text = FailureText.of(result);
+        boolean risky =
+                result instanceof Result.Err<Report, ContractError> refused && LimitRefusal.isOne(refused.error());
+        return text == null ? null : new IndexedQueue.PassProblem(text, risky);
+    }
+
     private boolean meet(DeadLetter letter) {
-        StoredLetter stored = StoredLetter.of(letter, queue.name());
-        UUID fingerprint = stored.fingerprint(letter.raw().body());
+        UUID fingerprint = LetterFingerprint.of(letter);
         Deque<IndexedLetter> alike = expected.get(fingerprint);
         if (alike == null || alike.isEmpty()) {
-            add(fingerprint, stored, letter.raw());
+            add(fingerprint, letter);
             return false;
         }
         IndexedLetter known = alike.remove();
@@ -92,20 +96,13 @@ final class IndexingPass {
         return wanted.contains(known);
     }
 
-    private void add(UUID fingerprint, StoredLetter stored, Encoded message) {
+    private void add(UUID fingerprint, DeadLetter letter) {
         if (index.isFull()) {
             unlisted++;
             return;
         }
-        LetterGroup.GroupKey own = LetterGroup.GroupKey.of(stored, index.queueOf(stored));
-        LetterGroup.GroupKey key = groups.size() < MAX_GROUPS || groups.containsKey(own)
-                ? own
-                : new LetterGroup.GroupKey(queue.name(), queue.name(), "various", OTHER_REASONS);
-        String reason = key.equals(own) ? stored.reason() : OTHER_REASONS;
-        LetterGroup group = groups.computeIfAbsent(key, unused -> new LetterGroup(key, reason));
-        group.add(reason);
         try {
-            index.add(fingerprint, group, stored, message);
+            index.add(fingerprint, queue, letter);
         } catch (IOException failure) {
             throw new UncheckedIOException("The console cannot write its temporary file: " + failure, failure);
         }

@@ -7,16 +7,20 @@ package io.github.amqpcontract.console.letters;
  * @param to the first millisecond that is too late
  */
 public record LetterFilter(String text, String queue, String group, long from, long to) {
-    boolean isOfQueue(IndexedLetter letter) {
-        LetterGroup.GroupKey key = letter.group().key();
-        return queue.isEmpty() || queue.equals(key.queue()) || queue.equals(key.deadLetterQueue());
+    /** Whether a letter that holds the text meets all the rest. */
+    public boolean takes(IndexedLetter letter) {
+        return isOfQueue(letter) && isInGroup(letter) && isInTime(letter);
     }
 
-    public boolean isInGroup(IndexedLetter letter) {
+    boolean isOfQueue(IndexedLetter letter) {
+        return queue.isEmpty() || queue.equals(letter.group().queue()) || queue.equals(letter.deadLetterQueue());
+    }
+
+    boolean isInGroup(IndexedLetter letter) {
         return group.isEmpty() || group.equals(letter.group().id());
     }
 
-    public boolean isInTime(IndexedLetter letter) {
+    boolean isInTime(IndexedLetter letter) {
         return letter.time() >= from && (to == Long.MAX_VALUE || letter.time() < to);
     }
 }

@@ -1,7 +1,6 @@
 package io.github.amqpcontract.console.letters;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
@@ -10,23 +9,22 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.console.message.BodyForm;
-import io.github.amqpcontract.console.message.ConsoleJson;
 import io.github.amqpcontract.console.message.DraftCheck;
-import io.github.amqpcontract.console.message.JsonOutline;
+import io.github.amqpcontract.console.message.EditableMessage;
+import io.github.amqpcontract.console.message.FieldIssue;
 import io.github.amqpcontract.console.message.MessageDraft;
-import io.github.amqpcontract.console.message.ReadableBody;
 import io.github.amqpcontract.console.message.RouteNames;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Base64;
+import io.github.amqpcontract.dlq.letter.BodyOutline;
+import io.github.amqpcontract.dlq.letter.BodyView;
+import io.github.amqpcontract.dlq.letter.LetterJson;
+import io.github.amqpcontract.wire.MessageVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one letter, or an edit of it, against the contract. Immutable. */
@@ -34,103 +32,125 @@ public final class LetterInspector {
     /**
      * All that the page shows of a letter.
      *
+     * @param version in words, if it or its schema has one
      * @param message the id of its route in the catalogue, if the contract knows it
      * @param issues how it breaks the contract, as a worker would find now
      * @param draft where an edit starts, if it can be edited
      */
     public record LetterView(
-            StoredLetter letter,
+            LetterStory letter,
             List<HeaderRow> headers,
+            Map<String, String> properties,
+            @Nullable String version,
             int bytes,
-            List<JsonOutline.OutlineLine> lines,
+            String body,
+            boolean masked,
             boolean base64,
             boolean cut,
             @Nullable String message,
-            List<DraftCheck.FieldIssue> issues,
+            List<FieldIssue> issues,
             BodyForm form,
             @Nullable MessageDraft draft) {}
 
     /** As text, since a browser would round a long number. */
-    record HeaderRow(String name, String value) {}
+    record HeaderRow(String name, String value, boolean base64) {}
 
-    private final Topology topology;
+    private final LetterSchemas schemas;
     private final RouteNames names;
 
-    public LetterInspector(Topology topology) {
-        this.topology = topology;
+    public LetterInspector(Topology topology, LetterSchemas schemas) {
+        this.schemas = schemas;
         this.names = new RouteNames(topology);
     }
 
-    public LetterView inspect(IndexedLetter letter) throws IOException {
-        StoredLetter stored = letter.stored();
-        Encoded message = stored.message(letter.body());
-        Optional<Source<?>> source = sourceOf(stored, message);
-        Optional<Schema<?>> schema = source.map(topology::schemaOf);
+    public LetterView inspect(IndexedLetter indexed, DeadLetter real) {
+        DeadLetter shown = schemas.shown(real);
+        Optional<Source<?>> source = schemas.sourceOf(real);
+        Optional<Schema<?>> schema = source.map(schemas::schemaOf);
         BodyForm form = schema.map(BodyForm::of).orElse(BodyForm.JSON);
-        ReadableBody body =
-                schema.isPresent() ? ReadableBody.of(message, form == BodyForm.BASE64) : ReadableBody.of(message);
-        List<HeaderRow> headers = new ArrayList<>();
-        stored.headers()
-                .forEach((name, value) -> headers.add(
-                        new HeaderRow(name, value instanceof String text ? text : ConsoleJson.text(value))));
+        BodyView body = form == BodyForm.BASE64 && !shown.isMasked()
+                ? BodyView.of(shown.raw(), true)
+                : BodyView.of(shown.raw());
+        String text = form == BodyForm.JSON ? BodyOutline.indented(body.text()) : body.text();
+        Optional<EditableMessage> editable = editable(real);
         return new LetterView(
-                stored,
-                headers,
-                message.bodySize(),
-                form == BodyForm.JSON && !body.base64()
-                        ? JsonOutline.of(body.text())
-                        : List.of(new JsonOutline.OutlineLine(body.text(), "")),
+                LetterStory.of(shown, indexed.deadLetterQueue()),
+                new TreeMap<>(shown.raw().headers())
+                        .entrySet().stream()
+                                .filter(header -> !LetterFingerprint.isOfOneCopy(header.getKey()))
+                                .map(header -> new HeaderRow(
+                                        header.getKey(),
+                                        LetterJson.text(header.getValue()),
+                                        header.getValue() instanceof byte[]))
+                                .toList(),
+                LetterFingerprint.properties(shown.raw()),
+                version(real, schema.map(Schema::version).orElse(null)),
+                real.raw().bodySize(),
+                text,
+                shown.isMasked(),
                 body.base64(),
                 body.cut(),
                 source.map(found -> names.id(found.route())).orElse(null),
-                schema.map(found -> DraftCheck.of(found.decode(message), payload -> null)
-                                .issues())
+                schema.map(found -> issues(real, found, text, body.base64() || body.cut() ? BodyForm.BASE64 : form))
                         .orElse(List.of()),
-                form,
-                schema.filter(unused -> !body.cut())
-                        .map(found -> draft(stored, body, typedHeadersOf(source.orElseThrow()), form))
-                        .orElse(null));
+                editable.map(EditableMessage::form).orElse(form),
+                editable.map(EditableMessage::start).orElse(null));
+    }
+
+    public DraftCheck check(DeadLetter letter, MessageDraft draft) {
+        BodyForm form = editable(letter).map(EditableMessage::form).orElse(BodyForm.BASE64);
+        return DraftCheck.of(draft, form, edit(letter, draft).map(edit -> ""));
     }
 
     /** The change to make to the letter's replay, if the worker would then decode it. */
-    public Result<UnaryOperator<Encoded>, ValidationError> edit(IndexedLetter letter, MessageDraft draft)
-            throws IOException {
-        StoredLetter stored = letter.stored();
-        Encoded message = stored.message(new byte[0]);
-        Optional<Source<?>> source = sourceOf(stored, message);
-        if (source.isEmpty()) {
+    public Result<UnaryOperator<Encoded>, ValidationError> edit(DeadLetter letter, MessageDraft draft) {
+        EditableMessage editable = editable(letter).orElse(null);
+        if (editable == null) {
             return Result.err(ValidationError.of(
-                    "", "the contract has no message for this letter, so an edit cannot be checked"));
+                    "", "this letter cannot be edited: it is masked, too long, or no message of the contract"));
         }
-        Schema<?> schema = topology.schemaOf(source.get());
-        Set<String> headers = typedHeadersOf(source.get());
-        // Only the draft's own headers are checked: the letter's story may fill more than a producer's limit.
-        Encoded bare = Encoded.builder(message.exchange(), message.routingKey()).build();
-        return draft.applyTo(bare, schema, headers)
-                .flatMap(edited -> edited.check(Limits.defaults()))
-                .flatMap(edited -> draft.applyTo(message, schema, headers))
-                .flatMap(edited -> schema.decode(edited).map(payload -> edited))
-                .map(valid -> copy -> draft.applyTo(copy, schema, headers).getOrThrow());
+        Schema<?> schema = schemas.schemaOf(schemas.sourceOf(letter).orElseThrow());
+        // Only the draft's own headers are held to the limits: the letter's story may fill more than a producer may.
+        return editable.applyTo(Encoded.builder("", "").build(), draft)
+                .flatMap(changes -> changes.check(Limits.defaults()))
+                .flatMap(changes -> editable.applyTo(LetterSchemas.asSent(letter), draft))
+                .flatMap(schema::decode)
+                .map(valid -> copy -> editable.applyTo(copy, draft).getOrThrow());
     }
 
-    private Optional<Source<?>> sourceOf(StoredLetter stored, Encoded message) {
-        return Optional.ofNullable(stored.queue()).flatMap(queue -> topology.sourceOf(queue, message));
+    /** Editing a masked letter would replace its values by the mask, and checking an edit would give them away. */
+    private Optional<EditableMessage> editable(DeadLetter letter) {
+        return schemas.sourceOf(letter)
+                .filter(source -> !schemas.shown(letter).isMasked()
+                        && !BodyView.of(letter.raw()).cut())
+                .map(source -> new EditableMessage(
+                        letter.raw(),
+                        BodyForm.of(schemas.schemaOf(source)),
+                        schemas.writersOf(source, letter)
+                                .flatMap(schema -> schema.headerNames().stream())
+                                .collect(Collectors.toSet())));
     }
 
-    private Set<String> typedHeadersOf(Source<?> source) {
-        return Stream.concat(Stream.of(source.route()), topology.casesOf(source).stream())
-                .flatMap(route -> route.schema().headerNames().stream())
-                .collect(Collectors.toSet());
+    private List<FieldIssue> issues(DeadLetter real, Schema<?> schema, String text, BodyForm form) {
+        UnaryOperator<String> words = schemas.wordsAbout(real, schema);
+        return FieldIssue.in(
+                new MessageDraft(text, "", ""),
+                form,
+                schema.decode(LetterSchemas.asSent(real))
+                        .mapErr(invalid -> ValidationError.of(invalid.issues().stream()
+                                .map(issue -> ValidationError.Issue.of(
+                                        words.apply(issue.path()), words.apply(issue.message())))
+                                .toList())));
     }
 
-    private static MessageDraft draft(StoredLetter stored, ReadableBody body, Set<String> headerNames, BodyForm form) {
-        Map<String, @Nullable Object> typed = new TreeMap<>(stored.headers());
-        typed.keySet().retainAll(headerNames);
-        String text = body.base64() && form != BodyForm.BASE64
-                ? new String(Base64.getMimeDecoder().decode(body.text()), UTF_8)
-                : body.text();
-        return new MessageDraft(
-                form == BodyForm.JSON ? JsonOutline.indented(text) : text,
-                headerNames.isEmpty() ? "" : JsonOutline.indented(ConsoleJson.text(typed)));
+    private static @Nullable String version(DeadLetter letter, @Nullable Integer current) {
+        OptionalInt own = MessageVersion.of(letter.raw());
+        if (own.isEmpty()) {
+            return "Not a number";
+        }
+        if (current == null || current == own.getAsInt()) {
+            return own.getAsInt() == 1 ? null : Integer.toString(own.getAsInt());
+        }
+        return own.getAsInt() + ", and the contract is at " + current;
     }
 }

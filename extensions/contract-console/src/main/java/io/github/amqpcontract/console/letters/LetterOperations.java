@@ -14,7 +14,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -55,6 +54,13 @@ public final class LetterOperations implements AutoCloseable {
             thread.execute(() -> new IndexingPass(index, queue, Set.of())
                     .run(DeadLetterQueue.of(connections, queue.name()), DeadLetterQueue::list, () -> {}));
         }
+    }
+
+    /** Reads a queue on which that could lose letters, and lets every later pass over it go on too. */
+    public void readAnyway(IndexedQueue queue, String caller) {
+        log.add(caller, "accepted the risk of reading " + queue.name());
+        queue.acceptRisk();
+        read(queue);
     }
 
     public LetterAction.ActionView replay(List<IndexedLetter> letters, String caller) throws IOException {
@@ -119,7 +125,7 @@ public final class LetterOperations implements AutoCloseable {
             List<IndexedLetter> letters,
             IndexingPass.QueueOperation operation) {
         Set<IndexedLetter> wanted = letters.stream()
-                .filter(letter -> !letter.isGone() && LetterIndex.isIn(letter, queue))
+                .filter(letter -> !letter.isGone() && letter.deadLetterQueue().equals(queue.name()))
                 .collect(Collectors.toSet());
         if (wanted.isEmpty()) {
             return;
@@ -139,12 +145,10 @@ public final class LetterOperations implements AutoCloseable {
     private static String describe(List<IndexedLetter> letters) throws IOException {
         List<String> ids = new ArrayList<>();
         for (IndexedLetter letter : letters.subList(0, Math.min(letters.size(), MAX_LOGGED_IDS))) {
-            ids.add(Objects.toString(letter.stored().messageId(), "no id"));
+            ids.add(letter.row().map(LetterPage.LetterRow::messageId).orElse("no id"));
         }
-        String queues = letters.stream()
-                .map(letter -> letter.group().key().deadLetterQueue())
-                .distinct()
-                .collect(Collectors.joining(", "));
+        String queues =
+                letters.stream().map(IndexedLetter::deadLetterQueue).distinct().collect(Collectors.joining(", "));
         return letters.size() + " of " + queues + " (" + String.join(", ", ids)
                 + (letters.size() > ids.size() ? ", …)" : ")");
     }

@@ -1,27 +1,33 @@
 package io.github.amqpcontract.console.letters;
 
+import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.dlq.letter.LetterGroups;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of letters, the newest first. The groups are counted without the filter's group, and the bars without its time,
+ * One page of letters, the newest first. The groups are counted without the filter's queue and group, and the bars without its time,
  * so that each still offers its other choices.
  */
 public record LetterPage(
-        int total, long offset, int size, List<GroupRow> groups, List<TimeBar> bars, List<LetterRow> rows) {
-    record GroupRow(String id, String queue, String kind, String reason, long count) {}
+        int total, long offset, int size, List<QueueRow> queues, List<TimeBar> bars, List<LetterRow> rows) {
+    /** Its count is that of all its letters, also those whose groups are too small to be listed. */
+    record QueueRow(String queue, long count, List<GroupRow> groups, long inOtherGroups) {}
+
+    record GroupRow(String id, String kind, String reason, long count) {}
 
     record TimeBar(long from, long to, int count) {}
 
@@ -32,10 +38,22 @@ public record LetterPage(
             String kind,
             String reason,
             String routingKey,
-            @Nullable Long failedAt) {}
+            @Nullable Long failedAt) {
+        static LetterRow of(int id, DeadLetter letter, String deadLetterQueue) {
+            return new LetterRow(
+                    id,
+                    letter.messageId().orElse(null),
+                    LetterGroups.cut(letter.queue().orElse(deadLetterQueue)),
+                    LetterGroups.cut(letter.kind()),
+                    LetterGroups.cut(letter.reason()),
+                    LetterGroups.cut(letter.routingKey()),
+                    letter.time().map(Instant::toEpochMilli).orElse(null));
+        }
+    }
 
     private static final int SIZE = 50;
-    private static final int MAX_GROUPS = 200;
+    private static final int GROUPS_OF_A_QUEUE = 8;
+    private static final int GROUPS_OF_THE_CHOSEN_QUEUE = 200;
     private static final int BARS = 60;
 
     /** A header can say any time at all, and one that is far off would squeeze the rest into one bar. */
@@ -46,9 +64,12 @@ public record LetterPage(
             .map(width -> Duration.parse("PT" + width).toMillis())
             .toList();
 
-    /** A page of the found letters, which are those that meet the filter's text and queue. */
+    /** A page of the found letters, which are those that hold the filter's text. */
     public static LetterPage of(List<IndexedLetter> found, LetterFilter filter, long wantedOffset) throws IOException {
-        List<IndexedLetter> inGroup = found.stream().filter(filter::isInGroup).toList();
+        List<IndexedLetter> inGroup = found.stream()
+                .filter(filter::isOfQueue)
+                .filter(filter::isInGroup)
+                .toList();
         List<IndexedLetter> shown = inGroup.stream()
                 .filter(filter::isInTime)
                 .sorted(Comparator.comparingLong(IndexedLetter::time)
@@ -58,38 +79,43 @@ public record LetterPage(
         int offset = (int) Math.max(0, Math.min(wantedOffset, (shown.size() - 1L) / SIZE * SIZE));
         List<LetterRow> rows = new ArrayList<>();
         for (IndexedLetter letter : shown.subList(offset, Math.min(shown.size(), offset + SIZE))) {
-            row(letter).ifPresent(rows::add);
+            letter.row().ifPresent(rows::add);
         }
-        return new LetterPage(
-                shown.size(), offset, SIZE, groups(found.stream().filter(filter::isInTime)), bars(inGroup), rows);
+        return new LetterPage(shown.size(), offset, SIZE, queues(found, filter), bars(inGroup), rows);
     }
 
-    private static Optional<LetterRow> row(IndexedLetter letter) throws IOException {
-        try {
-            StoredLetter stored = letter.stored();
-            return Optional.of(new LetterRow(
-                    letter.id(),
-                    stored.messageId(),
-                    LetterGroup.cut(Objects.toString(stored.queue(), stored.deadLetterQueue())),
-                    LetterGroup.cut(stored.kind()),
-                    LetterGroup.cut(stored.reason()),
-                    LetterGroup.cut(stored.routingKey()),
-                    stored.failedAt()));
-        } catch (ClosedChannelException queueIsEmptyNow) {
-            return Optional.empty();
-        }
-    }
-
-    private static List<GroupRow> groups(Stream<IndexedLetter> letters) {
-        return letters.collect(Collectors.groupingBy(IndexedLetter::group, Collectors.counting())).entrySet().stream()
-                .map(counted -> {
-                    LetterGroup group = counted.getKey();
-                    return new GroupRow(
-                            group.id(), group.key().queue(), group.key().kind(), group.reason(), counted.getValue());
-                })
-                .sorted(Comparator.comparingLong(GroupRow::count).reversed().thenComparing(GroupRow::id))
-                .limit(MAX_GROUPS)
+    private static List<QueueRow> queues(List<IndexedLetter> found, LetterFilter filter) {
+        Map<String, Map<String, GroupRow>> groups = new TreeMap<>();
+        found.stream()
+                .filter(filter::isInTime)
+                .collect(Collectors.groupingBy(IndexedLetter::group, Collectors.counting()))
+                .forEach((group, count) -> groups.computeIfAbsent(group.queue(), unused -> new HashMap<>())
+                        .merge(
+                                group.id(),
+                                new GroupRow(
+                                        group.id(),
+                                        group.alike().kind(),
+                                        group.alike().reason(),
+                                        count),
+                                // A queue can fail into two dead-letter queues.
+                                (one, other) -> new GroupRow(
+                                        one.id, one.kind, group.alike().pattern(), one.count + count)));
+        return groups.entrySet().stream()
+                .map(queue -> queue(queue.getKey(), queue.getValue().values(), filter))
                 .toList();
+    }
+
+    private static QueueRow queue(String name, Collection<GroupRow> groups, LetterFilter filter) {
+        List<GroupRow> listed = groups.stream()
+                .sorted(Comparator.comparingLong(GroupRow::count).reversed().thenComparing(GroupRow::id))
+                .limit(name.equals(filter.queue()) ? GROUPS_OF_THE_CHOSEN_QUEUE : GROUPS_OF_A_QUEUE)
+                .toList();
+        long count = groups.stream().mapToLong(GroupRow::count).sum();
+        return new QueueRow(
+                name,
+                count,
+                listed,
+                count - listed.stream().mapToLong(GroupRow::count).sum());
     }
 
     private static List<TimeBar> bars(List<IndexedLetter> letters) {

@@ -3,19 +3,12 @@ package io.github.amqpcontract.console.letters;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.amqpcontract.Encoded;
-import io.github.amqpcontract.console.message.ConsoleJson;
-import io.github.amqpcontract.console.message.ReadableBody;
+import io.github.amqpcontract.dlq.letter.LetterText;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
-import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * Finds the letters that hold a text. A page asks again every second or two, so the last searches are remembered, and only
@@ -24,44 +17,17 @@ import java.util.stream.Stream;
 public final class LetterSearch {
     private record SearchHits(int upTo, BitSet ids) {}
 
-    private static final int MAX_BODY_CHARS = 64 << 10;
     private static final int MAX_REMEMBERED = 16;
 
     private final Map<String, SearchHits> remembered = new ConcurrentHashMap<>();
 
-    /** What a search goes through: the id, reason, key, properties, headers and the start of the body. */
-    static byte[] textOf(StoredLetter letter, Encoded message) {
-        StringBuilder text = new StringBuilder();
-        Stream.concat(
-                        Stream.of(
-                                letter.messageId(),
-                                letter.queue(),
-                                letter.kind(),
-                                letter.reason(),
-                                letter.routingKey()),
-                        letter.properties().values().stream())
-                .filter(Objects::nonNull)
-                .forEach(part -> text.append(part).append('\n'));
-        letter.headers()
-                .forEach((name, value) -> text.append(name)
-                        .append(": ")
-                        .append(value instanceof String plain ? plain : ConsoleJson.text(value))
-                        .append('\n'));
-        ReadableBody body = ReadableBody.of(message);
-        // A binary format's strings can still be found in its bytes.
-        String content = body.base64() ? new String(Base64.getMimeDecoder().decode(body.text()), UTF_8) : body.text();
-        text.append(content, 0, Math.min(content.length(), MAX_BODY_CHARS));
-        return text.toString().toLowerCase(Locale.ROOT).getBytes(UTF_8);
-    }
-
-    /** Of these letters, which are all that the index has, those with the filter's text and queue. */
-    public List<IndexedLetter> find(List<IndexedLetter> all, LetterFilter filter) throws IOException {
-        Stream<IndexedLetter> ofQueue = all.stream().filter(filter::isOfQueue);
-        if (filter.text().isEmpty()) {
-            return ofQueue.toList();
+    /** Of these letters, which are all that the index has, those that hold the text. */
+    public List<IndexedLetter> find(List<IndexedLetter> all, String text) throws IOException {
+        if (text.isEmpty()) {
+            return all;
         }
-        BitSet hits = hits(all, filter.text().toLowerCase(Locale.ROOT));
-        return ofQueue.filter(letter -> hits.get(letter.id())).toList();
+        BitSet hits = hits(all, LetterText.wanted(text));
+        return all.stream().filter(letter -> hits.get(letter.id())).toList();
     }
 
     private BitSet hits(List<IndexedLetter> all, String text) throws IOException {
@@ -84,10 +50,8 @@ public final class LetterSearch {
     }
 
     private static boolean holds(IndexedLetter letter, String wanted) throws IOException {
-        try {
-            return new String(letter.searchText(), ISO_8859_1).contains(wanted);
-        } catch (ClosedChannelException queueIsEmptyNow) {
-            return false;
-        }
+        return letter.searchText()
+                .filter(text -> new String(text, ISO_8859_1).contains(wanted))
+                .isPresent();
     }
 }

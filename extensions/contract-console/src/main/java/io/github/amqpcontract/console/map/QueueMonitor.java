@@ -1,31 +1,43 @@
 package io.github.amqpcontract.console.map;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.ShutdownSignalException;
-import io.github.amqpcontract.ContractError;
-import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.Connections;
-import io.github.amqpcontract.client.connection.PlainChannel;
+import io.github.amqpcontract.client.connection.QueueCount;
+import io.github.amqpcontract.client.connection.QueueCounter;
+import io.github.amqpcontract.console.letters.IndexedQueue;
+import io.github.amqpcontract.console.letters.LetterIndex;
+import io.github.amqpcontract.console.look.Look;
 import io.github.amqpcontract.console.message.FailureText;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the broker for each queue's depth and consumers every two seconds, with passive declares.
+ * Asks the broker for each queue's depth and consumers every two seconds, and tells the index of its dead-letter queues.
  *
- * <p>One thread of its own does the asking and owns the channel. It publishes immutable histories, which any thread reads.
+ * <p>One thread of its own does the asking and owns the counter. It publishes immutable histories, which any thread reads.
  */
 public final class QueueMonitor implements AutoCloseable {
-    /** The problem is null while the broker answers. The queues are those of the map, as last seen. */
+    /**
+     * The state of the broker, with the queues of the map as they were last seen.
+     *
+     * @param problem null while the broker answers
+     * @param deadLetters null unless every dead-letter queue has been counted or is missing
+     */
     public record BrokerView(
-            boolean connecting, @Nullable String problem, long deadLetters, Map<String, QueueStatus> queues) {}
+            boolean connecting,
+            @Nullable String problem,
+            Look<?> alarm,
+            @Nullable Long deadLetters,
+            Map<String, QueueStatus> queues) {}
 
     private static final Duration PERIOD = Duration.ofSeconds(2);
     private static final Duration TOO_SLOW = Duration.ofSeconds(8);
@@ -33,22 +45,27 @@ public final class QueueMonitor implements AutoCloseable {
     /** Each refusal is a line in the broker's log. */
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(15);
 
-    private final Connections connections;
-    private final ContractGraph graph;
-    private final Predicate<String> isBeingRead;
+    private final QueueCounter counter;
+    private final AlarmProbe alarm;
+    private final ReplacementWatch replacements;
+    private final List<MappedQueue> cards;
+    private final Map<String, Queue> watched = new LinkedHashMap<>();
+    private final LetterIndex index;
     private final Map<String, DepthHistory> histories = new ConcurrentHashMap<>();
     private final Thread thread = new Thread(this::run, "amqp-contract-console-queues");
-    private @Nullable PlainChannel channel;
     private volatile boolean closed;
     private volatile boolean connecting = true;
     private volatile @Nullable String problem;
     private volatile long lastAnswerNanos = System.nanoTime();
 
-    /** @param isBeingRead whether the console is going through this queue, whose depth then means nothing */
-    public QueueMonitor(Connections connections, ContractGraph graph, Predicate<String> isBeingRead) {
-        this.connections = connections;
-        this.graph = graph;
-        this.isBeingRead = isBeingRead;
+    public QueueMonitor(Connections connections, ContractGraph graph, LetterIndex index) {
+        this.counter = new QueueCounter(connections);
+        this.alarm = new AlarmProbe(connections);
+        this.replacements = new ReplacementWatch(connections, graph.replacements());
+        this.cards = graph.queues();
+        this.index = index;
+        Stream.concat(cards.stream().flatMap(MappedQueue::all), replacements.oldQueues())
+                .forEach(queue -> watched.putIfAbsent(queue.name(), queue));
     }
 
     public void start() {
@@ -56,19 +73,29 @@ public final class QueueMonitor implements AutoCloseable {
         thread.start();
     }
 
-    public Optional<DepthHistory.DepthSample> latest(String queue) {
-        return history(queue).latest();
+    public BrokerView view() {
+        String trouble = problem();
+        Map<String, QueueStatus> queues = new HashMap<>();
+        cards.forEach(queue -> queues.put(queue.name(), replacements.status(queue, this::history)));
+        boolean counted = connecting || index.queues().stream().allMatch(queue -> isCounted(queue.name()));
+        long dead = index.queues().stream()
+                .mapToLong(queue -> history(queue.name()).depthAgo(0))
+                .sum();
+        Look<?> alarmed = connecting || trouble != null ? new Look<>(null, null) : alarm.ask();
+        return new BrokerView(connecting, trouble, alarmed, counted ? dead : null, queues);
     }
 
-    public BrokerView view() {
+    /** Whether the broker says, by now, how many messages this queue holds. One that is missing holds none. */
+    public boolean isCounted(String queue) {
+        DepthHistory history = history(queue);
+        return problem() == null && (history.isKnown() || history.isMissing());
+    }
+
+    private @Nullable String problem() {
         String known = problem;
-        boolean silent = known == null && System.nanoTime() - lastAnswerNanos > TOO_SLOW.toNanos();
-        Map<String, QueueStatus> queues = new HashMap<>();
-        graph.queues().forEach(queue -> queues.put(queue.name(), QueueStatus.of(queue, this::history)));
-        long dead = graph.deadLetterQueues().stream()
-                .mapToLong(queue -> history(queue).depthAgo(0))
-                .sum();
-        return new BrokerView(connecting, silent ? "It has not answered for some seconds." : known, dead, queues);
+        return known == null && System.nanoTime() - lastAnswerNanos > TOO_SLOW.toNanos()
+                ? "It has not answered for some seconds."
+                : known;
     }
 
     private DepthHistory history(String queue) {
@@ -76,91 +103,70 @@ public final class QueueMonitor implements AutoCloseable {
     }
 
     private void run() {
-        try {
+        try (counter) {
             while (!closed) {
                 askAll();
                 Thread.sleep(PERIOD.toMillis());
             }
         } catch (InterruptedException closing) {
             // Only close() interrupts this thread.
-        } finally {
-            closeChannel();
         }
     }
 
     private void askAll() {
         try {
             // Even with no queue to ask about, this shows whether the broker is there.
-            openChannel();
+            counter.ping();
             lastAnswerNanos = System.nanoTime();
-            for (String queue : graph.watchedQueues()) {
-                if (!closed && !history(queue).wasRefusedWithin(AFTER_REFUSAL, System.nanoTime())) {
-                    ask(queue);
+            for (Queue queue : watched.values()) {
+                if (!closed && isWorthAsking(queue.name())) {
+                    histories.put(queue.name(), ask(queue));
+                    lastAnswerNanos = System.nanoTime();
                 }
             }
             problem = null;
         } catch (IOException | RuntimeException failure) {
             problem = FailureText.of(failure);
-            closeChannel();
         }
         connecting = false;
     }
 
-    private void ask(String queue) throws IOException {
+    private boolean isWorthAsking(String queue) {
+        DepthHistory history = history(queue);
+        return !history.wasRefusedWithin(AFTER_REFUSAL, System.nanoTime())
+                && !(history.isMissing() && replacements.isRetired(queue));
+    }
+
+    private DepthHistory ask(Queue queue) throws IOException {
         long now = System.nanoTime();
-        boolean wasBeingRead = isBeingRead.test(queue);
-        try {
-            AMQP.Queue.DeclareOk state = openChannel().counts(queue).orElse(null);
-            histories.put(
-                    queue,
-                    state == null || wasBeingRead || isBeingRead.test(queue)
-                            ? history(queue).unchanged()
-                            : history(queue)
-                                    .with(new DepthHistory.DepthSample(
-                                            Integer.toUnsignedLong(state.getMessageCount()),
-                                            state.getConsumerCount(),
-                                            now)));
-        } catch (IOException failure) {
-            if (!(failure.getCause() instanceof ShutdownSignalException signal
-                    && signal.getReason() instanceof AMQP.Channel.Close close)) {
-                throw failure;
+        DepthHistory history = history(queue.name());
+        Optional<IndexedQueue> letters = index.queue(queue.name());
+        BooleanSupplier disturbed =
+                () -> letters.filter(each -> each.wasDisturbedSince(now)).isPresent();
+        QueueCount count = disturbed.getAsBoolean() ? null : counter.count(queue);
+        if (count == null || disturbed.getAsBoolean()) {
+            return history.unchanged();
+        }
+        return switch (count.state()) {
+            case KNOWN -> {
+                letters.ifPresent(each -> each.counted(count.messages(), now));
+                yield history.with(new DepthHistory.DepthSample(count.messages(), count.consumers(), now));
             }
-            histories.put(
-                    queue, DepthHistory.refused(close.getReplyCode() == AMQP.NOT_FOUND ? "missing" : "no access", now));
-        }
-        lastAnswerNanos = System.nanoTime();
-    }
-
-    @CanIgnoreReturnValue
-    private PlainChannel openChannel() throws IOException {
-        PlainChannel old = channel;
-        if (old != null && old.channel().isOpen()) {
-            return old;
-        }
-        if (old != null && !old.channel().getConnection().isOpen()) {
-            throw new IOException("The connection was lost.");
-        }
-        Result<PlainChannel, ContractError> opened = PlainChannel.open(connections);
-        // Only now, since the connection would go with its last channel.
-        closeChannel();
-        if (!opened.isOk()) {
-            throw new IOException(FailureText.of(opened));
-        }
-        channel = opened.getOrThrow();
-        return channel;
-    }
-
-    private void closeChannel() {
-        if (channel != null) {
-            channel.close();
-            channel = null;
-        }
+            case MISSING -> {
+                letters.ifPresent(each -> each.counted(0, now));
+                yield DepthHistory.refused(DepthHistory.MISSING, now);
+            }
+            case FORBIDDEN -> DepthHistory.refused("no access", now);
+            case UNKNOWN -> history.silent();
+        };
     }
 
     @Override
     public void close() {
         closed = true;
         thread.interrupt();
+        alarm.close();
+        replacements.close();
         try {
             thread.join(PERIOD.toMillis());
         } catch (InterruptedException interrupted) {

@@ -3,7 +3,6 @@ package io.github.amqpcontract.console.message;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +14,24 @@ import org.jspecify.annotations.Nullable;
 public record DraftCheck(
         List<FieldIssue> issues,
         @Nullable String note,
-        @Nullable String failure) {
-    public record FieldIssue(String path, String message) {}
+        @Nullable String failure,
+        @Nullable RpcReply reply) {
+    /** An RPC's reply or declared error, as it travels. */
+    record RpcReply(String body, boolean isError) {}
 
-    public static <T> DraftCheck of(Result<T, ValidationError> result, Function<T, @Nullable String> note) {
+    static DraftCheck fine(String note, @Nullable RpcReply reply) {
+        return new DraftCheck(List.of(), note, null, reply);
+    }
+
+    /** About a draft that is only checked. */
+    public static DraftCheck of(MessageDraft draft, BodyForm form, Result<String, ValidationError> note) {
+        return orRefusal(draft, form, note.map(text -> fine(text, null)));
+    }
+
+    static DraftCheck orRefusal(MessageDraft draft, BodyForm form, Result<DraftCheck, ValidationError> result) {
         return result.match(
-                valid -> new DraftCheck(List.of(), note.apply(valid), null),
-                invalid -> new DraftCheck(
-                        invalid.issues().stream()
-                                .map(issue -> new FieldIssue(issue.path(), issue.message()))
-                                .toList(),
-                        null,
-                        null),
-                defect -> new DraftCheck(List.of(), null, FailureText.of(defect)));
+                fine -> fine,
+                invalid -> new DraftCheck(FieldIssue.in(draft, form, result), null, null, null),
+                defect -> new DraftCheck(List.of(), null, FailureText.of(defect), null));
     }
 }

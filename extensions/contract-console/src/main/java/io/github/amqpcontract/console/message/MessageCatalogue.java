@@ -21,11 +21,9 @@ public final class MessageCatalogue {
             String exchange,
             String key,
             String summary,
-            List<ReceivingQueue> receivers) {}
+            List<RouteDeliveries.ReceivingQueue> receivers) {}
 
-    public record ReceivingQueue(String queue, String field) {}
-
-    /** The replies are an RPC's own, and then each of its errors. */
+    /** The related schemas are the earlier versions that it upgrades, and an RPC's reply and errors. */
     public record MessageDetails(
             String description,
             String type,
@@ -34,28 +32,31 @@ public final class MessageCatalogue {
             List<SchemaFields.FieldRow> fields,
             String definition,
             MessageDraft example,
-            List<ReplyFields> replies) {}
+            int version,
+            List<RelatedSchema> related) {}
 
-    record ReplyFields(String title, List<SchemaFields.FieldRow> fields) {}
+    record RelatedSchema(String title, List<SchemaFields.FieldRow> fields) {}
 
     private final Topology topology;
     private final RouteNames names;
+    private final RouteDeliveries deliveries;
 
     public MessageCatalogue(Topology topology) {
         this.topology = topology;
         this.names = new RouteNames(topology);
+        this.deliveries = new RouteDeliveries(topology);
     }
 
     public List<CatalogueEntry> entries() {
         return topology.routes().stream()
                 .map(route -> new CatalogueEntry(
                         names.id(route),
-                        RouteNames.title(route),
+                        names.title(route),
                         names.kind(route),
                         route.exchange().name(),
                         route.routingKey(),
                         route.summary().orElse(""),
-                        receivers(route)))
+                        deliveries.receivers(route)))
                 .sorted(Comparator.comparing(CatalogueEntry::title).thenComparing(CatalogueEntry::id))
                 .toList();
     }
@@ -73,10 +74,17 @@ public final class MessageCatalogue {
     public MessageDetails describe(Route<?> route) {
         Schema<?> schema = route.schema();
         SchemaDocument document = SchemaDocument.of(schema);
-        List<ReplyFields> replies = new ArrayList<>();
+        List<RelatedSchema> related = new ArrayList<>();
+        schema.upgrades()
+                .forEach((version, old) -> related.add(
+                        0,
+                        related(
+                                "Version " + version + ", which is upgraded: "
+                                        + old.type().getSimpleName(),
+                                old)));
         rpcOf(route).ifPresent(rpc -> {
-            replies.add(reply("Reply: " + rpc.reply().type().getSimpleName(), rpc.reply()));
-            new TreeMap<>(rpc.errors()).forEach((code, error) -> replies.add(reply("Error: " + code, error)));
+            related.add(related("Reply: " + rpc.reply().type().getSimpleName(), rpc.reply()));
+            new TreeMap<>(rpc.errors()).forEach((code, error) -> related.add(related("Error: " + code, error)));
         });
         return new MessageDetails(
                 route.description().orElse(""),
@@ -86,19 +94,11 @@ public final class MessageCatalogue {
                 SchemaFields.of(document),
                 schema.format().flatMap(Format::schema).map(JsonNode::asText).orElse(""),
                 SchemaExample.of(document, BodyForm.of(schema)),
-                replies);
+                schema.version(),
+                related);
     }
 
-    private static ReplyFields reply(String title, Schema<?> schema) {
-        return new ReplyFields(title, SchemaFields.of(SchemaDocument.of(schema)));
-    }
-
-    private List<ReceivingQueue> receivers(Route<?> route) {
-        return topology.sources().stream()
-                .filter(source ->
-                        source.route().equals(route) || topology.casesOf(source).contains(route))
-                .map(source -> new ReceivingQueue(
-                        source.queue().name(), topology.fieldName(source).orElse("")))
-                .toList();
+    private static RelatedSchema related(String title, Schema<?> schema) {
+        return new RelatedSchema(title, SchemaFields.of(SchemaDocument.of(schema)));
     }
 }

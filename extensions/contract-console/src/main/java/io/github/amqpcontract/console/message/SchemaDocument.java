@@ -2,8 +2,6 @@ package io.github.amqpcontract.console.message;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.amqpcontract.Contract;
@@ -11,10 +9,10 @@ import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.tools.AsyncApi;
+import io.github.amqpcontract.tools.input.JsonNodes;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
+import io.github.amqpcontract.wire.MessageVersion;
 import java.io.UncheckedIOException;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /**
  * A schema as JSON Schema, taken from the AsyncAPI export of a contract that holds nothing else.
@@ -37,27 +35,17 @@ record SchemaDocument(JsonNode root) {
         return message().path("payload");
     }
 
+    /** Those that a user types. The version is the library's to set. */
     JsonNode headers() {
-        return message().path("headers");
+        ObjectNode headers = resolve(message().path("headers"));
+        ObjectNode names = headers.withObjectProperty("properties");
+        names.remove(MessageVersion.HEADER);
+        return names.isEmpty() && cases(headers).isEmpty() ? MissingNode.getInstance() : headers;
     }
 
     /** The schema with its reference and its {@code allOf} merged in, and without the choice of null. */
     ObjectNode resolve(JsonNode schema) {
-        ObjectNode merged = JsonNodeFactory.instance.objectNode();
-        String reference = schema.path("$ref").asText();
-        if (reference.startsWith("#/")) {
-            merge(merged, root.at(reference.substring(1)));
-        }
-        merge(merged, schema);
-        merged.remove("$ref");
-        JsonNode parts = Objects.requireNonNullElse(merged.remove("allOf"), MissingNode.getInstance());
-        parts.forEach(part -> merge(merged, resolve(part)));
-        JsonNode choice = merged.path("anyOf");
-        if (choice.size() == 2 && choice.path(1).path("type").asText().equals("null")) {
-            merged.remove("anyOf");
-            merge(merged, resolve(choice.path(0)));
-        }
-        return merged;
+        return ResolvedSchema.of(root, schema).merged();
     }
 
     /** The alternatives of a resolved schema, if it is a sealed type. */
@@ -66,31 +54,11 @@ record SchemaDocument(JsonNode root) {
     }
 
     static boolean requires(JsonNode schema, String property) {
-        return values(schema.path("required")).anyMatch(name -> name.asText().equals(property));
-    }
-
-    /** Jackson has this itself only from 2.19. */
-    static Stream<JsonNode> values(JsonNode container) {
-        return StreamSupport.stream(container.spliterator(), false);
-    }
-
-    private static void merge(ObjectNode into, JsonNode from) {
-        from.properties().forEach(keyword -> {
-            JsonNode value = keyword.getValue().deepCopy();
-            if (keyword.getKey().equals("properties") && value instanceof ObjectNode properties) {
-                into.withObjectProperty("properties").setAll(properties);
-            } else if (keyword.getKey().equals("required") && value instanceof ArrayNode names) {
-                into.withArrayProperty("required").addAll(names);
-            } else if (!keyword.getKey().equals("pattern")
-                    || !value.asText().startsWith("[^")
-                    || !into.has("pattern")) {
-                // The user's own pattern says more than the one that stands for NotBlank.
-                into.set(keyword.getKey(), value);
-            }
-        });
+        return JsonNodes.values(schema.path("required"))
+                .anyMatch(name -> name.asText().equals(property));
     }
 
     private JsonNode message() {
-        return values(root.at("/components/messages")).findFirst().orElse(MissingNode.getInstance());
+        return JsonNodes.values(root.at("/components/messages")).findFirst().orElse(MissingNode.getInstance());
     }
 }

@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.curiousoddman.rgxgen.RgxGen;
+import io.github.amqpcontract.dlq.letter.BodyOutline;
+import io.github.amqpcontract.dlq.letter.BodyView;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -45,14 +48,15 @@ final class SchemaExample {
             case TEXT -> "example";
             case BASE64 -> "";
         };
-        return new MessageDraft(body, document.headers().isMissingNode() ? "" : example.json(document.headers()));
+        return new MessageDraft(body, document.headers().isMissingNode() ? "" : example.json(document.headers()), "");
     }
 
     private String json(JsonNode schema) {
-        return JsonOutline.indented(value("example", schema, 0).toString());
+        return BodyOutline.indented(value("example", schema, 0, 0).toString());
     }
 
-    private JsonNode value(String name, JsonNode declared, int depth) {
+    /** Values with different numbers differ if the schema lets them, so that a set or a map keeps them all. */
+    private JsonNode value(String name, JsonNode declared, int depth, int number) {
         JsonNode schema = document.resolve(declared);
         if (depth > MAX_DEPTH || values++ > MAX_VALUES) {
             return NODES.nullNode();
@@ -60,77 +64,87 @@ final class SchemaExample {
         if (schema.has("const") || schema.has("enum")) {
             return schema.has("const")
                     ? schema.path("const")
-                    : schema.path("enum").path(0);
+                    : schema.path("enum")
+                            .path(number % Math.max(1, schema.path("enum").size()));
         }
         JsonNode cases = SchemaDocument.cases(schema);
         if (!cases.isEmpty()) {
             // Deep in a recursive type, each case has its turn, so that one that ends it is found.
-            return value(name, cases.path(depth < FULL_DEPTH ? 0 : depth % cases.size()), depth);
+            return value(name, cases.path((number + (depth < FULL_DEPTH ? 0 : depth)) % cases.size()), depth, number);
         }
         String constraints = schema.path("x-constraints").toString();
         return switch (schema.path("type").asText()) {
-            case "array" -> list(name, schema, depth);
-            case "boolean" -> NODES.booleanNode(!constraints.contains("AssertFalse"));
-            case "integer", "number" -> NODES.numberNode(number(schema));
-            case "string" -> NODES.textNode(text(name, schema, constraints));
+            case "array" -> list(name, schema, depth, number);
+            case "boolean" ->
+                NODES.booleanNode(constraints.contains("AssertTrue")
+                        || (number % 2 == 0 && !constraints.contains("AssertFalse")));
+            case "integer", "number" -> NODES.numberNode(number(schema, number));
+            case "string" -> NODES.textNode(text(name, schema, constraints, number));
             default ->
                 schema.path("format").asText().equals("timestamp")
-                        ? NODES.numberNode(time(constraints).toEpochSecond())
-                        : object(name, schema, depth);
+                        ? NODES.numberNode(time(constraints, number).toEpochSecond())
+                        : object(name, schema, depth, number);
         };
     }
 
-    private JsonNode object(String name, JsonNode schema, int depth) {
+    private JsonNode object(String name, JsonNode schema, int depth, int number) {
         ObjectNode object = NODES.objectNode();
         for (Map.Entry<String, JsonNode> field : schema.path("properties").properties()) {
             if (depth < FULL_DEPTH || SchemaDocument.requires(schema, field.getKey())) {
-                object.set(field.getKey(), value(field.getKey(), field.getValue(), depth + 1));
+                object.set(field.getKey(), value(field.getKey(), field.getValue(), depth + 1, number));
             }
         }
         for (int n = 0; n < Math.min(schema.path("minProperties").asInt(), MAX_VALUES); n++) {
             JsonNode names = schema.path("propertyNames");
-            String key = names.path("enum").path(n).asText(names.has("format") ? text("key", names, "") : "key" + n);
-            object.set(key, value(name, schema.path("additionalProperties"), depth + 1));
+            String key = names.path("enum").path(n).asText(names.has("format") ? text("key", names, "", n) : "key" + n);
+            object.set(key, value(name, schema.path("additionalProperties"), depth + 1, number));
         }
         return object;
     }
 
-    private JsonNode list(String name, JsonNode schema, int depth) {
+    private JsonNode list(String name, JsonNode schema, int depth, int number) {
         ArrayNode list = NODES.arrayNode();
         if (schema.path("items").isArray()) {
-            schema.path("items").forEach(item -> list.add(value(name, item, depth + 1)));
+            schema.path("items").forEach(item -> list.add(value(name, item, depth + 1, number)));
             return list;
         }
         int size = Math.max(schema.path("minItems").asInt(), depth < FULL_DEPTH ? 1 : 0);
         while (list.size() < Math.min(size, schema.path("maxItems").asInt(MAX_VALUES)) && values < MAX_VALUES) {
-            list.add(value(name, schema.path("items"), depth + 1));
+            list.add(value(name, schema.path("items"), depth + 1, number + list.size()));
         }
         return list;
     }
 
-    /** 1 if it may be, or else the nearest whole number, or else the middle of a narrow range. */
-    private static BigDecimal number(JsonNode schema) {
+    /** Whole numbers from 1 or from the nearest bound on, and then fractions of a narrow range. */
+    private static BigDecimal number(JsonNode schema, int number) {
         BigDecimal low = bound(schema, "minimum", "exclusiveMinimum");
         BigDecimal high = bound(schema, "maximum", "exclusiveMaximum");
-        List<BigDecimal> candidates = new ArrayList<>(List.of(BigDecimal.ONE));
+        List<BigDecimal> candidates = new ArrayList<>();
+        addSteps(candidates, BigDecimal.ONE, 1, number);
         if (low != null) {
-            candidates.addAll(List.of(
-                    low.setScale(0, RoundingMode.CEILING),
-                    low.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE)));
+            addSteps(candidates, low.setScale(0, RoundingMode.CEILING), 1, number);
         }
         if (high != null) {
-            candidates.addAll(List.of(
-                    high.setScale(0, RoundingMode.FLOOR),
-                    high.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE)));
+            addSteps(candidates, high.setScale(0, RoundingMode.FLOOR), -1, number);
         }
         if (low != null && high != null) {
-            candidates.add(low.add(high).multiply(new BigDecimal("0.5")));
+            for (int part = 2; part <= number + 2; part++) {
+                candidates.add(low.add(high.subtract(low).divide(BigDecimal.valueOf(part), MathContext.DECIMAL32)));
+            }
         }
         return candidates.stream()
                 .filter(each -> low == null || each.compareTo(low) >= (schema.has("exclusiveMinimum") ? 1 : 0))
                 .filter(each -> high == null || high.compareTo(each) >= (schema.has("exclusiveMaximum") ? 1 : 0))
+                .distinct()
+                .skip(number)
                 .findFirst()
                 .orElse(BigDecimal.ONE);
+    }
+
+    private static void addSteps(List<BigDecimal> candidates, BigDecimal first, int step, int number) {
+        for (long n = 0; n <= number + 1L; n++) {
+            candidates.add(first.add(BigDecimal.valueOf(n * step)));
+        }
     }
 
     private static @Nullable BigDecimal bound(JsonNode schema, String inclusive, String exclusive) {
@@ -138,9 +152,9 @@ final class SchemaExample {
         return bound.isNumber() ? bound.decimalValue() : null;
     }
 
-    private static String text(String name, JsonNode schema, String constraints) {
+    private static String text(String name, JsonNode schema, String constraints, int number) {
         String format = schema.path("format").asText();
-        ZonedDateTime time = time(constraints);
+        ZonedDateTime time = time(constraints, number);
         if (format.startsWith("pattern ")) {
             return datePattern(format.substring("pattern ".length()), time);
         }
@@ -152,51 +166,63 @@ final class SchemaExample {
             case "offset-time" -> DateTimeFormatter.ISO_OFFSET_TIME.format(time);
             case "year-month" -> datePattern("uuuu-MM", time);
             case "year" -> datePattern("uuuu", time);
-            case "iso-duration" -> "PT1M";
-            case "period" -> "P1D";
-            case "zone-id", "zone-offset" -> "Z";
+            case "iso-duration" -> "PT" + (number + 1) + "M";
+            case "period" -> "P" + (number + 1) + "D";
+            case "zone-id", "zone-offset" -> ZoneOffset.ofHours(number % 18).getId();
             case "uuid" -> UUID.randomUUID().toString();
-            case "iri-reference", "url" -> "https://example.com/";
-            case "currency" -> "EUR";
-            case "locale" -> "en";
-            case "char" -> "a";
+            case "iri-reference", "url" -> "https://example.com/" + suffix(number);
+            case "currency" -> List.of("EUR", "USD", "GBP", "JPY", "CHF").get(number % 5);
+            case "locale" -> List.of("en", "de", "fr", "es", "ja").get(number % 5);
+            case "char" -> Character.toString('a' + number % 26);
             case "byte", "binary" -> "AQID";
-            case "decimal", "integer", "int8", "int16", "int32", "int64" -> "1";
-            default -> plainText(name, schema, constraints);
+            case "decimal", "integer", "int8", "int16", "int32", "int64" -> Integer.toString(number + 1);
+            default -> plainText(name, schema, constraints, number);
         };
     }
 
-    private static String plainText(String name, JsonNode schema, String constraints) {
-        int min = Math.min(schema.path("minLength").asInt(), ReadableBody.MAX_BYTES);
+    private static String plainText(String name, JsonNode schema, String constraints, int number) {
+        int min = Math.min(schema.path("minLength").asInt(), BodyView.MAX_BYTES);
         int max = schema.path("maxLength").asInt(Integer.MAX_VALUE);
         String pattern = schema.path("pattern").asText();
         if (pattern.startsWith("^")) {
-            return matching(pattern, min, max).orElse(name);
+            return matching(pattern, min, max, number).orElse(name);
         }
         if (constraints.contains("Email")) {
-            return "someone@example.com";
+            return "someone" + suffix(number) + "@example.com";
         }
         if (constraints.contains("URL") || constraints.contains("UUID")) {
             return constraints.contains("URL")
-                    ? "https://example.com/"
+                    ? "https://example.com/" + suffix(number)
                     : UUID.randomUUID().toString();
         }
         // An id that repeats would be dropped by an inbox.
         String text = name.equals("id") || name.endsWith("Id")
                 ? "test-" + UUID.randomUUID().toString().substring(0, 8)
                 : "example";
-        return (text + "x".repeat(Math.max(0, min - text.length())))
-                .substring(0, Math.min(Math.max(min, text.length()), max));
+        String padded = text + "x".repeat(Math.max(0, min - text.length()));
+        return padded.substring(
+                        0,
+                        Math.max(
+                                0,
+                                Math.min(padded.length(), max - suffix(number).length())))
+                + suffix(number);
     }
 
-    private static Optional<String> matching(String pattern, int min, int max) {
+    private static String suffix(int number) {
+        return number == 0 ? "" : Integer.toString(number + 1);
+    }
+
+    private static Optional<String> matching(String pattern, int min, int max, int number) {
         try {
             RgxGen generator = RgxGen.parse(pattern);
             Random random = new Random(1);
             return Stream.generate(() -> generator.generate(random))
                     .limit(300)
                     .filter(text -> !text.isBlank() && text.length() >= min && text.length() <= max)
-                    .min(Comparator.comparingInt(text -> Math.abs(text.length() - 8)));
+                    .distinct()
+                    .sorted(Comparator.comparingInt(text -> Math.abs(text.length() - 8)))
+                    .skip(number)
+                    .findFirst();
         } catch (RuntimeException unsupported) {
             return Optional.empty();
         }
@@ -210,8 +236,12 @@ final class SchemaExample {
         }
     }
 
-    private static ZonedDateTime time(String constraints) {
+    private static ZonedDateTime time(String constraints, int number) {
         ZonedDateTime now = ZonedDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS);
-        return now.plusDays(constraints.contains("Future") ? 2 : constraints.contains("Past") ? -2 : 0);
+        int direction = constraints.contains("Past") ? -1 : 1;
+        int days = constraints.contains("Future") || constraints.contains("Past") ? 2 : 0;
+        return now.plusDays((long) direction * days)
+                .plusYears((long) direction * number)
+                .plusMinutes((long) direction * number);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.console.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +110,7 @@ final class SchemaFields {
             }
         }
         if (schema.has("enum")) {
-            rules.add(SchemaDocument.values(schema.path("enum"))
+            rules.add(JsonNodes.values(schema.path("enum"))
                     .map(JsonNode::asText)
                     .collect(Collectors.joining(", ", "one of ", "")));
         }

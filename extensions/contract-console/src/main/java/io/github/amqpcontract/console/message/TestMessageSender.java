@@ -14,19 +14,29 @@ import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.TopologyMode;
+import io.github.amqpcontract.dlq.letter.BodyOutline;
+import io.github.amqpcontract.dlq.letter.BodyView;
+import io.github.amqpcontract.dlq.letter.LetterJson;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Sends what was typed into the catalogue's form, exactly as a service's client would. Thread-safe. */
 public final class TestMessageSender {
+    /** The {@code app-id} of every test message, by which a handler or a log can tell it. */
+    private static final String APP_ID = "amqp-contract-console";
+
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final int MAX_REPLY = 4_000;
 
     private final Connections connections;
     private final Contract contract;
+    private final Masking masking;
     private final ChangeLog log;
 
-    public TestMessageSender(Connections connections, Contract contract, ChangeLog log) {
+    public TestMessageSender(Connections connections, Contract contract, Masking masking, ChangeLog log) {
+        this.masking = masking;
         this.connections = connections;
         this.contract = contract;
         this.log = log;
@@ -34,9 +44,11 @@ public final class TestMessageSender {
 
     public static <T> DraftCheck check(Route<T> route, MessageDraft draft) {
         return DraftCheck.of(
-                draft.decode(route.schema())
-                        .flatMap(payload -> route.message(payload).encode()),
-                message -> "It goes to " + destination(message) + ".");
+                draft,
+                BodyForm.of(route.schema()),
+                EditableMessage.decode(draft, route.schema())
+                        .flatMap(payload -> route.message(payload).encode())
+                        .map(message -> "It goes to " + destination(message) + "."));
     }
 
     public <T> DraftCheck publish(Route<T> route, MessageDraft draft, String caller) {
@@ -45,7 +57,10 @@ public final class TestMessageSender {
                 draft,
                 caller,
                 (client, message) -> client.publish(message)
-                        .map(confirmed -> "The broker confirmed it as " + confirmed.messageId() + "."));
+                        .map(confirmed -> DraftCheck.fine(
+                                "The broker confirmed it as " + confirmed.messageId()
+                                        + ". If a handler fails on it, it is among the dead letters under that id.",
+                                null)));
     }
 
     public <Q, R, E> DraftCheck call(Rpc<Q, R, E> rpc, MessageDraft draft, String caller) {
@@ -55,30 +70,32 @@ public final class TestMessageSender {
                 caller,
                 (client, request) -> client.callWith(rpc, request, TIMEOUT)
                         .match(
-                                reply -> Result.ok("The reply is " + cut(replyText(rpc.reply(), reply))),
-                                TestMessageSender::unanswered,
+                                reply -> Result.ok(DraftCheck.fine(
+                                        "The server replied.",
+                                        new DraftCheck.RpcReply(text(rpc.reply(), reply), false))),
+                                error -> unanswered(rpc, error),
                                 Result::defect));
     }
 
     private interface Transmission<T> {
-        Result<String, ValidationError> send(Client client, Outgoing<T> message);
+        Result<DraftCheck, ValidationError> send(Client client, Outgoing<T> message);
     }
 
     private <T> DraftCheck send(Route<T> route, MessageDraft draft, String caller, Transmission<T> transmission) {
-        Result<String, ValidationError> outcome = draft.decode(route.schema())
-                .map(route::message)
-                .flatMap(message -> message.encode().flatMap(encoded -> {
-                    Result<String, ValidationError> sent = transmit(message, transmission);
+        Result<DraftCheck, ValidationError> outcome = EditableMessage.decode(draft, route.schema())
+                .map(payload -> route.message(payload).appId(APP_ID))
+                .flatMap(message -> message.encode().flatMap(valid -> {
+                    Result<DraftCheck, ValidationError> sent = transmit(message, transmission);
                     log.add(
                             caller,
-                            "sent the test message " + message.messageId() + " to " + destination(encoded)
+                            "sent the test message " + message.messageId() + " as " + route
                                     + (sent.isOk() ? "" : ", which failed: " + FailureText.of(sent)));
                     return sent;
                 }));
-        return DraftCheck.of(outcome, note -> note);
+        return DraftCheck.orRefusal(draft, BodyForm.of(route.schema()), outcome);
     }
 
-    private <T> Result<String, ValidationError> transmit(Outgoing<T> message, Transmission<T> transmission) {
+    private <T> Result<DraftCheck, ValidationError> transmit(Outgoing<T> message, Transmission<T> transmission) {
         Result<Client, ContractError> connected = Client.builder(contract)
                 .connections(connections)
                 .topology(TopologyMode.NONE)
@@ -93,14 +110,32 @@ public final class TestMessageSender {
         }
     }
 
-    private static <R> String replyText(Schema<R> schema, R reply) {
-        return schema.encode(reply, Limits.defaults())
-                .match(encoded -> ReadableBody.of(encoded).text(), Object::toString, FailureText::of);
+    /** The body, and then each typed header on a line. */
+    private <R> String text(Schema<R> schema, @Nullable Object reply) {
+        return schema.validate(reply)
+                .flatMap(valid -> schema.encode(valid, Limits.defaults()))
+                .map(encoded -> masking.of(encoded, schema))
+                .match(
+                        encoded -> cut(BodyOutline.indented(BodyView.of(encoded).text())
+                                + schema.headerNames().stream()
+                                        .filter(encoded.headers()::containsKey)
+                                        .map(name -> "\n" + name + ": "
+                                                + LetterJson.text(
+                                                        encoded.headers().get(name)))
+                                        .collect(Collectors.joining())),
+                        Object::toString,
+                        FailureText::of);
     }
 
-    private static Result<String, ValidationError> unanswered(CallError<?> error) {
+    private Result<DraftCheck, ValidationError> unanswered(Rpc<?, ?, ?> rpc, CallError<?> error) {
         if (error instanceof CallError.Declared<?> declared) {
-            return Result.ok("The reply is the error " + cut(String.valueOf(declared.error())));
+            for (var coded : rpc.errors().entrySet()) {
+                if (coded.getValue().type().isInstance(declared.error())) {
+                    return Result.ok(DraftCheck.fine(
+                            "The server answered with the error " + coded.getKey() + ".",
+                            new DraftCheck.RpcReply(text(coded.getValue(), declared.error()), true)));
+                }
+            }
         }
         return Result.defect(new IOException(
                 error instanceof CallError.Timeout<?>

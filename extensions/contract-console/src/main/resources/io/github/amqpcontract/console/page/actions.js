@@ -2,9 +2,10 @@
 import { h } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { withQuery } from './address.js';
-import { describe, post, useAnswer } from './api.js';
+import { describeChange, post, useAnswer } from './api.js';
 import { count, number } from './format.js';
-import { Question } from './widgets.js';
+import { useKept } from './kept.js';
+import { ActionButton, Question } from './widgets.js';
 
 /** @param {{ tone: string, onDismiss: () => void, children?: Children }} props */
 const Toast = ({ tone, onDismiss, children }) =>
@@ -60,10 +61,10 @@ export function useActions() {
       setShown((last) => ({ ...last, [started.id]: true }));
       setRefusal('');
       actions.refresh();
-      return true;
+      return started.id;
     } catch (failure) {
-      setRefusal(describe(failure));
-      return false;
+      setRefusal(describeChange(failure));
+      return null;
     }
   };
   const progress = h(
@@ -80,29 +81,72 @@ export function useActions() {
         }),
       ),
   );
-  return { act, progress };
+  return { act, recent: actions.data ?? [], progress };
+}
+
+/**
+ * One action at a time for a view, followed to its end even across a reload.
+ * @param {string} name
+ * @param {ViewProps} props
+ * @param {() => void} [onDone] hears when one has removed all its letters
+ * @returns {OwnAction}
+ */
+export function useOwnAction(name, { act, actions }, onDone) {
+  /** @type {import('./kept.js').Kept<number>} */
+  const [id, setId] = useKept(`action of ${name}`);
+  const [starting, setStarting] = useState(false);
+  const action = actions.find((each) => each.id === id);
+  // The server lists only the latest actions, and this page hears of a new one a moment late.
+  const ended = id !== null && (action?.ended ?? actions.some((each) => each.id > id));
+  useEffect(() => {
+    if (!ended) return;
+    setId(null);
+    if (action?.problems.length === 0) onDone?.();
+  }, [ended]);
+  return {
+    running: starting || id !== null,
+    start: async (path, draft) => {
+      setStarting(true);
+      setId(await act(path, draft));
+      setStarting(false);
+    },
+  };
 }
 
 /**
  * A question keeps the letters that it was asked about, whatever the list does behind it.
- * @param {{ letters: Query, total: number, suffix: string, readOnly: boolean, act: ViewProps['act'],
- *   onStarted: () => void, children?: Children }} props
+ * @param {{ letters: Query, total: number, suffix: string, readOnly: boolean, action: OwnAction, stale?: boolean,
+ *   children?: Children }} props
  */
-export function LetterButtons({ letters, total, suffix, readOnly, act, onStarted, children }) {
+export function LetterButtons({ letters, total, suffix, readOnly, action, stale, children }) {
   const [asked, setAsked] = useState(/** @type {{ verb: string, letters: Query, total: number } | null} */ (null));
+  const [started, setStarted] = useState('Replay');
   /** @type {(verb: string, which: Query) => Promise<void>} */
-  const start = async (verb, which) => {
-    if (await act(withQuery(`letters/${verb.toLowerCase()}`, which))) onStarted();
+  const start = (verb, which) => {
+    setStarted(verb);
+    return action.start(withQuery(`letters/${verb.toLowerCase()}`, which));
   };
-  const replay = () => (total === 1 ? void start('Replay', letters) : setAsked({ verb: 'Replay', letters, total }));
-  const discard = () => setAsked({ verb: 'Discard', letters, total });
+  /** @type {(verb: string, look?: string) => Children} */
+  const button = (verb, look) =>
+    !readOnly &&
+    h(
+      ActionButton,
+      {
+        look,
+        busy: action.running && started === verb,
+        disabled: action.running || stale,
+        onPress: () => (verb === 'Replay' && total === 1 ? start(verb, letters) : setAsked({ verb, letters, total })),
+      },
+      `${verb}${suffix}`,
+    );
+  const download = stale ? undefined : withQuery('api/letters/download', letters);
   return h(
     'div',
     { class: 'buttons' },
     children,
-    !readOnly && h('button', { type: 'button', onClick: replay }, `Replay${suffix}`),
-    h('a', { class: 'button', href: withQuery('api/letters/download', letters), download: '' }, 'Download'),
-    !readOnly && h('button', { type: 'button', class: 'danger', onClick: discard }, `Discard${suffix}`),
+    button('Replay'),
+    h('a', { class: 'button', href: download, download: '' }, 'Download'),
+    button('Discard', 'danger'),
     asked &&
       h(
         Question,

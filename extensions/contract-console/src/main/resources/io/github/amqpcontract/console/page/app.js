@@ -1,16 +1,19 @@
 // The frame around every view: navigation, the broker's state, and the progress of changes.
 import { Fragment, h, render } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { useActions } from './actions.js';
 import { href, useAddress } from './address.js';
 import { useAnswer } from './api.js';
 import { CatalogueView } from './catalogue.js';
 import { DriftList } from './drift.js';
 import { compact } from './format.js';
+import { keepFocus, pressOnce } from './input.js';
 import { OneLetter } from './letter.js';
 import { LetterList } from './letters.js';
 import { MapView } from './map.js';
+import { OutboxPage } from './outbox.js';
 import { Badge, Empty, Loading, Notice } from './widgets.js';
+import { WorkflowsPage } from './workflows.js';
 
 /** @type {Map<string, { title: string, tab: string, component: import('preact').FunctionComponent<ViewProps> }>} */
 const VIEWS = new Map([
@@ -18,6 +21,8 @@ const VIEWS = new Map([
   ['messages', { title: 'Messages', tab: 'messages', component: CatalogueView }],
   ['letters', { title: 'Dead letters', tab: 'letters', component: LetterList }],
   ['letter', { title: 'Dead letter', tab: 'letters', component: OneLetter }],
+  ['workflows', { title: 'Workflows', tab: 'workflows', component: WorkflowsPage }],
+  ['outbox', { title: 'Outbox', tab: 'outbox', component: OutboxPage }],
   ['drift', { title: 'Drift', tab: 'drift', component: DriftList }],
 ]);
 
@@ -28,21 +33,29 @@ function switchTheme() {
   localStorage.setItem('theme', root.dataset.theme);
 }
 
-/** @param {{ contract?: ContractView, state?: StateView, down: boolean, tab?: string }} props */
-function Header({ contract, state, down, tab }) {
-  /** @type {(view: string, label: string, total?: number) => Children} */
+/**
+ * @param {BrokerView | undefined} broker
+ * @param {boolean} down
+ * @returns {[string, string]} the light's tone and its word
+ */
+function light(broker, down) {
+  if (down) return ['bad', 'Offline'];
+  if (!broker || broker.connecting) return ['', 'Connecting'];
+  if (broker.alarm.value?.reason) return ['bad', 'Blocked'];
+  return broker.alarm.value ? ['good', 'Live'] : ['', broker.alarm.problem ? 'Alarms unknown' : 'Connecting'];
+}
+
+/** @param {{ contract?: ContractView, state?: StateView, outbox?: Look<OutboxView>, down: boolean, tab?: string }} props */
+function Header({ contract, state, outbox, down, tab }) {
+  /** @type {(view: string, label: string, total?: number | null) => Children} with null for a total that is unknown */
   const link = (view, label, total = 0) =>
     h(
       'a',
       { href: href(view), 'aria-current': tab === view ? 'page' : undefined },
       label,
-      total > 0 && h(Badge, { tone: 'warn' }, compact(total)),
+      total !== 0 && h(Badge, { tone: 'warn' }, total === null ? '?' : compact(total)),
     );
-  const [tone, status] = down
-    ? ['bad', 'Offline']
-    : state?.broker.connecting === false
-      ? ['good', 'Live']
-      : ['', 'Connecting'];
+  const [tone, status] = light(state?.broker, down);
   return h(
     'header',
     null,
@@ -53,13 +66,17 @@ function Header({ contract, state, down, tab }) {
       link('map', 'Map'),
       link('messages', 'Messages'),
       link('letters', 'Dead letters', state?.broker.deadLetters),
-      state?.drift && link('drift', 'Drift', state.drift.findings.length),
+      contract?.hasDatabase && [
+        link('workflows', 'Workflows'),
+        link('outbox', 'Outbox', outbox?.problem ? null : outbox?.value?.parked),
+      ],
+      state?.drift && link('drift', 'Drift', state.drift.problem ? null : state.drift.value?.length),
     ),
     h(
       'div',
       { class: 'status' },
       contract?.readOnly && h(Badge, null, 'Read-only'),
-      h('span', { class: `light ${tone}` }, status),
+      h('span', { class: `light ${tone}`, title: state?.broker.alarm.problem ?? undefined }, status),
       h('button', {
         type: 'button',
         class: 'theme',
@@ -76,18 +93,26 @@ function App() {
   const contract = useAnswer('contract');
   /** @type {import('./api.js').Answer<StateView>} */
   const state = useAnswer('state', () => 1000);
-  const { act, progress } = useActions();
+  /** @type {import('./api.js').Answer<Look<OutboxView>>} */
+  const { data: outbox } = useAnswer(contract.data?.hasDatabase ? 'outbox' : null, () => 1000);
+  /** @type {import('./api.js').Answer<Look<ServicesView>>} */
+  const { data: services } = useAnswer(contract.data?.hasServices ? 'services' : null, (last) =>
+    last?.value ? 5000 : 500,
+  );
+  const { act, recent, progress } = useActions();
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = VIEWS.get(view);
   const lastView = useRef(view);
   useEffect(() => {
     document.title = `${shown?.title ?? 'Not found'} · ${contract.data?.name ?? 'amqp-contract'}`;
+  }, [view, contract.data]);
+  useLayoutEffect(() => {
     if (lastView.current !== view) {
       scrollTo(0, 0);
       if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
     }
     lastView.current = view;
-  }, [view, contract.data]);
+  }, [view]);
 
   const brokerProblem = state.data?.broker.problem;
   const problem =
@@ -95,21 +120,40 @@ function App() {
     contract.error ??
     (brokerProblem && [
       h('strong', null, 'The broker cannot be reached.'),
-      ` These are the last figures seen. ${brokerProblem}`,
+      Object.values(state.data?.broker.queues ?? {}).some(({ known }) => known) && ' These are the last figures seen.',
+      ` ${brokerProblem}`,
     ]);
+  const alarm = !problem && state.data?.broker.alarm.value?.reason;
+  const down = Boolean(problem);
   const content = !shown
     ? h(Empty, { title: 'There is no such view' }, h('a', { href: href('map') }, 'Go to the map'))
     : contract.data
-      ? h(shown.component, { contract: contract.data, state: state.data, query, act })
+      ? h(shown.component, {
+          contract: contract.data,
+          state: state.data,
+          down,
+          outbox,
+          services,
+          query,
+          act,
+          actions: recent,
+        })
       : !contract.error && h(Loading, null);
   return h(
     Fragment,
     null,
-    h(Header, { contract: contract.data, state: state.data, down: Boolean(problem), tab: shown?.tab }),
+    h(Header, { contract: contract.data, state: state.data, outbox, down, tab: shown?.tab }),
     h(
       'main',
       { ref: main, tabIndex: -1, class: problem ? 'stale' : '' },
       problem && h(Notice, { tone: 'bad' }, h('span', null, problem)),
+      alarm &&
+        h(
+          Notice,
+          { tone: 'bad' },
+          h('strong', null, `The broker blocks all publishers: it is ${alarm}.`),
+          ' Until that ends, nothing is sent or retried, and dead letters cannot be read or replayed.',
+        ),
       content,
     ),
     progress,
@@ -118,4 +162,7 @@ function App() {
 
 const theme = localStorage.getItem('theme');
 if (theme) document.documentElement.dataset.theme = theme;
+history.scrollRestoration = 'manual';
+pressOnce();
+keepFocus();
 render(h(App, null), document.body);

@@ -2,49 +2,37 @@
 import { h } from 'preact';
 import { useState } from 'preact/hooks';
 import { href, replace, withQuery } from './address.js';
-import { describe, post, useAnswer } from './api.js';
+import { describeChange, post, useAnswer } from './api.js';
 import { Editor, IssueList } from './editor.js';
-import { Badge, Card, Empty, Facts, Loading, Notice, SearchBox } from './widgets.js';
+import { Receivers, serviceNames } from './receivers.js';
+import { matches } from './search.js';
+import { Badge, Card, Empty, Facts, Loading, Notice, SearchBox, Table } from './widgets.js';
 
 /** @param {{ fields: FieldRow[] }} props */
 const FieldTable = ({ fields }) =>
   fields.length === 0
     ? h('p', { class: 'quiet' }, 'It has no fields that the contract lists.')
-    : h(
-        'table',
-        { class: 'fields' },
-        h(
-          'thead',
-          null,
-          h(
-            'tr',
-            null,
-            ['Field', 'Type', 'Rules'].map((label) => h('th', null, label)),
-          ),
-        ),
-        h(
-          'tbody',
-          null,
-          fields.map((field) =>
-            h(
-              'tr',
-              null,
-              h(
-                'td',
-                null,
-                h('code', null, field.path),
-                field.description && h('p', { class: 'quiet' }, field.description),
-              ),
-              h('td', { class: 'quiet' }, field.type),
-              h(
-                'td',
-                null,
-                [...(field.required ? [] : ['optional']), ...field.rules].map((rule) => h(Badge, null, rule)),
-              ),
-            ),
-          ),
-        ),
-      );
+    : h(Table, {
+        look: 'fields',
+        heads: ['Field', 'Type', 'Rules'],
+        rows: fields.map((field) => [
+          [h('code', null, field.path), field.description && h('p', { class: 'quiet' }, field.description)],
+          h('span', { class: 'quiet' }, field.type),
+          [...(field.required ? [] : ['optional']), ...field.rules].map((rule) => h(Badge, null, rule)),
+        ]),
+      });
+
+/** @param {{ outcome: DraftCheck }} props */
+function Outcome({ outcome }) {
+  const { note, reply, failure } = outcome;
+  if (!note) return h(Notice, { tone: 'bad' }, failure ?? h(IssueList, outcome));
+  return h(
+    Notice,
+    { tone: reply?.isError ? 'bad' : 'good' },
+    note,
+    reply?.body && h('pre', { class: 'code' }, reply.body),
+  );
+}
 
 /** @param {{ entry: CatalogueEntry, details: MessageDetails, readOnly: boolean }} props */
 function SendForm({ entry, details, readOnly }) {
@@ -56,7 +44,8 @@ function SendForm({ entry, details, readOnly }) {
     const answer = await post(withQuery('message/send', { id: entry.id }), draft).catch((failure) => ({
       issues: [],
       note: null,
-      failure: describe(failure),
+      failure: describeChange(failure),
+      reply: null,
     }));
     setOutcome(answer);
   };
@@ -66,6 +55,7 @@ function SendForm({ entry, details, readOnly }) {
     h(
       Editor,
       {
+        name: `draft of message ${entry.id}`,
         start: details.example,
         form: details.form,
         checkPath: withQuery('message/check', { id: entry.id }),
@@ -74,31 +64,24 @@ function SendForm({ entry, details, readOnly }) {
       },
       !readOnly && h('span', { class: 'quiet' }, 'Real consumers will get it.'),
     ),
-    outcome &&
-      h(Notice, { tone: outcome.note ? 'good' : 'bad' }, outcome.note ?? outcome.failure ?? h(IssueList, outcome)),
+    outcome && h(Outcome, { outcome }),
   );
 }
 
-/** @param {{ entry: CatalogueEntry, readOnly: boolean }} props */
-function Message({ entry, readOnly }) {
+/** @param {{ entry: CatalogueEntry, readOnly: boolean, services?: ServicesView | null }} props */
+function Message({ entry, readOnly, services }) {
   /** @type {import('./api.js').Answer<MessageDetails>} */
   const { data, error } = useAnswer(withQuery('message', { id: entry.id }));
   if (!data) return error ? h(Notice, { tone: 'bad' }, error) : h(Loading, null);
-  const receivers = entry.receivers.map(({ queue, field }) =>
-    h(
-      'div',
-      null,
-      h('a', { href: href('map', { focus: `queue:${queue}` }) }, queue),
-      field && field !== entry.id && h('span', { class: 'quiet' }, ` as ${field}`),
-    ),
-  );
   /** @type {[string, Children][]} */
   const rows = [
     ['Sent as', h('a', { href: href('map', { focus: `route:${entry.id}` }) }, entry.id)],
+    ['Published by', services && serviceNames(services, `route:${entry.id}`)],
     ['Exchange', entry.exchange || 'The default exchange'],
     ['Key', entry.key && h('code', null, entry.key)],
-    ['Received by', receivers.length > 0 ? receivers : 'No queue of this contract'],
+    ['Received by', h(Receivers, { entry, services })],
     ['Class', data.type],
+    ['Version', data.version > 1 && String(data.version)],
     ['Format', data.contentType],
   ];
   return h(
@@ -118,7 +101,7 @@ function Message({ entry, readOnly }) {
           { title: 'Fields' },
           data.definition ? h('pre', { class: 'code' }, data.definition) : h(FieldTable, data),
         ),
-        data.replies.map((reply) => h(Card, { title: reply.title }, h(FieldTable, reply))),
+        data.related.map((other) => h(Card, { title: other.title }, h(FieldTable, other))),
       ),
       h('div', null, h(SendForm, { entry, details: data, readOnly })),
     ),
@@ -126,11 +109,8 @@ function Message({ entry, readOnly }) {
 }
 
 /** @param {ViewProps} props */
-export function CatalogueView({ contract, query }) {
-  const wanted = (query.q ?? '').toLowerCase();
-  const found = contract.messages.filter((entry) =>
-    `${entry.title} ${entry.id} ${entry.key}`.toLowerCase().includes(wanted),
-  );
+export function CatalogueView({ contract, services, query }) {
+  const found = contract.messages.filter(({ title, id, key }) => matches(query.q, [title, id], [key]));
   const chosen = query.id ? contract.messages.find(({ id }) => id === query.id) : found[0];
   return h(
     'div',
@@ -149,7 +129,7 @@ export function CatalogueView({ contract, query }) {
       ),
     ),
     chosen
-      ? h(Message, { key: chosen.id, entry: chosen, readOnly: contract.readOnly })
+      ? h(Message, { key: chosen.id, entry: chosen, readOnly: contract.readOnly, services: services?.value })
       : h(Empty, { title: 'No such message' }, 'Nothing in the contract has that name or key.'),
   );
 }

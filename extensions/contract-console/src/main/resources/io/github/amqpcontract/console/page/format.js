@@ -30,5 +30,5 @@ export const moment = (millis) =>
 export function ago(millis) {
   const age = Date.now() - millis;
   const unit = UNITS.find(([, length]) => Math.abs(age) >= length);
-  return unit ? relative.format(-Math.trunc(age / unit[1]), unit[0]) : 'just now';
+  return unit ? relative.format(-Math.trunc(age / unit[1]), unit[0]) : age < -5000 ? 'in under a minute' : 'just now';
 }

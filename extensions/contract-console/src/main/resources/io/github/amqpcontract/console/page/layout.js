@@ -5,16 +5,38 @@
  * @typedef {{ x: number, y: number }} Point
  */
 
+/** The size with one line of title, and how much of the width that title cannot use. */
 const SIZES = {
-  route: { width: 180, height: 50 },
-  exchange: { width: 140, height: 56 },
-  queue: { width: 310, height: 70 },
+  route: { width: 190, height: 50, margin: 38 },
+  exchange: { width: 140, height: 56, margin: 30 },
+  delay: { width: 190, height: 70, margin: 90 },
+  queue: { width: 310, height: 70, margin: 100 },
 };
+const TITLE_LINE = 21;
+const SMALL_LINE = 18;
 const MAX_LABEL = 30;
 const CHARACTER_WIDTH = 6.7;
 
-/** @param {string} label */
-const shorten = (label) => (label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL - 1)}…` : label);
+/** Keys tend to differ at their ends. @param {string} label */
+const shorten = (label) =>
+  label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL / 2 - 1)}…${label.slice(-MAX_LABEL / 2)}` : label;
+
+const ruler = new OffscreenCanvas(0, 0).getContext('2d');
+
+/**
+ * A card grows until it holds its whole title, since two long names may differ anywhere.
+ * @param {GraphNode} node
+ * @param {boolean} withServices
+ */
+function sizeOf(node, withServices) {
+  const { width, height, margin } = SIZES[node.id.startsWith('delay:') ? 'delay' : node.kind];
+  if (ruler) ruler.font = `600 14px ${getComputedStyle(document.body).fontFamily}`;
+  const titleWidth = ruler?.measureText(node.title).width ?? 0;
+  // Each line that is broken may end a letter short.
+  const lines = titleWidth <= width - margin ? 1 : Math.ceil(titleWidth / (width - margin - 10));
+  const smallLines = Number(withServices && node.hasServices) + 2 * Number(node.replaces !== null);
+  return { width, height: height + (lines - 1) * TITLE_LINE + smallLines * SMALL_LINE };
+}
 
 /** @param {Point[]} points */
 function curve(points) {
@@ -29,11 +51,12 @@ function curve(points) {
 /**
  * @param {GraphNode[]} nodes
  * @param {GraphEdge[]} edges
+ * @param {{ narrow: boolean, withServices: boolean }} options
  */
-export function layOut(nodes, edges) {
+export function layOut(nodes, edges, { narrow, withServices }) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 24, edgesep: 16, ranksep: 120, marginx: 4, marginy: 12 });
-  for (const node of nodes) graph.setNode(node.id, { ...SIZES[node.kind] });
+  graph.setGraph({ rankdir: 'LR', nodesep: 24, edgesep: 16, ranksep: narrow ? 36 : 120, marginx: 4, marginy: 12 });
+  for (const node of nodes) graph.setNode(node.id, sizeOf(node, withServices));
   for (const { from, to, label } of edges) {
     // A route that needs no exchange skips that column, so that the queues line up.
     const minlen = from.startsWith('route:') && to.startsWith('queue:') ? 2 : 1;

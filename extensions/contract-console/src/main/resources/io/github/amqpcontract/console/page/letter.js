@@ -1,79 +1,46 @@
 // One dead letter: why it failed, what it holds, and how to mend it.
 import { h } from 'preact';
-import { useState } from 'preact/hooks';
-import { LetterButtons } from './actions.js';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { LetterButtons, useOwnAction } from './actions.js';
 import { href, withQuery } from './address.js';
 import { useAnswer } from './api.js';
-import { Editor, IssueList } from './editor.js';
+import { Editor, IssueList, MarkedText } from './editor.js';
 import { ago, count, moment } from './format.js';
-import { Badge, Card, Empty, Facts, Loading, Notice } from './widgets.js';
+import { keep, useKept } from './kept.js';
+import { ActionButton, Badge, Card, Empty, Facts, Loading, Notice } from './widgets.js';
 
 const KINDS = new Map([
   ['rejected', 'A handler rejected it.'],
   ['exhausted', 'It failed until its retries were used up.'],
   ['defect', 'Its handler threw, or returned a defect.'],
   ['invalid', 'It broke the contract, so no handler saw it.'],
+  ['crashed', 'Its worker kept dying while it ran.'],
   ['unmatched', 'Nothing on its queue takes messages with its key.'],
 ]);
 
-/**
- * A map's key is written as [key] in an issue and as .key in an outline, and a field may be spelled in several ways.
- * @param {string} path
- */
-const steps = (path) =>
-  path
-    .toLowerCase()
-    .replace(/[_-]/g, '')
-    .split(/[.[\]]/)
-    .filter(Boolean);
-
-/**
- * The line that holds an issue's field or, if the field is missing, the nearest one around it.
- * @param {OutlineLine[]} lines
- * @param {FieldIssue[]} issues
- */
-function marksByLine(lines, issues) {
-  const lineOf = new Map(lines.flatMap(({ path }, n) => (path === null ? [] : [[steps(path).join('.'), n]])));
-  /** @type {Map<number, string[]>} */
-  const marks = new Map();
-  for (const issue of issues.filter(({ path }) => !path.startsWith('headers.'))) {
-    const own = steps(issue.path);
-    let length = own.length;
-    while (length > 0 && !lineOf.has(own.slice(0, length).join('.'))) length--;
-    const line = lineOf.get(own.slice(0, length).join('.')) ?? 0;
-    marks.set(line, [
-      ...(marks.get(line) ?? []),
-      length === own.length ? issue.message : `${issue.path} ${issue.message}`,
-    ]);
-  }
-  return marks;
-}
-
 /** @param {{ view: LetterView }} props */
 function Body({ view }) {
-  const marks = marksByLine(view.lines, view.issues);
   return [
-    h(
-      'div',
-      { class: 'code' },
-      view.lines.map(({ text }, n) =>
-        h(
-          'div',
-          { class: marks.has(n) ? 'broken' : '' },
-          text,
-          marks.get(n)?.map((mark) => h('em', null, mark)),
-        ),
-      ),
-    ),
+    h(MarkedText, { text: view.body, issues: view.issues.filter(({ part }) => part === 'body'), explained: true }),
     h(
       'p',
       { class: 'quiet' },
       count(view.bytes, 'byte'),
       view.base64 && ', shown as Base64',
       view.cut && '. Only its start is shown: download it for the rest',
+      view.masked && '. Its sensitive values are masked. To see or edit them, start the console with --reveal',
     ),
   ];
 }
+
+/** @param {{ letter: LetterStory }} props */
+const Cause = ({ letter }) =>
+  h(
+    Card,
+    { title: 'Root cause' },
+    h('p', null, letter.rootCause),
+    letter.frames.length > 0 && h('pre', { class: 'code' }, letter.frames.map((frame) => `at ${frame}`).join('\n')),
+  );
 
 /**
  * @param {string | number | null | undefined} millis
@@ -93,21 +60,30 @@ function Story({ view }) {
       'Message',
       view.message ? h('a', { href: href('messages', { id: view.message }) }, view.message) : 'Not in the contract',
     ],
+    ['Version', view.version],
     ['Id', letter.messageId],
+    ['Caused by', letter.causedBy && h('a', { href: href('letters', { q: letter.causedBy }) }, letter.causedBy)],
     ['Failed on', letter.queue && h('a', { href: href('map', { q: letter.queue }) }, letter.queue)],
+    ['Service', letter.service],
+    ['Host', letter.host],
     ['Kept in', letter.deadLetterQueue],
     ['Exchange', letter.exchange],
     ['Key', letter.routingKey && h('code', null, letter.routingKey)],
-    ['Attempts', String(letter.attempts)],
+    ['Attempts', letter.attempts === null ? 'Not recorded' : String(letter.attempts)],
     ['First failure', time(header('x-first-failure-timestamp'))],
     ['Given up', time(letter.failedAt)],
     ['Edited', time(header('x-amqp-contract-edited'))],
   ];
   const broken = view.issues.filter(({ path }) => path.startsWith('headers.'));
   /** @type {[string, Children][]} */
-  const headers = view.headers.map(({ name, value }) => [
+  const headers = view.headers.map(({ name, value, base64 }) => [
     name,
-    h('span', { class: broken.some(({ path }) => path === `headers.${name}`) ? 'broken' : '' }, value),
+    h(
+      'span',
+      { class: broken.some(({ path }) => path === `headers.${name}`) ? 'broken' : '' },
+      value,
+      base64 && h('small', null, 'bytes, shown as Base64'),
+    ),
   ]);
   return h(
     'div',
@@ -116,33 +92,45 @@ function Story({ view }) {
     h(
       Card,
       { title: 'Headers and properties' },
-      h('div', { class: 'raw' }, h(Facts, { rows: [...headers, ...Object.entries(letter.properties)] })),
+      h('div', { class: 'raw' }, h(Facts, { rows: [...headers, ...Object.entries(view.properties)] })),
     ),
   );
 }
 
 /** @param {ViewProps & { view: LetterView, back: string }} props */
-function Letter({ contract, query, act, view, back }) {
-  const [editing, setEditing] = useState(false);
+function Letter({ view, back, ...props }) {
+  const { contract, query } = props;
   const { id } = query;
-  const leave = () => location.assign(back);
-  /** @param {MessageDraft} draft */
-  const replayEdited = async (draft) => (await act(withQuery('letter/edit', { id }), draft)) && leave();
+  const draftName = `draft of letter ${id}`;
+  /** @type {import('./kept.js').Kept<boolean>} */
+  const [editing, setEditing] = useKept(`editing letter ${id}`);
+  // The page stays until the letter has gone, so that a replay that fails costs no typing.
+  const action = useOwnAction(`letter ${id}`, props, () => {
+    keep(draftName, null);
+    setEditing(null);
+    location.replace(back);
+  });
+  const toolbar = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const wasEditing = useRef(editing);
+  useLayoutEffect(() => {
+    if (wasEditing.current && !editing) toolbar.current?.querySelector('button')?.focus();
+    wasEditing.current = editing;
+  }, [editing]);
   const editButton =
     view.draft &&
     !contract.readOnly &&
-    h('button', { type: 'button', class: 'solid', onClick: () => setEditing(true) }, 'Edit and replay');
+    h(ActionButton, { look: 'solid', disabled: action.running, onPress: () => setEditing(true) }, 'Edit and replay');
   return h(
     'article',
     null,
     h(
       'div',
-      { class: 'toolbar' },
+      { class: 'toolbar', ref: toolbar },
       h('a', { href: back }, '← Dead letters'),
       !editing &&
         h(
           LetterButtons,
-          { letters: { ids: id }, total: 1, suffix: '', readOnly: contract.readOnly, act, onStarted: leave },
+          { letters: { ids: id }, total: 1, suffix: '', readOnly: contract.readOnly, action },
           editButton,
         ),
     ),
@@ -154,6 +142,7 @@ function Letter({ contract, query, act, view, back }) {
       h(
         'div',
         null,
+        (view.letter.rootCause || view.letter.frames.length > 0) && h(Cause, view),
         editing && view.draft
           ? h(
               Card,
@@ -161,13 +150,16 @@ function Letter({ contract, query, act, view, back }) {
               h(
                 Editor,
                 {
+                  name: draftName,
+                  busy: action.running,
+                  focused: true,
                   start: view.draft,
                   form: view.form,
                   checkPath: withQuery('letter/check', { id }),
                   verb: 'Replay the edit',
-                  onSubmit: replayEdited,
+                  onSubmit: (draft) => action.start(withQuery('letter/edit', { id }), draft),
                 },
-                h('button', { type: 'button', onClick: () => setEditing(false) }, 'Cancel'),
+                h(ActionButton, { disabled: action.running, onPress: () => setEditing(null) }, 'Cancel'),
               ),
             )
           : h(
@@ -194,7 +186,8 @@ export function OneLetter(props) {
   /** @type {import('./api.js').Answer<LetterView>} */
   const answer = useAnswer(path);
   const back = href('letters', filter);
-  if (answer.error) return h(Empty, { title: answer.error }, h('a', { href: back }, 'Back to the dead letters'));
+  if (answer.error && answer.path !== path)
+    return h(Empty, { title: answer.error }, h('a', { href: back }, 'Back to the dead letters'));
   return answer.data && answer.path === path
     ? h(Letter, { ...props, key: id, view: answer.data, back })
     : h(Loading, null);

@@ -1,22 +1,20 @@
 // The list of dead letters, with its groups and its times.
 import { h } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { LetterButtons } from './actions.js';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { LetterButtons, useOwnAction } from './actions.js';
 import { href, replace, withQuery } from './address.js';
 import { post, useAnswer } from './api.js';
 import { ago, compact, count, moment, number } from './format.js';
+import { keep, kept, useKept } from './kept.js';
+import { isCurrent, isDue, ReadingNotices } from './reading.js';
 import { Badge, Empty, Loading, Notice, SearchBox } from './widgets.js';
 
 /** As many ids as fit in an address. */
 const MAX_SELECTED = 500;
 
-/** @param {ReadingView} queue */
-const isDue = (queue) => !queue.wasRead && queue.unread > 0;
-
-/** @param {{ groups: GroupRow[], filter: Query }} props */
-function Groups({ groups, filter }) {
-  const queues = [...new Set(groups.map(({ queue }) => queue))].sort();
-  /** @type {(label: Children, change: Query, total: number | null, style?: string) => Children} */
+/** @param {{ queues: QueueRow[], filter: Query }} props */
+function Groups({ queues, filter }) {
+  /** @type {(label: Children, change: Query, total: number, style?: string) => Children} */
   const link = (label, change, total, style) =>
     h(
       'a',
@@ -27,28 +25,30 @@ function Groups({ groups, filter }) {
         'aria-current': filter.group ? change.group === filter.group : !change.group && change.queue === filter.queue,
       },
       h('span', null, label),
-      total !== null && h('small', null, compact(total)),
+      h('small', null, compact(total)),
     );
-  /** @param {GroupRow[]} rows */
-  const sum = (rows) => rows.reduce((total, group) => total + group.count, 0);
   return h(
     'nav',
     { class: 'sidebar', 'aria-label': 'Groups' },
-    link('All queues', {}, filter.queue ? null : sum(groups), 'top'),
-    queues.flatMap((queue) => {
-      const own = groups.filter((group) => group.queue === queue);
-      return [
-        link(queue, { queue }, sum(own), 'top'),
-        ...own.map((group) =>
-          link(
-            [h('span', { class: 'clamp' }, group.reason), h('small', null, group.kind)],
-            { queue: filter.queue, group: group.id },
-            group.count,
-            'under',
-          ),
+    link(
+      'All queues',
+      {},
+      queues.reduce((total, queue) => total + queue.count, 0),
+      'top',
+    ),
+    queues.flatMap(({ queue, count: total, groups, inOtherGroups }) => [
+      link(queue, { queue }, total, 'top'),
+      ...groups.map((group) =>
+        link(
+          [h('span', { class: 'clamp' }, group.reason), h('small', null, group.kind)],
+          { queue, group: group.id },
+          group.count,
+          'under',
         ),
-      ];
-    }),
+      ),
+      inOtherGroups > 0 &&
+        h('small', { key: `${queue} others`, class: 'under' }, `and ${number(inOtherGroups)} for other reasons`),
+    ]),
   );
 }
 
@@ -81,44 +81,6 @@ function Timeline({ bars, filter }) {
       null,
       [bars[0]?.from, bars.at(-1)?.to].map((time) => h('span', null, time && moment(time))),
     ),
-  );
-}
-
-/** @param {{ queues: ReadingView[], readAgain: () => void }} props */
-function ReadingNotices({ queues, readAgain }) {
-  const unread = queues
-    .filter((queue) => queue.wasRead && !queue.busy)
-    .reduce((total, queue) => total + queue.unread, 0);
-  const busy = queues.find((queue) => queue.busy && queue.total > 0) ?? queues.find((queue) => queue.busy);
-  const again = h('button', { type: 'button', class: 'plain', onClick: readAgain }, 'Read again');
-  return h(
-    'div',
-    null,
-    h(
-      'div',
-      { class: 'reading', role: 'status' },
-      busy
-        ? [
-            `Reading ${busy.name}: ${number(busy.done)} of ${number(busy.total)}`,
-            h('progress', { 'aria-label': 'Reading', value: busy.done, max: busy.total || 1 }),
-          ]
-        : [unread > 0 ? h('strong', null, `${count(unread, 'new letter')} not read yet.`) : 'No new letters.', again],
-    ),
-    queues.map((queue) => [
-      queue.problem &&
-        !queue.busy &&
-        h(
-          Notice,
-          { tone: 'bad' },
-          `${queue.name} was not read to its end, so this list may be out of date. ${queue.problem}`,
-        ),
-      queue.unlisted > 0 &&
-        h(
-          Notice,
-          { tone: 'warn' },
-          `The console is full, so it does not list ${count(queue.unlisted, 'letter')} of ${queue.name}.`,
-        ),
-    ]),
   );
 }
 
@@ -168,7 +130,16 @@ function LetterTable({ rows, filter, selected, select }) {
           h(
             'td',
             null,
-            h('a', { class: 'clamp', href: href('letter', { ...filter, id: row.id }) }, row.reason || 'No reason'),
+            h(
+              'a',
+              {
+                id: `letter-${row.id}`,
+                class: 'clamp',
+                href: href('letter', { ...filter, id: row.id }),
+                onClick: () => keep('place', { list: href('letters', filter), id: row.id, top: scrollY }),
+              },
+              row.reason || 'No reason',
+            ),
             h('small', null, `${row.messageId ?? 'no id'} · ${row.routingKey}`),
           ),
           h('td', null, row.queue, h('small', null, row.kind)),
@@ -202,27 +173,59 @@ function Pager({ page, filter }) {
   );
 }
 
+/**
+ * The ticked letters that are still in their queues. They are kept for one filter, through all its pages.
+ * @param {Query} filter
+ * @returns {[number[], (ids: number[]) => void]}
+ */
+function useTicks(filter) {
+  const list = withQuery('', filter);
+  /** @type {import('./kept.js').Kept<{ list: string, ids: number[] }>} */
+  const [ticks, setTicks] = useKept('ticks');
+  const ids = ticks?.list === list ? ticks.ids : [];
+  /** @type {import('./api.js').Answer<number[]>} */
+  const gone = useAnswer(ids.length > 0 ? withQuery('letters/gone', { ids: ids.join() }) : null, () => 500);
+  return [ids.filter((id) => !gone.data?.includes(id)), (ticked) => setTicks({ list, ids: ticked })];
+}
+
+/**
+ * Returns to the row from which a letter was opened.
+ * @param {string | false} list its address, once its rows are there
+ */
+function usePlace(list) {
+  useLayoutEffect(() => {
+    /** @type {{ list: string, id: number, top: number } | null} */
+    const place = kept('place');
+    if (!list || !place) return;
+    keep('place', null);
+    if (place.list === list) {
+      scrollTo(0, place.top);
+      document.getElementById(`letter-${place.id}`)?.focus();
+    }
+  }, [list]);
+}
+
 /** @param {ViewProps} props */
-export function LetterList({ contract, state, query, act }) {
+export function LetterList(props) {
+  const { contract, state, down, query } = props;
   const filter = { q: query.q, queue: query.queue, group: query.group, from: query.from, to: query.to };
-  const path = withQuery('letters', { ...filter, offset: query.offset });
+  const place = { ...filter, offset: query.offset };
+  const path = withQuery('letters', place);
   /** @type {import('./api.js').Answer<LettersView>} */
   const answer = useAnswer(path, (last) => (last?.queues.some((queue) => queue.busy || isDue(queue)) ? 400 : 1000));
-  const [selected, select] = useState(/** @type {number[]} */ ([]));
-  useEffect(() => select([]), [withQuery('', filter)]);
+  const [selected, select] = useTicks(filter);
+  const action = useOwnAction('the list', props);
+  usePlace(answer.path === path && href('letters', place));
   // If the console is gone, the frame says so.
-  const read = (again = false) =>
-    void post(withQuery('letters/read', { again: String(again) })).then(answer.refresh, () => {});
-  const due =
-    answer.data?.queues
-      .filter(isDue)
-      .map(({ name }) => name)
-      .join() ?? '';
-  useEffect(() => (due ? read() : undefined), [due]);
+  /** @param {Query} which */
+  const read = (which) => post(withQuery('letters/read', which)).then(answer.refresh, () => {});
+  const due = answer.data?.queues.some(isDue);
+  useEffect(() => void (due && read({})), [due && answer.data]);
   if (!answer.data) return answer.error ? h(Notice, { tone: 'bad' }, answer.error) : h(Loading, null);
 
   const { page, queues, upTo } = answer.data;
   const loading = state?.broker.connecting !== false || queues.some((queue) => queue.busy || isDue(queue));
+  const stale = answer.path !== path;
   const filtered = Object.values(filter).some(Boolean);
   const buttons =
     selected.length > 0
@@ -230,7 +233,7 @@ export function LetterList({ contract, state, query, act }) {
       : { letters: { ...filter, upTo }, total: page.total, suffix: ' all' };
   const nothing = filtered
     ? h(Empty, { title: 'No letter matches' }, h('a', { href: href('letters') }, 'Show all letters'))
-    : state?.broker.problem || queues.some((queue) => queue.problem || queue.unread > 0)
+    : down || !queues.every(isCurrent)
       ? h(Empty, { title: 'No letters to show yet' }, 'The queues have not been read in full.')
       : h(
           Empty,
@@ -240,7 +243,7 @@ export function LetterList({ contract, state, query, act }) {
   return h(
     'div',
     { class: 'with-sidebar' },
-    h(Groups, { groups: page.groups, filter }),
+    h(Groups, { queues: page.queues, filter }),
     h(
       'article',
       null,
@@ -254,7 +257,7 @@ export function LetterList({ contract, state, query, act }) {
           onSearch: (q) => replace('letters', { ...filter, q }),
         }),
       ),
-      h(ReadingNotices, { queues, readAgain: () => read(true) }),
+      h(ReadingNotices, { queues, read }),
       answer.error && answer.path !== path && h(Notice, { tone: 'bad' }, answer.error),
       page.bars.length > 0 && h(Timeline, { bars: page.bars, filter }),
       page.total === 0
@@ -263,8 +266,7 @@ export function LetterList({ contract, state, query, act }) {
           : nothing
         : h(
             'section',
-            // Until the answer for this filter is here, the count is another filter's, and nothing may act on it.
-            { class: 'card', inert: answer.path !== path },
+            { class: 'card' },
             h(
               'div',
               { class: 'toolbar' },
@@ -276,9 +278,10 @@ export function LetterList({ contract, state, query, act }) {
                 filter.from &&
                   h('a', { href: href('letters', { ...filter, from: undefined, to: undefined }) }, 'Show all times'),
               ),
-              h(LetterButtons, { ...buttons, readOnly: contract.readOnly, act, onStarted: () => select([]) }),
+              // Until the answer for this filter is here, the count is another filter's, and nothing may act on it.
+              h(LetterButtons, { ...buttons, readOnly: contract.readOnly, action, stale }),
             ),
-            h(LetterTable, { rows: page.rows, filter, selected, select }),
+            h(LetterTable, { rows: page.rows, filter: place, selected, select: stale ? () => {} : select }),
             page.total > page.size && h(Pager, { page, filter }),
           ),
     ),

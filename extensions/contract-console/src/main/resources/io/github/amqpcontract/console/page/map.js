@@ -2,54 +2,20 @@
 import { h } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { href, replace } from './address.js';
+import { around } from './flows.js';
 import { compact, count } from './format.js';
 import { layOut } from './layout.js';
-import { NodePanel } from './panel.js';
-import { Badge, Empty, SearchBox, Sparkline } from './widgets.js';
-
-/**
- * These nodes, with all that leads to them and all that they lead to.
- * @param {string[]} ids
- * @param {GraphEdge[]} edges
- */
-function connected(ids, edges) {
-  /** @type {(near: 'from' | 'to', far: 'from' | 'to') => Set<string>} */
-  const walk = (near, far) => {
-    const found = new Set(ids);
-    for (const id of found) {
-      for (const edge of edges) if (edge[near] === id) found.add(edge[far]);
-    }
-    return found;
-  };
-  return new Set([...walk('from', 'to'), ...walk('to', 'from')]);
-}
-
-/**
- * What to draw for these nodes. A route and a queue that only share an exchange do not belong together.
- * @param {string[]} ids
- * @param {ContractView} contract
- */
-function around(ids, { edges, messages }) {
-  const deliveries = messages.flatMap(({ id, receivers }) =>
-    receivers.map(({ queue }) => [`route:${id}`, `queue:${queue}`]),
-  );
-  const ends = new Set(deliveries.flat());
-  const related = new Set([
-    ...connected(
-      ids.filter((id) => !ends.has(id)),
-      edges,
-    ),
-    ...deliveries.filter((pair) => pair.some((id) => ids.includes(id))).flat(),
-  ]);
-  return new Set([...connected(ids, edges)].filter((id) => related.has(id) || !ends.has(id)));
-}
+import { NodePanel, Replacement } from './panel.js';
+import { serviceNames } from './receivers.js';
+import { matches } from './search.js';
+import { Badge, Empty, Notice, SearchBox, Sparkline } from './widgets.js';
 
 /**
  * @param {GraphNode} node
  * @param {StateView | undefined} state
  */
 function troublesOf(node, state) {
-  const drifts = state?.drift?.findings.some(
+  const drifts = state?.drift?.value?.some(
     ({ resource, name }) => node.parts.includes(name) && (node.kind === 'queue' || resource !== 'queue'),
   );
   return [...(statusOf(node, state)?.troubles ?? []), ...(drifts ? ['drift'] : [])];
@@ -68,7 +34,7 @@ function QueueCard({ node, status, troubles }) {
         node.countsConsumers ? count(status.consumers, 'consumer') : node.detail,
         node.detail.endsWith('partitions') && ` · ${node.detail}`,
         status.waiting > 0 && ` · ${compact(status.waiting)} waiting`,
-        status.dead > 0 && [' · ', h('b', null, `${compact(status.dead)} dead`)],
+        status.dead !== null && status.dead > 0 && [' · ', h('b', null, `${compact(status.dead)} dead`)],
       ]
     : node.detail;
   return [
@@ -79,6 +45,7 @@ function QueueCard({ node, status, troubles }) {
       h('span', { class: 'depth' }, status?.known ? compact(status.depth) : '–'),
     ),
     h('span', { class: 'row' }, h('small', null, figures), h(Sparkline, { values: status?.trend ?? [] })),
+    node.replaces !== null && h(Replacement, { node, status }),
     troubles.length > 0 &&
       h(
         'span',
@@ -88,9 +55,11 @@ function QueueCard({ node, status, troubles }) {
   ];
 }
 
-/** @param {{ nodes: GraphNode[], edges: GraphEdge[], state: StateView | undefined, query: Query }} props */
-function Graph({ nodes, edges, state, query }) {
-  const layout = useMemo(() => layOut(nodes, edges), [nodes.map(({ id }) => id).join('\n')]);
+/** @param {ViewProps & { shown: { nodes: GraphNode[], edges: GraphEdge[] } }} props */
+function Graph({ shown, contract, state, services, query }) {
+  const narrow = Boolean(query.focus);
+  const withServices = contract.hasServices;
+  const layout = useMemo(() => layOut(shown.nodes, shown.edges, { narrow, withServices }), [shown, narrow]);
   const frame = useRef(/** @type {HTMLDivElement | null} */ (null));
   const [room, setRoom] = useState(Infinity);
   useLayoutEffect(() => {
@@ -98,6 +67,9 @@ function Graph({ nodes, edges, state, query }) {
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);
+  useLayoutEffect(() => {
+    frame.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [layout, room]);
   /** @param {import('./layout.js').Box} box */
   const place = ({ left, top, width, height }) => ({
     '--left': `${left}px`,
@@ -105,7 +77,7 @@ function Graph({ nodes, edges, state, query }) {
     '--width': `${width}px`,
     '--height': `${height}px`,
   });
-  const zoom = String(Math.max(0.75, Math.min(1, room / layout.width)));
+  const zoom = String(Math.max(0.7, Math.min(1, room / layout.width)));
   return h(
     'div',
     { class: 'graph', ref: frame },
@@ -116,7 +88,9 @@ function Graph({ nodes, edges, state, query }) {
         'svg',
         { class: 'edges', width: layout.width, height: layout.height, 'aria-hidden': true },
         layout.edges.map(({ edge, path }) => h('path', { d: path, class: edge.dashed ? 'dashed' : '' })),
-        layout.edges.map(({ label, x, y }) => label && h('text', { x, y: y - 6 }, label)),
+        layout.edges.map(
+          ({ edge, label, x, y }) => label && h('text', { x, y: y - 6 }, label, h('title', null, edge.label)),
+        ),
       ),
       layout.nodes.map(({ node, box }) => {
         const troubles = troublesOf(node, state);
@@ -134,27 +108,48 @@ function Graph({ nodes, edges, state, query }) {
           node.kind === 'queue'
             ? h(QueueCard, { node, status: statusOf(node, state), troubles })
             : [h('strong', null, node.title), h('small', null, [node.detail, ...troubles].join(' · '))],
+          node.hasServices &&
+            services?.value &&
+            h(
+              'small',
+              null,
+              `${node.kind === 'route' ? 'from' : 'handled by'} ${serviceNames(services.value, node.id)}`,
+            ),
         );
       }),
     ),
   );
 }
 
+/**
+ * Why the map cannot say that all is well, even with no flag on it.
+ * @param {ViewProps} props
+ */
+function doubt({ state, down }) {
+  if (down || !state || state.broker.connecting) return 'their state is not known';
+  if (state.broker.alarm.value?.reason) return 'publishers are blocked';
+  if (state.drift?.problem) return 'drift is not known';
+  if (state.drift && !state.drift.value) return 'checking for drift';
+  return state.broker.alarm.value ? '' : state.broker.alarm.problem ? 'alarms are not known' : 'checking for alarms';
+}
+
 /** @param {ViewProps} props */
-export function MapView({ contract, state, query }) {
+export function MapView(props) {
+  const { contract, state, down, services, query } = props;
   const queues = contract.nodes.filter(({ kind }) => kind === 'queue');
   const troubled = contract.nodes.filter((node) => troublesOf(node, state).length > 0);
   const focus = contract.nodes.find(({ id }) => id === query.focus);
-  const wanted = (query.q ?? '').toLowerCase();
   const matching = (query.only ? troubled : contract.nodes).filter((node) =>
-    [node.title, node.name, ...node.parts].some((name) => name.toLowerCase().includes(wanted)),
+    matches(query.q, [node.title, node.name, ...node.parts, ...(services?.value?.byNode[node.id] ?? [])], node.keys),
   );
   const ids = (focus ? [focus] : matching).map(({ id }) => id);
   const shown = useMemo(() => around(ids, contract), [ids.join('\n')]);
-  const summary =
-    !state || state.broker.connecting || state.broker.problem
-      ? count(queues.length, 'queue')
-      : `${count(queues.length, 'queue')}, ${troubled.length === 0 ? 'all well' : `${troubled.length} in trouble`}`;
+  const unsure = doubt(props);
+  const flagged = !down && troubled.length > 0 && `${troubled.length} in trouble`;
+  const summary = [count(queues.length, 'queue'), flagged, unsure || (!flagged && 'all well')]
+    .filter(Boolean)
+    .join(', ');
+  const untroubled = unsure ? `No queue is flagged, but ${unsure}` : 'Nothing is in trouble';
   return h(
     'article',
     null,
@@ -166,7 +161,7 @@ export function MapView({ contract, state, query }) {
         'div',
         { class: 'buttons' },
         h(SearchBox, {
-          label: 'Find a queue, exchange or message',
+          label: 'Find a queue, exchange, message or key',
           value: query.q ?? '',
           onSearch: (q) => replace('map', { q, only: query.only }),
         }),
@@ -181,25 +176,23 @@ export function MapView({ contract, state, query }) {
         ),
       ),
     ),
+    state?.drift?.problem && h(Notice, { tone: 'warn' }, `Drift is not known. ${state.drift.problem}`),
+    services?.problem && h(Notice, { tone: 'warn' }, `The deployed services are not known. ${services.problem}`),
     h(
       'div',
       { class: focus ? 'with-panel' : '' },
-      shown.size === 0
+      shown.nodes.length === 0
         ? h(
             Empty,
-            { title: query.only && !wanted ? 'Nothing is in trouble' : 'Nothing matches' },
+            { title: query.only && troubled.length === 0 ? untroubled : 'Nothing matches' },
             h('a', { href: href('map') }, 'Show the whole map'),
           )
-        : h(Graph, {
-            nodes: contract.nodes.filter(({ id }) => shown.has(id)),
-            edges: contract.edges.filter(({ from, to }) => shown.has(from) && shown.has(to)),
-            state,
-            query,
-          }),
+        : h(Graph, { ...props, shown }),
       focus &&
         h(NodePanel, {
           node: focus,
           contract,
+          services: services?.value,
           status: statusOf(focus, state),
           troubles: troublesOf(focus, state),
           close: href('map', { ...query, focus: undefined }),

@@ -1,6 +1,10 @@
 // Small parts that several views share.
 import { h } from 'preact';
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { ago, moment, number } from './format.js';
+
+/** Long enough to be seen, and to outlast a key that is pressed twice. */
+const LEAST_BUSY_MILLIS = 500;
 
 /** @param {{ tone?: string, children?: Children }} props */
 export const Badge = ({ tone = '', children }) => h('span', { class: `badge ${tone}` }, children);
@@ -25,6 +29,85 @@ export const Facts = ({ rows }) =>
     { class: 'facts' },
     rows.filter(([, value]) => value).map(([label, value]) => [h('dt', null, label), h('dd', null, value)]),
   );
+
+/** @param {{ figures: Record<string, number> }} props */
+export const Figures = ({ figures }) =>
+  h(
+    'div',
+    { class: 'figures' },
+    Object.entries(figures).map(([label, value]) =>
+      h('div', null, h('strong', null, number(value)), h('small', null, label)),
+    ),
+  );
+
+/** @param {{ heads: string[], rows: Children[][], look?: string }} props */
+export const Table = ({ heads, rows, look }) =>
+  h(
+    'table',
+    { class: look },
+    h(
+      'thead',
+      null,
+      h(
+        'tr',
+        null,
+        heads.map((head) => h('th', null, head)),
+      ),
+    ),
+    h(
+      'tbody',
+      null,
+      rows.map((cells) =>
+        h(
+          'tr',
+          null,
+          cells.map((cell) => h('td', null, cell)),
+        ),
+      ),
+    ),
+  );
+
+/** @param {{ millis: number }} props */
+export const Time = ({ millis }) => h('time', { title: moment(millis) }, ago(millis));
+
+/**
+ * Stands in for something that the server has not seen: it is still looking, or says why it could not.
+ * @param {{ look: Look<unknown> | undefined, what: string }} props
+ */
+export const Unseen = ({ look, what }) =>
+  look?.problem ? h(Notice, { tone: 'bad' }, `${what} cannot be read. ${look.problem}`) : h(Loading, null);
+
+/**
+ * A button that does one thing at a time, and shows that it is at it. It is never disabled in the browser's sense,
+ * which would take the keyboard's focus from it.
+ * @param {{ onPress: () => unknown, look?: string, busy?: boolean, disabled?: boolean, children?: Children }} props
+ */
+export function ActionButton({ onPress, look, busy, disabled, children }) {
+  const running = useRef(false);
+  const [pressed, setPressed] = useState(false);
+  const press = async () => {
+    if (running.current || busy || disabled) return;
+    const work = onPress();
+    if (!(work instanceof Promise)) return;
+    running.current = true;
+    setPressed(true);
+    await Promise.allSettled([work, new Promise((resolve) => setTimeout(resolve, LEAST_BUSY_MILLIS))]);
+    running.current = false;
+    setPressed(false);
+  };
+  const working = Boolean(pressed || busy);
+  return h(
+    'button',
+    {
+      type: 'button',
+      class: look,
+      'aria-disabled': Boolean(working || disabled),
+      'aria-busy': working,
+      onClick: press,
+    },
+    children,
+  );
+}
 
 /**
  * The key "/" leads here.
@@ -82,6 +165,7 @@ export function Question({ title, verb, danger, onYes, onClose, children }) {
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = () => dialog.current?.close();
   const agree = () => {
+    if (!dialog.current?.open) return;
     close();
     onYes();
   };

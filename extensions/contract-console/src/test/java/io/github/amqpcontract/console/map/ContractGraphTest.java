@@ -2,6 +2,7 @@ package io.github.amqpcontract.console.map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Event;
 import io.github.amqpcontract.Exchange;
@@ -40,11 +41,30 @@ class ContractGraphTest {
                         "cache: one queue for each worker");
         assertThat(graph.edges()).hasSize(6);
         assertThat(graph.deadLetterQueues()).containsExactlyInAnyOrder("ledger.dlq", "audit.dlq");
-        assertThat(graph.watchedQueues())
+        assertThat(graph.queues().stream().flatMap(MappedQueue::all).map(Queue::name))
                 .contains("ledger.partition-0", "ledger.partition-1", "audit-wait-1000ms")
                 .containsAll(
                         topology.delayQueues(posted).stream().map(Queue::name).toList())
                 .isSubsetOf(topology.queues().stream().map(Queue::name).toList());
+    }
+
+    @Test
+    void aSharedDeadLetterQueueHasACardOfItsOwnAndCountsAgainstNoOtherQueue() {
+        Exchange failures = Exchange.fanout("failures");
+        Event<LedgerPosting> posted = Event.of(Exchange.topic("bank"), "posted", LedgerPosting.class);
+
+        ContractGraph graph = new ContractGraph(Contract.of(
+                        posted.consumedBy(Queue.quorum("ledger").deadLetter(failures)),
+                        posted.consumedBy(Queue.quorum("audit").deadLetter(failures)),
+                        Binding.of(failures, Queue.quorum("failed"), ""))
+                .check()
+                .getOrThrow());
+
+        assertThat(graph.queues()).allMatch(card -> card.dead().isEmpty());
+        assertThat(graph.nodes())
+                .extracting(node -> node.id() + ": " + node.detail())
+                .contains("queue:failed: dead letters");
+        assertThat(graph.deadLetterQueues()).containsExactly("failed");
     }
 
     @Test

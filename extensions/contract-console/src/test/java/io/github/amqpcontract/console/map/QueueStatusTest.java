@@ -2,13 +2,14 @@ package io.github.amqpcontract.console.map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.amqpcontract.Queue;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class QueueStatusTest {
     private static final MappedQueue QUEUE =
-            new MappedQueue("q", List.of("q"), List.of("wait"), List.of("dead"), List.of("stranded"), true, true);
+            new MappedQueue("q", MappedQueue.Role.HANDLED, queue("q"), queue("wait"), queue("dead"), queue("stranded"));
 
     @Test
     void aQueueIsGrowingOnlyWhileItKeepsRising() {
@@ -42,6 +43,35 @@ class QueueStatusTest {
 
         assertThat(status.troubles()).containsExactly("dead-letter queue missing", "no consumer");
         assertThat(List.of(status.depth(), status.waiting())).containsExactly(3L, 2L);
+    }
+
+    @Test
+    void aBacklogThatAConsumerNeverShrinksIsStuck() {
+        assertThat(status(Map.of("q", history(1, 9, 9, 9, 9, 9, 9, 9, 9, 9, 10, 10)))
+                        .troubles())
+                .containsExactly("stuck");
+        assertThat(status(Map.of("q", history(1, 9, 9, 9, 9, 8, 9, 9, 9, 9, 9, 9)))
+                        .troubles())
+                .isEmpty();
+        assertThat(status(Map.of("q", history(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)))
+                        .troubles())
+                .isEmpty();
+        assertThat(status(Map.of("q", history(1, 9, 9, 9))).troubles()).isEmpty();
+    }
+
+    @Test
+    void aQueueThatMissesAnAnswerRaisesNoAlarmAndOneThatKeepsMissingIsUnknown() {
+        DepthHistory slow = history(1, 4).silent().silent();
+        QueueStatus silent = status(Map.of("q", slow.silent(), "dead", slow.silent()));
+
+        assertThat(status(Map.of("q", slow, "dead", slow)).troubles()).isEmpty();
+        assertThat(silent.troubles()).containsExactly("no answer", "dead-letter queue no answer");
+        assertThat(silent.known()).isFalse();
+        assertThat(silent.dead()).isNull();
+    }
+
+    private static List<Queue> queue(String name) {
+        return List.of(Queue.quorum(name));
     }
 
     private static QueueStatus status(Map<String, DepthHistory> histories) {

@@ -12,6 +12,7 @@ import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Email;
 import jakarta.validation.constraints.Future;
+import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.Negative;
 import jakarta.validation.constraints.NotBlank;
@@ -29,6 +30,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,24 @@ class MessageCatalogueTest {
         record InCash(int cents) implements Tender {}
     }
 
+    record ConstrainedSets(
+            @Size(min = 2) Set<String> tags,
+            @Size(min = 3) Set<@Size(max = 2) String> tiny,
+            @Size(min = 3) Set<@Pattern(regexp = "[a-c]") String> letters,
+            @Size(min = 2) Set<@Email String> mails,
+            @Size(min = 3) Set<@Max(-5) Integer> numbers,
+            @Size(min = 3) Set<@Min(0) @Max(2) Long> digits,
+            @Size(min = 2) Set<Urgency> urgencies,
+            @Size(min = 2) Set<@Past LocalDate> days,
+            @Size(min = 2) Set<Tender.InCash> records,
+            @Size(min = 2) Map<LocalDate, String> byDay) {}
+
+    record PriceInEuros(BigDecimal euros) {}
+
+    private static final Schema<PriceInEuros> SECOND_VERSION = Schema.of(PriceInEuros.class)
+            .version(2)
+            .upgrade(1, Tender.InCash.class, old -> new PriceInEuros(BigDecimal.valueOf(old.cents(), 2)));
+
     static Stream<Schema<?>> makesAValidExample() {
         return Stream.of(
                 Schema.of(ConstrainedTexts.class),
@@ -82,6 +102,8 @@ class MessageCatalogueTest {
                 Schema.of(ConstrainedTimes.class),
                 Schema.of(CategoryTree.class),
                 Schema.of(Tender.class),
+                Schema.of(ConstrainedSets.class),
+                SECOND_VERSION,
                 Schema.text(),
                 Schema.bytes());
     }
@@ -91,7 +113,9 @@ class MessageCatalogueTest {
     void makesAValidExample(Schema<?> schema) {
         MessageDraft example = describe(schema).example();
 
-        assertThat(example.decode(schema)).as(example.toString()).matches(Result::isOk);
+        assertThat(EditableMessage.decode(example, schema))
+                .as(example.toString())
+                .matches(Result::isOk);
     }
 
     @Test
@@ -107,11 +131,14 @@ class MessageCatalogueTest {
     }
 
     @Test
-    void indentsJsonAndChangesNoNumber() {
-        assertThat(JsonOutline.indented("{\"a\":[1.10,12345678901234567890],\"a\":{}}"))
-                .isEqualTo("{\n  \"a\": [\n    1.10,\n    12345678901234567890\n  ],\n  \"a\": {}\n}");
-        assertThat(List.of("", "{\"a\":", "1 2", "[".repeat(500) + "]".repeat(500)))
-                .allMatch(text -> JsonOutline.indented(text).equals(text));
+    void describesEachVersionThatItUpgrades() {
+        MessageCatalogue.MessageDetails details = describe(SECOND_VERSION);
+
+        assertThat(details.version()).isEqualTo(2);
+        assertThat(details.related()).singleElement().satisfies(first -> {
+            assertThat(first.title()).startsWith("Version 1");
+            assertThat(first.fields()).extracting(SchemaFields.FieldRow::path).containsExactly("cents");
+        });
     }
 
     private static List<String> rows(Class<?> type) {
