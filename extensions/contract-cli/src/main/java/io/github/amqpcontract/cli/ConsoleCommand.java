@@ -2,12 +2,15 @@ package io.github.amqpcontract.cli;
 
 import io.github.amqpcontract.console.WebConsole;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,6 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "console", description = "Serves a web console: the contract's queues, messages and dead letters.")
 final class ConsoleCommand implements Callable<Integer> {
+    private static final String DATABASE_VARIABLE = "AMQP_CONTRACT_DATABASE";
+
     private final Terminal terminal;
 
     @Parameters(paramLabel = "CLASS", description = ClassPathOption.CLASS)
@@ -36,6 +41,22 @@ final class ConsoleCommand implements Callable<Integer> {
     @Option(names = "--read-only", description = "Refuse to send, replay and discard.")
     private boolean readOnly;
 
+    @Option(names = "--reveal", description = "Show and search sensitive values, and let their letters be edited.")
+    private boolean reveal;
+
+    @Option(
+            names = "--database",
+            paramLabel = "URL",
+            description = "Also show this database's outbox and workflows. A JDBC URL, whose driver is on --classpath."
+                    + " Default: " + DATABASE_VARIABLE + " from the environment.")
+    private @Nullable String database;
+
+    @Option(
+            names = "--deployed",
+            paramLabel = "DIR",
+            description = "Also name who publishes and handles, from this folder of deployed services.")
+    private @Nullable Path deployed;
+
     @Option(
             names = "--listen",
             paramLabel = "ADDRESS",
@@ -53,11 +74,14 @@ final class ConsoleCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, SQLException {
         WebConsole.Builder options = WebConsole.builder(
                         classPath.loadAsDeployed(contract, terminal), broker.connections(terminal, "console"))
                 .port(port)
                 .readOnly(readOnly)
+                .reveal(reveal)
+                .deployed(deployed)
+                .database(dataSource())
                 .management(management.api(terminal, broker).orElse(null))
                 .onChange(change -> terminal.complain(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + change));
         hostNames.forEach(options::allowHost);
@@ -74,5 +98,16 @@ final class ConsoleCommand implements Callable<Integer> {
             // This is how the command ends.
         }
         return CommandExit.FINE;
+    }
+
+    /** Call it after the contract has been loaded, which makes the user's class path the thread's. */
+    private @Nullable DataSource dataSource() throws SQLException {
+        String url = database == null ? terminal.variable(DATABASE_VARIABLE).orElse(null) : database;
+        return url == null
+                ? null
+                : DriverDataSource.of(url, Thread.currentThread().getContextClassLoader())
+                        .orElseThrow(
+                                () -> terminal.misuse(
+                                        "No JDBC driver takes the database's URL. Check it, and add the driver's jar to --classpath."));
     }
 }

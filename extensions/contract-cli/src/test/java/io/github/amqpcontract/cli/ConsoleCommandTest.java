@@ -64,6 +64,20 @@ class ConsoleCommandTest {
     }
 
     @Test
+    void asksForAJdbcDriverWithoutRepeatingTheUrl() {
+        CommandRun run = CommandRun.of(
+                "console",
+                ParcelContract.class.getName(),
+                "--uri",
+                "amqp://localhost",
+                "--database",
+                "jdbc:none://localhost/shop?password=secret");
+
+        assertThat(run.code()).isEqualTo(2);
+        assertThat(run.err()).contains("add the driver's jar to --classpath").doesNotContain("secret");
+    }
+
+    @Test
     void saysWhatIsWrongWithAnOption() {
         CommandRun run = CommandRun.of(
                 "console", ParcelContract.class.getName(), "--uri", "amqp://localhost", "--port", "70000");
