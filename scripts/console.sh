@@ -11,14 +11,29 @@ need_chromium() {
   export CHROMIUM
 }
 
+# The tests publish with Python's own client for RabbitMQ.
+need_pika() {
+  local conda="$root/.tools/pika"
+  for PYTHON in "$conda/bin/python" python3 /usr/bin/python3; do
+    export PYTHON
+    ! "$PYTHON" -c 'import pika' 2>/dev/null || return 0
+  done
+  case $(package_route) in
+    conda) conda_install "$conda" pika && PYTHON="$conda/bin/python" ;;
+    apt) apt_install python3-pika ;;
+    *) fail "Python 3 with pika is not on the PATH. Install pika with pip." ;;
+  esac
+}
+
 test_console() {
   need_local_broker
   need_node
   need_chromium
+  need_pika
   cd "$root/extensions/contract-console" || exit
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --ignore-scripts
   npm run --silent check
-  maven -q -pl extensions/contract-console,examples -am test-compile dependency:build-classpath \
+  maven -q -pl extensions/contract-console,examples -am test -Dtest=ConsoleClusterCases dependency:build-classpath \
     -Dmdep.outputFile=target/test-classpath
   JAVA="${JAVA_HOME:+$JAVA_HOME/bin/}java" npm test --silent
 }

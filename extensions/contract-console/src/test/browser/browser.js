@@ -35,7 +35,7 @@ export function startJava(module, mainClass) {
 
 /** Opens a page for one test, which then fails if a script throws, breaks the policy or asks another host. */
 export async function openPage(test, browser, link, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1360, height: 800 }, ...options });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));

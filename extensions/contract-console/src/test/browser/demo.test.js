@@ -50,10 +50,13 @@ test('a test message is checked as it is typed, and then sent', limit, async (t)
   await body.fill(example.replace('someone@example.com', 'no address'));
   await page.locator('.issues', { hasText: 'customer' }).waitFor();
   assert.ok(await page.getByRole('button', { name: 'Send' }).isDisabled());
+  assert.match(await page.locator('.typing .broken').textContent(), /"customer": "no address"/);
+  await screenshot(page, 'invalid field');
   await body.fill(example);
   await page.getByRole('button', { name: 'Send' }).click();
 
   await page.getByText('The broker confirmed it').waitFor();
+  await demo.awaitLine(/billing handled .*, a test message/);
 });
 
 test('trouble stands out on the map, in light and in dark', limit, async (t) => {
