@@ -24,8 +24,10 @@ final class FailureStory {
     private static final int FRAME_BYTES = 192;
     private static final int NAME_BYTES = 128;
 
-    /** With less, the reason and the message's own headers need the room. */
-    private static final int SMALLEST_FRAME_MAX = 8 << 10;
+    /** All headers share one AMQP frame. In a smaller one, the reason and the message's own headers need the room. */
+    private static final int ROOM_FOR_THE_CAUSE = 8 << 10;
+
+    private static final int ROOM_FOR_THE_STACK = 16 << 10;
 
     /** Finding it may wait for a name server, so that is left until the first letter. */
     private static final Lazy<String> HOST = Lazy.of(FailureStory::hostName);
@@ -38,11 +40,13 @@ final class FailureStory {
 
     Encoded tell(Encoded letter, @Nullable Throwable thrown, int frameMax) {
         Encoded.Builder told = letter.toBuilder().header(Names.SERVICE, service).header(Names.HOST, HOST.get());
-        if (thrown != null && frameMax >= SMALLEST_FRAME_MAX) {
+        if (thrown != null && frameMax >= ROOM_FOR_THE_CAUSE) {
             try {
                 Throwable root = Thrown.rootOf(thrown);
                 told.header(Names.ROOT_CAUSE, Text.cut(MessageCopy.lastError(Thrown.describe(root)), CAUSE_BYTES));
-                told.header(Names.FRAMES, String.join("\n", frames(root)));
+                if (frameMax >= ROOM_FOR_THE_STACK) {
+                    told.header(Names.FRAMES, String.join("\n", frames(root)));
+                }
             } catch (RuntimeException brokenMethod) {
                 // The reason has to do.
             }
