@@ -1,7 +1,6 @@
 package io.github.amqpcontract.client.connection;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
@@ -11,7 +10,6 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
 import java.io.IOException;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -78,11 +76,6 @@ public final class PlainChannel implements AutoCloseable {
     /** Its methods throw as amqp-client's do. A consumer on it runs on the connection's thread, and must not block. */
     public Channel channel() {
         return channel;
-    }
-
-    /** A queue's messages and consumers. Empty if a quorum queue is slow to answer, for which the broker would say zero. */
-    public Optional<AMQP.Queue.DeclareOk> counts(String queue) throws IOException {
-        return QueueCounts.ask(channel, queue);
     }
 
     /** Closes the channel, which hands back what it has not acked. */
