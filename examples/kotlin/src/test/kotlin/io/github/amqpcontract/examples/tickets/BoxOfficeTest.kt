@@ -5,6 +5,11 @@ import io.github.amqpcontract.Result
 import io.github.amqpcontract.client.CallError
 import io.github.amqpcontract.testkit.AmqpTest
 import io.github.amqpcontract.testkit.TestBroker
+import io.github.amqpcontract.worker.Delivery
+import io.github.amqpcontract.worker.Handler
+import io.github.amqpcontract.worker.HandlerError
+import io.github.amqpcontract.worker.Handles
+import io.github.amqpcontract.worker.Worker
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
 import java.time.Duration
@@ -57,6 +62,19 @@ class BoxOfficeTest {
         val reply = broker.client(Tickets.CONTRACT).call(Tickets.SEATS, SeatsQuery("circus"), Duration.ofSeconds(30))
 
         assertThat(((reply as Result.Err).error() as CallError.Declared).error()).isEqualTo(SeatsError.UnknownVenue("circus"))
+    }
+
+    @Handles(Tickets::class, only = ["BOOK"])
+    class Suspending {
+        suspend fun book(delivery: Delivery<TicketOrdered>): Result<Void, HandlerError> = Handler.reject(delivery.payload().id)
+    }
+
+    @Test
+    fun `a suspend function asks for the coroutines that this service lacks`(broker: TestBroker) {
+        val builder = Worker.builder(Tickets.CONTRACT).uri(broker.uri()).partial()
+
+        assertThat((builder.handlers(Suspending()).start() as Result.Err).error().toString())
+            .contains("Suspending.book", "Add contract-kotlin and kotlinx-coroutines-core")
     }
 
     private fun order(body: String): Encoded =
