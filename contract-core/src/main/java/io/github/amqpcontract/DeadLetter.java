@@ -178,7 +178,8 @@ public final class DeadLetter {
      * stream would get the copy.
      */
     public Optional<Encoded> replay() {
-        return queue().filter(unused -> !History.failedOnStream(raw) && !isMasked()).map(queue -> MessageCopy.replay(this, queue));
+        return queue().filter(unused -> !History.failedOnStream(raw) && !isMasked())
+                .map(queue -> MessageCopy.replay(this, queue));
     }
 
     @Override

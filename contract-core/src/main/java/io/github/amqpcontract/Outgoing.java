@@ -108,8 +108,8 @@ public final class Outgoing<T> {
      */
     public Outgoing<T> header(String name, Object value) {
         // Bytes that are passed on with their headers must still say in which version they are, and what is sensitive.
-        boolean describesBody =
-                (MessageVersion.HEADER.equals(name) || Names.SENSITIVE.equals(name)) && route.schema().isPlainBytes();
+        boolean describesBody = (MessageVersion.HEADER.equals(name) || Names.SENSITIVE.equals(name))
+                && route.schema().isPlainBytes();
         return TransitHeaders.includes(name, value) && !describesBody
                 ? this
                 : with(envelope.toBuilder().header(name, value));

@@ -32,13 +32,17 @@ class SensitiveTest {
 
     record Renamed(@JsonAlias("who") Inner inner) {}
 
-    record Inner(@Sensitive @JsonProperty("tel.no") @JsonAlias("mobile") String phone) {}
+    record Inner(
+            @Sensitive @JsonProperty("tel.no") @JsonAlias("mobile")
+            String phone) {}
 
     record Phone(@Sensitive @JsonValue String value) {}
 
     record Wrapped(List<Phone> phones, int count) {}
 
-    record Book(@Sensitive Map<String, Integer> calls, @Sensitive Address home) {}
+    record Book(
+            @Sensitive Map<String, Integer> calls,
+            @Sensitive Address home) {}
 
     record Address(String street) {}
 
@@ -76,7 +80,10 @@ class SensitiveTest {
         }
     }
 
-    record Call(String id, @Sensitive @Header("x-caller") String caller, @Header("x-tenant") String tenant) {}
+    record Call(
+            String id,
+            @Sensitive @Header("x-caller") String caller,
+            @Header("x-tenant") String tenant) {}
 
     record OldContact(String name, @Sensitive String tel, String phoneNumber) {}
 
@@ -88,7 +95,10 @@ class SensitiveTest {
     static Stream<Arguments> masksTheValueWhereverTheReaderWouldFindIt() {
         return Stream.of(
                 masks(Contact.class, "{'name':'a','phoneNumber':'1'}", "{'name':'a','phoneNumber':'***'}"),
-                masks(Contact.class, "{'Phone_Number':1,'phoneNumber':{'a':[2]},'n':1.50}", "{'Phone_Number':'***','phoneNumber':'***','n':1.50}"),
+                masks(
+                        Contact.class,
+                        "{'Phone_Number':1,'phoneNumber':{'a':[2]},'n':1.50}",
+                        "{'Phone_Number':'***','phoneNumber':'***','n':1.50}"),
                 masks(Contact.class, "{'phoneNumber':null}", "{'phoneNumber':null}"),
                 masks(Contact.class, "'JSON in a string'", "'***'"),
                 masks(Contact.class, "{'phoneNumber':'1", "'***'"),
@@ -103,12 +113,18 @@ class SensitiveTest {
                         "{'who':{'mobile':'***'},'inner':{'tel.no':'***','tel':'3'}}"),
                 masks(Wrapped.class, "{'phones':['1','2'],'count':2}", "{'phones':'***','count':2}"),
                 masks(Book.class, "{'calls':{'1':2},'home':{'street':'x'}}", "{'calls':'***','home':'***'}"),
-                masks(Flattened.class, "{'to_name':'a','to_phoneNumber':'1'}", "{'to_name':'a','to_phoneNumber':'***'}"),
+                masks(
+                        Flattened.class,
+                        "{'to_name':'a','to_phoneNumber':'1'}",
+                        "{'to_name':'a','to_phoneNumber':'***'}"),
                 masks(
                         Tree.class,
                         "{'label':'a','secret':'1','children':[{'label':'b','children':[{'secret':'2'}]}]}",
                         "{'label':'a','secret':'***','children':[{'label':'b','children':[{'secret':'***'}]}]}"),
-                masks(Payment.class, "{'type':'Cash','account':'1','coins':2}", "{'type':'Cash','account':'***','coins':2}"),
+                masks(
+                        Payment.class,
+                        "{'type':'Cash','account':'1','coins':2}",
+                        "{'type':'Cash','account':'***','coins':2}"),
                 masks(Boxed.class, "{'Sms':{'to':'1'}}", "{'Sms':{'to':'***'}}"),
                 masks(Bean.class, "{'email':'1','mail':'2','id':3}", "{'email':'***','mail':'***','id':3}"),
                 masks(Address.class, "not JSON, and nothing is sensitive", "not JSON, and nothing is sensitive"));
@@ -190,10 +206,7 @@ class SensitiveTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             +44 7700 900123      | no line +447700900123 in zone 4   | no line +*** in zone 4
             +44 7700 900123      | For input string: "900123"        | For input string: "***"
             ann@example.com      | com.example.Bad: ANN@EXAMPLE.COM! | com.example.Bad: ***!

@@ -18,11 +18,13 @@ public final class ContractPaths {
         Optional<Source<?>> own = topology.sourceOf(queue, message);
         Stream<Source<?>> sources = own.isPresent()
                 ? own.stream()
-                : topology.sources().stream().filter(source -> given.map(Queue::name)
-                        .filter(source.queue().name()::equals)
-                        .isPresent());
+                : topology.sources().stream()
+                        .filter(source -> given.map(Queue::name)
+                                .filter(source.queue().name()::equals)
+                                .isPresent());
         return sources.flatMap(source -> Stream.concat(
-                        Stream.of(source.schema()), topology.casesOf(source).stream().map(Route::schema)))
+                        Stream.of(source.schema()),
+                        topology.casesOf(source).stream().map(Route::schema)))
                 .map(SensitivePaths::of)
                 .reduce(SensitivePaths.namedBy(message), SensitivePaths::and);
     }

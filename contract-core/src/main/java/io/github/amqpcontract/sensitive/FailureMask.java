@@ -57,6 +57,7 @@ public final class FailureMask {
     public Optional<Throwable> apply(Optional<Throwable> exception) {
         return hidesNothing()
                 ? exception
-                : exception.map(thrown -> exceptions.computeIfAbsent(thrown, own -> ShownException.of(own, this::apply)));
+                : exception.map(
+                        thrown -> exceptions.computeIfAbsent(thrown, own -> ShownException.of(own, this::apply)));
     }
 }

@@ -48,9 +48,9 @@ final class PathStep {
             if (step.anyDepth) {
                 step.enter(reached);
             }
-            matching.stream().filter(step.next::containsKey).forEach(each -> step.next
-                    .get(each)
-                    .enter(reached));
+            matching.stream()
+                    .filter(step.next::containsKey)
+                    .forEach(each -> step.next.get(each).enter(reached));
         }
         return reached;
     }

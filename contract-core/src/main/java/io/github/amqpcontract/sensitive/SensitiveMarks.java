@@ -39,7 +39,8 @@ final class SensitiveMarks {
             if (!names(raw).isEmpty()) {
                 return true;
             }
-            inside = Stream.concat(fieldTypes(raw), raw.isSealed() ? cases(raw) : Stream.ofNullable(raw.componentType()));
+            inside = Stream.concat(
+                    fieldTypes(raw), raw.isSealed() ? cases(raw) : Stream.ofNullable(raw.componentType()));
         } else if (type instanceof ParameterizedType generic) {
             inside = Stream.concat(Stream.of(generic.getRawType()), Stream.of(generic.getActualTypeArguments()));
         } else if (type instanceof WildcardType wildcard) {
@@ -57,7 +58,8 @@ final class SensitiveMarks {
     private static Stream<Type> fieldTypes(Class<?> type) {
         return hierarchy(type)
                 .flatMap(each -> Stream.of(each.getDeclaredFields()))
-                .filter(field -> !Modifier.isStatic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers()))
+                .filter(field ->
+                        !Modifier.isStatic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers()))
                 .map(field -> field.getGenericType());
     }
 
@@ -68,7 +70,8 @@ final class SensitiveMarks {
         }
         return Stream.concat(
                 Stream.of(type),
-                Stream.<Class<?>>concat(Stream.of(type.getInterfaces()), Stream.<Class<?>>ofNullable(type.getSuperclass()))
+                Stream.<Class<?>>concat(
+                                Stream.of(type.getInterfaces()), Stream.<Class<?>>ofNullable(type.getSuperclass()))
                         .flatMap(SensitiveMarks::hierarchy));
     }
 }

@@ -88,8 +88,8 @@ public final class SensitivePathFinder {
                 .flatMap(model -> model.alternatives().stream())
                 .flatMap(use -> use.shape() instanceof ObjectShape object ? Stream.of(object) : Stream.empty())
                 .flatMap(object -> object.properties().stream()
-                        .filter(property ->
-                                property.declared() != null && property.declared().isMessageId())
+                        .filter(property -> property.declared() != null
+                                && property.declared().isMessageId())
                         .filter(property -> isMarked(object, property) || holdsMarks(property.value()))
                         .map(property -> object.rawClass().getSimpleName() + "." + property.name()
                                 + ": the @MessageId cannot be @Sensitive, because logs and tools name a message by its id."
@@ -212,8 +212,7 @@ public final class SensitivePathFinder {
     }
 
     private static boolean isMarked(ObjectShape owner, ObjectProperty property) {
-        return SensitiveMarks.names(owner.rawClass()).stream()
-                .anyMatch(name -> isCalled(property, name));
+        return SensitiveMarks.names(owner.rawClass()).stream().anyMatch(name -> isCalled(property, name));
     }
 
     private static boolean isCalled(ObjectProperty property, String foldedName) {

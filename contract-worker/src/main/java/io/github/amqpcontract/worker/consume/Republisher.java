@@ -85,8 +85,12 @@ final class Republisher {
                     case RENEW -> MessageCopy.renewal(original, queue, attempt - 1, suspect, frameMax);
                     case DEAD_LETTER ->
                         story.tell(
-                                MessageCopy.deadLetter(original, queue, failure(outcome, attempt, firstFailure), frameMax),
-                                Objects.requireNonNull(outcome.failure()).error().cause().orElse(null),
+                                MessageCopy.deadLetter(
+                                        original, queue, failure(outcome, attempt, firstFailure), frameMax),
+                                Objects.requireNonNull(outcome.failure())
+                                        .error()
+                                        .cause()
+                                        .orElse(null),
                                 frameMax);
                     case WAIT_LONGER ->
                         MessageCopy.waitLonger(original, queue, attempt - 1, decision.delay(), frameMax);
@@ -106,9 +110,10 @@ final class Republisher {
                                         frameMax);
                 };
                 // A producer in another language has not said what is sensitive, and any copy may end as a dead letter.
-                Encoded marked = ContractPaths.of(topology, queue.name(), original).stamp(copy);
-                publisher.publish(
-                        pending(marked, answer -> copyAnswered(delivery, answer)).onlyWhile(received.channel::isAlive));
+                Encoded marked =
+                        ContractPaths.of(topology, queue.name(), original).stamp(copy);
+                publisher.publish(pending(marked, answer -> copyAnswered(delivery, answer))
+                        .onlyWhile(received.channel::isAlive));
             } catch (IOException | OutOfMemoryError shortage) {
                 answers.execute(() -> answer(delivery, PublishResult.FAILED, shortage.toString()));
             }

@@ -28,7 +28,9 @@ final class DlqCommand {
         options.noProgressUnlessAsked();
         Report report;
         try (LetterPrinter printer = new LetterPrinter(terminal, options.json())) {
-            report = options.run(terminal, queue -> queue.forEach(options.selection(), letter -> printer.print(options.shown(letter))));
+            report = options.run(
+                    terminal,
+                    queue -> queue.forEach(options.selection(), letter -> printer.print(options.shown(letter))));
         }
         terminal.complain(report.selected() + " of " + letters(report.total()) + " shown");
         report.failures().forEach(group -> terminal.complain(ReportFormats.failure(group)));

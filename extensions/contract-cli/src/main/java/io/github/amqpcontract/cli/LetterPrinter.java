@@ -34,7 +34,8 @@ final class LetterPrinter implements AutoCloseable {
         fields.remove(List.of("headerTypes", "body", "bodyText", "bodyBase64", "originalBase64"));
         // These have lines of their own.
         fields.withObjectProperty("headers")
-                .remove(List.of(Names.ROOT_CAUSE, Names.FRAMES, Names.SERVICE, Names.HOST, Names.CAUSED_BY, Names.MASKED));
+                .remove(List.of(
+                        Names.ROOT_CAUSE, Names.FRAMES, Names.SERVICE, Names.HOST, Names.CAUSED_BY, Names.MASKED));
         fields.put("attempts", letter.knownAttempts().isPresent() ? Integer.toString(letter.attempts()) : "unknown");
         if (letter.isMasked()) {
             fields.put("masked", "*** stands for a sensitive value, which --reveal shows");

@@ -161,8 +161,12 @@ public final class DeadLetterQueue {
                             .flatMap(permitted -> limit(opened.channel(), copies))
                             .flatMap(limit -> depth == 0
                                     ? Result.ok(Report.ofEmptyQueue())
-                                    : pass(opened.channel(), action, edit, pass -> pass.wary(limit == DeclaredLimit.UNKNOWN)
-                                            .run(depth, selection, viewer, progress)));
+                                    : pass(
+                                            opened.channel(),
+                                            action,
+                                            edit,
+                                            pass -> pass.wary(limit == DeclaredLimit.UNKNOWN)
+                                                    .run(depth, selection, viewer, progress)));
                 });
             }
         });
@@ -185,11 +189,12 @@ public final class DeadLetterQueue {
         try (QueueCounter counter = new QueueCounter(connections)) {
             QueueCount count = counter.await(name);
             if (count.state() == QueueCount.State.UNKNOWN) {
-                return Result.defect(new IOException(
-                        "The " + queue + " did not say how many letters it holds: it " + count.why()));
+                return Result.defect(
+                        new IOException("The " + queue + " did not say how many letters it holds: it " + count.why()));
             }
             if (count.consumers() > 0) {
-                return refuse(queue, "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
+                return refuse(
+                        queue, "has consumers, so it is a queue at work. Name its dead-letter queue, or stop them.");
             }
             return count.isKnown() ? Result.ok(count.messages()) : refuse(queue, count.why());
         } catch (IOException failure) {
@@ -200,8 +205,9 @@ public final class DeadLetterQueue {
     /** A pass that keeps no letter has none to lose. */
     private Result<DeclaredLimit, ContractError> limit(Channel channel, boolean keepsLetters) {
         try {
-            DeclaredLimit limit =
-                    keepsLetters && !riskAccepted ? DeclaredLimit.of(channel.getConnection(), name) : DeclaredLimit.NONE;
+            DeclaredLimit limit = keepsLetters && !riskAccepted
+                    ? DeclaredLimit.of(channel.getConnection(), name)
+                    : DeclaredLimit.NONE;
             return limit == DeclaredLimit.LOW
                     ? Result.err(LimitRefusal.of(name, "has a delivery limit."))
                     : Result.ok(limit);

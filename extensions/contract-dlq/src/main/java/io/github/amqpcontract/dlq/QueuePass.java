@@ -149,7 +149,9 @@ final class QueuePass {
                 ? Result.ok(new Report(seen, removed, selected.groups(), failures.groups(), selectedAgain()))
                 : Result.defect(new IOException(
                         "Stopped after " + seen + " of " + depth + " letters, " + removed + " of them removed: "
-                                + (trouble.getMessage() == null ? FailureCauses.describe(trouble) : trouble.getMessage()),
+                                + (trouble.getMessage() == null
+                                        ? FailureCauses.describe(trouble)
+                                        : trouble.getMessage()),
                         trouble));
     }
 

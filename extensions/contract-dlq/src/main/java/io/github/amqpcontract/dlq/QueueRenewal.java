@@ -106,8 +106,10 @@ public final class QueueRenewal {
             } catch (IOException failure) {
                 return FailureCauses.channelClose(failure).isEmpty()
                         ? Result.defect(failure)
-                        : refuse(queue, "needs a permission that the user lacks, or is gone. The broker said: "
-                                + FailureCauses.describe(failure));
+                        : refuse(
+                                queue,
+                                "needs a permission that the user lacks, or is gone. The broker said: "
+                                        + FailureCauses.describe(failure));
             }
         });
     }

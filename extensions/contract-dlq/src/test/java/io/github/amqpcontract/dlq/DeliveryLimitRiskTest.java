@@ -22,24 +22,35 @@ class DeliveryLimitRiskTest {
     @Test
     void takesNoLetterFromAQueueWithALimitUntilItIsToldTo(TestBroker broker) throws IOException {
         Map<String, Object> arguments = Map.of(
-                "x-queue-type", "quorum",
-                "x-delivery-limit", 0,
-                "x-max-length", 500L,
-                "x-dead-letter-exchange", "it's elsewhere",
-                "x-single-active-consumer", false);
+                "x-queue-type",
+                "quorum",
+                "x-delivery-limit",
+                0,
+                "x-max-length",
+                500L,
+                "x-dead-letter-exchange",
+                "it's elsewhere",
+                "x-single-active-consumer",
+                false);
         broker.channel().queueDeclare(DLQ, true, false, false, arguments);
         BillingLetters.fill(broker, 3);
-        DeadLetterQueue letters = BillingLetters.cautious(broker).onProgress((done, total) -> broker.faults()
-                .cutConnections());
+        DeadLetterQueue letters = BillingLetters.cautious(broker)
+                .onProgress((done, total) -> broker.faults().cutConnections());
 
         assertThat(List.of(
                         letters.list(Selection.all()),
                         letters.replay(Selection.all()),
                         letters.purge(Selection.all().limit(1))))
                 .allSatisfy(result -> assertThat(result.toString()).contains("Err", "has a delivery limit"));
-        assertThat(BillingLetters.open(broker).list(Selection.all()).getOrThrow().total())
+        assertThat(BillingLetters.open(broker)
+                        .list(Selection.all())
+                        .getOrThrow()
+                        .total())
                 .isEqualTo(3);
-        assertThat(BillingLetters.cautious(broker).purge(Selection.all()).getOrThrow().removed())
+        assertThat(BillingLetters.cautious(broker)
+                        .purge(Selection.all())
+                        .getOrThrow()
+                        .removed())
                 .isEqualTo(3);
     }
 
@@ -62,7 +73,10 @@ class DeliveryLimitRiskTest {
         BillingLetters.fill(broker, 1);
         handBack(broker);
 
-        assertThat(BillingLetters.cautious(broker).list(Selection.all()).getOrThrow().total())
+        assertThat(BillingLetters.cautious(broker)
+                        .list(Selection.all())
+                        .getOrThrow()
+                        .total())
                 .isOne();
     }
 

@@ -25,8 +25,11 @@ class OutboxCausationTest extends DatabaseTest {
         Client client = broker.client(Contract.of(IN, OUT));
         start(outbox.dispatcher(client));
         broker.start(Worker.builder(Contract.of(IN))
-                .handle(IN, Inbox.of(database).once((delivery, connection) ->
-                        Handler.after(outbox.add(connection, OUT, delivery.payload())))));
+                .handle(
+                        IN,
+                        Inbox.of(database)
+                                .once((delivery, connection) ->
+                                        Handler.after(outbox.add(connection, OUT, delivery.payload())))));
 
         client.publish(IN.message(new Note("a")).messageId("first")).getOrThrow();
         broker.awaitQuiet();

@@ -55,11 +55,13 @@ class CountingASlowQueueTest {
         Queue single = Queue.quorum("single").argument("x-single-active-consumer", true);
         broker.declare(Contract.of(QUEUE, empty, single, Queue.stream("stream")));
         broker.publish(Encoded.builder("", "q").build());
-        String server = "quorum_queues, {'" + URI.create(broker.directUri()).getPath().substring(1) + "_q', node()}";
+        String server =
+                "quorum_queues, {'" + URI.create(broker.directUri()).getPath().substring(1) + "_q', node()}";
 
-        try (QueueCounter tool = new QueueCounter(Connections.builder().uri(broker.directUri()).build())) {
-            Fault leaderless =
-                    BrokerSettings.change(broker, "ra:stop_server(" + server + ")", "ra:restart_server(" + server + ")");
+        try (QueueCounter tool =
+                new QueueCounter(Connections.builder().uri(broker.directUri()).build())) {
+            Fault leaderless = BrokerSettings.change(
+                    broker, "ra:stop_server(" + server + ")", "ra:restart_server(" + server + ")");
 
             assertThat(tool.await("q").state()).isEqualTo(QueueCount.State.UNKNOWN);
             for (String name : List.of("empty", "single", "stream")) {

@@ -46,8 +46,9 @@ public final class MessageFiles {
                 for (; saved.hasNextValue(); number++) {
                     JsonNode next = Objects.requireNonNullElse(saved.nextValue(), NullNode.getInstance());
                     if (next.path("masked").asBoolean()) {
-                        throw new IOException("Message " + number + " of " + file + " was saved with its sensitive values"
-                                + " masked, so it cannot be checked. Save it again with --reveal.");
+                        throw new IOException(
+                                "Message " + number + " of " + file + " was saved with its sensitive values"
+                                        + " masked, so it cannot be checked. Save it again with --reveal.");
                     }
                     unmatched += tally(next, tallies) ? 0 : 1;
                 }

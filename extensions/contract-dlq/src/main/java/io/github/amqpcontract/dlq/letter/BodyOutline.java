@@ -86,7 +86,8 @@ public final class BodyOutline {
         return '"'
                 + LONE_SURROGATE
                         .matcher(escaped)
-                        .replaceAll(half -> "\\\\u%04x".formatted((int) half.group().charAt(0)))
+                        .replaceAll(
+                                half -> "\\\\u%04x".formatted((int) half.group().charAt(0)))
                 + '"';
     }
 }

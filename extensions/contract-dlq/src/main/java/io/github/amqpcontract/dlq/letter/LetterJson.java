@@ -50,7 +50,8 @@ public final class LetterJson {
     private LetterJson() {}
 
     private static ObjectMapper mapper(StreamReadConstraints limits) {
-        return JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
+        return JsonMapper.builder(
+                        JsonFactory.builder().streamReadConstraints(limits).build())
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .build();
@@ -108,7 +109,9 @@ public final class LetterJson {
     public static BodyView wholeBody(Encoded message) {
         int limit = Math.max(message.bodySize(), Limits.defaults().maxBodyBytes());
         BodyView view = BodyView.of(message, BodyView.isBinary(message), limit);
-        return view.cut() ? BodyView.of(message.toBuilder().contentEncoding(null).build(), true, limit) : view;
+        return view.cut()
+                ? BodyView.of(message.toBuilder().contentEncoding(null).build(), true, limit)
+                : view;
     }
 
     private static ObjectNode readable(Encoded message) {
@@ -137,18 +140,22 @@ public final class LetterJson {
     public static Encoded read(JsonNode saved) {
         try {
             Encoded bare = withoutBody(saved);
-            Encoded shown = SharedBodies.set(bare.toBuilder(), bytes(saved, bare)).build();
+            Encoded shown =
+                    SharedBodies.set(bare.toBuilder(), bytes(saved, bare)).build();
             if (!saved.path(ORIGINAL).isTextual()) {
                 return shown;
             }
             Encoded original = SharedBodies.set(
-                            bare.toBuilder(), Base64.getDecoder().decode(saved.path(ORIGINAL).textValue()))
+                            bare.toBuilder(),
+                            Base64.getDecoder().decode(saved.path(ORIGINAL).textValue()))
                     .build();
             if (Arrays.equals(bytes(readable(original), bare), SharedBodies.of(shown))) {
                 return original;
             }
             // Someone has changed the body in the file.
-            return BodyInflation.isCompressed(shown) ? shown.toBuilder().contentEncoding(null).build() : shown;
+            return BodyInflation.isCompressed(shown)
+                    ? shown.toBuilder().contentEncoding(null).build()
+                    : shown;
         } catch (DateTimeException notATime) {
             throw new IllegalArgumentException(notATime);
         }
@@ -164,7 +171,8 @@ public final class LetterJson {
                 .messageId(field(saved, "id", "messageId", "message_id").asText(null))
                 .correlationId(field(saved, "correlationId", "correlation_id").asText(null))
                 .contentType(field(saved, "contentType", "content_type").asText(null))
-                .contentEncoding(field(saved, "contentEncoding", "content_encoding").asText(null))
+                .contentEncoding(
+                        field(saved, "contentEncoding", "content_encoding").asText(null))
                 .replyTo(field(saved, "replyTo", "reply_to").asText(null))
                 .type(field(saved, "type").asText(null))
                 .appId(field(saved, "appId", "app_id").asText(null))
@@ -173,12 +181,16 @@ public final class LetterJson {
                 .expiration(expiration.isMissingNode() ? null : Duration.ofMillis(expiration.asLong()));
         if (!timestamp.isMissingNode()) {
             message.timestamp(
-                    timestamp.isNumber() ? Instant.ofEpochSecond(timestamp.asLong()) : Instant.parse(timestamp.asText()));
+                    timestamp.isNumber()
+                            ? Instant.ofEpochSecond(timestamp.asLong())
+                            : Instant.parse(timestamp.asText()));
         }
         ObjectNode types = MAPPER.createObjectNode();
         saved.path("headerTypes").properties().forEach(type -> types.set(type.getKey(), type.getValue()));
-        saved.path("binaryHeaders").forEach(name -> types.put(pointer(name.asText()).toString(), "bytes"));
-        saved.path("dateHeaders").forEach(name -> types.put(pointer(name.asText()).toString(), "timestamp"));
+        saved.path("binaryHeaders")
+                .forEach(name -> types.put(pointer(name.asText()).toString(), "bytes"));
+        saved.path("dateHeaders")
+                .forEach(name -> types.put(pointer(name.asText()).toString(), "timestamp"));
         field(saved, "headers")
                 .properties()
                 .forEach(header -> message.header(
@@ -193,7 +205,8 @@ public final class LetterJson {
     /** The first of these that the message or its properties have. */
     private static JsonNode field(JsonNode saved, String... names) {
         return Stream.of(names)
-                .flatMap(name -> Stream.of(saved.path(name), saved.path("properties").path(name)))
+                .flatMap(name ->
+                        Stream.of(saved.path(name), saved.path("properties").path(name)))
                 .filter(value -> !value.isMissingNode() && !value.isNull())
                 .findFirst()
                 .orElse(MAPPER.missingNode());

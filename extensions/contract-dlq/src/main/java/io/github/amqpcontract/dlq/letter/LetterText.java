@@ -54,7 +54,8 @@ public final class LetterText {
         });
         BodyView body = BodyView.of(raw);
         // A binary format's strings can still be found in its bytes.
-        return text.append(wanted(body.base64() ? new String(Base64.getDecoder().decode(body.text()), UTF_8) : body.text()))
+        return text.append(wanted(
+                        body.base64() ? new String(Base64.getDecoder().decode(body.text()), UTF_8) : body.text()))
                 .toString();
     }
 

@@ -6,8 +6,9 @@ import java.util.List;
 
 /** The Err of an operation that could lose letters to the queue's delivery limit. Each tool adds how to tell it to go on. */
 public final class LimitRefusal {
-    private static final String RISK = " The broker drops a letter that is handed back at the limit, as those in hand are if"
-            + " this process is killed or loses its connection. No letter was removed. Lift the limit, or accept the risk.";
+    private static final String RISK =
+            " The broker drops a letter that is handed back at the limit, as those in hand are if"
+                    + " this process is killed or loses its connection. No letter was removed. Lift the limit, or accept the risk.";
 
     private LimitRefusal() {}
 

@@ -73,8 +73,8 @@ class LetterFormTest {
         Encoded read = LetterJson.read(saved(original));
 
         assertThat(read.headers()).containsOnlyKeys(original.headers().keySet());
-        original.headers().forEach((name, value) -> assertThat(read.headers().get(name))
-                .isEqualTo(value));
+        original.headers()
+                .forEach((name, value) -> assertThat(read.headers().get(name)).isEqualTo(value));
         assertThat(LetterJson.write(DeadLetter.of(read))).isEqualTo(LetterJson.write(DeadLetter.of(original)));
     }
 
@@ -92,7 +92,8 @@ class LetterFormTest {
 
     @Test
     void readsADownloadThatHasItsPropertiesInAnObject() throws IOException {
-        Encoded read = LetterJson.read(LetterJson.MAPPER.readTree("""
+        Encoded read = LetterJson.read(
+                LetterJson.MAPPER.readTree("""
                 {"messageId":"m","deadLetterQueue":"q.dlq","queue":"q","kind":"rejected","reason":"no","attempts":1,
                  "failedAt":1,"exchange":"orders","routingKey":"k",
                  "properties":{"contentEncoding":"gzip","priority":"2","timestamp":"2027-01-02T03:04:05Z"},
@@ -110,7 +111,8 @@ class LetterFormTest {
         Encoded.Builder latin = letter("").body("Müller".getBytes(ISO_8859_1));
 
         assertThat(BodyView.of(latin.build()).base64()).isTrue();
-        assertThat(BodyView.of(latin.contentType("text/plain;charset=iso-8859-1").build()))
+        assertThat(BodyView.of(
+                        latin.contentType("text/plain;charset=iso-8859-1").build()))
                 .isEqualTo(new BodyView("Müller", false, false, ISO_8859_1));
         assertThat(BodyView.of(letter("aü").build(), false, 2)).isEqualTo(new BodyView("a", false, true, UTF_8));
         assertThat(BodyOutline.indented("[\"\\ud800\\u00fc\"]")).isEqualTo("[\n  \"\\ud800ü\"\n]");
@@ -118,7 +120,16 @@ class LetterFormTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"müller", "INV/2027/17", "AT&T", "\"quantity\": 0", "\"quantity\":0", "tenant: EU ", "No  Card", "say \"hi\""})
+            strings = {
+                "müller",
+                "INV/2027/17",
+                "AT&T",
+                "\"quantity\": 0",
+                "\"quantity\":0",
+                "tenant: EU ",
+                "No  Card",
+                "say \"hi\""
+            })
     void aSearchFindsWhatIsShownHoweverItWasEscaped(String query) {
         assertThat(searched()).contains(LetterText.wanted(query));
     }
