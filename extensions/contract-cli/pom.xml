@@ -31,6 +31,11 @@
       <version>0.1.0</version>
     </dependency>
     <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-migrate</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -40,6 +40,7 @@ public final class Main {
                 .addSubcommand(new GenerateCommand(terminal))
                 .addSubcommand(new VerifyCommand(terminal))
                 .addSubcommand(new DriftCommand(terminal))
+                .addSubcommand(new MigrateCommand(terminal))
                 .addSubcommand(new DlqCommand(terminal))
                 .addSubcommand(new ConsoleCommand(terminal))
                 .addSubcommand(new RenewCommand(terminal))

@@ -10,6 +10,7 @@ import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.testkit.node.Cluster;
 import io.github.amqpcontract.testkit.node.LoopbackPorts;
+import io.github.amqpcontract.testkit.node.ManagementPlugin;
 import io.github.amqpcontract.testkit.node.Node;
 import io.github.amqpcontract.tools.ManagementApi;
 import java.util.List;
@@ -25,17 +26,12 @@ final class ManagementNode {
     }
 
     private final Node node = Cluster.start(1, List.of()).nodes().get(0);
-    private final int port = LoopbackPorts.free();
+    private final String url = ManagementPlugin.enable(node);
 
     private ManagementNode() {
         node.eval("""
-                application:load(rabbitmq_management),
-                application:set_env(rabbitmq_management, tcp_config, [{ip, "%s"}, {port, %d}], [{persistent, true}]),
-                {ok, File} = application:get_env(rabbit, enabled_plugins_file),
-                ok = file:write_file(File, "[rabbitmq_management]."),
-                {ok, _, _} = rabbit_plugins:ensure(File),
                 ok = rabbit_auth_backend_internal:add_user(<<"%s">>, <<"%s">>, <<"test">>),
-                ok = rabbit_auth_backend_internal:set_tags(<<"%3$s">>, [management], <<"test">>)""".formatted(LoopbackPorts.LOOPBACK, port, USER, PASSWORD));
+                ok = rabbit_auth_backend_internal:set_tags(<<"%1$s">>, [management], <<"test">>)""".formatted(USER, PASSWORD));
     }
 
     static ManagementNode get() {
@@ -60,7 +56,7 @@ final class ManagementNode {
 
     /** Names no user. */
     String url() {
-        return "http://" + LoopbackPorts.LOOPBACK + ":" + port;
+        return url;
     }
 
     String uri(String virtualHost) {
