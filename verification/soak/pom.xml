@@ -46,5 +46,15 @@
       <groupId>io.github.amqpcontract</groupId>
       <artifactId>test-databases</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-dlq</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-migrate</artifactId>
+      <version>0.1.0</version>
+    </dependency>
   </dependencies>
 </project>

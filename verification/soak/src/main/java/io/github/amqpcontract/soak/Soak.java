@@ -6,6 +6,7 @@ import io.github.amqpcontract.soak.environment.FaultKind;
 import io.github.amqpcontract.soak.environment.SoakEnvironment;
 import io.github.amqpcontract.soak.environment.SoakScenario;
 import io.github.amqpcontract.soak.jobs.JobScenario;
+import io.github.amqpcontract.soak.migration.MigrationScenario;
 import io.github.amqpcontract.soak.transfers.SoakDatabase;
 import io.github.amqpcontract.soak.transfers.TransferScenario;
 import io.github.amqpcontract.soak.workflows.TripScenario;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,9 +47,20 @@ public final class Soak implements Callable<Integer> {
     boolean workflow;
 
     @Option(
+            names = "--migrate",
+            description = "Replaces queues of every kind under traffic, with a private database server.")
+    boolean migrate;
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "With --migrate: how often each queue is replaced, at least. Default: ${DEFAULT-VALUE}.")
+    int rounds = 2;
+
+    @Option(
             names = "--database",
             paramLabel = "NAME",
-            description = "With --outbox or --workflow: postgresql, mysql or mariadb. Default: postgresql.")
+            description = "With --outbox, --workflow or --migrate: postgresql, mysql or mariadb. Default: postgresql.")
     @Nullable
     SoakDatabase database;
 
@@ -66,7 +79,7 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--nodes", paramLabel = "1|3", description = "The cluster's size. Default: ${DEFAULT-VALUE}.")
     int nodes = 1;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, or 500 with a database.")
+    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, 500 with a database, or 120 with --migrate.")
     @Nullable
     Integer rate;
 
@@ -105,10 +118,13 @@ public final class Soak implements Callable<Integer> {
         require(only.values().stream().allMatch(times -> times.orElse(1) > 0), "--faults takes N from 1.");
         require(seconds > 0, "--seconds must be at least 1.");
         require(rate == null || rate >= 100, "--rate must be at least 100.");
-        require(!outbox || !workflow, "Choose one of --outbox and --workflow.");
-        require(outbox || workflow || database == null, "--database needs --outbox or --workflow.");
+        long modes = Stream.of(outbox, workflow, migrate).filter(chosen -> chosen).count();
+        require(modes <= 1, "Choose one of --outbox, --workflow and --migrate.");
+        require(rounds > 0, "--rounds must be at least 1.");
+        require(!migrate || MigrationScenario.BUGS.containsAll(bugs), "With --migrate, --plant takes forget_ids.");
+        require(modes > 0 || database == null, "--database needs --outbox, --workflow or --migrate.");
         require(!workflow || TripScenario.BUGS.containsAll(bugs), "With --workflow, --plant takes forget_ids.");
-        require(outbox || workflow || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
+        require(modes > 0 || !bugs.contains(PlantedBug.FORGET_IDS), "--plant forget_ids needs --outbox.");
         require(
                 !outbox || TransferScenario.BUGS.containsAll(bugs),
                 "With --outbox, --plant takes ack_before_handler, ok_before_confirm or forget_ids.");
@@ -127,6 +143,10 @@ public final class Soak implements Callable<Integer> {
     }
 
     private SoakScenario scenario() {
+        if (migrate) {
+            return new MigrationScenario(
+                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 120 : rate, rounds);
+        }
         if (workflow) {
             return new TripScenario(
                     Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 500 : rate);

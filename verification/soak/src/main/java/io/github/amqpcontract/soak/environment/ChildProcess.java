@@ -148,13 +148,7 @@ public final class ChildProcess {
 
     void start() throws IOException {
         starts++;
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx128m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
+        List<String> properties = List.of(
                 // A killed worker cannot delete its temporary files, and the sandbox can.
                 "-Djava.io.tmpdir=" + sandbox.folder(),
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
@@ -166,18 +160,29 @@ public final class ChildProcess {
                                 .collect(joining(",")),
                 "-D" + ChildRuntime.JOURNAL + "=" + sandbox.folder().resolve(name + "-" + starts + ".journal"),
                 "-D" + ChildRuntime.BUGS + "="
-                        + bugs.stream().map(PlantedBug::name).collect(joining(",")),
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
-        command.addAll(arguments);
-        Process started = sandbox.start(new ProcessBuilder(command)
+                        + bugs.stream().map(PlantedBug::name).collect(joining(",")));
+        Process started = sandbox.start(new ProcessBuilder(java(properties, main, arguments))
                 .redirectError(Redirect.appendTo(
                         sandbox.folder().resolve(name + ".log").toFile())));
         process = started;
         var reader = new Thread(() -> readReports(started), name + "-reports");
         reader.setDaemon(true);
         reader.start();
+    }
+
+    /** The command that starts a small JVM on this one's class path. */
+    public static List<String> java(List<String> properties, Class<?> main, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx128m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData"));
+        command.addAll(properties);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        return command;
     }
 
     private void send(String line) throws IOException {
