@@ -45,5 +45,10 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-migrate</artifactId>
+      <version>0.1.0</version>
+    </dependency>
   </dependencies>
 </project>

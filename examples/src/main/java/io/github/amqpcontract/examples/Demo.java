@@ -1,6 +1,7 @@
 package io.github.amqpcontract.examples;
 
 import io.github.amqpcontract.testkit.TestBroker;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -29,9 +30,14 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] arguments) throws Exception {
+        // It needs the management plugin, and so starts a broker of its own.
+        if (List.of(arguments).equals(List.of("migrate"))) {
+            MigrateDemo.play(new DemoTranscript(System.out));
+            return;
+        }
         Scene scene = arguments.length > 1 ? null : SCENES.get(arguments.length == 0 ? "orders" : arguments[0]);
         if (scene == null) {
-            System.err.println("Usage: ./run demo [" + String.join("|", SCENES.keySet()) + "]");
+            System.err.println("Usage: ./run demo [" + String.join("|", SCENES.keySet()) + "|migrate]");
             System.exit(2);
             return;
         }
