@@ -59,11 +59,11 @@ final class ChannelState<M> {
     /** After a shortage, keys are not looked for before this time. */
     long keysAt;
 
-    ChannelState(EngineEffects<M> shell, int partition, boolean repair, int prefetch, long now) {
+    ChannelState(EngineEffects<M> shell, int partition, boolean repair, ConsumePolicy policy, long now) {
         this.shell = shell;
         this.effects = shell.openChannel(partition, repair);
         this.partition = partition;
-        this.acks = new PendingAcks(prefetch);
+        this.acks = new PendingAcks(policy.prefetch(), policy.consumed().size());
         this.progressAt = now;
     }
 

@@ -165,7 +165,7 @@ final class QueueSubscription<M> {
 
     private void openIfWanted(Wish wish, long now) {
         if (wish == Wish.CONSUME && now >= nextTry) {
-            channel = new ChannelState<>(settler.effects(), partition, failures > 0, policy.prefetch(), now);
+            channel = new ChannelState<>(settler.effects(), partition, failures > 0, policy, now);
             phase = Phase.OPENING;
         }
     }

@@ -14,14 +14,16 @@ public final class PendingAcks {
     private final int batch;
     private long oldestAt;
 
-    // A lap is a batch's worth of acks, however they were sent.
+    // A lap is this channel's share of a batch's worth of acks, however they were sent.
+    private final int lap;
     private int inLap;
     private long lapAt = -LINGER;
     private long busyUntil;
 
     /** Half of the prefetch may wait, so that the broker can always send the other half. */
-    public PendingAcks(int prefetch) {
+    public PendingAcks(int prefetch, int partitions) {
         batch = Math.max(1, prefetch / 2);
+        lap = Math.max(1, batch / partitions);
     }
 
     public void add(long tag, long now) {
@@ -32,7 +34,7 @@ public final class PendingAcks {
             oldestAt = now;
         }
         tags[count++] = tag;
-        if (++inLap >= batch) {
+        if (++inLap >= lap) {
             busyUntil = now - lapAt < LINGER ? now + LINGER : now;
             lapAt = now;
             inLap = 0;

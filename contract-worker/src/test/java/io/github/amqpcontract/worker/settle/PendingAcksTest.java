@@ -10,7 +10,7 @@ class PendingAcksTest {
 
     @Test
     void anAckForManyStopsShortOfTheOldestUnfinishedDelivery() {
-        PendingAcks acks = new PendingAcks(10);
+        PendingAcks acks = new PendingAcks(10, 1);
         LongStream.of(5, 1, 7, 2).forEach(tag -> acks.add(tag, 0));
 
         SettleCommand.Ack ack = acks.take(3);
@@ -23,7 +23,7 @@ class PendingAcksTest {
 
     @Test
     void acksWaitTenMillisecondsOrUntilHalfTheWindowIsFinished() {
-        PendingAcks acks = new PendingAcks(6);
+        PendingAcks acks = new PendingAcks(6, 1);
         acks.add(1, 100 * MILLIS);
         acks.add(2, 101 * MILLIS);
         assertThat(acks.dueAt()).isEqualTo(110 * MILLIS);
@@ -34,7 +34,7 @@ class PendingAcksTest {
 
     @Test
     void moreAreExpectedOnlyAfterAQuickLap() {
-        PendingAcks acks = new PendingAcks(4);
+        PendingAcks acks = new PendingAcks(4, 1);
         acks.add(1, 100 * MILLIS);
         acks.add(2, 100 * MILLIS);
         acks.take(Long.MAX_VALUE);
@@ -46,5 +46,18 @@ class PendingAcksTest {
         assertThat(acks.expectsMore(0, 103 * MILLIS)).isTrue();
         assertThat(acks.expectsMore(3, 103 * MILLIS)).isFalse();
         assertThat(acks.expectsMore(0, 113 * MILLIS)).isFalse();
+    }
+
+    @Test
+    void aPartitionIsBusyWithItsShareOfTheTraffic() {
+        PendingAcks whole = new PendingAcks(32, 1);
+        PendingAcks oneOfEight = new PendingAcks(32, 8);
+        for (int tag = 1; tag <= 4; tag++) {
+            whole.add(tag, (100 + tag) * MILLIS);
+            oneOfEight.add(tag, (100 + tag) * MILLIS);
+        }
+
+        assertThat(whole.expectsMore(0, 105 * MILLIS)).isFalse();
+        assertThat(oneOfEight.expectsMore(0, 105 * MILLIS)).isTrue();
     }
 }

@@ -17,6 +17,7 @@ import io.github.amqpcontract.bench.sections.ScalingSection;
 import io.github.amqpcontract.bench.sections.StartupSection;
 import io.github.amqpcontract.bench.sections.ThroughputSections;
 import io.github.amqpcontract.bench.sections.WideSection;
+import io.github.amqpcontract.bench.sections.WorkflowSection;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -88,6 +89,7 @@ public final class Bench implements Callable<Integer> {
         sections.put("rpc", RoundTrips::run);
         sections.put("scaling", ScalingSection::run);
         sections.put("outbox", OutboxDrain::run);
+        sections.put("workflow", WorkflowSection::run);
         sections.put("startup", StartupSection::run);
         sections.put("delays", DelaySection::run);
         sections.put("batches", BatchSection::run);

@@ -10,6 +10,7 @@ import io.github.amqpcontract.bench.peers.OrderWorkload;
 import io.github.amqpcontract.testkit.node.RabbitInstallation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,10 +21,11 @@ class BenchTest {
         assumeTrue(RabbitInstallation.find().isPresent(), "the benchmark starts a node of the installed RabbitMQ");
         var report = new StringBuilder();
         Path chart = folder.resolve("chart.svg");
-        var settings = new BenchSettings(1, 0.002, BenchSettings.ANY, BenchSettings.ANY, chart, false);
+        Pattern rows = Pattern.compile("^(?!Inbox|Keyed|Commit|Start|RPC,|16 pipe|Consume (64|with|from))");
+        var settings = new BenchSettings(1, 0.002, rows, BenchSettings.ANY, chart, false);
 
         try (var bench = new BenchEnvironment(settings, report::append)) {
-            for (String section : List.of("main", "retry", "latency", "rpc")) {
+            for (String section : List.of("main", "retry", "latency", "rpc", "floors")) {
                 Bench.sections().get(section).run(bench);
             }
         }
@@ -32,7 +34,8 @@ class BenchTest {
                 .contains("| Ours | Plain | Spring | Hand-tuned | Ours ÷ Plain | Ours ÷ Spring | Ours ÷ Hand-tuned |")
                 .containsPattern("\\| Consume, prefetch 10 (\\| \\d[^|]*){7}\\|")
                 .containsPattern("\\| At once (\\| \\d[^|]*){7}\\|")
-                .containsPattern("\\| One caller (\\| \\d[^|]*){5}\\|")
+                .containsPattern("\\| One caller (\\| \\d[^|]*){7}\\|")
+                .containsPattern("\\| Consume, prefetch 250 \\| \\d.*\\| Spring \\|.*\\| 2.0, (met|missed) \\|")
                 .contains("p99 ÷ Plain");
         var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());
         assertThat(svg.getElementsByTagName("path").getLength()).isEqualTo(15);

@@ -19,7 +19,7 @@ public final class AlternatingRounds {
     /** The messages in a measured round, and in each unmeasured round before those. */
     public record Size(int messages, int warmUp) {}
 
-    private static final int MOST_WARM_UPS = 6;
+    private static final int MOST_WARM_UPS = 4;
 
     private AlternatingRounds() {}
 
@@ -29,9 +29,7 @@ public final class AlternatingRounds {
         BenchSettings settings = bench.settings();
         List<Map.Entry<String, Trial<R>>> order = new ArrayList<>(trials.entrySet());
         order.removeIf(trial -> !settings.wantsRow(row) || !settings.wantsPeer(trial.getKey()));
-        for (var trial : order) {
-            warmUp(trial.getValue(), settings.scaled(size.warmUp()));
-        }
+        warmUp(order.stream().map(Map.Entry::getValue).toList(), settings.scaled(size.warmUp()));
         Map<String, List<R>> results = new LinkedHashMap<>();
         for (int round = 1; round <= settings.rounds() && !order.isEmpty(); round++) {
             System.err.println(row + ": round " + round + " of " + settings.rounds());
@@ -45,15 +43,20 @@ public final class AlternatingRounds {
         return results;
     }
 
-    /** On two cores a busy compiler takes much of a round, so this goes on until it is nearly idle. */
-    private static void warmUp(Trial<?> trial, int messages) throws Exception {
+    /**
+     * On two cores a busy compiler takes much of a round, so this goes on until it is nearly idle. The rivals take turns
+     * here too, since code that they share is compiled again when another one reaches it.
+     */
+    private static void warmUp(List<? extends Trial<?>> trials, int messages) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (int round = 0; round < MOST_WARM_UPS; round++) {
             long compiled = compiler.getTotalCompilationTime();
             long start = System.nanoTime();
-            trial.run(messages);
+            for (Trial<?> trial : trials) {
+                trial.run(messages);
+            }
             long millis = (System.nanoTime() - start) / 1_000_000;
-            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 5, 200)) {
+            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 8, 200)) {
                 return;
             }
         }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Another JVM on this one's class path. It says one line when it is ready, and ends when its input does. */
+/** Another JVM, by default on this one's class path. It says one line when it is ready, and ends when its input does. */
 public final class ChildJvm implements AutoCloseable {
     private final Process process;
 
@@ -18,19 +18,27 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Returns once the child has said its line. */
     public static ChildJvm startAndAwait(Class<?> main, String... arguments) throws IOException {
-        Process process = of(main, arguments).start();
+        return startAndAwait(of(main, arguments));
+    }
+
+    public static ChildJvm startAndAwait(ProcessBuilder child) throws IOException {
+        Process process = child.start();
         if (process.inputReader(UTF_8).readLine() == null) {
-            throw new IOException(main.getName() + " ended before it was ready.");
+            throw new IOException("A child process ended before it was ready.");
         }
         return new ChildJvm(process);
     }
 
     /** A process that is yet to be started. */
     public static ProcessBuilder of(Class<?> main, String... arguments) {
+        return of(System.getProperty("java.class.path"), main, arguments);
+    }
+
+    public static ProcessBuilder of(String classPath, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 main.getName()));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);

@@ -3,6 +3,7 @@ package io.github.amqpcontract.bench.peers;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.springframework.amqp.support.converter.MessageConverter;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -18,6 +19,12 @@ public final class ModulithPeer implements OutboxPeer {
     @Configuration(proxyBeanMethods = false)
     @EnableAutoConfiguration
     static class Shop {
+        /** In place of Modulith's own set-up of the converter, which does not link with this release of Spring Boot. */
+        @Bean
+        MessageConverter json() {
+            return SpringAmqpPeer.JSON;
+        }
+
         @Bean
         EventExternalizationConfiguration ordersGoOut() {
             OrderWorkload shop = OrderWorkload.QUORUM;
@@ -38,7 +45,7 @@ public final class ModulithPeer implements OutboxPeer {
         application = BootApplication.start(
                 bench,
                 Shop.class,
-                "amqpcontract|micrometer|Jackson2",
+                "amqpcontract|micrometer|Jackson2|RabbitJackson",
                 context -> context.registerBean(DataSource.class, () -> pool),
                 "spring.modulith.events.jdbc.schema-initialization.enabled=true");
         transactions = application.getBean(TransactionTemplate.class);

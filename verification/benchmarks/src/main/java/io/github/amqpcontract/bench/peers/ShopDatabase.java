@@ -94,6 +94,29 @@ public final class ShopDatabase implements AutoCloseable {
                 JSON.writeValueAsBytes(order));
     }
 
+    /**
+     * What our inbox has PostgreSQL do, with no library. The row expires, and a cursor fails any commit before the last
+     * statement, which in turn fails if the transaction was lost.
+     */
+    public static void insertGuarded(Connection connection, String id, Order order) throws SQLException {
+        String open = """
+                INSERT INTO amqp_inbox VALUES ('orders|shop|order', ?, TRUE, now() + INTERVAL '7 days') ON CONFLICT DO NOTHING;
+                DECLARE guard CURSOR WITH HOLD FOR SELECT current_setting('no commit yet')""";
+        if (update(connection, open, id) == 1) {
+            insertOrder(connection, order);
+        }
+        update(connection, "CLOSE guard; COMMIT");
+    }
+
+    /** What our outbox has PostgreSQL do, with no library: lock the key, and insert a row that a dispatcher can find. */
+    public static void insertLocked(Connection connection, Order order) throws SQLException, IOException {
+        String insert = """
+                INSERT INTO amqp_outbox_key VALUES (?) ON CONFLICT (ordering_key) DO UPDATE SET ordering_key = '' WHERE false;
+                INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body)
+                VALUES (?, ?, 'shop', 'order', '{}', ?)""";
+        update(connection, insert, order.customer(), order.customer(), UUID.randomUUID().toString(), JSON.writeValueAsBytes(order));
+    }
+
     @CanIgnoreReturnValue
     private static int update(Connection connection, String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

@@ -72,7 +72,7 @@ public final class Floors {
     }
 
     private void calling() throws Exception {
-        table.add("RPC, 16 callers", 1.2, new Size(6_000, 10_000), RoundTrips.rivals(bench, 16));
+        table.add("RPC, 16 callers", 1.2, new Size(8_000, 8_000), RoundTrips.rivals(bench, 16));
         table.add("RPC, one caller", 1.2, new Size(2_000, 500), RoundTrips.rivals(bench, 1));
     }
 
@@ -98,7 +98,7 @@ public final class Floors {
             var trials = new TransactionTrials(bench, database);
             table.add(INBOX, 0.95, TransactionTrials.SIZE, trials.inbox());
             table.add(ADD, 0.85, TransactionTrials.SIZE, trials.keyedAdd());
-            table.add(FLOW, 2.0, new Size(3_000, 3_000), trials.commitToHandler());
+            table.add(FLOW, 2.0, new Size(2_500, 2_500), trials.commitToHandler());
         }
     }
 }

@@ -12,6 +12,7 @@ import io.github.amqpcontract.bench.measure.MarkdownTable;
 import io.github.amqpcontract.bench.measure.MedianAndRange;
 import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
+import io.github.amqpcontract.bench.measure.ServiceClassPath;
 import io.github.amqpcontract.bench.peers.FirstMessage;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
@@ -26,11 +27,21 @@ public final class StartupSection {
 
     private static final int MANY = 300;
 
+    // The libraries of each service.
+    private static final String AMQP_CLIENT = "benchmarks|amqp-client|netty|slf4j|jackson-annotations";
+    private static final String PLAIN = AMQP_CLIENT + "|fasterxml";
+    private static final String OURS = PLAIN + "|contract-(core|client|worker)|vavr|hibernate|jakarta|jboss|embed-el";
+    private static final String SPRING = AMQP_CLIENT + "|tools.jackson|commons-logging|micrometer-(observation|commons)"
+            + "|spring-(rabbit|amqp|core|context|aop|beans|expression|messaging|tx)-";
+
     private StartupSection() {}
 
     public static void run(BenchEnvironment bench) throws Exception {
         bench.print("## Start-up");
-        Map<String, Trial<RoundSample>> trials = rivals(bench).and("Ours, " + MANY + " queues", trial(bench, MANY, FirstMessage.Ours.class)).byName();
+        Map<String, Trial<RoundSample>> trials = rivals(bench).and("Ours, " + MANY + " queues", trial(bench, MANY, FirstMessage.Ours.class, OURS))
+                .and("Ours, with a CDS archive", trial(bench, 1, FirstMessage.Ours.class, OURS, true))
+                .and("Spring, with a CDS archive", trial(bench, 1, FirstMessage.Spring.class, SPRING, true))
+                .byName();
         var table = new MarkdownTable("From JVM start to the first handled message", List.of("Seconds"));
         AlternatingRounds.interleave(bench, "Start-up", ONCE, trials)
                 .forEach((name, rounds) -> table.row(name, List.of(MedianAndRange.of(rounds, start -> 1 / start.rate()))));
@@ -38,21 +49,34 @@ public final class StartupSection {
     }
 
     static Rivals rivals(BenchEnvironment bench) {
-        return Rivals.ours(trial(bench, 1, FirstMessage.Ours.class))
-                .and("Spring", trial(bench, 1, FirstMessage.Spring.class))
-                .and("Plain", trial(bench, 1, FirstMessage.Plain.class));
+        return Rivals.ours(trial(bench, 1, FirstMessage.Ours.class, OURS))
+                .and("Spring", trial(bench, 1, FirstMessage.Spring.class, SPRING))
+                .and("Plain", trial(bench, 1, FirstMessage.Plain.class, PLAIN));
     }
 
-    private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main) {
+    private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main, String libraries) {
+        return trial(bench, queues, main, libraries, false);
+    }
+
+    private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main, String libraries, boolean archived) {
         List<Command<Order>> commands = FirstMessage.Ours.commands(queues);
         Contract contract = Contract.of(commands.toArray(Part[]::new));
         return unused -> {
             List<ChildJvm> started = new ArrayList<>();
-            try (var declared = bench.declare(contract);
+            try (var classPath = new ServiceClassPath(libraries);
+                    var declared = bench.declare(contract);
                     Client client = Client.builder(contract).uri(bench.uri()).connect().getOrThrow();
                     AutoCloseable stop = () -> ChildJvm.closeAll(started)) {
                 client.publish(commands.get(0), OrderWorkload.QUORUM.order(0)).getOrThrow();
-                return bench.measure(1, () -> started.add(ChildJvm.startAndAwait(main, bench.uri(), Integer.toString(queues))));
+                ProcessBuilder service = ChildJvm.of(classPath.toString(), main, bench.uri(), Integer.toString(queues));
+                if (archived) {
+                    service.command().add(1, "-Xlog:disable");
+                    service.command().add(1, "-XX:ArchiveClassesAtExit=" + classPath.archive());
+                    ChildJvm.startAndAwait(service).close();
+                    service.command().set(1, "-XX:SharedArchiveFile=" + classPath.archive());
+                    client.publish(commands.get(0), OrderWorkload.QUORUM.order(0)).getOrThrow();
+                }
+                return bench.measure(1, () -> started.add(ChildJvm.startAndAwait(service)));
             }
         };
     }

@@ -26,10 +26,11 @@ import java.util.concurrent.Callable;
 
 /** Rounds in which each message has a transaction, which also inserts its order. */
 record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
-    static final Size SIZE = new Size(6_000, 6_000);
+    static final Size SIZE = new Size(5_000, 5_000);
 
     private static final OrderWorkload SHOP = OrderWorkload.QUORUM;
     private static final int THREADS = 8;
+    private static final String SAME_WORK = "The same guarantees by hand";
 
     @FunctionalInterface
     private interface Placing {
@@ -50,7 +51,12 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
             });
             return Result.ok();
         };
-        return Rivals.ours(handling(once)).and("An insert of the id", handling(byHand));
+        Handler<Order> guarded = delivery -> {
+            database.inTransaction(connection -> ShopDatabase.insertGuarded(connection, delivery.messageId().orElseThrow(), delivery.payload()));
+            return Result.ok();
+        };
+        Rivals rivals = Rivals.ours(handling(once)).and("An insert of the id", handling(byHand));
+        return database.isMySql() ? rivals : rivals.and(SAME_WORK, handling(guarded));
     }
 
     private Trial<RoundSample> handling(Handler<Order> handler) {
@@ -77,7 +83,12 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
             ShopDatabase.insertOrder(connection, order);
             ShopDatabase.insertMessage(connection, order);
         });
-        return Rivals.ours(committing(added)).and("A bare insert", committing(inserted));
+        Placing locked = order -> database.inTransaction(connection -> {
+            ShopDatabase.insertOrder(connection, order);
+            ShopDatabase.insertLocked(connection, order);
+        });
+        Rivals rivals = Rivals.ours(committing(added)).and("A bare insert", committing(inserted));
+        return database.isMySql() ? rivals : rivals.and(SAME_WORK, committing(locked));
     }
 
     private Trial<RoundSample> committing(Placing placing) {
