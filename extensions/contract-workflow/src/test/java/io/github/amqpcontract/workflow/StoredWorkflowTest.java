@@ -95,7 +95,7 @@ abstract class StoredWorkflowTest {
     }
 
     static void book(WorkflowRunner<?> runner, String parcel) {
-        deliver(runner, Parcels.BOOKED, new Parcels.Booked(parcel, Parcels.LONG));
+        deliver(runner, ParcelDesk.BOOKED, new ParcelDesk.Booked(parcel, ParcelDesk.LONG));
     }
 
     void pass(Duration time) throws SQLException {
@@ -111,7 +111,7 @@ abstract class StoredWorkflowTest {
                 database,
                 sql -> sql.query("SELECT body FROM amqp_outbox ORDER BY id", row -> {
                     Encoded body = Encoded.builder("", "").body(row.getBytes(1)).build();
-                    return Parcels.TASK
+                    return ParcelDesk.TASK
                             .schema()
                             .decode(body)
                             .map(task -> task.what() + " " + task.parcel())

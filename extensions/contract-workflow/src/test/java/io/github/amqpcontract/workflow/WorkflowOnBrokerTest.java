@@ -1,12 +1,12 @@
 package io.github.amqpcontract.workflow;
 
-import static io.github.amqpcontract.workflow.Parcels.BOOKED;
-import static io.github.amqpcontract.workflow.Parcels.LONG;
-import static io.github.amqpcontract.workflow.Parcels.PAID;
-import static io.github.amqpcontract.workflow.Parcels.PRINTED;
-import static io.github.amqpcontract.workflow.Parcels.TASK;
-import static io.github.amqpcontract.workflow.Parcels.WEIGHED;
-import static io.github.amqpcontract.workflow.Parcels.shipping;
+import static io.github.amqpcontract.workflow.ParcelDesk.BOOKED;
+import static io.github.amqpcontract.workflow.ParcelDesk.LONG;
+import static io.github.amqpcontract.workflow.ParcelDesk.PAID;
+import static io.github.amqpcontract.workflow.ParcelDesk.PRINTED;
+import static io.github.amqpcontract.workflow.ParcelDesk.TASK;
+import static io.github.amqpcontract.workflow.ParcelDesk.WEIGHED;
+import static io.github.amqpcontract.workflow.ParcelDesk.shipping;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,15 +14,16 @@ import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.jdbc.Outbox;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.worker.Worker;
-import io.github.amqpcontract.workflow.Parcels.Booked;
-import io.github.amqpcontract.workflow.Parcels.Paid;
-import io.github.amqpcontract.workflow.Parcels.Paying;
-import io.github.amqpcontract.workflow.Parcels.Printed;
-import io.github.amqpcontract.workflow.Parcels.Printing;
-import io.github.amqpcontract.workflow.Parcels.Shipment;
-import io.github.amqpcontract.workflow.Parcels.Task;
-import io.github.amqpcontract.workflow.Parcels.Weighed;
+import io.github.amqpcontract.workflow.ParcelDesk.Booked;
+import io.github.amqpcontract.workflow.ParcelDesk.Paid;
+import io.github.amqpcontract.workflow.ParcelDesk.Paying;
+import io.github.amqpcontract.workflow.ParcelDesk.Printed;
+import io.github.amqpcontract.workflow.ParcelDesk.Printing;
+import io.github.amqpcontract.workflow.ParcelDesk.Shipment;
+import io.github.amqpcontract.workflow.ParcelDesk.Task;
+import io.github.amqpcontract.workflow.ParcelDesk.Weighed;
 import org.junit.jupiter.api.Test;
 
 /** A worker, a dispatcher and a runner, on a real broker. A retry waits 30 s, which the test skips. */
@@ -62,13 +63,31 @@ class WorkflowOnBrokerTest extends StoredWorkflowTest {
         assertThat(late.reason()).contains("late", "Failed");
     }
 
+    @Test
+    void whatAStepOrItsTimeoutSendsNamesTheMessageThatCausedIt(TestBroker broker) {
+        var unused = serve(broker);
+        broker.publish(BOOKED.message(new Booked("P-1", LONG))
+                .messageId("booked")
+                .encode()
+                .getOrThrow());
+        broker.awaitQuiet();
+        broker.publish(WEIGHED, new Weighed("P-1", 1));
+
+        broker.advance(LONG);
+
+        assertThat(broker.take("tasks", 2))
+                .map(task -> task.headers().get(Names.CAUSED_BY))
+                .containsExactly("booked", "booked");
+    }
+
     private WorkflowRunner<Shipment> serve(TestBroker broker) {
         closeAfter(Outbox.of(database)
-                .dispatcher(broker.client(Parcels.CONTRACT))
+                .dispatcher(broker.client(ParcelDesk.CONTRACT))
                 .start()
                 .getOrThrow());
         WorkflowRunner<Shipment> runner = run(shipping());
-        closeAfter(broker.start(runner.addTo(Worker.builder(Parcels.CONTRACT)).partial()));
+        closeAfter(
+                broker.start(runner.addTo(Worker.builder(ParcelDesk.CONTRACT)).partial()));
         return runner;
     }
 }

@@ -1,11 +1,11 @@
 package io.github.amqpcontract.workflow;
 
-import static io.github.amqpcontract.workflow.Parcels.BOOKED;
-import static io.github.amqpcontract.workflow.Parcels.LONG;
-import static io.github.amqpcontract.workflow.Parcels.PAID;
-import static io.github.amqpcontract.workflow.Parcels.PRINTED;
-import static io.github.amqpcontract.workflow.Parcels.WEIGHED;
-import static io.github.amqpcontract.workflow.Parcels.shipping;
+import static io.github.amqpcontract.workflow.ParcelDesk.BOOKED;
+import static io.github.amqpcontract.workflow.ParcelDesk.LONG;
+import static io.github.amqpcontract.workflow.ParcelDesk.PAID;
+import static io.github.amqpcontract.workflow.ParcelDesk.PRINTED;
+import static io.github.amqpcontract.workflow.ParcelDesk.WEIGHED;
+import static io.github.amqpcontract.workflow.ParcelDesk.shipping;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
@@ -14,20 +14,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.amqpcontract.Sensitive;
-import io.github.amqpcontract.workflow.Parcels.Booked;
-import io.github.amqpcontract.workflow.Parcels.Failed;
-import io.github.amqpcontract.workflow.Parcels.Paid;
-import io.github.amqpcontract.workflow.Parcels.Paying;
-import io.github.amqpcontract.workflow.Parcels.Printed;
-import io.github.amqpcontract.workflow.Parcels.Printing;
-import io.github.amqpcontract.workflow.Parcels.Refunded;
-import io.github.amqpcontract.workflow.Parcels.Shipment;
-import io.github.amqpcontract.workflow.Parcels.Weighed;
+import io.github.amqpcontract.workflow.ParcelDesk.Booked;
+import io.github.amqpcontract.workflow.ParcelDesk.Failed;
+import io.github.amqpcontract.workflow.ParcelDesk.Paid;
+import io.github.amqpcontract.workflow.ParcelDesk.Paying;
+import io.github.amqpcontract.workflow.ParcelDesk.Printed;
+import io.github.amqpcontract.workflow.ParcelDesk.Printing;
+import io.github.amqpcontract.workflow.ParcelDesk.Refunded;
+import io.github.amqpcontract.workflow.ParcelDesk.Shipment;
+import io.github.amqpcontract.workflow.ParcelDesk.Weighed;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Timeouts, and what shows of the instances that wait. */
@@ -162,7 +164,9 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
 
         Throwable thrown = defect(outcomeOf(runner, BOOKED, new Booked("P-1", LONG)));
 
-        assertThat(thrown).hasMessageContaining("email=***").hasNoCause();
+        assertThat(Stream.iterate(thrown, Objects::nonNull, Throwable::getCause))
+                .map(Throwable::toString)
+                .allMatch(text -> text.contains("email=***") && !text.contains("ada@"));
         eventually(() -> assertThat(
                         runner.oldest(Contact.class, ZERO, 1).getOrThrow().toString())
                 .contains("cannot reach Contact[email=***]"));

@@ -1,13 +1,13 @@
 package io.github.amqpcontract.workflow.run;
 
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.sensitive.SensitiveValues;
+import io.github.amqpcontract.sensitive.FailureMask;
 import io.github.amqpcontract.workflow.Workflow;
 import io.github.amqpcontract.workflow.declared.TransitionTable;
 import io.github.amqpcontract.workflow.store.InstanceRows;
 import io.github.amqpcontract.workflow.store.StoredInstance;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What a runner's messages and timeouts share.
@@ -21,33 +21,22 @@ public record RunnerParts<S>(
         StepWriter<S> writer,
         EventCounts counts,
         Runnable afterCommit) {
-    private static final int DEEPEST_CAUSE = 20;
-
     /** An Err says why this deployment cannot read it, and what to do. */
     public Result<S, String> stateOf(StoredInstance stored) {
         return workflow.schema()
                 .decode(stored.content())
                 .mapErr(error -> "the stored state " + stored.state() + " of " + workflow
                         + " cannot be read. Deploy a schema that reads it, or that has an upgrade() for it: "
-                        + secretsOf(stored).mask(error.toString()));
+                        + maskOf(stored).apply(error.toString()));
     }
 
     /** The failure, or a copy of it without the sensitive values of this state that it quotes. */
     Throwable masked(StoredInstance stored, Throwable failure) {
-        SensitiveValues secrets = secretsOf(stored);
-        if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
-                .map(Throwable::toString)
-                .allMatch(text -> secrets.mask(text).equals(text))) {
-            return failure;
-        }
-        Throwable copy = new IllegalStateException(secrets.mask(failure.toString()));
-        copy.setStackTrace(failure.getStackTrace());
-        return copy;
+        return maskOf(stored).apply(Optional.of(failure)).orElseThrow();
     }
 
-    private SensitiveValues secretsOf(StoredInstance stored) {
-        return SensitiveValues.of(workflow.schema(), stored.content());
+    private FailureMask maskOf(StoredInstance stored) {
+        return FailureMask.of(workflow.schema(), List.of(stored.content()));
     }
 
     /** The step has committed, so nothing that the listener throws may fail it. */

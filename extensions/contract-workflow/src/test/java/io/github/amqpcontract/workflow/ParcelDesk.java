@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 
 /** The contract and the workflow that the tests share. */
-public final class Parcels {
+public final class ParcelDesk {
     public record Booked(String parcel, Duration patience) {}
 
     public record Weighed(String parcel, int grams) {}
@@ -39,9 +39,9 @@ public final class Parcels {
     public static final Command<Paid> PAID = Command.of(queue("paid"), Paid.class);
     public static final Command<Printed> PRINTED = Command.of(queue("printed"), Printed.class);
     public static final Command<Task> TASK = Command.of(queue("tasks"), Task.class);
-    public static final Contract CONTRACT = Contract.of(Parcels.class);
+    public static final Contract CONTRACT = Contract.of(ParcelDesk.class);
 
-    private Parcels() {}
+    private ParcelDesk() {}
 
     static Workflow<Shipment> shipping() {
         return shipping(transition -> {});
