@@ -13,7 +13,7 @@ import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.RatioTable;
 import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
-import io.github.amqpcontract.bench.peers.BootService;
+import io.github.amqpcontract.bench.peers.MeteredBootService;
 import io.github.amqpcontract.bench.peers.ContractPeer;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
@@ -60,8 +60,8 @@ public final class WideSection {
 
     private void boot() throws Exception {
         table.add("Boot with Micrometer: consume", SIZE,
-                Rivals.ours(onceStarted(handler -> BootService.ours(bench, PREFETCH, handler)))
-                        .and("@RabbitListener", onceStarted(handler -> BootService.spring(bench, PREFETCH, handler))));
+                Rivals.ours(onceStarted(handler -> MeteredBootService.ours(bench, PREFETCH, handler)))
+                        .and("@RabbitListener", onceStarted(handler -> MeteredBootService.spring(bench, PREFETCH, handler))));
     }
 
     /** Leaves the application's start out of the time, by holding its handler back until then. */

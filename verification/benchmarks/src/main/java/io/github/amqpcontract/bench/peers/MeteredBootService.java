@@ -16,10 +16,10 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Configuration;
 
 /** A Spring Boot service that has Micrometer's meters and observations on, and one handler thread. */
-public final class BootService {
+public final class MeteredBootService {
     private static final String NO_DATABASE = "modulith|jdbc|Outbox|HandlerTransactions";
 
-    private BootService() {}
+    private MeteredBootService() {}
 
     public static final class Orders {
         public static final Command<Order> PLACE = OrderWorkload.QUORUM.orders();
