@@ -32,7 +32,11 @@ public final class FailureMask {
         return of(schema, messages, ANY_SIZE);
     }
 
-    /** @param maxInflated the size past which the reader did not inflate a body, and so cannot have quoted it */
+    /**
+     * For messages that this schema may have refused.
+     *
+     * @param maxInflated the size past which the reader did not inflate a body, and so cannot have quoted it
+     */
     public static FailureMask of(Schema<?> schema, List<Encoded> messages, int maxInflated) {
         SensitivePaths paths = SensitivePaths.of(schema);
         try {

@@ -48,9 +48,12 @@ final class PathStep {
             if (step.anyDepth) {
                 step.enter(reached);
             }
-            matching.stream()
-                    .filter(step.next::containsKey)
-                    .forEach(each -> step.next.get(each).enter(reached));
+            for (String each : matching) {
+                PathStep found = step.next.get(each);
+                if (found != null) {
+                    found.enter(reached);
+                }
+            }
         }
         return reached;
     }

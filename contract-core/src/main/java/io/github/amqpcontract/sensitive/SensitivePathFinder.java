@@ -142,10 +142,11 @@ public final class SensitivePathFinder {
             boolean marked = isMarked(object, property);
             unseen.removeIf(name -> isCalled(property, name));
             JsonUnwrapped unwrapped = property.unwrapped();
+            if (!marked && !holdsMarks(property.value())) {
+                continue;
+            }
             if (property.role() == ObjectProperty.Role.HEADER) {
                 header(object, property);
-            } else if (!marked && !holdsMarks(property.value())) {
-                continue;
             } else if (property.role() == ObjectProperty.Role.INNER || (marked && unwrapped != null)) {
                 whole(property.value(), place.path);
             } else if (unwrapped != null) {

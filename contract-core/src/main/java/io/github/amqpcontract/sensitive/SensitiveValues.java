@@ -78,7 +78,11 @@ public final class SensitiveValues {
         return of(known, message, Limits.defaults().maxBodyBytes());
     }
 
-    /** @param maxInflated a compressed body that is larger than this is not read, and is hidden whole */
+    /**
+     * As {@link #of(SensitivePaths, Encoded)}, under another limit than the default.
+     *
+     * @param maxInflated a compressed body that is larger than this is not read, and is hidden whole
+     */
     public static SensitiveValues of(SensitivePaths known, Encoded message, int maxInflated) {
         return new SensitiveValues(known.and(SensitivePaths.namedBy(message)), message, maxInflated);
     }

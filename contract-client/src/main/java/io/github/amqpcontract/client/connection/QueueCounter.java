@@ -56,7 +56,11 @@ public final class QueueCounter implements AutoCloseable {
         this.connections = connections;
     }
 
-    /** @throws IOException if the broker does not answer. The next call connects again. */
+    /**
+     * Asks whether the broker is there.
+     *
+     * @throws IOException if the broker does not answer. The next call connects again.
+     */
     public void ping() throws IOException {
         try {
             channel().basicQos(0);

@@ -28,7 +28,11 @@ public record BodyView(String text, boolean base64, boolean cut, Charset charset
         return of(message, isBinary(message));
     }
 
-    /** @param binary whether it is to be Base64 even if it happens to be text */
+    /**
+     * Of its first {@link #MAX_BYTES}.
+     *
+     * @param binary whether it is to be Base64 even if it happens to be text
+     */
     public static BodyView of(Encoded message, boolean binary) {
         return of(message, binary, MAX_BYTES);
     }

@@ -12,7 +12,11 @@ public final class LimitRefusal {
 
     private LimitRefusal() {}
 
-    /** @param finding a sentence that completes "the queue ..." */
+    /**
+     * The refusal of an operation on this queue.
+     *
+     * @param finding a sentence that completes "the queue ..."
+     */
     public static ContractError of(String queue, String finding) {
         return ContractError.of(List.of(Problem.of("queue \"" + queue + "\"", finding + RISK)));
     }

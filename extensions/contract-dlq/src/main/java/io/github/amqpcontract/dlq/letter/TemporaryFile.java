@@ -29,7 +29,11 @@ public final class TemporaryFile implements AutoCloseable {
         return start;
     }
 
-    /** @throws ClosedChannelException if the file has been closed */
+    /**
+     * Reads what was appended at this position.
+     *
+     * @throws ClosedChannelException if the file has been closed
+     */
     public synchronized byte[] read(long position, int length) throws IOException {
         byte[] bytes = new byte[length];
         at(position).readFully(bytes);
