@@ -8,11 +8,10 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.client.connection.QueueCounts;
 import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * The ready messages and the consumers of some queues together. A queue that does not exist has none.
@@ -25,12 +24,13 @@ public record QueueLoad(long ready, long consumers, boolean isKnown) {
         long consumers = 0;
         boolean known = true;
         for (Queue queue : queues) {
-            AtomicReference<Optional<AMQP.Queue.DeclareOk>> answer = new AtomicReference<>(Optional.empty());
-            if (calls.finds(queue.name(), channel -> answer.set(QueueCounts.ask(channel, queue.name())))) {
-                Optional<AMQP.Queue.DeclareOk> counts = answer.get();
-                ready += counts.map(AMQP.Queue.DeclareOk::getMessageCount).orElse(0);
-                consumers += counts.map(AMQP.Queue.DeclareOk::getConsumerCount).orElse(0);
-                known &= counts.isPresent();
+            List<AMQP.Queue.DeclareOk> answer = new ArrayList<>();
+            boolean exists = calls.finds(
+                    queue.name(), channel -> QueueCounts.ask(channel, queue.name()).ifPresent(answer::add));
+            known &= !exists || !answer.isEmpty();
+            for (AMQP.Queue.DeclareOk counts : answer) {
+                ready += counts.getMessageCount();
+                consumers += counts.getConsumerCount();
             }
         }
         return new QueueLoad(ready, consumers, known);

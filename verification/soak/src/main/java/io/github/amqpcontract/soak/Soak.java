@@ -117,7 +117,8 @@ public final class Soak implements Callable<Integer> {
         require(nodes == 1 || nodes == 3, "--nodes must be 1 or 3.");
         require(only.values().stream().allMatch(times -> times.orElse(1) > 0), "--faults takes N from 1.");
         require(seconds > 0, "--seconds must be at least 1.");
-        require(rate == null || rate >= 100, "--rate must be at least 100.");
+        int leastRate = migrate ? 12 : 100;
+        require(rate == null || rate >= leastRate, "--rate must be at least " + leastRate + ".");
         long modes = Stream.of(outbox, workflow, migrate).filter(chosen -> chosen).count();
         require(modes <= 1, "Choose one of --outbox, --workflow and --migrate.");
         require(rounds > 0, "--rounds must be at least 1.");

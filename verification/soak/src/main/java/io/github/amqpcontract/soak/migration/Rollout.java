@@ -135,6 +135,7 @@ final class Rollout {
     }
 
     private boolean migrate(Release release, Path halts, boolean retires) throws IOException, InterruptedException {
+        Path log = environment.folder().resolve("migrate.log");
         Process process = environment
                 .sandbox()
                 .start(new ProcessBuilder(ChildProcess.java(
@@ -145,9 +146,11 @@ final class Rollout {
                                 management,
                                 halts.toString(),
                                 Boolean.toString(retires))))
-                        .redirectError(Redirect.appendTo(
-                                environment.folder().resolve("migrate.log").toFile())));
+                        .redirectError(Redirect.appendTo(log.toFile())));
         environment.await("migrate to end", PATIENCE, () -> !process.isAlive());
+        List<String> lines = Files.readAllLines(log);
+        System.err.println((process.exitValue() == ChildRuntime.HALTED ? "migrate was killed after: " : "migrate ended: ")
+                + lines.get(lines.size() - 1));
         if (process.exitValue() == ChildRuntime.HALTED) {
             kills++;
         } else if (process.exitValue() != 0 && ++failedRuns > MOST_FAILED_RUNS * rounds) {
