@@ -30,6 +30,11 @@ enum ValueAccess implements WorkerValues {
     }
 
     @Override
+    public HandlerError reworded(HandlerError error, String reason, @Nullable Throwable cause) {
+        return new HandlerError(error.kind(), reason, cause, error.delay().orElse(null));
+    }
+
+    @Override
     public FailureKind kindOf(HandlerError error) {
         return error.kind();
     }

@@ -15,6 +15,7 @@ import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.MessageConversion;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.topology.ServiceSetup;
+import io.github.amqpcontract.wire.Causation;
 import io.github.amqpcontract.wire.DelayHeaders;
 import io.github.amqpcontract.wire.MessageCopy;
 import io.github.amqpcontract.wire.Names;
@@ -102,7 +103,7 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
                     skip(offset, QueueHandlers.whyUnmatched(stream(), message));
                     skipped++;
                 } else if (offset < end && pipeline.source().equals(source)) {
-                    boolean done = handle(message, offset, connection.broker());
+                    boolean done = handleAsCause(message, offset, connection.broker());
                     handled += done ? 1 : 0;
                     skipped += done ? 0 : 1;
                 }
@@ -127,6 +128,15 @@ public record StreamWindowReader(ServiceSetup setup, HandlerPipeline pipeline) {
             return stored.load();
         } finally {
             stored.release();
+        }
+    }
+
+    private boolean handleAsCause(Encoded message, long offset, InetSocketAddress broker) throws IOException {
+        String outerCause = Causation.swap(message.messageId().orElse(null));
+        try {
+            return handle(message, offset, broker);
+        } finally {
+            Causation.swap(outerCause);
         }
     }
 

@@ -71,9 +71,10 @@ public final class BatchAttempt {
         } catch (Throwable thrown) {
             attempt.giveAllFrom(0, Result.defect(thrown));
         }
-        return IntStream.range(0, deliveries.size())
+        List<AttemptOutcome> outcomes = IntStream.range(0, deliveries.size())
                 .mapToObj(i -> pipeline.outcomeOf(deliveries.get(i), attempt.results.get(i)))
                 .toList();
+        return MaskedOutcomes.of(pipeline, deliveries, outcomes);
     }
 
     @CanIgnoreReturnValue

@@ -7,6 +7,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
+import io.github.amqpcontract.sensitive.FailureMask;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -54,6 +55,10 @@ public record HandlerPipeline(
     }
 
     public DecodedMessage decode(Encoded message, Limits limits) {
+        return MaskedOutcomes.of(read(message, limits), message, limits.maxBodyBytes());
+    }
+
+    private DecodedMessage read(Encoded message, Limits limits) {
         try {
             Result<?, ValidationError> decoded = schema.decode(message, limits);
             if (decoded instanceof Result.Err<?, ValidationError> invalid) {
@@ -75,7 +80,7 @@ public record HandlerPipeline(
                     : new DecodedMessage.Valid(
                             this, message.raw(), message.payload(), OrderKey.of(orderedBy.apply(message.payload())));
         } catch (Throwable thrown) {
-            return refuseAfter("orderedBy threw ", thrown);
+            return MaskedOutcomes.of(refuseAfter("orderedBy threw ", thrown), message.raw(), FailureMask.ANY_SIZE);
         }
     }
 
@@ -99,7 +104,10 @@ public record HandlerPipeline(
     AttemptOutcome outcomeOf(
             Delivery<Object> delivery, Result<Void, HandlerError> result, AtomicReference<Encoded> reply) {
         AttemptOutcome outcome = outcomeOf(delivery, result);
-        if (!replies || outcome.failure() != null) {
+        if (outcome.failure() != null) {
+            return MaskedOutcomes.of(this, List.of(delivery), List.of(outcome)).get(0);
+        }
+        if (!replies) {
             return outcome;
         }
         return new AttemptOutcome(

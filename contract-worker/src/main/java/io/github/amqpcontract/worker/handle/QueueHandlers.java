@@ -5,6 +5,8 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.sensitive.SensitivePaths;
+import io.github.amqpcontract.sensitive.SensitiveValues;
 import io.github.amqpcontract.wire.History;
 import io.github.amqpcontract.worker.settle.AttemptOutcome;
 import io.github.amqpcontract.worker.settle.FailureKind;
@@ -82,8 +84,9 @@ public final class QueueHandlers {
     }
 
     public static String whyUnmatched(Queue queue, Encoded message) {
+        String key = SensitiveValues.of(SensitivePaths.NONE, message).mask(History.firstKey(message));
         return "no source on " + queue + " matches exchange \""
-                + History.firstExchange(message).orElse("") + "\" and key \"" + History.firstKey(message)
+                + History.firstExchange(message).orElse("") + "\" and key \"" + key
                 + "\". If it belongs here, add its source or its binding to the contract";
     }
 

@@ -24,6 +24,9 @@ public interface WorkerValues {
 
     HandlerError error(FailureKind kind, String reason, @Nullable Throwable cause);
 
+    /** The same kind and delay, in other words. */
+    HandlerError reworded(HandlerError error, String reason, @Nullable Throwable cause);
+
     FailureKind kindOf(HandlerError error);
 
     Settlement settlement(

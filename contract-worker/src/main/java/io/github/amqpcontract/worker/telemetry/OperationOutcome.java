@@ -6,11 +6,14 @@ import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.CallFailure;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.PublishFailure;
+import io.github.amqpcontract.sensitive.FailureMask;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.HandlerError;
 import io.github.amqpcontract.worker.Settlement;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +58,22 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
     }
 
     public static OperationOutcome ofAttempt(Delivery<?> delivery, Result<Void, HandlerError> result) {
-        return result.match(
-                done -> delivery.isMarkedRepeat() ? REPEAT : OK,
-                OperationOutcome::ofHandlerError,
-                cause -> ofDefect("defect", cause, true));
+        return ofAttempt(delivery, result, List.of(delivery));
+    }
+
+    /** A failure may quote the sensitive values of any delivery that the attempt had in hand. */
+    private static OperationOutcome ofAttempt(
+            Delivery<?> delivery, Result<Void, HandlerError> result, List<? extends Delivery<?>> inHand) {
+        if (result.isOk()) {
+            return delivery.isMarkedRepeat() ? REPEAT : OK;
+        }
+        FailureMask mask = FailureMask.of(
+                delivery.source().schema(), inHand.stream().map(Delivery::raw).toList());
+        OperationOutcome outcome =
+                result.match(done -> OK, error -> ofHandlerError(error, mask), cause -> ofDefect("defect", cause, true));
+        Failure own = Objects.requireNonNull(outcome.failure());
+        Throwable cause = mask.apply(Optional.ofNullable(own.cause())).orElse(null);
+        return new OperationOutcome(outcome.name(), new Failure(own.type(), own.reason(), cause, own.defect()), true);
     }
 
     /** A batch ends as the first of its deliveries that failed, and is a repeat only if all of them are. */
@@ -66,7 +81,7 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
             List<Delivery<Object>> deliveries, List<Result<Void, HandlerError>> results) {
         for (int i = 0; i < results.size(); i++) {
             if (!results.get(i).isOk()) {
-                return ofAttempt(deliveries.get(i), results.get(i));
+                return ofAttempt(deliveries.get(i), results.get(i), deliveries);
             }
         }
         return deliveries.stream().allMatch(Delivery::isMarkedRepeat) ? REPEAT : OK;
@@ -88,9 +103,9 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
         return action.name().toLowerCase(Locale.ROOT);
     }
 
-    private static OperationOutcome ofHandlerError(HandlerError error) {
+    private static OperationOutcome ofHandlerError(HandlerError error, FailureMask mask) {
         String name = error.isPostponement() ? "postponed" : error.isRetryable() ? "retry" : "reject";
-        return failed(name, error.reason(), error.cause().orElse(null), true);
+        return failed(name, mask.apply(error.reason()), error.cause().orElse(null), true);
     }
 
     private static OperationOutcome ofCallError(CallError<Object> error) {
