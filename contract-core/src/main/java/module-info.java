@@ -15,6 +15,10 @@ module io.github.amqpcontract {
     exports io.github.amqpcontract;
     exports io.github.amqpcontract.codec to
             io.github.amqpcontract.tools;
+    exports io.github.amqpcontract.codec.issue to
+            io.github.amqpcontract.kotlin;
+    exports io.github.amqpcontract.codec.json to
+            io.github.amqpcontract.kotlin;
     exports io.github.amqpcontract.codec.model to
             io.github.amqpcontract.tools;
     exports io.github.amqpcontract.codec.reflect to

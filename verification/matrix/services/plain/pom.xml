@@ -284,6 +284,10 @@
           <artifactId>contract-tools</artifactId>
         </dependency>
         <dependency>
+          <groupId>io.github.amqpcontract</groupId>
+          <artifactId>contract-kotlin</artifactId>
+        </dependency>
+        <dependency>
           <groupId>org.jetbrains.kotlin</groupId>
           <artifactId>kotlin-stdlib</artifactId>
           <version>${kotlin.version}</version>

@@ -8,6 +8,7 @@ import static io.github.amqpcontract.SchemaCalls.roundTrip;
 import static io.github.amqpcontract.SchemaCalls.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonFormat;
@@ -15,6 +16,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.math.BigDecimal;
@@ -118,6 +120,24 @@ class SchemaSpellingsTest {
         for (String body :
                 List.of("{'Sku':[5],'SKU':1,'sku':'a','unitCount':1}", "{'sku':'a','Sku':[5],'unitCount':1}")) {
             assertThat(read(Line.class, body)).isEqualTo(Result.ok(new Line("a", 1)));
+        }
+    }
+
+    @Test
+    void aSpellingThatIsRefusedHalfwayCountsOnlyWithoutTheExactName() {
+        String broken = "'Lines':[{'sku':'a','unitCount':1},{'sku':[{}],'unitCount':1},7]";
+        assertThat(read(Order.class, "{" + broken + ",'orderId':'1','lines':[]}"))
+                .isEqualTo(Result.ok(new Order("1", List.of(), Optional.empty())));
+        assertThat(issue(read(Order.class, "{" + broken + ",'orderId':'1'}"))).isEqualTo("lines[1].sku: must be text");
+        assertThat(issue(read(Order.class, "{'Lines':[{'a':1,'a':1}],'orderId':'1','lines':[]}")))
+                .contains("Duplicate field");
+    }
+
+    @Test
+    void theLaterOfANameAndItsAliasCountsWhereverTheyStand() {
+        record Renamed(@JsonAlias("was") String name, int count) {}
+        for (String body : List.of("{'name':'a','was':'b','count':1}", "{'name':'a','count':1,'was':'b'}")) {
+            assertThat(read(Renamed.class, body)).isEqualTo(Result.ok(new Renamed("b", 1)));
         }
     }
 
@@ -250,6 +270,28 @@ class SchemaSpellingsTest {
         assertThat(free.any()).isEqualTo(Arrays.asList(1, 1.5, new BigDecimal(exact), null, Map.of("a", List.of())));
         assertThat(free.maybe()).isEmpty();
         assertThat(roundTrip(Free.class, free)).isEqualTo(json);
+    }
+
+    @Test
+    void freeFormJsonIsReadWhicheverTypeTheMapperMeetsFirst() {
+        record Bag(Object any) {}
+        record Shelf(Map<String, Object> first, Bag bag) {}
+        String json = "{'any':{'a':{'b':[1,{'c':[]}]}}}";
+        for (boolean lenient : List.of(false, true)) {
+            Schema<Bag> bags = Schema.of(Bag.class).modules(new SimpleModule());
+            Schema<Shelf> shelves = Schema.of(Shelf.class).modules(new SimpleModule());
+            assertThat((lenient ? bags.lenient() : bags)
+                            .decode(message(json).build())
+                            .getOrThrow()
+                            .any())
+                    .isEqualTo(Map.of("a", Map.of("b", List.of(1, Map.of("c", List.of())))));
+            assertThat((lenient ? shelves.lenient() : shelves)
+                            .decode(message("{'first':" + json + ",'bag':" + json + "}")
+                                    .build())
+                            .getOrThrow()
+                            .first())
+                    .containsOnlyKeys("any");
+        }
     }
 
     @Test

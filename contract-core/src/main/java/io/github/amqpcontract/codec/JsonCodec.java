@@ -1,6 +1,5 @@
 package io.github.amqpcontract.codec;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -13,7 +12,6 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
-import io.github.amqpcontract.codec.direct.DirectCodec;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.json.JsonIssues;
@@ -21,7 +19,6 @@ import io.github.amqpcontract.codec.json.JsonMappers;
 import io.github.amqpcontract.codec.json.MessageParser;
 import io.github.amqpcontract.codec.model.TypeModel;
 import io.github.amqpcontract.wire.SharedBodies;
-import io.vavr.Lazy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,21 +32,17 @@ import org.jspecify.annotations.Nullable;
 final class JsonCodec<T> implements Codec<T> {
     private final ObjectMapper mapper;
     private final TypeModel model;
-    private final CompiledCheck compiledCheck;
+
     private final ComponentRoles roles;
     private final ObjectReader reader;
     private final ObjectWriter writer;
     private final List<String> problems;
     private final List<String> warnings;
 
-    /** Compiled for the first message. */
-    private final Lazy<Optional<DirectCodec>> direct;
-
-    private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles, boolean generalOnly) {
-        this.direct = Lazy.of(() -> generalOnly ? Optional.empty() : DirectCodec.of(model, mapper));
+    private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles) {
         this.mapper = mapper;
         this.model = model;
-        this.compiledCheck = new CompiledCheck(model.root().shape());
+
         this.roles = roles;
         this.reader = mapper.readerFor(model.root().type());
         this.writer = mapper.writerFor(model.root().type());
@@ -61,12 +54,7 @@ final class JsonCodec<T> implements Codec<T> {
     }
 
     static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient) {
-        // A module can change how any type is read or written.
-        return of(type, modules, lenient, !modules.isEmpty());
-    }
 
-    /** @param generalOnly whether to do without a {@link DirectCodec}, which changes nothing but the speed */
-    static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient, boolean generalOnly) {
         ObjectMapper mapper = JsonMappers.mapper(modules, lenient);
         TypeModel model = TypeModel.of(type, mapper);
         List<String> problems = new ArrayList<>(model.problems());
@@ -77,7 +65,7 @@ final class JsonCodec<T> implements Codec<T> {
         if (!problems.isEmpty()) {
             return new UnusableCodec<>(problems);
         }
-        Codec<T> codec = new JsonCodec<>(mapper, model, roles, generalOnly);
+        Codec<T> codec = new JsonCodec<>(mapper, model, roles);
         return codec.problems().isEmpty() ? codec : new UnusableCodec<>(codec.problems());
     }
 
@@ -126,7 +114,7 @@ final class JsonCodec<T> implements Codec<T> {
     public Result<Encoded, ValidationError> encode(@Nullable Object payload, Limits limits) {
         try {
             MessageLimits.requireUsable(limits);
-            return Result.ok(write(checked(payload, limits, true), direct(), writer, limits));
+            return Result.ok(write(checked(payload, limits, true), writer, limits));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.writing(e));
         }
@@ -137,36 +125,16 @@ final class JsonCodec<T> implements Codec<T> {
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         try {
             MessageLimits.requireReadable(message, limits);
-            return Result.ok((T) checked(read(message, direct(), reader, limits), limits, false));
+            return Result.ok((T) checked(read(message, reader, limits), limits, false));
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             return Result.err(JsonIssues.reading(e));
         }
     }
 
-    private @Nullable DirectCodec direct() {
-        return direct.get().orElse(null);
-    }
-
     /** Writes a value without validating it. */
     Encoded write(Object value, ObjectWriter writer, Limits limits) throws IOException {
-        return write(value, null, writer, limits);
-    }
-
-    private Encoded write(Object value, @Nullable DirectCodec quick, ObjectWriter writer, Limits limits)
-            throws IOException {
         Map<String, Object> headers = roles.headers(value);
         MessageLimits.requireHeadersFit(headers, limits);
-        BodyBuffer body = new BodyBuffer(limits.maxBodyBytes());
-        if (quick == null || !quick.write(value, JsonMappers.factory(limits), body)) {
-            body = bind(value, writer, limits);
-        }
-        return SharedBodies.set(Encoded.builder("", ""), body.finish())
-                .headers(headers)
-                .contentType("application/json")
-                .build();
-    }
-
-    private BodyBuffer bind(Object value, ObjectWriter writer, Limits limits) throws IOException {
         BodyBuffer body = new BodyBuffer(limits.maxBodyBytes());
         try (JsonGenerator json = JsonMappers.factory(limits).createGenerator(body)) {
             json.setCodec(mapper);
@@ -177,27 +145,18 @@ final class JsonCodec<T> implements Codec<T> {
                 throw e;
             }
         }
-        return body;
+        return SharedBodies.set(Encoded.builder("", ""), body.finish())
+                .headers(headers)
+                .contentType("application/json")
+                .build();
     }
 
     /** Reads a value without validating it. */
     @Nullable
     Object read(Encoded message, ObjectReader reader, Limits limits) throws IOException {
-        return read(message, null, reader, limits);
-    }
-
-    private @Nullable Object read(Encoded message, @Nullable DirectCodec quick, ObjectReader reader, Limits limits)
-            throws IOException {
-        JsonFactory factory = JsonMappers.factory(limits);
-        BodyText body = MessageBodies.text(message, limits);
-        MessageBeingRead received = new MessageBeingRead(message, roles, factory, body);
-        byte[] utf8 = body.utf8();
-        Object value = quick == null || utf8 == null ? null : quick.read(utf8, limits.maxNesting(), received);
-        return value == null ? bind(received, reader, limits) : value;
-    }
-
-    private @Nullable Object bind(MessageBeingRead received, ObjectReader reader, Limits limits) throws IOException {
-        try (JsonParser json = new MessageParser(received.parser(), received)) {
+        try (JsonParser json = new MessageParser(
+                JsonMappers.factory(limits).createParser(MessageBodies.text(message, limits)),
+                (owner, property, issues) -> roles.readHeader(owner, property, message.headers(), issues))) {
             json.setCodec(mapper);
             try {
                 if (json.nextToken() == null) {
@@ -225,9 +184,7 @@ final class JsonCodec<T> implements Codec<T> {
         if (payload == null) {
             throw new InvalidPayloadException("", "the payload is null");
         }
-        if (!compiledCheck.passes(payload, limits.maxNesting())) {
-            PayloadValidator.check(model.root().shape(), payload, limits.maxNesting(), writing);
-        }
+        PayloadValidator.check(model.root().shape(), payload, limits.maxNesting(), writing);
         return payload;
     }
 }

@@ -11,6 +11,7 @@ import io.github.amqpcontract.wire.SharedBodies;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -53,8 +54,8 @@ public final class MessageBodies {
                         .build();
     }
 
-    /** The body inflated, with its charset. */
-    static BodyText text(Encoded message, Limits limits) throws InvalidPayloadException {
+    /** The text of the body, inflated and with no byte-order mark. */
+    static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
         int limit = limits.maxBodyBytes();
 
         byte[] bytes = isPlain(message) ? SharedBodies.of(message) : inflate(message, limit);
@@ -63,7 +64,7 @@ public final class MessageBodies {
             throw new InvalidPayloadException(
                     "contentType", "names the charset " + charset + ", but the body reads as UTF-8");
         }
-        return new BodyText(bytes, charset);
+        return new BodyReader(ByteBuffer.wrap(bytes), charset);
     }
 
     private static boolean isMultibyteUtf8(byte[] bytes) {

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.codec.constraint.DeclaredConstraints;
 import io.github.amqpcontract.codec.constraint.HibernateValidation.Violation;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.model.CompiledCheck;
 import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ObjectShape;
 import io.github.amqpcontract.codec.model.TimeUnits;
@@ -20,7 +22,6 @@ import java.lang.reflect.Array;
 import java.time.Instant;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,21 +30,20 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over one payload: where it is, and what it has found. A path becomes text only for an issue. */
+/** One pass over one payload. An issue gets its path on the way out, so that a valid payload pays nothing for paths. */
 final class PayloadValidator {
     static final int MAX_ISSUES = 100;
 
     private static final int MAX_KEY = StreamReadConstraints.DEFAULT_MAX_NAME_LEN;
 
+    private static final TypeUse ANY_JSON =
+            new TypeUse(TypeFactory.unknownType(), new ValueShape.FreeForm(Object.class), true, null);
+
     private final int maxNesting;
     private final boolean writing;
-    private final List<Issue> issues = new ArrayList<>(0);
+    private List<Issue> issues = List.of();
+    private int found;
     private int depth;
-
-    /** For each level: a property, a map's key, or null where {@link #indexes} holds the place. */
-    private @Nullable Object[] steps = new Object[4];
-
-    private int[] indexes = new int[4];
 
     private PayloadValidator(int maxNesting, boolean writing) {
         this.maxNesting = maxNesting;
@@ -54,7 +54,10 @@ final class PayloadValidator {
             throws InvalidPayloadException {
         PayloadValidator validator = new PayloadValidator(maxNesting, writing);
         validator.check(shape, payload);
-        if (!validator.issues.isEmpty()) {
+        if (validator.found > MAX_ISSUES) {
+            validator.issues.set(MAX_ISSUES, Issue.of("", "there are more issues than these " + MAX_ISSUES));
+        }
+        if (validator.found > 0) {
             throw new InvalidPayloadException(validator.issues);
         }
     }
@@ -71,6 +74,9 @@ final class PayloadValidator {
     }
 
     private void check(ValueShape shape, Object value) throws InvalidPayloadException {
+        if (found > MAX_ISSUES) {
+            return;
+        }
         if (shape instanceof ValueShape.Leaf leaf) {
             leaf(leaf, value);
         } else if (shape instanceof ObjectShape object) {
@@ -92,7 +98,7 @@ final class PayloadValidator {
         }
     }
 
-    private void leaf(ValueShape.Leaf leaf, Object value) throws InvalidPayloadException {
+    private void leaf(ValueShape.Leaf leaf, Object value) {
         if (!expect(leaf.type(), value)) {
             return;
         }
@@ -120,17 +126,23 @@ final class PayloadValidator {
         enter();
         if (many.type().isArray()) {
             for (int i = 0, length = Array.getLength(value); i < length; i++) {
-                atIndex(i);
-                visit(many.element(), value instanceof Object[] items ? items[i] : Array.get(value, i));
+                element(many.element(), value instanceof Object[] items ? items[i] : Array.get(value, i), i);
             }
         } else {
             int index = 0;
             for (Object item : (Iterable<?>) value) {
-                atIndex(index++);
-                visit(many.element(), item);
+                element(many.element(), item, index++);
             }
         }
         depth--;
+    }
+
+    private void element(TypeUse use, @Nullable Object item, int index) throws InvalidPayloadException {
+        int before = found;
+        visit(use, item);
+        if (found > before) {
+            under("[" + index + "]", before);
+        }
     }
 
     private void table(ValueShape.Table table, Object value) throws InvalidPayloadException {
@@ -139,10 +151,14 @@ final class PayloadValidator {
         }
         enter();
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-            if (atKey(entry.getKey())) {
+            int before = found;
+            if (isKey(entry.getKey())) {
                 check(table.key().shape(), entry.getKey());
             }
             visit(table.content(), entry.getValue());
+            if (found > before) {
+                under(IssueText.key(entry.getKey()), before);
+            }
         }
         depth--;
     }
@@ -160,22 +176,28 @@ final class PayloadValidator {
 
     /** Only what JSON has a type for comes back as it was. */
     private void freeForm(@Nullable Object value) throws InvalidPayloadException {
+        if (found > MAX_ISSUES) {
+            return;
+        }
         if (value instanceof Map<?, ?> || value instanceof ObjectNode) {
             enter();
             for (Map.Entry<?, ?> entry :
                     value instanceof ObjectNode tree ? tree.properties() : ((Map<?, ?>) value).entrySet()) {
-                if (atKey(entry.getKey())) {
+                int before = found;
+                if (isKey(entry.getKey())) {
                     report(entry.getKey() instanceof String key ? ValueLimits.problem(key) : "the key must be text");
                 }
                 freeForm(entry.getValue());
+                if (found > before) {
+                    under(IssueText.key(entry.getKey()), before);
+                }
             }
             depth--;
         } else if (value instanceof Collection<?> || value instanceof ArrayNode) {
             enter();
             int index = 0;
             for (Object item : (Iterable<?>) value) {
-                atIndex(index++);
-                freeForm(item);
+                element(ANY_JSON, item, index++);
             }
             depth--;
         } else if (value instanceof JsonNode tree) {
@@ -201,29 +223,38 @@ final class PayloadValidator {
             report(IssueText.wrongClass(shape.rawClass(), value));
             return;
         }
-        List<Violation> violations = constraints.needValidator() ? constraints.violations(value) : null;
+        CompiledCheck quick = shape.compiledCheck();
+        boolean passes = quick.passes(value, maxNesting - depth);
+        if (!passes || !quick.rest().isEmpty()) {
+            List<Violation> violations =
+                    passes || quick.meetsConstraints(value) ? List.of() : constraints.violations(value);
+            properties(shape, passes ? quick.rest() : shape.properties(), value, violations);
+        }
+    }
+
+    private void properties(ObjectShape shape, List<ObjectProperty> open, Object value, List<Violation> violations)
+            throws InvalidPayloadException {
+
         if (!shape.isFlat()) {
             enter();
         }
-        for (ObjectProperty property : shape.properties()) {
-            if (!shape.isFlat()) {
-                steps[depth - 1] = property;
-            }
+        for (ObjectProperty property : open) {
+            int before = found;
             Object content = property.get(value);
-            if (violations == null && content != null && !property.surelyValid().test(content)) {
-                violations = constraints.violations(value);
-            }
-            for (Violation violation : violations == null ? List.<Violation>of() : violations) {
+            for (Violation violation : violations) {
                 if (property.isCalled(violation.property())) {
                     report(violation.below(), violation.message());
                 }
             }
             visit(property.value(), content);
+            if (found > before && !shape.isFlat()) {
+                under(property.path(), before);
+            }
         }
         if (!shape.isFlat()) {
             depth--;
         }
-        for (Violation violation : violations == null ? List.<Violation>of() : violations) {
+        for (Violation violation : violations) {
             if (shape.properties().stream().noneMatch(property -> property.isCalled(violation.property()))) {
                 report(IssueText.join(violation.property(), violation.below()), violation.message());
             }
@@ -234,16 +265,11 @@ final class PayloadValidator {
         if (depth == maxNesting) {
             throw new InvalidPayloadException("", IssueText.tooDeep(maxNesting) + ", or contains itself");
         }
-        if (depth == steps.length) {
-            steps = Arrays.copyOf(steps, depth * 2);
-            indexes = Arrays.copyOf(indexes, depth * 2);
-        }
         depth++;
     }
 
     /** Whether JSON can have this key; reports it if not. */
-    private boolean atKey(@Nullable Object key) throws InvalidPayloadException {
-        steps[depth - 1] = key == null ? "null" : key;
+    private boolean isKey(@Nullable Object key) {
         boolean tooLong = key instanceof String text && text.length() > MAX_KEY;
         report(
                 key == null
@@ -252,39 +278,33 @@ final class PayloadValidator {
         return key != null && !tooLong;
     }
 
-    private void atIndex(int index) {
-        steps[depth - 1] = null;
-        indexes[depth - 1] = index;
+    /** Puts a step before the path of each issue that was found after this many. */
+    private void under(String step, int before) {
+        issues.subList(before, found)
+                .replaceAll(issue -> Issue.of(IssueText.join(step, issue.path()), issue.message()));
     }
 
     /** Whether the value is of the type; reports it if not. */
-    private boolean expect(Class<?> type, Object value) throws InvalidPayloadException {
+    private boolean expect(Class<?> type, Object value) {
         if (!type.isInstance(value)) {
             report(IssueText.wrongClass(type, value));
         }
         return type.isInstance(value);
     }
 
-    private void report(@Nullable String message) throws InvalidPayloadException {
+    private void report(@Nullable String message) {
         if (message != null) {
             report("", message);
         }
     }
 
-    private void report(String below, String message) throws InvalidPayloadException {
-        if (issues.size() == MAX_ISSUES) {
-            issues.add(Issue.of("", "there are more issues than these " + MAX_ISSUES));
-            throw new InvalidPayloadException(issues);
+    private void report(String below, String message) {
+        if (found == 0) {
+            issues = new ArrayList<>();
         }
-        String path = "";
-        for (int i = 0; i < depth; i++) {
-            Object step = steps[i];
-            if (step instanceof ObjectProperty property) {
-                path = IssueText.join(path, property.path());
-            } else {
-                path += step == null ? "[" + indexes[i] + "]" : IssueText.key(step);
-            }
+        if (found <= MAX_ISSUES) {
+            issues.add(Issue.of(below, message));
+            found++;
         }
-        issues.add(Issue.of(IssueText.join(path, below), message));
     }
 }

@@ -45,7 +45,7 @@ public final class PlainFormats {
 
     private static String read(Encoded message, Limits limits) throws IOException {
         StringWriter text = new StringWriter(message.bodySize());
-        try (Reader body = MessageBodies.text(message, limits).reader()) {
+        try (Reader body = MessageBodies.text(message, limits)) {
             body.transferTo(text);
         }
         return text.toString();

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,10 +32,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Random payloads of a type that has every kind of value that a {@code DirectCodec} knows. A few are invalid. */
+/** Random payloads of a type of records that has every common kind of value. A few are invalid. */
 final class PlainPayloads {
-    /** What the constructors of this thread were called with, in order. */
-    static final ThreadLocal<List<String>> CONSTRUCTED = ThreadLocal.withInitial(ArrayList::new);
 
     enum State {
         OPEN,
@@ -57,11 +54,11 @@ final class PlainPayloads {
     @JsonTypeName("carte bleue é")
     record Card(Optional<String> holder, @Nullable Item deposit) implements Payment {}
 
-    /** Its constructor has an effect, changes a value, and refuses some. */
+    /** Its constructor changes a value, and refuses some. */
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Item(@Size(max = 40) String sku, @Max(100_000) int count, long cents, boolean gift, double grams) {
         Item {
-            CONSTRUCTED.get().add(sku + count);
+
             if (count == 7) {
                 throw new IllegalArgumentException("seven");
             }

@@ -9,6 +9,7 @@ import io.github.amqpcontract.codec.reflect.PrimaryConstructor;
 import jakarta.validation.Constraint;
 import java.lang.annotation.Annotation;
 import java.lang.annotation.Repeatable;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.AnnotatedArrayType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;
@@ -17,23 +18,33 @@ import java.lang.reflect.AnnotatedWildcardType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The Jakarta constraints of one class. They are found by reflection, since starting the validator is slow. */
 public final class DeclaredConstraints {
     private static final Pattern GETTER = Pattern.compile("(get|is|has).+");
 
+    /**
+     * The constraints of one field or getter, as a test that needs no validator.
+     *
+     * @param component the constructor's parameter that it stands for, which is not checked unless it travels
+     */
+    public record Quick(
+            AccessibleObject accessor,
+            Predicate<Object> test,
+            @Nullable String component) {}
+
     private final Class<?> type;
-    private final Map<String, Predicate<Object>> quickChecks = new HashMap<>();
+    private final List<Quick> quickChecks = new ArrayList<>();
     private final List<Field> slowFields = new ArrayList<>();
     private final List<String> misplaced = new ArrayList<>();
     private boolean needValidator;
@@ -54,10 +65,12 @@ public final class DeclaredConstraints {
             // Older Kotlin compilers put an annotation with no use-site target on the parameter alone.
             JavaProperty property = JavaClass.of(type).property(primary.names().get(i));
             Field field = property == null ? null : property.field();
-            onParameters |= field != null
-                    && !on(field).containsAll(on(primary.constructor().getParameters()[i]));
+            Parameter parameter = primary.constructor().getParameters()[i];
+            if (field != null && !on(field).containsAll(on(parameter))) {
+                onParameters = true;
+                addQuickCheck(parameter, parameter.getAnnotatedType(), field, null);
+            }
         }
-        needValidator |= onParameters;
     }
 
     /** The constraints that an instance breaks, not counting those of the objects inside it. */
@@ -70,8 +83,11 @@ public final class DeclaredConstraints {
         return needValidator;
     }
 
-    public Predicate<Object> quickCheck(String component) {
-        return quickChecks.getOrDefault(component, QuickChecks.ANYTHING);
+    /** Leaves out those of the components that, going by their names, do not travel in the message. */
+    public List<Quick> quickChecks(Predicate<String> travels) {
+        return quickChecks.stream()
+                .filter(quick -> quick.component() == null || travels.test(quick.component()))
+                .toList();
     }
 
     /** The constraints that cannot apply. */
@@ -96,28 +112,30 @@ public final class DeclaredConstraints {
         if (Modifier.isStatic(field.getModifiers()) || (on(field).isEmpty() && !inside(field.getAnnotatedType()))) {
             return;
         }
-        // A quick check gets what the accessor returns, so that must be the field's value.
-        PrimaryConstructor primary = JavaClass.of(type).constructor();
-        boolean plain = JavaClass.of(type).isDeclarative()
+        JavaClass owner = JavaClass.of(type);
+        PrimaryConstructor primary = owner.constructor();
+        JavaProperty property = owner.property(field.getName());
+        Method getter = property == null ? null : property.getter();
+        boolean component = getter != null
                 && primary != null
                 && primary.names().contains(field.getName())
-                && (type.isRecord()
-                        || (field.getDeclaringClass() == type
-                                && !field.isAnnotationPresent(JsonIgnore.class)
-                                && Modifier.isFinal(type.getModifiers())
-                                && hasGetter(field)));
-        Predicate<Object> quick = plain ? QuickChecks.of(on(field), field.getAnnotatedType()) : null;
-        if (quick == null) {
-            needValidator = true;
+                && (type.isRecord() || (owner.isKotlin() && !field.isAnnotationPresent(JsonIgnore.class)));
+        AccessibleObject accessor = getter != null && type.isRecord() ? getter : field;
+        if (!addQuickCheck(field, field.getAnnotatedType(), accessor, component ? field.getName() : null)) {
             slowFields.add(field);
-        } else {
-            quickChecks.put(field.getName(), quick);
         }
     }
 
-    private boolean hasGetter(Field field) {
-        JavaProperty property = JavaClass.of(type).property(field.getName());
-        return property != null && property.getter() != null;
+    /** False if only the validator can check the constraints at this place. */
+    private boolean addQuickCheck(
+            AnnotatedElement place, AnnotatedType checked, AccessibleObject accessor, @Nullable String component) {
+        Predicate<Object> test = accessor.trySetAccessible() ? QuickChecks.of(on(place), checked) : null;
+        if (test == null) {
+            needValidator = true;
+        } else {
+            quickChecks.add(new Quick(accessor, test, component));
+        }
+        return test != null;
     }
 
     private void scan(Method method) {
@@ -129,8 +147,8 @@ public final class DeclaredConstraints {
             return;
         }
         JavaProperty component = type.isRecord() ? JavaClass.of(type).property(method.getName()) : null;
-        if (component == null) {
-            needValidator |= GETTER.matcher(method.getName()).matches();
+        if (component == null && GETTER.matcher(method.getName()).matches()) {
+            addQuickCheck(method, method.getAnnotatedReturnType(), method, null);
         }
         boolean checked = component == null
                 ? GETTER.matcher(method.getName()).matches()

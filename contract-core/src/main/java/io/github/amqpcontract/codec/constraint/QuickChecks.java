@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.hibernate.validator.constraints.CodePointLength;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * validator would accept the value. False only means that it must be asked, so a check may err on that side.
  */
 final class QuickChecks {
-    static final Predicate<Object> ANYTHING = value -> true;
+    private static final Predicate<Object> ANYTHING = value -> true;
 
     private static final Set<Class<?>> WHOLE = Set.of(Byte.class, Short.class, Integer.class, Long.class);
     private static final java.util.regex.Pattern PLAIN_EMAIL =
@@ -117,10 +118,8 @@ final class QuickChecks {
     }
 
     private static @Nullable Predicate<Object> size(Annotation constraint, Class<?> type) {
-        int min = constraint instanceof Size size ? size.min() : 1;
-        int max = constraint instanceof Size size ? size.max() : Integer.MAX_VALUE;
-        IntPredicate fits = size -> size >= min && size <= max;
-        if (min < 0 || max < min) {
+        IntPredicate fits = constraint instanceof Size size ? between(size.min(), size.max()) : between(1, Integer.MAX_VALUE);
+        if (fits == null) {
             return null;
         }
         if (type == String.class) {
@@ -135,6 +134,10 @@ final class QuickChecks {
         return type.isArray() ? value -> fits.test(Array.getLength(value)) : null;
     }
 
+    private static @Nullable IntPredicate between(int min, int max) {
+        return min < 0 || max < min ? null : count -> count >= min && count <= max;
+    }
+
     private static @Nullable Predicate<Object> text(Annotation constraint) {
         if (constraint instanceof NotBlank) {
             return value -> hasInk((String) value);
@@ -144,6 +147,13 @@ final class QuickChecks {
             // Long text is left to the validator, which tries a pattern on it only once every other constraint holds.
             return value -> ((String) value).length() <= PatternMatching.SHORT_TEXT
                     && matchesWithinStack(regex, (String) value);
+        }
+        // The name comes first, so that this class loads even if the validator is missing.
+        if (constraint.annotationType().getSimpleName().equals("CodePointLength")
+                && constraint instanceof CodePointLength length
+                && length.normalizationStrategy() == CodePointLength.NormalizationStrategy.NONE) {
+            IntPredicate fits = between(length.min(), length.max());
+            return fits == null ? null : value -> fits.test(((String) value).codePointCount(0, ((String) value).length()));
         }
         if (constraint instanceof Email email && email.regexp().equals(".*")) {
             return value -> ((String) value).length() <= 64

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.PropertyValueBuffer;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.introspect.AnnotatedWithParams;
-import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.reflect.JavaClass;
@@ -20,12 +19,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an object once its fields are read: with its headers, with Kotlin's and Lombok's defaults, and with zero for what is ignored. */
+/** Makes an object once its fields are read: with Kotlin's and Lombok's defaults, and with zero for what is ignored. */
 final class ConstructorCall extends ValueInstantiator.Delegating {
     private static final long serialVersionUID = 1;
 
@@ -34,14 +32,13 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
     /** Null unless Jackson calls the constructor that Kotlin gave defaults to. */
     private final transient @Nullable PrimaryConstructor withDefaults;
 
-    private final int[] ignored;
-    private final int[] optional;
+    /** The parameters that are never read, and those that get their default or zero when they are missing. */
+    private final BitSet ignored = new BitSet();
+
+    private final BitSet optional = new BitSet();
 
     /** For each parameter, its property if that has a default. */
     private final transient @Nullable JavaProperty[] defaults;
-
-    /** For each parameter, its property if that is a header. */
-    private final transient @Nullable JavaProperty[] headers;
 
     ConstructorCall(ValueInstantiator jacksons, DeserializationConfig config, BeanDescription bean) {
         super(jacksons);
@@ -58,22 +55,18 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
                 : null;
 
         Set<String> ignoredNames = FieldTables.ignoredNames(config, bean);
-        BitSet ignoredParameters = new BitSet();
-        BitSet mayBeMissing = new BitSet();
+
         defaults = new JavaProperty[parameters.length];
-        headers = new JavaProperty[parameters.length];
+
         for (int i = 0; i < parameters.length; i++) {
             JavaProperty declared = JavaClass.propertyOf(parameters[i].getMember());
             defaults[i] = declared != null && declared.hasDefault() ? declared : null;
-            ignoredParameters.set(
+            ignored.set(
                     i,
                     owner.isDeclarative()
                             && (parameters[i].isIgnorable() || ignoredNames.contains(parameters[i].getName())));
-            headers[i] = declared != null && declared.header() != null ? declared : null;
-            mayBeMissing.set(i, defaults[i] != null || headers[i] != null);
+            optional.set(i, declared != null && (declared.hasDefault() || declared.header() != null));
         }
-        ignored = ignoredParameters.stream().toArray();
-        optional = mayBeMissing.stream().toArray();
     }
 
     @Override
@@ -87,25 +80,10 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
             DeserializationContext context, SettableBeanProperty[] parameters, PropertyValueBuffer values)
             throws IOException {
         BitSet defaulted = withDefaults == null ? null : new BitSet();
-        List<Issue> issues = optional.length == 0 ? List.of() : new ArrayList<>(0);
-        for (int index : optional) {
-            if (values.hasParameter(parameters[index])) {
-                continue;
+        for (int i = 0; i < parameters.length; i++) {
+            if (ignored.get(i) || (optional.get(i) && !values.hasParameter(parameters[i]))) {
+                leaveOut(parameters[i], i, values, defaulted, context);
             }
-            JavaProperty header = headers[index];
-            IncomingMessage message = MessageParser.messageOf(context);
-            Object value = header == null || message == null ? null : message.header(getValueClass(), header, issues);
-            if (value != null || (header != null && header.nullness().nullable())) {
-                values.assignParameter(parameters[index], value);
-            } else {
-                leaveOut(parameters[index], index, values, defaulted, context);
-            }
-        }
-        if (!issues.isEmpty()) {
-            throw new InvalidPayloadException(issues);
-        }
-        for (int index : ignored) {
-            leaveOut(parameters[index], index, values, defaulted, context);
         }
         Object[] arguments = values.getParameters(parameters);
         try {
@@ -145,7 +123,7 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
     }
 
     /** A constructor's {@code List.copyOf} throws without saying where the null was. */
-    private static void refuseNullElement(SettableBeanProperty[] parameters, Object[] arguments)
+    static void refuseNullElement(SettableBeanProperty[] parameters, Object[] arguments)
             throws InvalidPayloadException {
         for (int i = 0; i < arguments.length; i++) {
             int index = arguments[i] instanceof Collection<?> items ? new ArrayList<>(items).indexOf(null) : -1;

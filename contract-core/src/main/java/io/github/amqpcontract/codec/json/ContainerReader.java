@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.annotation.JacksonStdImpl;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.util.AccessPattern;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
@@ -27,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a map or a collection. It takes PHP's {@code []} for an empty map and, in a lenient schema, null for a required
  * one that is empty. It refuses a set that would take quadratic time to build.
+ *
+ * <p>It is marked as Jackson's own, or the reader of {@code Object} would use it for its maps before it is complete.
  */
+@JacksonStdImpl
 final class ContainerReader extends DelegatingDeserializer {
     private static final long serialVersionUID = 1;
 

@@ -1,18 +1,27 @@
 package io.github.amqpcontract.codec.json;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import io.github.amqpcontract.codec.model.FieldSpellings;
+import io.github.amqpcontract.codec.model.JacksonMappings;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that one kind of object takes, under every name that means them. Thread-safe. */
+/** The fields that one kind of object takes, under every name that means them. Immutable. */
 final class FieldTable {
     /** What happens at the end of an object that lacks the field. */
     enum WhenMissing {
@@ -20,22 +29,9 @@ final class FieldTable {
         REFUSE,
         /** The class may fill it in, so validation decides. It is named if the object fails anyway. */
         LEAVE_TO_CLASS,
-        /** It is read as null, which its reader makes an empty value. */
-        READ_NULL,
-        /** It is read from the default that its annotation states. */
-        READ_DEFAULT,
+        READ_STAND_IN,
         /** It is never taken from the body. */
-        READ_HEADER,
-        /** The same, but {@link ConstructorCall} can read the header, which is quicker. */
-        HEADER_FOR_CONSTRUCTOR;
-
-        boolean isHeader() {
-            return this == READ_HEADER || this == HEADER_FOR_CONSTRUCTOR;
-        }
-
-        boolean isWatched() {
-            return this != NOTHING && this != HEADER_FOR_CONSTRUCTOR;
-        }
+        READ_HEADER
     }
 
     /**
@@ -44,6 +40,8 @@ final class FieldTable {
      * @param name the name that Jackson reads it under
      * @param exactNames that name, its aliases, and the name that it is written under
      * @param path its name in an issue
+     * @param needsValue whether null is refused, unless the field's reader makes something of it
+     * @param standIn what is read if it is missing: its stated default, or a null that its reader makes an empty value
      */
     record Entry(
             int index,
@@ -51,51 +49,71 @@ final class FieldTable {
             List<String> exactNames,
             String path,
             WhenMissing whenMissing,
-            boolean refusesNull,
+            boolean needsValue,
             @Nullable SettableBeanProperty property,
             @Nullable JavaProperty declared,
-            @Nullable JsonNode statedDefault) {
+            @Nullable JsonNode standIn) {
         /** One that is only known by name. */
         static Entry named(int index, String name) {
             return new Entry(index, name, List.of(name), name, WhenMissing.NOTHING, false, null, null, null);
         }
 
-        boolean hasOtherNames() {
-            return exactNames.size() > 1;
+        @Nullable
+        Object read(JsonParser json, DeserializationContext context) throws IOException {
+            return Objects.requireNonNull(property).deserialize(json, context);
+        }
+
+        boolean refusesNull(DeserializationContext context) {
+            try {
+                return needsValue
+                        && property != null
+                        && property.getNullValueProvider().getNullValue(context) == null;
+            } catch (JsonMappingException refused) {
+                return true;
+            }
+        }
+
+        /** Whether leaving it out runs none of the user's code, and breaks none of their annotations. */
+        boolean isSimplyOptional() {
+            return declared != null
+                    && declared.mayBeAbsent()
+                    && !declared.hasDefault()
+                    && property != null
+                    && !property.isRequired()
+                    && property.getNullValueProvider() instanceof JsonDeserializer<?> reader
+                    && JacksonMappings.isJacksons(reader);
         }
     }
 
     final Class<?> owner;
-    final List<Entry> entries;
+    final Entry[] entries;
 
-    /** How many entries need something done when they are missing. */
-    final int watched;
+    /** Those that are written into the body, in their order. */
+    final List<Entry> written;
 
     private final Map<String, Entry> exact = new HashMap<>();
     private final Map<String, List<Entry>> byFoldedName = new HashMap<>();
     private final Set<String> otherNames;
-    private final Entry[] inOrder;
-
-    /** Written without a lock: whatever a thread sees at an index is an exact name of that entry. */
-    private final String[] recentNames;
 
     /**
-     * @param otherNames names that belong to the object though nothing reads them, and so stand for no other field
+     * @param written the names that the object is written with, in their order
+     * @param ignored further names that belong to the object though nothing reads them
      * @param respelled the entries that may be spelled in other ways
      */
-    FieldTable(Class<?> owner, List<Entry> entries, Set<String> otherNames, Predicate<Entry> respelled) {
+    FieldTable(
+            Class<?> owner,
+            List<Entry> entries,
+            List<String> written,
+            Set<String> ignored,
+            Predicate<Entry> respelled) {
         this.owner = owner;
-        this.entries = List.copyOf(entries);
-        this.otherNames = otherNames;
-        this.inOrder = entries.toArray(Entry[]::new);
-        this.recentNames = new String[entries.size()];
-        this.watched = (int) entries.stream()
-                .filter(entry -> entry.whenMissing().isWatched())
-                .count();
+        this.entries = entries.toArray(Entry[]::new);
+        otherNames = new HashSet<>(ignored);
+        otherNames.addAll(written);
         entries.forEach(entry -> exact.put(entry.name(), entry));
         for (Entry entry : entries) {
             entry.exactNames().forEach(name -> exact.putIfAbsent(name, entry));
-            if (respelled.test(entry) && !entry.whenMissing().isHeader()) {
+            if (respelled.test(entry) && entry.whenMissing() != WhenMissing.READ_HEADER) {
                 entry.exactNames().stream()
                         .map(FieldSpellings::fold)
                         .distinct()
@@ -104,28 +122,16 @@ final class FieldTable {
                                 .add(entry));
             }
         }
+        this.written = written.stream()
+                .flatMap(name -> Stream.ofNullable(exact.get(name))
+                        .filter(entry -> entry.path().equals(name)))
+                .filter(entry -> entry.whenMissing() != WhenMissing.READ_HEADER)
+                .toList();
     }
 
-    /** The table of a union, whose only field names its case. */
-    static FieldTable ofTag(Class<?> union, String tag) {
-        return new FieldTable(union, List.of(Entry.named(0, tag)), Set.of(), entry -> true);
-    }
-
-    /**
-     * As {@link #exact(String)}, but quick if the fields come in their usual order. The parser gives the same instance of a
-     * name each time, so that instance is remembered.
-     */
-    @SuppressWarnings("ReferenceEquality")
-    @Nullable
-    Entry exact(String name, int expected) {
-        if (expected < recentNames.length && recentNames[expected] == name) {
-            return inOrder[expected];
-        }
-        Entry entry = exact.get(name);
-        if (entry != null) {
-            recentNames[entry.index()] = name;
-        }
-        return entry;
+    /** What went wrong with a field's value, with that field in its path. */
+    JsonMappingException at(Entry entry, Throwable thrown) {
+        return JsonMappingException.wrapWithPath(thrown, owner, entry.name());
     }
 
     @Nullable

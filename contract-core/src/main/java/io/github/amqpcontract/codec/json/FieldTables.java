@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import io.github.amqpcontract.codec.json.FieldTable.Entry;
 import io.github.amqpcontract.codec.json.FieldTable.WhenMissing;
@@ -68,8 +69,6 @@ final class FieldTables {
         reader.creatorProperties().forEachRemaining(parameter -> settable.put(parameter.getName(), parameter));
         reader.properties().forEachRemaining(property -> settable.putIfAbsent(property.getName(), property));
         List<WrittenField> written = setup.writtenFields(type);
-        Set<String> otherNames = new HashSet<>(ignored);
-        written.forEach(field -> otherNames.add(field.name()));
 
         List<Entry> entries = new ArrayList<>();
         for (SettableBeanProperty property : inDeclaredOrder(settable.values())) {
@@ -94,17 +93,15 @@ final class FieldTables {
                     .flatMap(Function.identity())
                     .distinct()
                     .toList();
-            WhenMissing whenMissing = declared == null
-                    ? WhenMissing.NOTHING
-                    : whenMissing(property, declared, field, reader.getValueInstantiator() instanceof ConstructorCall);
+            WhenMissing whenMissing = declared == null ? WhenMissing.NOTHING : whenMissing(property, declared, field);
             // What may be absent is written by leaving it out, so a default there would replace a value that was sent.
             JsonNode stated = declared == null
                             || declared.mayBeAbsent()
                             || whenMissing == WhenMissing.NOTHING
-                            || whenMissing.isHeader()
+                            || whenMissing == WhenMissing.READ_HEADER
                     ? null
                     : StatedDefaults.of(setup.mappings(), property, declared);
-            boolean refusesNull = declared != null
+            boolean needsValue = declared != null
                     && !declared.mayBeAbsent()
                     && (declared.type().isPrimitive() || owner().isDeclarative());
             entries.add(new Entry(
@@ -112,11 +109,11 @@ final class FieldTables {
                     property.getName(),
                     names,
                     path,
-                    stated == null ? whenMissing : WhenMissing.READ_DEFAULT,
-                    refusesNull,
+                    stated == null ? whenMissing : WhenMissing.READ_STAND_IN,
+                    needsValue,
                     property,
                     declared,
-                    stated));
+                    stated == null && whenMissing == WhenMissing.READ_STAND_IN ? NullNode.getInstance() : stated));
         }
         if (unwrapping == null) {
             hoistedNames(written, new HashSet<>(Set.of(type)))
@@ -128,11 +125,12 @@ final class FieldTables {
         return new FieldTable(
                 type.getRawClass(),
                 entries,
-                otherNames,
+                written.stream().map(WrittenField::name).toList(),
+                ignored,
                 entry -> unwrapping == null
                         && (!takesAnyName
                                 || entry.whenMissing() == WhenMissing.REFUSE
-                                || entry.whenMissing() == WhenMissing.READ_DEFAULT));
+                                || (entry.standIn() != null && !entry.standIn().isNull())));
     }
 
     /** Stored messages of a Kotlin bean name a value class's property by its getter, as in {@code seat-0SUUUXw}. */
@@ -167,17 +165,17 @@ final class FieldTables {
     }
 
     private WhenMissing whenMissing(
-            SettableBeanProperty property, JavaProperty declared, Optional<WrittenField> written, boolean ourCall) {
+            SettableBeanProperty property, JavaProperty declared, Optional<WrittenField> written) {
         boolean parameter = property.getMember() instanceof AnnotatedParameter;
         if (declared.header() != null) {
-            return parameter && ourCall ? WhenMissing.HEADER_FOR_CONSTRUCTOR : WhenMissing.READ_HEADER;
+            return WhenMissing.READ_HEADER;
         }
         if ((declared.hasDefault() && (!parameter || owner().constructor() != null || owner().isKotlin()))
                 || declared.nullness().nullable()) {
             return WhenMissing.NOTHING;
         }
         if (JavaTypes.isOptional(declared.type())) {
-            return parameter ? WhenMissing.NOTHING : WhenMissing.READ_NULL;
+            return parameter ? WhenMissing.NOTHING : WhenMissing.READ_STAND_IN;
         }
         if (written.isEmpty() && !parameter) {
             return WhenMissing.NOTHING;
@@ -185,7 +183,7 @@ final class FieldTables {
         if (setup.lenient()
                 && (property.getType().isCollectionLikeType()
                         || property.getType().isMapLikeType())) {
-            return WhenMissing.READ_NULL;
+            return WhenMissing.READ_STAND_IN;
         }
         if (owner().isDeclarative()) {
             return WhenMissing.REFUSE;

@@ -138,14 +138,14 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
         }
         Object own = super.findDeserializer(annotated);
         ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
-        return unboxed == null ? own : new ValueClassReader(unboxed, true, null);
+        return unboxed == null ? own : unboxed.reader(true);
     }
 
     @Override
     public @Nullable Object findSerializer(Annotated annotated) {
         Object own = super.findSerializer(annotated);
         ValueClass unboxed = own == null ? unboxedAt(annotated) : null;
-        return unboxed == null ? own : new ValueClassWriter(unboxed, true, null);
+        return unboxed == null ? own : unboxed.writer(true);
     }
 
     private @Nullable ValueClass unboxedAt(Annotated annotated) {
@@ -187,7 +187,7 @@ final class JsonConventions extends JacksonAnnotationIntrospector {
         return property != null && property.header() != null;
     }
 
-    /** Takes the value that {@link FieldFilter} made from a header. */
+    /** Takes the value that {@link FieldReader} made from a header. */
     private static final class HeaderValue extends JsonDeserializer<Object> {
         @Override
         public @Nullable Object deserialize(JsonParser json, DeserializationContext context) throws IOException {

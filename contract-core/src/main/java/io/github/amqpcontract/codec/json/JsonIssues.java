@@ -93,7 +93,7 @@ public final class JsonIssues {
         return "cannot be read: " + IssueText.describe(cause);
     }
 
-    static String refusedBy(Class<?> type, Throwable thrown) {
+    public static String refusedBy(Class<?> type, Throwable thrown) {
         return "was refused by the constructor of " + type.getSimpleName() + ": " + IssueText.describe(thrown);
     }
 

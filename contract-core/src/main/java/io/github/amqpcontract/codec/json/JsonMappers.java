@@ -38,6 +38,8 @@ import java.util.stream.Stream;
 
 /** Jackson, set up to be strict. */
 public final class JsonMappers {
+    private static final int USUAL_NESTING = Limits.defaults().maxNesting();
+    private static final JsonFactory USUAL = newFactory(USUAL_NESTING, false);
     private static final Map<Integer, JsonFactory> BY_NESTING = new ConcurrentHashMap<>();
     private static final Map<Boolean, ObjectMapper> PLAIN = new ConcurrentHashMap<>();
 
@@ -55,9 +57,8 @@ public final class JsonMappers {
 
     /** Its parsers leave duplicate fields to a {@link MessageParser}. */
     public static JsonFactory factory(Limits limits) {
-        JsonFactory known = BY_NESTING.get(limits.maxNesting());
-        return known != null
-                ? known
+        return limits.maxNesting() == USUAL_NESTING
+                ? USUAL
                 : BY_NESTING.computeIfAbsent(limits.maxNesting(), nesting -> newFactory(nesting, false));
     }
 
@@ -80,7 +81,7 @@ public final class JsonMappers {
         AtomicReference<ObjectMapper> built = new AtomicReference<>();
         Supplier<ObjectMapper> self = () -> Objects.requireNonNull(built.get());
         boolean hasKotlinModule = modules.stream().map(Module::getTypeId).anyMatch(JacksonMappings::isKotlinModule);
-        ObjectMapper mapper = JsonMapper.builder(newFactory(Limits.defaults().maxNesting(), true))
+        ObjectMapper mapper = JsonMapper.builder(newFactory(USUAL_NESTING, true))
                 .annotationIntrospector(new JsonConventions(
                         type -> !modules.isEmpty() && new JacksonMappings(self.get()).hasSerializerFromModule(type),
                         property -> new JacksonMappings(self.get()).unboxedIn(property)))

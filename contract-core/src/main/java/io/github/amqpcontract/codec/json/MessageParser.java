@@ -3,15 +3,21 @@ package io.github.amqpcontract.codec.json;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationContext;
+import io.github.amqpcontract.ValidationError.Issue;
 import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.reflect.JavaProperty;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,20 +25,41 @@ import org.jspecify.annotations.Nullable;
  * for each object. For one thread.
  */
 public final class MessageParser extends JsonParserDelegate {
+    /** What reading an object may ask about the message as a whole. */
+    @FunctionalInterface
+    public interface IncomingMessage {
+        /** The value of a {@code @Header} property; null if it is absent, or after adding an issue. */
+        @Nullable
+        Object header(Class<?> owner, JavaProperty property, List<Issue> issues);
+    }
+
     /** Up to this many names of one object are compared one by one. */
     private static final int FEW = 24;
 
     private final IncomingMessage message;
 
-    /** The names so far of all open objects, and for each of those where its own begin. */
-    private String[] names = new String[16];
+    /** The names so far of all open objects, and where those of the innermost begin. */
+    private String[] names = {};
 
-    private int[] starts = new int[4];
     private int count;
-    private int level = -1;
+    private int start;
 
-    /** The names of the open objects that have more than a few, by level. */
+    /** The {@code start} of each object further out. */
+    private int[] outer = new int[4];
+
+    private int outerCount;
+
+    /** The names of the open objects that have more than a few, by their {@code start}. */
     private @Nullable Map<Integer, Set<String>> many;
+
+    /** The context that the message is read in. A deserializer of the user's may read a part in another. */
+    private @Nullable DeserializationContext context;
+
+    /** Whether the current token is one that no field has claimed, and that has not been followed. */
+    private boolean unclaimed;
+
+    /** Whether the object whose fields are being claimed lacks one that it cannot simply do without. */
+    boolean lacksField;
 
     public MessageParser(JsonParser body, IncomingMessage message) {
         super(body);
@@ -44,54 +71,135 @@ public final class MessageParser extends JsonParserDelegate {
         return context.getParser() instanceof MessageParser parser ? parser.message : null;
     }
 
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+        JsonToken token = delegate.nextToken();
+        follow(token);
+        return token;
+    }
+
+    @Override
+    public boolean nextFieldName(SerializableString expected) throws IOException {
+        boolean found = delegate.nextFieldName(expected);
+        follow(delegate.currentToken());
+        return found;
+    }
+
     /** For reading the current token only. Moving on must go through this parser. */
     JsonParser body() {
         return delegate;
     }
 
-    @Override
-    public @Nullable JsonToken nextToken() throws IOException {
-        JsonToken token = delegate.nextToken();
-        if (token == JsonToken.FIELD_NAME) {
-            String name = delegate.currentName();
-            if (!add(name)) {
-                throw new JsonParseException(delegate, "Duplicate field " + IssueText.quote(name));
-            }
-        } else if (token == JsonToken.START_OBJECT) {
-            if (++level == starts.length) {
-                starts = Arrays.copyOf(starts, level * 2);
-            }
-            starts[level] = count;
-        } else if (token == JsonToken.END_OBJECT) {
-            if (many != null) {
-                many.remove(level);
-            }
-            count = starts[level--];
-        }
-        return token;
+    DeserializationContext context() {
+        return Objects.requireNonNull(context);
     }
 
-    private boolean add(String name) {
-        int start = starts[level];
-        if (count - start == FEW) {
-            if (many == null) {
-                many = new HashMap<>();
-            }
-            return many.computeIfAbsent(
-                            level, unused -> new HashSet<>(Arrays.asList(names).subList(start, count)))
-                    .add(name);
+    /**
+     * Whether the fields of the current object can be claimed. That is a quicker way through them, for a reader that asks
+     * for each name once, and so cannot take one twice. It ends with {@link #claimEnd} or {@link #endClaims}.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    boolean startClaims(FieldTable fields, DeserializationContext reading) {
+        if (context == null) {
+            context = reading;
         }
-        int hash = name.hashCode();
+        JsonToken token = delegate.currentToken();
+        boolean afterTag = token == JsonToken.FIELD_NAME && count - start == 2 && fields.exact(names[start]) == null;
+        unclaimed = afterTag && context == reading;
+        count -= unclaimed ? 1 : 0;
+        return unclaimed || (token == JsonToken.START_OBJECT && context == reading);
+    }
+
+    /** Moves to the field of this name if it comes next. Jackson compares the text as it stands, with no look-up. */
+    boolean claim(SerializableString name) throws IOException {
+        boolean found = unclaimed
+                ? delegate.hasToken(JsonToken.FIELD_NAME) && name.getValue().equals(delegate.currentName())
+                : delegate.nextFieldName(name);
+        unclaimed = !found;
+        return found;
+    }
+
+    /** Makes every further claim on this object fail. The current token must be a single value. */
+    void stopClaiming() {
+        unclaimed = true;
+    }
+
+    /** Moves to the end of the object, if that comes next and no field is lacking. */
+    boolean claimEnd() throws IOException {
+        JsonToken token = unclaimed ? delegate.currentToken() : delegate.nextToken();
+        unclaimed = token != JsonToken.END_OBJECT || lacksField;
+        if (!unclaimed) {
+            leaveObject();
+        }
+        return !unclaimed;
+    }
+
+    /** Goes on as if the claimed fields had been read as usual, and stands on the next field or the end. */
+    void endClaims(Supplier<List<String>> claimed) throws IOException {
+        boolean advance = !unclaimed || delegate.hasToken(JsonToken.VALUE_NULL);
+        unclaimed = false;
+        JsonToken token = advance ? delegate.nextToken() : delegate.currentToken();
+        for (String name : token == JsonToken.FIELD_NAME ? claimed.get() : List.<String>of()) {
+            add(name);
+        }
+        follow(token);
+    }
+
+    private void follow(@Nullable JsonToken token) throws IOException {
+        if (token == JsonToken.FIELD_NAME) {
+            add(delegate.currentName());
+        } else if (token == JsonToken.START_OBJECT) {
+            if (outerCount == outer.length) {
+                outer = Arrays.copyOf(outer, outerCount * 2);
+            }
+            outer[outerCount++] = start;
+
+            start = count;
+
+        } else if (token == JsonToken.END_OBJECT) {
+            leaveObject();
+        }
+    }
+
+    private void leaveObject() {
+        if (many != null) {
+            many.remove(start);
+        }
+        count = start;
+
+        start = outer[--outerCount];
+    }
+
+    private void add(String name) throws JsonParseException {
+
+        boolean few = count - start < FEW;
+        if (few ? isAmongFew(name) : !addToMany(name)) {
+            throw new JsonParseException(delegate, "Duplicate field " + IssueText.quote(name));
+        }
+        if (few) {
+            if (count == names.length) {
+                names = Arrays.copyOf(names, count * 2 + 4);
+            }
+            names[count++] = name;
+        }
+    }
+
+    private boolean isAmongFew(String name) {
         for (int i = start; i < count; i++) {
-            if (names[i].hashCode() == hash && names[i].equals(name)) {
-                return false;
+            if (names[i].hashCode() == name.hashCode() && names[i].equals(name)) {
+                return true;
             }
         }
-        if (count == names.length) {
-            names = Arrays.copyOf(names, count * 2);
+        return false;
+    }
+
+    private boolean addToMany(String name) {
+        if (many == null) {
+            many = new HashMap<>();
         }
-        names[count++] = name;
-        return true;
+        return many.computeIfAbsent(
+                        start, unused -> new HashSet<>(Arrays.asList(names).subList(start, count)))
+                .add(name);
     }
 
     @Override

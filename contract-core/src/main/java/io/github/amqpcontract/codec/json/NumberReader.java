@@ -111,11 +111,9 @@ final class NumberReader extends DelegatingDeserializer {
     @Override
     public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
         try {
-            if (json.hasToken(JsonToken.VALUE_NUMBER_INT) && (type == int.class || type == long.class)) {
-                return type == int.class ? (Object) json.getIntValue() : (Object) json.getLongValue();
-            }
+
             Object value = type == BigDecimal.class && json.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
-                    ? json.getDecimalValue()
+                    ? decimal(json)
                     : _delegatee.deserialize(type.isArray() ? new Elements(json) : respelled(json), context);
             // Checked here as well as in validation, because a constructor may compute with it first.
             if (value instanceof BigDecimal decimal && ValueLimits.isHuge(decimal)) {
@@ -125,6 +123,13 @@ final class NumberReader extends DelegatingDeserializer {
         } catch (NumberFormatException e) {
             throw new InvalidPayloadException("", ValueLimits.HUGE);
         }
+    }
+
+    /** Jackson would make a string of the digits first. */
+    private static BigDecimal decimal(JsonParser json) throws IOException {
+        return json instanceof MessageParser
+                ? new BigDecimal(json.getTextCharacters(), json.getTextOffset(), json.getTextLength())
+                : json.getDecimalValue();
     }
 
     private JsonParser respelled(JsonParser json) throws IOException {

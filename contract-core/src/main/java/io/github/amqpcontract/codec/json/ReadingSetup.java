@@ -91,7 +91,7 @@ final class ReadingSetup extends BeanDeserializerModifier {
             JavaType type = build == null ? bean.getType() : config.constructType(build.getReturnType());
             return object.getValueInstantiator().canCreateUsingDelegate() || JavaTypes.isJdk(type.getRawClass())
                     ? reader
-                    : new FilteredObjectReader(reader, new FieldTables(this, config, bean, type), null);
+                    : new ObjectBinding(reader, new FieldTables(this, config, bean, type), null);
         }
         // Jackson describes Integer, Long and Boolean as their primitives.
         Class<?> type = bean.getBeanClass().isPrimitive() && reader.handledType() != null

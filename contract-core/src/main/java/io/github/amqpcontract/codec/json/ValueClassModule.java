@@ -23,14 +23,14 @@ final class ValueClassModule extends SimpleModule {
 
     @Override
     public void setupModule(SetupContext context) {
-        context.addSerializers(writers(type -> new ValueClassWriter(type, false, null)));
-        context.addKeySerializers(writers(ValueClassWriter::ofKeys));
-        context.addKeyDeserializers((type, config, bean) -> ifValueClass(type, ValueClassReader::ofKeys));
+        context.addSerializers(writers(type -> type.writer(false)));
+        context.addKeySerializers(writers(ValueClass::keyWriter));
+        context.addKeyDeserializers((type, config, bean) -> ifValueClass(type, ValueClass::keyReader));
         context.addDeserializers(new Deserializers.Base() {
             @Override
             public @Nullable JsonDeserializer<?> findBeanDeserializer(
                     JavaType type, DeserializationConfig config, BeanDescription bean) {
-                return ifValueClass(type, found -> new ValueClassReader(found, false, null));
+                return ifValueClass(type, found -> found.reader(false));
             }
         });
     }

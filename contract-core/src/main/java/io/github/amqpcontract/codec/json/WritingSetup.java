@@ -2,10 +2,12 @@ package io.github.amqpcontract.codec.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
@@ -37,6 +39,15 @@ final class WritingSetup extends BeanSerializerModifier {
             }
         }
         return kept;
+    }
+
+    @Override
+    public JsonSerializer<?> modifySerializer(
+            SerializationConfig config, BeanDescription bean, JsonSerializer<?> writer) {
+        // Before Jackson 2.19, an any-getter is not among the properties.
+        return writer.getClass() == BeanSerializer.class && bean.findAnyGetter() == null
+                ? new CompiledSerializer((BeanSerializer) writer)
+                : writer;
     }
 
     private static final class NullKeepingWriter extends BeanPropertyWriter {

@@ -37,6 +37,7 @@ import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.databind.ser.Serializers;
 import com.fasterxml.jackson.databind.ser.std.StdKeySerializers;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
+import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.codec.issue.IssueText;
 import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
@@ -44,7 +45,6 @@ import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -82,18 +82,6 @@ public final class JacksonMappings {
             Set.of(Byte.class, Float.class, Double.class, BigDecimal.class, byte[].class, URL.class);
 
     private static final String KOTLIN_MODULE = "com.fasterxml.jackson.module.kotlin.KotlinModule";
-
-    /** Makes what Jackson's readers and writers need beside them for one message. Thread-safe. */
-    public record Contexts(ObjectMapper mapper) {
-        public DeserializationContext reading(JsonParser json) {
-            return ((DefaultDeserializationContext) mapper.getDeserializationContext())
-                    .createInstance(mapper.getDeserializationConfig(), json, null);
-        }
-
-        public SerializerProvider writing() {
-            return mapper.getSerializerProviderInstance();
-        }
-    }
 
     private final ObjectMapper mapper;
     private final SerializationConfig config;
@@ -162,6 +150,11 @@ public final class JacksonMappings {
                                 (Enum<?>[]) type.getRawClass().getEnumConstants());
     }
 
+    /** What one of Jackson's readers needs beside it to read from this parser. */
+    DeserializationContext context(JsonParser json) {
+        return ((DefaultDeserializationContext) reading).createInstance(reading.getConfig(), json, null);
+    }
+
     /** Null if Jackson cannot make one; the cause may lie in a type further in. */
     @Nullable
     JsonDeserializer<?> deserializer(JavaType type) {
@@ -172,41 +165,18 @@ public final class JacksonMappings {
         }
     }
 
-    /** What reads a type at a property that has no annotations. */
-    public JsonDeserializer<?> reader(JavaType type) throws JsonMappingException {
-        return reading.findContextualValueDeserializer(type, null);
-    }
-
-    /** The name in JSON of each parameter. Null unless Jackson reads the type through this constructor alone. */
-    public @Nullable List<String> parameterNames(JavaType type, Constructor<?> constructor) {
-        if (!(deserializer(type) instanceof BeanDeserializerBase bean)) {
-            return null;
-        }
-        ValueInstantiator creator = bean.getValueInstantiator();
-        AnnotatedMember called =
-                creator.canCreateFromObjectWith() ? creator.getWithArgsCreator() : creator.getDefaultCreator();
-        List<SettableBeanProperty> parameters = creator.canCreateFromObjectWith()
-                ? List.of(creator.getFromObjectArguments(reading.getConfig()))
-                : List.of();
-        boolean alone = called != null
-                && constructor.equals(called.getMember())
-                && !creator.canCreateUsingDelegate()
-                && bean.getPropertyCount() == parameters.size()
-                && parameters.stream().noneMatch(SettableBeanProperty::isIgnorable);
-        return alone ? parameters.stream().map(SettableBeanProperty::getName).toList() : null;
-    }
-
     /** Jackson's own deserializer, or the user's, without the readers that we put around it. */
     private static JsonDeserializer<?> unwrapped(JsonDeserializer<?> reader) {
         return reader instanceof DelegatingDeserializer && isOurs(reader) ? unwrapped(reader.getDelegatee()) : reader;
     }
 
     private static boolean isOurs(Object reader) {
-        String codec = JacksonMappings.class.getPackageName().replaceFirst("model$", "");
-        return reader.getClass().getName().startsWith(codec);
+        String root = Schema.class.getPackageName();
+        String name = reader.getClass().getName();
+        return name.startsWith(root + ".codec.") || name.startsWith(root + ".kotlin.types.");
     }
 
-    /** Whether a deserializer, of values or of keys, is not one of the user's. */
+    /** Whether a serializer or a deserializer is not one of the user's. */
     public static boolean isJacksons(Object reader) {
         return JavaTypes.isJacksons(reader.getClass()) || isOurs(reader);
     }

@@ -32,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the shapes of the objects in one type, each once. The {@link TypeExaminer} does their values. */
@@ -181,7 +180,7 @@ final class ObjectExaminer {
         TypeUse value = unboxed == null
                 ? types.property(accessor.getType(), nullness, inside)
                 : valueClasses.use(unboxed, nullness.nullable(), inside);
-        Predicate<Object> quickCheck = quickCheck(owner, name);
+
         // A getter with nothing behind it is written, but no reader asks for it.
         boolean stored =
                 declared != null && declared.field() != null && (owner.hasBuilder() || isParameter(raw, declared));
@@ -204,10 +203,7 @@ final class ObjectExaminer {
                 field.unwrapped(),
                 mapper.getSerializationConfig().getAnnotationIntrospector().findPropertyDescription(accessor),
                 read && promised,
-                value.mayBeAbsent() && (!leftOut || hasDefault),
-                unboxed == null
-                        ? quickCheck
-                        : instance -> quickCheck.test(Objects.requireNonNull(unboxed.unbox(instance))));
+                value.mayBeAbsent() && (!leftOut || hasDefault));
     }
 
     private ObjectProperty inner(ObjectShape owner, JavaProperty component, Place place) {
@@ -218,7 +214,7 @@ final class ObjectExaminer {
         String name = component.name();
         Place inside = new Place(owner.rawClass().getSimpleName() + "." + name, false, place.reading(), null);
         TypeUse value = types.property(type, component.nullness(), inside);
-        return ObjectProperty.inner(component, value, accessor, null, quickCheck(owner, name));
+        return ObjectProperty.inner(component, value, accessor, null);
     }
 
     /** One with no default fails the round trip, and is reported there. */
@@ -244,10 +240,5 @@ final class ObjectExaminer {
                 member instanceof Method getter
                         ? getter.getAnnotatedReturnType()
                         : ((Field) member).getAnnotatedType());
-    }
-
-    private static Predicate<Object> quickCheck(ObjectShape owner, String name) {
-        DeclaredConstraints constraints = owner.constraints();
-        return constraints == null ? value -> true : constraints.quickCheck(name);
     }
 }

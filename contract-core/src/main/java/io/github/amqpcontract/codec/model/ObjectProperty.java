@@ -8,7 +8,6 @@ import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param statedDefault what its {@code @JsonProperty} calls its default
  * @param required whether the exported schema promises it, so that a reader may count on it
  * @param writesNull whether an absent value may be written as null rather than left out
- * @param surelyValid true for a value that is known to meet the constraints without asking the validator
  */
 public record ObjectProperty(
         String name,
@@ -35,8 +33,7 @@ public record ObjectProperty(
         @Nullable JsonUnwrapped unwrapped,
         @Nullable String description,
         boolean required,
-        boolean writesNull,
-        Predicate<Object> surelyValid) {
+        boolean writesNull) {
 
     /** Where it travels. */
     public enum Role {
@@ -48,27 +45,10 @@ public record ObjectProperty(
         INNER
     }
 
-    static ObjectProperty inner(
-            JavaProperty declared,
-            TypeUse value,
-            Method accessor,
-            @Nullable ValueClass unboxed,
-            Predicate<Object> surelyValid) {
+    static ObjectProperty inner(JavaProperty declared, TypeUse value, Method accessor, @Nullable ValueClass unboxed) {
         String name = declared.name();
         return new ObjectProperty(
-                name,
-                name,
-                Role.INNER,
-                value,
-                accessor,
-                declared,
-                unboxed,
-                null,
-                null,
-                null,
-                false,
-                false,
-                surelyValid);
+                name, name, Role.INNER, value, accessor, declared, unboxed, null, null, null, false, false);
     }
 
     /** Its name in an issue; empty if it has no level of its own in the JSON. */

@@ -6,7 +6,10 @@ import io.github.amqpcontract.codec.constraint.DeclaredConstraints;
 import io.github.amqpcontract.codec.constraint.HibernateValidation;
 import io.github.amqpcontract.codec.reflect.ValueClass;
 import jakarta.validation.metadata.ElementDescriptor;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,9 @@ public final class ObjectShape implements ValueShape {
     private List<ObjectProperty> checked = List.of();
     private List<ObjectProperty> written = List.of();
     private @Nullable Wrapped wrapped;
+
+    /** Made for the first payload. Set without a lock: its fields are final, and a race at worst makes it twice. */
+    private @Nullable CompiledCheck compiledCheck;
 
     ObjectShape(
             JavaType type,
@@ -62,6 +68,23 @@ public final class ObjectShape implements ValueShape {
     /** Null if it is only described for the exported schema, while its inside is its own deserializer's business. */
     public @Nullable DeclaredConstraints constraints() {
         return constraints;
+    }
+
+    /** Only for a shape that has {@link #constraints}. */
+    public CompiledCheck compiledCheck() {
+        CompiledCheck known = compiledCheck;
+        return known != null ? known : Objects.requireNonNull(compiledCheck(new HashSet<>()));
+    }
+
+    /** Null if it has no constraints to check, or is among the shapes that are being compiled. */
+    @Nullable
+    CompiledCheck compiledCheck(Set<ObjectShape> open) {
+        CompiledCheck known = compiledCheck;
+        if (known == null && constraints != null && open.add(this)) {
+            known = new CompiledCheck(this, constraints, open);
+            compiledCheck = known;
+        }
+        return known;
     }
 
     /** Whether it is written as one of its values, so that it adds no level to the JSON. */

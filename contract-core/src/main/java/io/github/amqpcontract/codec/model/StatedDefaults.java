@@ -79,7 +79,7 @@ public final class StatedDefaults {
         if (property != null && stated != null) {
             try (JsonParser json = stated.traverse(mappings.mapper())) {
                 json.nextToken();
-                property.deserialize(json, new JacksonMappings.Contexts(mappings.mapper()).reading(json));
+                property.deserialize(json, mappings.context(json));
             }
         }
     }

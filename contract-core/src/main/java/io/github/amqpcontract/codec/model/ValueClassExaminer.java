@@ -50,7 +50,7 @@ final class ValueClassExaminer {
         }
         ObjectShape shape = new ObjectShape(declared, constraints, true, place.isCustom(), type);
         shape.complete(
-                List.of(ObjectProperty.inner(held, content, type.accessor(), held.unboxed(), value -> true)),
+                List.of(ObjectProperty.inner(held, content, type.accessor(), held.unboxed())),
                 List.of(),
                 new ObjectShape.Wrapped(held.name(), content));
         return new TypeUse(declared, shape, nullable, null);

@@ -90,7 +90,8 @@ final class WireForms {
         if (serializer == null) {
             return WireForm.ANYTHING;
         }
-        if (!JavaTypes.isJacksons(serializer.getClass())) {
+        boolean ownBeanWriter = serializer instanceof BeanSerializer && JacksonMappings.isJacksons(serializer);
+        if (!JavaTypes.isJacksons(serializer.getClass()) && !ownBeanWriter) {
             return new WireForm(declaredType(type, serializer), "", "");
         }
         if (raw.isEnum()) {

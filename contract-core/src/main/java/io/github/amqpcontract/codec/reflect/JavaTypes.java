@@ -1,10 +1,14 @@
 package io.github.amqpcontract.codec.reflect;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -48,6 +52,11 @@ public final class JavaTypes {
             home.addOpens(name, HibernateValidator.class.getModule());
         }
         return true;
+    }
+
+    /** Lends our access to a member to contract-kotlin, to which users do not open their packages. */
+    public static void makeAccessible(AccessibleObject member) {
+        member.trySetAccessible();
     }
 
     public static Class<?> boxed(Class<?> type) {
@@ -144,6 +153,14 @@ public final class JavaTypes {
                         && !Modifier.isTransient(field.getModifiers()))
                 .forEach(fields::add);
         return fields;
+    }
+
+    /** Reads a field or calls a getter that has been made accessible. It takes and gives an {@code Object}. */
+    public static MethodHandle getter(AccessibleObject accessor) throws IllegalAccessException {
+        MethodHandle get = accessor instanceof Method method
+                ? MethodHandles.lookup().unreflect(method)
+                : MethodHandles.lookup().unreflectGetter((Field) accessor);
+        return get.asType(MethodType.genericMethodType(1));
     }
 
     public static @Nullable Object read(Field field, @Nullable Object owner) {

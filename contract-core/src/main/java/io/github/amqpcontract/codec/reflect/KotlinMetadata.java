@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the Kotlin compiler recorded about a class in its {@code kotlin.Metadata} annotation, the only place where
@@ -17,7 +18,8 @@ public record KotlinMetadata(
         Optional<List<Declared>> parameters,
         Map<String, Declared> properties,
         List<String> sealedCases,
-        boolean singleton) {
+        boolean singleton,
+        @Nullable ValueClass valueClass) {
     /**
      * A constructor's parameter or a property.
      *
@@ -37,7 +39,8 @@ public record KotlinMetadata(
         private static final long serialVersionUID = 1;
 
         MissingModuleError(Class<?> type) {
-            super(type.getSimpleName() + " is a Kotlin class. Add the dependency io.github.amqpcontract:contract-kotlin.");
+            super(type.getSimpleName()
+                    + " is a Kotlin class. Add the dependency io.github.amqpcontract:contract-kotlin.");
         }
     }
 
@@ -62,7 +65,7 @@ public record KotlinMetadata(
         return OF_CLASS.get(type);
     }
 
-    static boolean isOn(Class<?> type) {
+    private static boolean isOn(Class<?> type) {
         return Stream.of(type.getDeclaredAnnotations())
                 .anyMatch(annotation -> annotation.annotationType().getName().equals("kotlin.Metadata"));
     }

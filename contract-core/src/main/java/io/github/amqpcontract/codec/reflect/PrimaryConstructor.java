@@ -172,11 +172,11 @@ public record PrimaryConstructor(
         if (defaulted.isEmpty() || withDefaults == null) {
             return constructor.newInstance(arguments);
         }
-        int[] masks = new int[masks(arguments.length)];
-        defaulted.stream().forEach(index -> masks[index / Integer.SIZE] |= 1 << (index % Integer.SIZE));
-        @Nullable Object[] all = Arrays.copyOf(arguments, arguments.length + masks.length + 1);
-        for (int i = 0; i < masks.length; i++) {
-            all[arguments.length + i] = masks[i];
+        int masks = masks(arguments.length);
+        long[] bits = Arrays.copyOf(defaulted.toLongArray(), masks);
+        @Nullable Object[] all = Arrays.copyOf(arguments, arguments.length + masks + 1);
+        for (int i = 0; i < masks; i++) {
+            all[arguments.length + i] = (int) (bits[i / 2] >>> (i % 2 * Integer.SIZE));
         }
         return withDefaults.newInstance(all);
     }

@@ -23,12 +23,14 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.hibernate.validator.constraints.CodePointLength;
 
 class QuickChecksTest {
     record Texts(
@@ -40,6 +42,8 @@ class QuickChecksTest {
             String d,
 
             @Email String e) {}
+
+    record Counted(@CodePointLength(min = 1, max = 2) String a) {}
 
     record Wholes(
             @Positive long a,
@@ -77,7 +81,8 @@ class QuickChecksTest {
 
     private static final Map<Class<?>, DeclaredConstraints> CONSTRAINTS = Map.of(
             Texts.class, new DeclaredConstraints(Texts.class),
-            Wholes.class, new DeclaredConstraints(Wholes.class),
+            Counted.class, new DeclaredConstraints(Counted.class),
+ Wholes.class, new DeclaredConstraints(Wholes.class),
             Reals.class, new DeclaredConstraints(Reals.class),
             Decimals.class, new DeclaredConstraints(Decimals.class),
             Containers.class, new DeclaredConstraints(Containers.class));
@@ -85,14 +90,16 @@ class QuickChecksTest {
     @Example
     void commonConstraintsNeedNoValidator() {
         assertThat(CONSTRAINTS.values()).noneMatch(DeclaredConstraints::needValidator);
-        DeclaredConstraints texts = CONSTRAINTS.get(Texts.class);
-        assertThat(texts.quickCheck("a").test("a")).isTrue();
-        assertThat(texts.quickCheck("e").test("ann.lee+shop@mail.example.org")).isTrue();
+
+        assertThat(quickCheck(Texts.class, "a").test("a")).isTrue();
+        assertThat(quickCheck(Texts.class, "e").test("ann.lee+shop@mail.example.org"))
+                .isTrue();
     }
 
     @Property(seed = "1", tries = 500)
     void textThatPassesQuicklyPassesTheValidator(@ForAll("texts") String s) throws Exception {
         compare(new Texts(s, s, s, s, s), false);
+ compare(new Counted(s + "😀"), true);
         compare(new Texts(s, s, s, s, s + "@a.b"), false);
         compare(new Texts(s, s, s, s, "a@" + s), false);
         compare(new Containers(List.of(s), Optional.of(s), Map.of(s, s), s.isEmpty(), s.isEmpty()), false);
@@ -109,14 +116,16 @@ class QuickChecksTest {
         }
     }
 
+    private static Predicate<Object> quickCheck(Class<?> type, String component) {
+        return CONSTRAINTS.get(type).quickChecks(component::equals).get(0).test();
+    }
+
     private static void compare(Record value, boolean exact) throws ReflectiveOperationException {
         List<String> broken = HibernateValidation.violations(value, false).stream()
                 .map(HibernateValidation.Violation::property)
                 .toList();
         for (RecordComponent component : value.getClass().getRecordComponents()) {
-            boolean quick = CONSTRAINTS
-                    .get(value.getClass())
-                    .quickCheck(component.getName())
+            boolean quick = quickCheck(value.getClass(), component.getName())
                     .test(component.getAccessor().invoke(value));
             if (quick || exact) {
                 assertThat(broken.contains(component.getName()))

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** {@code ./run matrix}: prints one line for each row, and exits 1 if any failed. */
 public final class Matrix {
     private static final String MODULES =
-            ":contract-bom,:contract-testkit,:contract-tools,:contract-processor,:contract-spring-boot-starter";
+            ":contract-bom,:contract-testkit,:contract-tools,:contract-kotlin,:contract-processor,:contract-spring-boot-starter";
     private static final Path LOGS = BuildFacts.MODULE.resolve("target/logs");
     private static final int LINES_OF_A_FAILURE = 60;
 

@@ -26,11 +26,11 @@ public final class KotlinClasses implements KotlinMetadata.Source {
         // Only the lenient reader takes the metadata of a compiler that is newer than itself.
         return KotlinClassMetadata.readLenient(type.getAnnotation(Metadata.class))
                         instanceof KotlinClassMetadata.Class metadata
-                ? Optional.of(describe(metadata.getKmClass()))
+                ? Optional.of(describe(metadata.getKmClass(), type))
                 : Optional.empty();
     }
 
-    private static KotlinMetadata describe(KmClass type) {
+    private static KotlinMetadata describe(KmClass type, Class<?> compiled) {
         Optional<List<Declared>> parameters = type.getConstructors().stream()
                 .filter(constructor -> !Attributes.isSecondary(constructor))
                 .findFirst()
@@ -42,7 +42,12 @@ public final class KotlinClasses implements KotlinMetadata.Source {
         List<String> cases = type.getSealedSubclasses().stream()
                 .map(KotlinClasses::binaryName)
                 .toList();
-        return new KotlinMetadata(parameters, properties, cases, Attributes.getKind(type) == ClassKind.OBJECT);
+        return new KotlinMetadata(
+                parameters,
+                properties,
+                cases,
+                Attributes.getKind(type) == ClassKind.OBJECT,
+                KotlinValueClass.describe(compiled));
     }
 
     private static Declared parameter(KmValueParameter parameter) {

@@ -1,4 +1,4 @@
-/** Tells the codec what only Kotlin's metadata says about a class. */
+/** Tells the codec what only Kotlin's metadata says about a class, and reads and writes value classes. */
 @NullMarked
 package io.github.amqpcontract.kotlin.types;
 

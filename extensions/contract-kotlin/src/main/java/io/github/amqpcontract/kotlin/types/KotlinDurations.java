@@ -1,4 +1,4 @@
-package io.github.amqpcontract.codec.reflect;
+package io.github.amqpcontract.kotlin.types;
 
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -21,11 +21,11 @@ final class KotlinDurations {
     }
 
     Duration toJava(Object bare) {
-        return Duration.parse(String.valueOf(ValueClass.call(toText, null, bare)));
+        return Duration.parse(String.valueOf(KotlinValueClass.call(toText, null, bare)));
     }
 
     Object fromJava(Duration duration) {
         String text = (duration.isNegative() ? "-" : "") + duration.abs();
-        return Objects.requireNonNull(ValueClass.call(fromText, companion, text));
+        return Objects.requireNonNull(KotlinValueClass.call(fromText, companion, text));
     }
 }

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.codec.json;
+package io.github.amqpcontract.kotlin.types;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanProperty;
@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.util.AccessPattern;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.codec.json.JsonIssues;
 import io.github.amqpcontract.codec.reflect.ValueClass;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;

@@ -1,4 +1,4 @@
-package io.github.amqpcontract.codec.json;
+package io.github.amqpcontract.kotlin.types;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.BeanProperty;

@@ -1,0 +1,139 @@
+package io.github.amqpcontract.codec.json;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import io.github.amqpcontract.codec.reflect.JavaTypes;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessibleObject;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes what Jackson's serializer of a class would, through one method handle that the JVM compiles as if it had been
+ * written for that class. The time that this saves over reflection pays for validation.
+ */
+final class CompiledSerializer extends BeanSerializer {
+    private static final long serialVersionUID = 1;
+    private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+    private static final MethodType WRITES =
+            methodType(void.class, Object.class, JsonGenerator.class, SerializerProvider.class);
+
+    /** Both are set without a lock. A race at worst compiles later, or twice. */
+    private transient int writes;
+
+    private transient volatile @Nullable MethodHandle fields;
+
+    CompiledSerializer(BeanSerializer jacksons) {
+        super(jacksons);
+    }
+
+    @Override
+    protected void serializeFields(Object bean, JsonGenerator json, SerializerProvider provider) throws IOException {
+        boolean early = writes < FieldReader.USES_BEFORE_COMPILING;
+        if (early || provider.getActiveView() != null || _props.length == 0) {
+            writes += early ? 1 : 0;
+            super.serializeFields(bean, json, provider);
+            return;
+        }
+        try {
+            MethodHandle known = fields;
+            if (known == null) {
+                known = inTurn(0, _props.length, provider);
+                fields = known;
+            }
+            known.invokeExact(bean, json, provider);
+        } catch (IOException | RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw JsonMappingException.from(json, e.getMessage(), e);
+        }
+    }
+
+    /** It joins halves, because a chain would take stack for each field at each level of nesting. */
+    private MethodHandle inTurn(int from, int to, SerializerProvider provider)
+            throws ReflectiveOperationException {
+        int middle = (from + to) / 2;
+        return middle == from
+                ? one(_props[from], provider)
+                : MethodHandles.foldArguments(inTurn(middle, to, provider), inTurn(from, middle, provider));
+    }
+
+    private MethodHandle one(BeanPropertyWriter property, SerializerProvider provider)
+            throws ReflectiveOperationException {
+        MethodHandle write = LOOKUP.findVirtual(BeanPropertyWriter.class, "serializeAsField", WRITES)
+                .bindTo(property);
+        Class<?> type = property.getType().getRawClass();
+        JsonSerializer<?> serializer =
+                property.getClass() == BeanPropertyWriter.class ? new Settings(property).serializer(provider) : null;
+        if (serializer != null) {
+            MethodHandle name = LOOKUP.findVirtual(
+                    JsonGenerator.class, "writeFieldName", methodType(void.class, SerializableString.class));
+            
+            // These take the value, and then the arguments of WRITES.
+            MethodHandle field = MethodHandles.dropArguments(
+                    MethodHandles.foldArguments(
+                            LOOKUP.findVirtual(JsonSerializer.class, "serialize", WRITES)
+                                    .bindTo(serializer),
+                            1,
+                            MethodHandles.insertArguments(name, 1, property.getSerializedName())),
+                    1,
+                    Object.class);
+            MethodHandle isUsual = LOOKUP.findStatic(
+                            CompiledSerializer.class, "isExactly", methodType(boolean.class, Class.class, Object.class))
+                    .bindTo(JavaTypes.boxed(type));
+            write = MethodHandles.foldArguments(
+                    MethodHandles.guardWithTest(isUsual, field, MethodHandles.dropArguments(write, 0, Object.class)),
+                    JavaTypes.getter((AccessibleObject) property.getMember().getMember()));
+        }
+        MethodHandle fail =
+                LOOKUP.bind(this, "fail", WRITES.insertParameterTypes(0, BeanPropertyWriter.class, Exception.class));
+        return MethodHandles.catchException(write, Exception.class, fail.bindTo(property));
+    }
+
+    static boolean isExactly(Class<?> type, @Nullable Object value) {
+        return value != null && value.getClass() == type;
+    }
+
+    void fail(
+            BeanPropertyWriter property, Exception thrown, Object bean, JsonGenerator json, SerializerProvider provider)
+            throws IOException {
+        wrapAndThrow(provider, thrown, bean, property.getName());
+    }
+
+    /** It extends Jackson's writer of a property only to see a protected field. */
+    private static final class Settings extends BeanPropertyWriter {
+        private static final long serialVersionUID = 1;
+
+        Settings(BeanPropertyWriter jacksons) {
+            super(jacksons);
+        }
+
+        /** What every value of the declared class goes straight to; null if there is more to decide. */
+        @Nullable
+        JsonSerializer<?> serializer(SerializerProvider provider) {
+            if (_suppressableValue != null
+                    || _typeSerializer != null
+                    || _nonTrivialBaseType != null
+                    || !_declaredType.isConcrete()) {
+                return null;
+            }
+            try {
+                return _serializer != null
+                        ? _serializer
+                        : provider.findPrimaryPropertySerializer(_declaredType.getRawClass(), this);
+            } catch (JsonMappingException onlyIfAValueComes) {
+                return null;
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.github.amqpcontract.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.github.amqpcontract.Encoded;
+import io.github.amqpcontract.Limits;
+import io.github.amqpcontract.Result;
+import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.codec.PlainPayloads.Item;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A class is read and written by compiled code once it has been used often, and nothing but the speed may show that. */
+class CompiledBindingsTest {
+    private static final int OFTEN = 250;
+    private static final Limits LIMITS = Limits.defaults();
+    private static final AtomicInteger CONSTRUCTED = new AtomicInteger();
+
+    record Counted(String name, Optional<String> note, List<String> tags) {
+        Counted {
+            CONSTRUCTED.incrementAndGet();
+            tags = List.copyOf(tags);
+        }
+    }
+
+    record Numbers(List<Long> values) {}
+
+    record Envelope(String json, long after) {
+        Envelope {
+            Schema.of(Numbers.class).decode(message(json)).getOrThrow();
+        }
+    }
+
+    record Moody(int count) {
+        public int getShare() {
+            return 10 / count;
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'name':'a','tags':[]}                     | 1 | Counted[name=a, note=Optional.empty, tags=[]]
+            {'name':'a','tags':[],'Note':'n'}          | 1 | Counted[name=a, note=Optional[n], tags=[]]
+            {'tags':[],'note':null,'name':'a'}         | 1 | Counted[name=a, note=Optional.empty, tags=[]]
+            {'name':'a','tags':[null]}                 | 1 | tags[0]: is required
+            {'name':null,'tags':5}                     | 0 | name: is required
+            {'name':'a'}                               | 0 | tags: is required
+            {'name':'a','tags':[5]}                    | 0 | tags[0]: must be text
+            {'name':'a','note':null,'note':'n'}        | 0 | Duplicate field
+            {'name':'a','tags':[],'name':'a'}          | 0 | Duplicate field
+            """)
+    void aRecordIsReadAlikeEveryTimeWithOneCallOfItsConstructor(String json, int calls, String outcome) {
+        Schema<Counted> schema = unused(Counted.class);
+        String first = schema.decode(message(json)).toString();
+        assertThat(first).contains(outcome);
+        for (int i = 0; i < OFTEN; i++) {
+            CONSTRUCTED.set(0);
+            assertThat(schema.decode(message(json))).hasToString(first);
+            assertThat(CONSTRUCTED).hasValue(calls);
+        }
+    }
+
+    @Test
+    void aSetterOrConstructorThatThrowsIsNamedAlikeEveryTime() {
+        Schema<ClassPayloads.Bean> beans = unused(ClassPayloads.Bean.class);
+        Schema<Item> items = unused(Item.class);
+        Encoded bean = message("{'sku':'a','count':7,'note':'n','built':{'holder':'a','cents':1},'made':[]}");
+        Encoded item = message("{'sku':'a','count':7,'cents':1,'gift':true,'grams':1}");
+        for (int i = 0; i < OFTEN; i++) {
+            assertThat(beans.decode(bean).toString()).contains("count: cannot be read: seven");
+            assertThat(items.decode(item).toString()).contains("refused by the constructor of Item: seven");
+        }
+    }
+
+    @Test
+    void aGetterThatThrowsIsNamedAlikeEveryTime() {
+        Schema<Moody> schema = unused(Moody.class);
+        for (int i = 0; i < OFTEN; i++) {
+            assertThat(schema.encode(new Moody(5), LIMITS).getOrThrow().body())
+                    .asString(UTF_8)
+                    .isEqualTo("{\"count\":5,\"share\":2}");
+            assertThat(schema.encode(new Moody(0), LIMITS).toString()).contains("share: cannot be written");
+        }
+    }
+
+    @Test
+    void aConstructorMayDecodeAnotherMessage() {
+        Schema<Envelope> schema = Schema.of(Envelope.class);
+        for (int i = 0; i < OFTEN; i++) {
+            Envelope envelope = new Envelope("{'values':[9,9]}", i);
+            assertThat(schema.decode(schema.encode(envelope, LIMITS).getOrThrow()))
+                    .isEqualTo(Result.ok(envelope));
+        }
+    }
+
+    @Test
+    void aModuleKeepsItsSayAboutAPlainRecord() {
+        Schema<Envelope> schema = Schema.of(Envelope.class)
+                .modules(new SimpleModule().addSerializer(long.class, ToStringSerializer.instance));
+        for (int i = 0; i < OFTEN; i++) {
+            Encoded message =
+                    schema.encode(new Envelope("{'values':[]}", i), LIMITS).getOrThrow();
+            assertThat(message.body()).asString(UTF_8).endsWith("\"after\":\"" + i + "\"}");
+            assertThat(schema.decode(message).getOrThrow().after()).isEqualTo(i);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1_500, 4_500, 70_000})
+    void bodiesOfEverySizeSurvive(int count) {
+        Numbers numbers = new Numbers(LongStream.range(0, count).boxed().toList());
+        Schema<Numbers> schema = Schema.of(Numbers.class);
+        assertThat(schema.decode(schema.encode(numbers, LIMITS).getOrThrow())
+                        .getOrThrow()
+                        .equals(numbers))
+                .isTrue();
+    }
+
+    /** A module of its own gives a schema bindings of its own. */
+    private static <T> Schema<T> unused(Class<T> type) {
+        return Schema.of(type).modules(new SimpleModule());
+    }
+
+    private static Encoded message(String json) {
+        return Encoded.builder("", "")
+                .body(json.replace('\'', '"').getBytes(UTF_8))
+                .build();
+    }
+}
