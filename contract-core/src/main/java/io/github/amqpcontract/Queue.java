@@ -113,7 +113,11 @@ public final class Queue implements Part {
     /** The broker deletes it, with its messages, when its last consumer goes. Classic queues only. */
     public Queue autoDelete() {
         return new Queue(
-                new Shape(name(), type(), shape.durable, true, isExisting(), shape.layout), arguments, retry, failures, replaced);
+                new Shape(name(), type(), shape.durable, true, isExisting(), shape.layout),
+                arguments,
+                retry,
+                failures,
+                replaced);
     }
 
     /**

@@ -36,7 +36,8 @@ final class ReplacementRules {
 
     private Optional<String> ofThePair(Queue queue, Queue old) {
         if (QueueTypes.isMissing(old) || old.name().isBlank()) {
-            return Optional.of(queue + " replaces a queue that is null or has no name. Declare the old queue above it.");
+            return Optional.of(
+                    queue + " replaces a queue that is null or has no name. Declare the old queue above it.");
         }
         String pair = queue + " replaces " + old;
         if (old.name().equals(queue.name())) {
@@ -47,12 +48,13 @@ final class ReplacementRules {
                     + " Remove replaces(), and subscribe the new one beside the old.");
         }
         if (queue.isPerInstance() || old.isPerInstance()) {
-            return Optional.of(
-                    pair + ", but a per-instance queue goes with its worker, and can change freely. Remove replaces().");
+            return Optional.of(pair
+                    + ", but a per-instance queue goes with its worker, and can change freely. Remove replaces().");
         }
         if (old.isAutoDelete()) {
-            return Optional.of(pair + ", but the broker deletes that, with its messages, as soon as its workers let go of"
-                    + " it. Remove replaces(): it goes by itself with its last worker.");
+            return Optional.of(
+                    pair + ", but the broker deletes that, with its messages, as soon as its workers let go of"
+                            + " it. Remove replaces(): it goes by itself with its last worker.");
         }
         if (!Text.isShort(Replacement.longestName(queue, old))) {
             return Optional.of(pair + ", and the two names together are too long to record that on the broker."

@@ -47,7 +47,8 @@ final class QueueEntrances {
 
     /** A command is for one queue, so that queue's name on the default exchange addresses it too. */
     void addDirect(Queue queue) {
-        Replacement.namesOf(queue).forEach(name -> add(intoQueue, queue.name(), new Step("", Topics.words(name), null)));
+        Replacement.namesOf(queue)
+                .forEach(name -> add(intoQueue, queue.name(), new Step("", Topics.words(name), null)));
     }
 
     /** The contract cannot know what comes to this queue. */

@@ -30,9 +30,7 @@ public final class SourceMatcher {
     public SourceMatcher(List<Source<?>> sources, List<Binding> bindings, Router router) {
         this.entrances = Lazy.of(() -> {
             QueueEntrances all = router.entrances();
-            sources.stream()
-                    .filter(Command.class::isInstance)
-                    .forEach(source -> all.addDirect(source.queue()));
+            sources.stream().filter(Command.class::isInstance).forEach(source -> all.addDirect(source.queue()));
             return all;
         });
         for (Source<?> source : sources) {

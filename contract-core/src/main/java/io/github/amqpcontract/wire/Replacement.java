@@ -72,7 +72,8 @@ public record Replacement(Topology topology, Queue queue, Queue old) {
     /** The commands and RPCs' requests that go straight to the queue. */
     public List<Command<?>> directCommands() {
         return topology.sources().stream()
-                .filter(source -> source instanceof Command<?> && source.bindings().isEmpty())
+                .filter(source ->
+                        source instanceof Command<?> && source.bindings().isEmpty())
                 .filter(source -> source.queue().equals(queue))
                 .<Command<?>>map(source -> (Command<?>) source)
                 .toList();
@@ -157,7 +158,8 @@ public record Replacement(Topology topology, Queue queue, Queue old) {
     private Stream<DelayLevels> oldDelays() {
         return directCommands().stream()
                 .flatMap(command -> command.longestDelay().stream())
-                .flatMap(longest -> DelayLevels.of(Command.of(old, Schema.bytes()).delayable(longest)).stream());
+                .flatMap(longest ->
+                        DelayLevels.of(Command.of(old, Schema.bytes()).delayable(longest)).stream());
     }
 
     private Queue declared(Queue given) {

@@ -71,9 +71,11 @@ public final class MigrationWatch {
         MigrationStep before = known.get();
         MigrationStep found = before == null ? record.step() : record.recordedAfter(before);
         if (declares && found == MigrationStep.RETIRED) {
-            // Without the record, an earlier release that declares the old queue would undo this for whoever starts next.
+            // Without the record, an earlier release that declares the old queue would undo this for whoever starts
+            // next.
             record.write(found)
-                    .ifPresent(refusal -> LOG.warn("Cannot record the step: {}", Text.printable(refusal.getReplyText())));
+                    .ifPresent(
+                            refusal -> LOG.warn("Cannot record the step: {}", Text.printable(refusal.getReplyText())));
         }
         known.updateAndGet(last -> last != null && last.isAtLeast(found) ? last : found);
         if (before != null && found != before) {
@@ -111,7 +113,10 @@ public final class MigrationWatch {
             lastConnection = null;
             if (!warned && !stopped && open != null && open.isOpen()) {
                 warned = true;
-                LOG.warn("Cannot follow how {}: {}", Text.printable(replacement.toString()), FailureCauses.describe(failure));
+                LOG.warn(
+                        "Cannot follow how {}: {}",
+                        Text.printable(replacement.toString()),
+                        FailureCauses.describe(failure));
             }
         } finally {
             if (again && !stopped) {

@@ -26,7 +26,8 @@ public record QueueLoad(long ready, long consumers, boolean isKnown) {
         for (Queue queue : queues) {
             List<AMQP.Queue.DeclareOk> answer = new ArrayList<>();
             boolean exists = calls.finds(
-                    queue.name(), channel -> QueueCounts.ask(channel, queue.name()).ifPresent(answer::add));
+                    queue.name(),
+                    channel -> QueueCounts.ask(channel, queue.name()).ifPresent(answer::add));
             known &= !exists || !answer.isEmpty();
             for (AMQP.Queue.DeclareOk counts : answer) {
                 ready += counts.getMessageCount();
@@ -74,7 +75,10 @@ public record QueueLoad(long ready, long consumers, boolean isKnown) {
         channel.setDefaultConsumer(consumer);
         channel.basicQos(1);
         String tag = channel.basicConsume(
-                queue.name(), false, Map.of(Replacement.REPLACED_BY, replacement.queue().name()), consumer);
+                queue.name(),
+                false,
+                Map.of(Replacement.REPLACED_BY, replacement.queue().name()),
+                consumer);
         AMQP.Queue.DeclareOk counts = channel.queueDeclarePassive(queue.name());
         channel.basicCancel(tag);
         return counts.getConsumerCount() > 0 && counts.getMessageCount() == 0 && !delivered.get();

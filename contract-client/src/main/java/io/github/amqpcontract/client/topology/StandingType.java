@@ -33,7 +33,8 @@ final class StandingType {
             Matcher theirs = VALUE.matcher(difference.theirs());
             String value = theirs.find() ? theirs.group(1) : null;
             if (difference.argument().equals(Arguments.QUEUE_TYPE)) {
-                return Optional.of(value == null ? QueueTypes.CLASSIC : value).filter(type -> !type.equals(queue.type()));
+                return Optional.of(value == null ? QueueTypes.CLASSIC : value)
+                        .filter(type -> !type.equals(queue.type()));
             }
             arguments.compute(difference.argument(), (name, ours) -> value == null ? null : typed(value));
             difference = calls.attempt(TopologyDeclarer.declaring(queue, arguments))

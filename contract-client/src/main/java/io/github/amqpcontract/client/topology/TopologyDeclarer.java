@@ -142,7 +142,10 @@ final class TopologyDeclarer {
         }
         for (Queue queue : replacement.oldQueues()) {
             if (!queue.isExisting()) {
-                declareAccepted(plan.topology(), queue, accepted -> plan.accepted().put(queue.name(), accepted))
+                declareAccepted(
+                                plan.topology(),
+                                queue,
+                                accepted -> plan.accepted().put(queue.name(), accepted))
                         .filter(refusal -> refusal.getReplyCode() != AMQP.PRECONDITION_FAILED)
                         .ifPresent(refusal -> refused(queue, refusal));
             }

@@ -110,7 +110,8 @@ final class QueueHandover implements MigrationWatch.Follower {
 
     /** The old queue's one channel, if it has had a delivery and so is no standby. */
     private EngineSnapshot.@Nullable Channel<ReceivedMessage> activeChannel() {
-        List<EngineSnapshot.Partition<ReceivedMessage>> partitions = old.snapshot().partitions();
+        List<EngineSnapshot.Partition<ReceivedMessage>> partitions =
+                old.snapshot().partitions();
         EngineSnapshot.Channel<ReceivedMessage> channel = partitions.get(0).channel();
         return partitions.size() == 1 && partitions.get(0).consuming() && channel != null && channel.lastTag() > 0
                 ? channel

@@ -57,7 +57,15 @@ public record QueuePlan(
             given.remove(Arguments.CONSUMER_PRIORITY);
         }
         return new QueuePlan(
-                old, handlers, ofOld, consumerTag, exclusive, argumentsFor(old, given), streamStart, checkpoint, onMissed);
+                old,
+                handlers,
+                ofOld,
+                consumerTag,
+                exclusive,
+                argumentsFor(old, given),
+                streamStart,
+                checkpoint,
+                onMissed);
     }
 
     /** The broker gives each partition to the worker that drew the highest number for it, so they spread with no coordinator. */

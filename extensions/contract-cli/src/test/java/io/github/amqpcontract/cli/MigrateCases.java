@@ -45,8 +45,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class MigrateCases extends MigrationBench {
     private static final Exchange BANK = Exchange.topic("bank");
-    private static final Event<Entry> DEBIT = Event.of(BANK, "debit", Entry.class).partitionedBy("account");
-    private static final Event<Entry> CREDIT = Event.of(BANK, "credit", Entry.class).partitionedBy("account");
+    private static final Event<Entry> DEBIT =
+            Event.of(BANK, "debit", Entry.class).partitionedBy("account");
+    private static final Event<Entry> CREDIT =
+            Event.of(BANK, "credit", Entry.class).partitionedBy("account");
 
     private static final Queue OLD = Queue.quorum("ledger").deadLetterQueue();
     private static final Queue NEW = Queue.quorum("ledger-2").deadLetterQueue();
@@ -62,7 +64,8 @@ class MigrateCases extends MigrationBench {
         Queue four = OLD.partitions(4);
         Queue eight = Queue.quorum("ledger-8").partitions(8).deadLetterQueue();
         Client publisher = client(Contract.of(DEBIT.consumedBy(four), CREDIT.consumedBy(four)), TopologyMode.DECLARE);
-        Traffic traffic = new Traffic(publisher, "a", entry -> (entry.number() % 2 == 0 ? DEBIT : CREDIT).message(entry));
+        Traffic traffic =
+                new Traffic(publisher, "a", entry -> (entry.number() % 2 == 0 ? DEBIT : CREDIT).message(entry));
 
         for (Queue queue : List.of(eight.replaces(four), four.replaces(eight))) {
             Contract contract = Contract.of(DEBIT.consumedBy(queue), CREDIT.consumedBy(queue));
@@ -98,7 +101,8 @@ class MigrateCases extends MigrationBench {
 
     @Test
     void aQueueThatIsAddressedByNameKeepsOrderBesideAnEarlierPublisherAndStaysUntilItIsRetired() throws Exception {
-        Command<Entry> before = Command.of(OLD.singleActiveConsumer(), Entry.class).delayable(ofSeconds(9));
+        Command<Entry> before =
+                Command.of(OLD.singleActiveConsumer(), Entry.class).delayable(ofSeconds(9));
         Command<Entry> command = Command.of(NEW.singleActiveConsumer().replaces(before.queue()), Entry.class)
                 .delayable(ofSeconds(9));
         Contract contract = Contract.of(command);
@@ -109,7 +113,10 @@ class MigrateCases extends MigrationBench {
         Handler<Entry> lagging = heldUpOn("new3", switched);
         for (int i = 0; i < 2; i++) {
             start(Worker.builder(contract)
-                    .handle(command, lagging, options -> options.orderedBy(Entry::account).prefetch(1_000)));
+                    .handle(
+                            command,
+                            lagging,
+                            options -> options.orderedBy(Entry::account).prefetch(1_000)));
         }
         Entry delayed = new Entry("delayed", 0);
 
@@ -124,7 +131,8 @@ class MigrateCases extends MigrationBench {
         publisher.publish(command.message(delayed).delay(ofSeconds(1))).getOrThrow();
 
         assertThat(report.notes()).anyMatch(note -> note.contains("migrate --retire"));
-        CompletableFuture<MigrationReport> retiring = inBackground(migration(contract).retire());
+        CompletableFuture<MigrationReport> retiring =
+                inBackground(migration(contract).retire());
         awaitProgress("Messages are still published");
         assertThat(names("queues")).contains("ledger");
         assertEachHandledOnceInItsAccountsOrder(earlier.stop());
@@ -141,11 +149,14 @@ class MigrateCases extends MigrationBench {
         Command<Entry> remind = Command.of(NEW.replaces(OLD), Entry.class).delayable(ofSeconds(30));
         node.declare(Contract.of(quotes, OLD), host);
         Contract contract = Contract.of(quote, remind);
-        start(Worker.builder(contract).serve(quote, request -> Result.ok(request.payload())).handle(remind, record));
+        start(Worker.builder(contract)
+                .serve(quote, request -> Result.ok(request.payload()))
+                .handle(remind, record));
         Client client = client(contract, TopologyMode.DECLARE_EXCHANGES);
         client.publish(remind.message(ENTRY).delay(ofSeconds(25))).getOrThrow();
 
-        CompletableFuture<MigrationReport> retiring = inBackground(migration(contract).retire());
+        CompletableFuture<MigrationReport> retiring =
+                inBackground(migration(contract).retire());
         while (!retiring.isDone()) {
             assertThat(client.call(quote, ENTRY, ofSeconds(20)).getOrThrow()).isEqualTo(ENTRY);
             Thread.sleep(50);
@@ -280,7 +291,8 @@ class MigrateCases extends MigrationBench {
         node.declare(BEFORE, host);
         node.declare(BEFORE, other);
 
-        assertThat(refusal(Migration.of(DEPLOYED, connections, api.virtualHost(other)).run()))
+        assertThat(refusal(Migration.of(DEPLOYED, connections, api.virtualHost(other))
+                        .run()))
                 .contains("is not on the broker and virtual host");
     }
 

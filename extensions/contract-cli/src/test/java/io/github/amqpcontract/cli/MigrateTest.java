@@ -25,10 +25,8 @@ class MigrateTest extends MigrationBench {
     static final Retry RETRY = Retry.ttlBackoff().maxRetries(1).initialDelay(ofSeconds(2));
 
     static final Queue OLD = Queue.classic("billing").retry(RETRY).deadLetterQueue();
-    static final Queue BILLING = Queue.quorum("billing-2")
-            .maxLength(1_000_000)
-            .deadLetterQueue()
-            .replaces(OLD);
+    static final Queue BILLING =
+            Queue.quorum("billing-2").maxLength(1_000_000).deadLetterQueue().replaces(OLD);
 
     public static final class Deployed {
         public static final Subscription<Entry> BILL = PLACED.consumedBy(BILLING);
@@ -68,8 +66,8 @@ class MigrateTest extends MigrationBench {
         worker.close();
         start(Worker.builder(Contract.of(AFTER)).handle(AFTER, record));
         replay("billing-2.dlq");
-        List<Entry> sent =
-                Stream.concat(traffic.stop().stream(), Stream.of(poison, retried)).toList();
+        List<Entry> sent = Stream.concat(traffic.stop().stream(), Stream.of(poison, retried))
+                .toList();
         eventually(() -> assertThat(handled).containsExactlyInAnyOrderElementsOf(sent));
         assertThat(api.drift(Contract.of(AFTER)).getOrThrow()).isEmpty();
     }

@@ -23,8 +23,8 @@ class InboxReplacedQueueTest extends DatabaseTest {
 
     @Test
     void theReleasesBeforeDuringAndAfterAReplacementShareTheirIds() throws Throwable {
-        assertEachIdHasOneEffect(
-                List.of(PLACED.consumedBy(FIRST), PLACED.consumedBy(SECOND.replaces(FIRST)), PLACED.consumedBy(SECOND)));
+        assertEachIdHasOneEffect(List.of(
+                PLACED.consumedBy(FIRST), PLACED.consumedBy(SECOND.replaces(FIRST)), PLACED.consumedBy(SECOND)));
     }
 
     @Test

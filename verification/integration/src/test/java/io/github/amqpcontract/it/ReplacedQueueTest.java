@@ -90,7 +90,8 @@ class ReplacedQueueTest {
         Client client = broker.client(Contract.of(bill));
 
         client.publish(bill, new Order(1)).getOrThrow();
-        client.publish(bill.message(new Order(2)).delay(ofSeconds(1).dividedBy(4))).getOrThrow();
+        client.publish(bill.message(new Order(2)).delay(ofSeconds(1).dividedBy(4)))
+                .getOrThrow();
 
         await().until(() -> handled.size() == 2);
     }

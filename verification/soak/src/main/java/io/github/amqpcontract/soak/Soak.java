@@ -79,7 +79,10 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--nodes", paramLabel = "1|3", description = "The cluster's size. Default: ${DEFAULT-VALUE}.")
     int nodes = 1;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: 3000, 500 with a database, or 120 with --migrate.")
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "Messages a second. Default: 3000, 500 with a database, or 120 with --migrate.")
     @Nullable
     Integer rate;
 
@@ -119,7 +122,8 @@ public final class Soak implements Callable<Integer> {
         require(seconds > 0, "--seconds must be at least 1.");
         int leastRate = migrate ? 12 : 100;
         require(rate == null || rate >= leastRate, "--rate must be at least " + leastRate + ".");
-        long modes = Stream.of(outbox, workflow, migrate).filter(chosen -> chosen).count();
+        long modes =
+                Stream.of(outbox, workflow, migrate).filter(chosen -> chosen).count();
         require(modes <= 1, "Choose one of --outbox, --workflow and --migrate.");
         require(rounds > 0, "--rounds must be at least 1.");
         require(!migrate || MigrationScenario.BUGS.containsAll(bugs), "With --migrate, --plant takes forget_ids.");

@@ -70,8 +70,7 @@ public final class SourceName {
                 .map(argument -> argument.getKey() + "=" + argument.getValue())
                 .sorted();
         String route = Stream.concat(
-                        Stream.of(first.name(), source.route().exchange().name(), everyKey),
-                        matchedHeaders)
+                        Stream.of(first.name(), source.route().exchange().name(), everyKey), matchedHeaders)
                 .map(SourceName::part)
                 .collect(Collectors.joining("|"));
         String pattern = bindings.isEmpty() ? "" : bindings.get(0).key();

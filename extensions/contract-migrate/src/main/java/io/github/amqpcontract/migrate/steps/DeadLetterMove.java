@@ -62,7 +62,10 @@ record DeadLetterMove(MigrationSession session, Replacement replacement) {
             return copies.ofLetter(letter, stays && !copies.isOfTheOldQueue(letter) ? own : target);
         });
         if (moved > 0) {
-            session.done(stays ? renamedIn(own, moved) : "Moved " + count(moved, "dead letter") + " from " + own + " to " + target + ".");
+            session.done(
+                    stays
+                            ? renamedIn(own, moved)
+                            : "Moved " + count(moved, "dead letter") + " from " + own + " to " + target + ".");
         }
     }
 
@@ -79,7 +82,7 @@ record DeadLetterMove(MigrationSession session, Replacement replacement) {
     }
 
     private String renamedIn(Queue queue, long letters) {
-        return "Went through " + count(letters, "dead letter") + " in " + queue + ", and gave those of " + replacement.old()
-                + " to " + replacement.queue() + ".";
+        return "Went through " + count(letters, "dead letter") + " in " + queue + ", and gave those of "
+                + replacement.old() + " to " + replacement.queue() + ".";
     }
 }

@@ -62,7 +62,8 @@ record MessageMover(MigrationSession session, Replacement replacement) {
             session.publish(batch.stream().map(MessageMover::encoded).map(copy).toList());
             channel.basicAck(batch.get(batch.size() - 1).getEnvelope().getDeliveryTag(), true);
             moved += batch.size();
-            int largest = batch.stream().mapToInt(each -> each.getBody().length).max().orElse(0);
+            int largest =
+                    batch.stream().mapToInt(each -> each.getBody().length).max().orElse(0);
             size = Math.max(1, Math.min(Math.min(2 * size, BATCH), BATCH_BYTES / Math.max(1, largest)));
         }
         // The queue answers only after it has the last ack, which closing the channel could overtake.

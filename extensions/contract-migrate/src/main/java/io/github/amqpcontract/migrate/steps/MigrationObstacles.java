@@ -30,7 +30,8 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
         Deadline deadline = Deadline.in(FOR_THE_LOCK);
         while (true) {
             AMQP.Channel.Close refusal = session.calls
-                    .attempt(channel -> channel.queueDeclare(name, false, true, false, Map.of("x-queue-type", "classic")))
+                    .attempt(channel ->
+                            channel.queueDeclare(name, false, true, false, Map.of("x-queue-type", "classic")))
                     .orElse(null);
             if (refusal != null && refusal.getReplyCode() != AMQP.RESOURCE_LOCKED) {
                 throw new IOException(refusal.getReplyText());
@@ -51,7 +52,8 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
     List<String> find(OldParts parts, boolean retires) throws IOException, InterruptedException {
         MigrationStep step = new MigrationRecord(session.calls, replacement).step();
         if (step == MigrationStep.WAITING && parts.consumed().isEmpty()) {
-            return List.of("is not in the virtual host that the management API shows. Give the URL of the same broker.");
+            return List.of(
+                    "is not in the virtual host that the management API shows. Give the URL of the same broker.");
         }
         List<String> found = new ArrayList<>();
         strangers(parts, step).ifPresent(found::add);
@@ -60,8 +62,10 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
                         + "\". Migrate that first, with the contract that said so."));
         if (!retires && !replacement.isAddressedDirectly() && !parts.consumed().isEmpty()) {
             parts.otherSendersByName()
-                    .forEach(name -> found.add("gets the dead letters of queue \"" + name
-                            + "\" by its name, which would lead nowhere. Change that queue first, or retire the old one all the same."));
+                    .forEach(
+                            name -> found.add(
+                                    "gets the dead letters of queue \"" + name
+                                            + "\" by its name, which would lead nowhere. Change that queue first, or retire the old one all the same."));
         }
         return found;
     }
@@ -83,7 +87,9 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
                 return Optional.of("has consumers that the management API does not list, so they may not know "
                         + replacement.queue() + ". Turn on its metrics collector, or stop the consumers.");
             }
-            session.say(replacement.old(), "Waiting for the management API to list the consumers of " + replacement.old() + ".");
+            session.say(
+                    replacement.old(),
+                    "Waiting for the management API to list the consumers of " + replacement.old() + ".");
             Thread.sleep(POLL_MILLIS);
         }
     }
@@ -96,8 +102,8 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
                 .map(name -> name.substring(prefix.length(), name.lastIndexOf('.')))
                 .distinct()
                 .filter(name -> !name.equals(replacement.queue().name()))
-                .filter(name -> parts.queues().containsKey(name)
-                        || parts.queues().containsKey(Partitions.queueName(name, 0)))
+                .filter(name ->
+                        parts.queues().containsKey(name) || parts.queues().containsKey(Partitions.queueName(name, 0)))
                 .filter(name -> !parts.exchanges().contains(prefix + name + "." + MigrationStep.RETIRED.label()));
     }
 }

@@ -27,12 +27,14 @@ record MigrationPlan(MigrationSession session, OldParts parts, MigrationStep ste
         List<String> steps = new ArrayList<>();
         if (!step.isAtLeast(MigrationStep.SWITCHED) || bindings.isUnfinished(parts)) {
             steps.add("Switch " + count(bindings.toMove(parts).size(), "binding")
-                    + (replacement.directCommands().isEmpty() ? "" : " and the publishers that know both queues") + " from "
+                    + (replacement.directCommands().isEmpty() ? "" : " and the publishers that know both queues")
+                    + " from "
                     + old + " to " + replacement.queue() + ".");
         }
         long ready = ready(parts.consumed());
         if (!step.isAtLeast(MigrationStep.DRAINED)) {
-            steps.add("Wait until the workers have finished " + old + ", which holds " + count(ready, "ready message") + ".");
+            steps.add("Wait until the workers have finished " + old + ", which holds " + count(ready, "ready message")
+                    + ".");
         } else if (ready > 0 && step == MigrationStep.RETIRED) {
             steps.add("Move " + count(ready, "message") + " from " + old + " to " + replacement.queue()
                     + ". Those that both queues got will be handled again, unless an inbox knows them.");
@@ -44,7 +46,8 @@ record MigrationPlan(MigrationSession session, OldParts parts, MigrationStep ste
         DeadLetterMove letters = new DeadLetterMove(session, replacement);
         long dead = ready(parts.ownDeadLetterQueue().stream().toList());
         if (dead > 0 && letters.whyItStays(parts).isEmpty()) {
-            steps.add("Move " + count(dead, "dead letter") + " to " + letters.target().orElseThrow() + ".");
+            steps.add("Move " + count(dead, "dead letter") + " to "
+                    + letters.target().orElseThrow() + ".");
         }
         if (!stays) {
             OldQueueRemoval removal = new OldQueueRemoval(session, replacement);
@@ -62,8 +65,11 @@ record MigrationPlan(MigrationSession session, OldParts parts, MigrationStep ste
                 replacement.entrances().stream().map(BindingEntry::of).toList();
         for (BrokerBinding binding : new BindingSwitch(session, replacement).toMove(parts)) {
             BindingEntry entry = binding.entry();
-            if (own.stream().noneMatch(each -> each.exchange().equals(entry.exchange()) && each.filter().equals(entry.filter()))) {
-                notes.add("The " + entry.describe() + " is not the contract's. It is carried over to " + replacement.queue() + ".");
+            if (own.stream()
+                    .noneMatch(each -> each.exchange().equals(entry.exchange())
+                            && each.filter().equals(entry.filter()))) {
+                notes.add("The " + entry.describe() + " is not the contract's. It is carried over to "
+                        + replacement.queue() + ".");
             }
         }
         for (BrokerBinding listener : parts.deadLetterListeners()) {
@@ -73,7 +79,10 @@ record MigrationPlan(MigrationSession session, OldParts parts, MigrationStep ste
                             : "It stays, and gets none of the new queue's dead letters."));
         }
         if (!parts.consumed().isEmpty()) {
-            policies(parts.consumed().get(0), BrokerQueues.standingFor(replacement.queue()).get(0), notes);
+            policies(
+                    parts.consumed().get(0),
+                    BrokerQueues.standingFor(replacement.queue()).get(0),
+                    notes);
         }
         Queue oldLetters = parts.ownDeadLetterQueue().orElse(null);
         if (oldLetters != null) {
@@ -83,8 +92,9 @@ record MigrationPlan(MigrationSession session, OldParts parts, MigrationStep ste
             }
         }
         if (stays && !parts.consumed().isEmpty()) {
-            notes.add("The " + replacement.old() + " is addressed by name, so it stays and is consumed. Once every publisher"
-                    + " knows " + replacement.queue() + ", run migrate --retire.");
+            notes.add("The " + replacement.old()
+                    + " is addressed by name, so it stays and is consumed. Once every publisher" + " knows "
+                    + replacement.queue() + ", run migrate --retire.");
         }
         return notes;
     }

@@ -41,7 +41,9 @@ record MovedCopies(Replacement replacement) {
             copy.header(Names.FAILED_QUEUE, target);
         }
         if (kept.headers().get(Names.DEATHS) instanceof List<?> deaths) {
-            copy.header(Names.DEATHS, deaths.stream().map(death -> renamed(death, target)).toList());
+            copy.header(
+                    Names.DEATHS,
+                    deaths.stream().map(death -> renamed(death, target)).toList());
         }
         return readdressed(copy.build(), letter.exchange().orElse(""), letter.routingKey());
     }

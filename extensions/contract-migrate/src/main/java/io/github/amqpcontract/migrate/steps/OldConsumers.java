@@ -28,7 +28,8 @@ record OldConsumers(Set<String> strangers, boolean areAllListed) {
             JsonNode listed = session.management.details("queues", queue.name()).path("consumer_details");
             allListed &= listed.size() >= consumers;
             for (JsonNode consumer : listed) {
-                String knows = consumer.path("arguments").path(Replacement.REPLACED_BY).asText();
+                String knows =
+                        consumer.path("arguments").path(Replacement.REPLACED_BY).asText();
                 if (!knows.equals(replacement.queue().name())) {
                     strangers.add(consumer.path("channel_details")
                             .path("connection_name")

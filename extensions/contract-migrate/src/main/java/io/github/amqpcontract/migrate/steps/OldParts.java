@@ -88,8 +88,8 @@ record OldParts(
         Set<String> targets = consumed().stream().map(Queue::name).collect(Collectors.toSet());
         BindingEnd chooser = BindingEnd.of(replacement.old());
         return bindings.stream()
-                .filter(binding -> chooser.isEndOf(binding)
-                        || (binding.toQueue() && targets.contains(binding.destination())))
+                .filter(binding ->
+                        chooser.isEndOf(binding) || (binding.toQueue() && targets.contains(binding.destination())))
                 .filter(binding -> !own.contains(binding.source()))
                 .filter(binding -> !binding.source().startsWith(Replacement.prefixOf(replacement.queue())))
                 .toList();
@@ -99,7 +99,8 @@ record OldParts(
     List<BrokerBinding> deadLetterListeners() {
         String exchange = deadLetterExchange(replacement.old());
         return bindings.stream()
-                .filter(binding -> binding.source().equals(exchange) && ownExchanges().contains(exchange))
+                .filter(binding ->
+                        binding.source().equals(exchange) && ownExchanges().contains(exchange))
                 .filter(binding -> !isToItsDeadLetterQueue(binding))
                 .toList();
     }
@@ -130,7 +131,8 @@ record OldParts(
     private Stream<String> othersWith(String argument, String value) {
         return queues.keySet().stream()
                 .filter(name -> value.equals(argument(name, argument)) && !isWaiting(name))
-                .filter(name -> replacement.oldConsumed().stream().map(Queue::name).noneMatch(name::equals))
+                .filter(name ->
+                        replacement.oldConsumed().stream().map(Queue::name).noneMatch(name::equals))
                 .sorted();
     }
 

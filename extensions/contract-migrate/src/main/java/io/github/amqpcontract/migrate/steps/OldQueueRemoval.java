@@ -30,7 +30,7 @@ final class OldQueueRemoval {
     private final MigrationSession session;
     private final Replacement replacement;
     private final DeadLetterMove letters;
-    
+
     /** Null until the first look. */
     private @Nullable Deadline quietBy;
 
@@ -74,9 +74,12 @@ final class OldQueueRemoval {
         boolean quiet = queues.isEmpty() || (quietBy != null && quietBy.hasPassed());
         long held = quiet ? parts.messagesIn(queues) : load.ready();
         if (held > 0 || !quiet) {
-            session.say(replacement.old(), held > 0
-                    ? "Waiting for " + count(held, "message") + " to leave " + replacement.old() + " and its companions."
-                    : "Making sure that " + replacement.old() + " stays empty and unused.");
+            session.say(
+                    replacement.old(),
+                    held > 0
+                            ? "Waiting for " + count(held, "message") + " to leave " + replacement.old()
+                                    + " and its companions."
+                            : "Making sure that " + replacement.old() + " stays empty and unused.");
             return false;
         }
         if (!QueueLoad.isIdle(session.calls, replacement, queues)) {
@@ -94,7 +97,8 @@ final class OldQueueRemoval {
         for (Queue queue : parts.consumed()) {
             long moved = new MessageMover(session, replacement).move(queue, copies::ofMessage);
             if (moved > 0) {
-                session.done("Moved " + count(moved, "message") + " from " + queue + " to " + replacement.queue() + ".");
+                session.done(
+                        "Moved " + count(moved, "message") + " from " + queue + " to " + replacement.queue() + ".");
             }
         }
         if (letters.whyItStays(parts).isEmpty()) {
@@ -110,7 +114,8 @@ final class OldQueueRemoval {
             }
         }
         // Notes that are left in it are of no use now, and the broker deletes it after a week.
-        for (Queue notes : parts.standing(Stream.of(Names.crashNotes(replacement.old().name())))) {
+        for (Queue notes :
+                parts.standing(Stream.of(Names.crashNotes(replacement.old().name())))) {
             var unused = deleteIfIdle(notes);
         }
         for (String exchange : exchanges) {
@@ -137,8 +142,9 @@ final class OldQueueRemoval {
         session.calls.require(channel -> {
             int lost = channel.queueDelete(queue.name()).getMessageCount();
             if (lost > 0) {
-                throw new IOException(count(lost, "message") + " came to " + queue + " in the instant of its deletion, and"
-                        + " went with it. A publisher of an earlier release is still running: deploy it, and send them again.");
+                throw new IOException(
+                        count(lost, "message") + " came to " + queue + " in the instant of its deletion, and"
+                                + " went with it. A publisher of an earlier release is still running: deploy it, and send them again.");
             }
         });
         return true;

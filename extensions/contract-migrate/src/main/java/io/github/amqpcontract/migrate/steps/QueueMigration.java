@@ -86,8 +86,9 @@ public final class QueueMigration {
             bindings.finish(parts);
             removal.disturbed();
             if (!parts.entrances().isEmpty()) {
-                session.note("A process of an earlier release bound " + old + " again. Until migrate undid that, both"
-                        + " queues got its messages. Deploy that process, or let it use TopologyMode.DECLARE_EXCHANGES.");
+                session.note(
+                        "A process of an earlier release bound " + old + " again. Until migrate undid that, both"
+                                + " queues got its messages. Deploy that process, or let it use TopologyMode.DECLARE_EXCHANGES.");
             }
         } else if (step == MigrationStep.SWITCHED) {
             recordIfDrained(parts);
@@ -195,9 +196,11 @@ public final class QueueMigration {
                 .path("publish")
                 .asLong();
         if (now != received) {
-            say(received < 0
-                    ? "Making sure that nothing is published to " + old + "."
-                    : "Messages are still published to " + old + ". Waiting until their publishers know the new queue.");
+            say(
+                    received < 0
+                            ? "Making sure that nothing is published to " + old + "."
+                            : "Messages are still published to " + old
+                                    + ". Waiting until their publishers know the new queue.");
             received = now;
             // A channel reports what it has published every five seconds, and the API takes that up within five more.
             unusedBy = Deadline.in(OldQueueRemoval.QUIET.multipliedBy(2));

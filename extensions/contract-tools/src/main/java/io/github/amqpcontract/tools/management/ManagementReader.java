@@ -149,7 +149,8 @@ public final class ManagementReader {
         int status = send("DELETE", url).statusCode();
         if (status != HttpURLConnection.HTTP_NO_CONTENT && status != HttpURLConnection.HTTP_NOT_FOUND) {
             throw new IOException(api() + " answered with HTTP " + status + " when asked to remove the "
-                    + binding.entry().describe() + ". Its user needs read on the exchange, and write on the other end.");
+                    + binding.entry().describe()
+                    + ". Its user needs read on the exchange, and write on the other end.");
         }
     }
 

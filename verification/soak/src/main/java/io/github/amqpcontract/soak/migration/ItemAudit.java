@@ -54,7 +54,8 @@ final class ItemAudit {
     private static boolean isExcused(String failure, List<Outage> outages) {
         String[] words = failure.split(" ", 3);
         return outages.stream()
-                .anyMatch(outage -> Long.parseLong(words[1]) >= outage.from() && Long.parseLong(words[0]) <= outage.until());
+                .anyMatch(outage ->
+                        Long.parseLong(words[1]) >= outage.from() && Long.parseLong(words[0]) <= outage.until());
     }
 
     private static Stream<String> after(String start, List<String> journal) {

@@ -109,9 +109,11 @@ final class ItemPublisher {
         while (publishing) {
             long began = System.currentTimeMillis();
             long number = ++numbers[lane.ordinal()];
-            Item item = new Item(runtime.name() + "-" + lane + "-" + number, lane, runtime.name() + number % KEYS, number);
+            Item item =
+                    new Item(runtime.name() + "-" + lane + "-" + number, lane, runtime.name() + number % KEYS, number);
             for (Result<?, ?> sent = send(item, release, client); !sent.isOk(); sent = send(item, release, client)) {
-                runtime.journal().write("failed " + began + " " + System.currentTimeMillis() + " " + item.id() + ": " + sent);
+                runtime.journal()
+                        .write("failed " + began + " " + System.currentTimeMillis() + " " + item.id() + ": " + sent);
                 LockSupport.parkNanos(ofMillis(100).toNanos());
                 began = System.currentTimeMillis();
             }

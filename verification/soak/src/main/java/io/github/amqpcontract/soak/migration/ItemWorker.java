@@ -66,8 +66,8 @@ final class ItemWorker {
         ProgressMeter meter = runtime.sharedMeter("effects", 0);
         Handler<Item> once = Inbox.of(database).once(this::key, (delivery, connection) -> {
             Item item = delivery.payload();
-            try (PreparedStatement insert =
-                    connection.prepareStatement("INSERT INTO effect (id, lane, item_key, number) VALUES (?, ?, ?, ?)")) {
+            try (PreparedStatement insert = connection.prepareStatement(
+                    "INSERT INTO effect (id, lane, item_key, number) VALUES (?, ?, ?, ?)")) {
                 insert.setString(1, item.id());
                 insert.setString(2, item.lane().name());
                 insert.setString(3, item.key());

@@ -94,7 +94,8 @@ public final class MigrationScenario implements SoakScenario {
     @Override
     public List<FaultKind> faults(SoakEnvironment environment) {
         List<FaultKind> all = new ArrayList<>(List.of(
-                FaultKind.abrupt("rollout", 24, random -> Objects.requireNonNull(rollout).advance()),
+                FaultKind.abrupt(
+                        "rollout", 24, random -> Objects.requireNonNull(rollout).advance()),
                 CommonFaults.kill("worker-kill", 3, workers.subList(1, 2))));
         all.addAll(new WorkerOperations(workers).faults());
         // The one queue whose name stays holds delayed messages.
@@ -154,7 +155,8 @@ public final class MigrationScenario implements SoakScenario {
 
     private static boolean isSent(Connection connection) {
         try (Statement statement = connection.createStatement();
-                ResultSet waiting = statement.executeQuery("SELECT 1 FROM amqp_outbox WHERE status = 'pending' LIMIT 1")) {
+                ResultSet waiting =
+                        statement.executeQuery("SELECT 1 FROM amqp_outbox WHERE status = 'pending' LIMIT 1")) {
             return !waiting.next();
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);
@@ -174,7 +176,8 @@ public final class MigrationScenario implements SoakScenario {
     private static List<Effect> effects(Connection connection) throws SQLException {
         List<Effect> effects = new ArrayList<>();
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT id, lane, item_key, number FROM effect ORDER BY turn")) {
+                ResultSet rows =
+                        statement.executeQuery("SELECT id, lane, item_key, number FROM effect ORDER BY turn")) {
             while (rows.next()) {
                 effects.add(new Effect(
                         rows.getString(1), Lane.valueOf(rows.getString(2)), rows.getString(3), rows.getLong(4)));

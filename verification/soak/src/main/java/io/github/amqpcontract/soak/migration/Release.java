@@ -102,12 +102,16 @@ record Release(int number) {
     }
 
     Source<Item> billing() {
-        return PLACED.consumedBy(queue(
-                age -> (age == 0 ? Queue.classic("billing-0") : Queue.quorum("billing-" + age)).retry(WAITING)));
+        return PLACED.consumedBy(
+                queue(age -> (age == 0 ? Queue.classic("billing-0") : Queue.quorum("billing-" + age)).retry(WAITING)));
     }
 
     Command<Item> mail() {
-        return Command.of(queue(age -> Queue.quorum("mail-" + age).maxLength(1_000_000 + age).retry(WAITING)), Item.class)
+        return Command.of(
+                        queue(age -> Queue.quorum("mail-" + age)
+                                .maxLength(1_000_000 + age)
+                                .retry(WAITING)),
+                        Item.class)
                 .delayable(LONGEST_DELAY);
     }
 
@@ -116,7 +120,8 @@ record Release(int number) {
     }
 
     private Queue ordered(String name) {
-        return queue(age -> Queue.quorum(name + "-" + age).singleActiveConsumer().retry(IN_PLACE));
+        return queue(
+                age -> Queue.quorum(name + "-" + age).singleActiveConsumer().retry(IN_PLACE));
     }
 
     private Queue queue(IntFunction<Queue> byAge) {

@@ -140,17 +140,19 @@ final class Rollout {
                 .sandbox()
                 .start(new ProcessBuilder(ChildProcess.java(
                                 List.of(),
-                                MigrateProcess.class, List.of(
-                                Integer.toString(release.number()),
-                                environment.directUri(),
-                                management,
-                                halts.toString(),
-                                Boolean.toString(retires))))
+                                MigrateProcess.class,
+                                List.of(
+                                        Integer.toString(release.number()),
+                                        environment.directUri(),
+                                        management,
+                                        halts.toString(),
+                                        Boolean.toString(retires))))
                         .redirectError(Redirect.appendTo(log.toFile())));
         environment.await("migrate to end", PATIENCE, () -> !process.isAlive());
         List<String> lines = Files.readAllLines(log);
-        System.err.println((process.exitValue() == ChildRuntime.HALTED ? "migrate was killed after: " : "migrate ended: ")
-                + lines.get(lines.size() - 1));
+        System.err.println(
+                (process.exitValue() == ChildRuntime.HALTED ? "migrate was killed after: " : "migrate ended: ")
+                        + lines.get(lines.size() - 1));
         if (process.exitValue() == ChildRuntime.HALTED) {
             kills++;
         } else if (process.exitValue() != 0 && ++failedRuns > MOST_FAILED_RUNS * rounds) {
