@@ -4,9 +4,11 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.DefaultConsumer;
 import com.sun.net.httpserver.HttpServer;
 import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Contract;
@@ -49,6 +51,14 @@ class DriftTest {
         static final Contract CONTRACT = Contract.of(Shared.class).compatibleWithTypeScript();
 
         private Shared() {}
+    }
+
+    public static final class Replacing {
+        static final Queue OLD = Queue.classic("old").dropPoison();
+        static final Queue NEXT = Queue.classic("next").dropPoison();
+        public static final Subscription<Placed> BILL = Warehouse.PLACED.consumedBy(NEXT.replaces(OLD));
+
+        private Replacing() {}
     }
 
     private static final Contract WAREHOUSE = Contract.of(Warehouse.class);
@@ -159,6 +169,65 @@ class DriftTest {
                         tuple("policy", "orders.delay-level-1000ms"),
                         tuple("policy", "orders.delay-stranded"));
         mend(contract);
+    }
+
+    @Test
+    void aQueueThatIsLeftBoundIsNamedOnceItIsFullOrHasNoConsumer() throws Exception {
+        Queue audit = Queue.classic("audit").maxLength(2).rejectPublish().dropPoison();
+        Queue served = Queue.quorum("served").deadLetterQueue();
+        node.declare(
+                WAREHOUSE.and(Contract.of(
+                        Warehouse.PLACED.consumedBy(audit),
+                        Warehouse.PLACED.consumedBy(served),
+                        Warehouse.PLACED.consumedBy(Queue.quorum("left").deadLetterQueue()))),
+                host);
+        try (Connection connection = node.connect(host)) {
+            Channel channel = connection.createChannel();
+            channel.basicConsume(served.name(), true, new DefaultConsumer(channel));
+            for (int i = 0; i < 3; i++) {
+                channel.basicPublish("orders", "order.placed", null, new byte[0]);
+            }
+
+            await().atMost(Duration.ofSeconds(40))
+                    .untilAsserted(() -> assertThat(drift(WAREHOUSE))
+                            .allMatch(drift -> drift.remedy().startsWith("#"))
+                            .extracting(Drift::kind, Drift::name)
+                            .containsExactly(tuple("full", "audit"), tuple("unconsumed", "left")));
+        }
+    }
+
+    @Test
+    void anotherNumberOfPartitionsIsOneFindingWithNothingToDeclareOrBind() {
+        Event<Placed> placed = Warehouse.PLACED.partitionedBy("id");
+        Queue ledger = Queue.quorum("ledger").dropPoison();
+        node.declare(Contract.of(placed.consumedBy(ledger.partitions(2))), host);
+
+        for (Queue changed : List.of(ledger.partitions(4), ledger)) {
+            assertThat(drift(Contract.of(placed.consumedBy(changed))))
+                    .singleElement()
+                    .matches(drift -> drift.remedy().startsWith("#"))
+                    .asString()
+                    .contains("2 partitions on the broker", "replaces()");
+        }
+    }
+
+    @Test
+    void aReplacedQueueIsNoDriftUntilItIsRetiredAndAStaleProcessDeclaresItAgain() throws Exception {
+        Contract stale = Contract.of(Warehouse.PLACED.consumedBy(Replacing.OLD));
+        Contract replacing = Contract.of(Replacing.class);
+        node.declare(stale, host);
+        node.declare(replacing, host);
+        assertThat(drift(replacing)).isEmpty();
+
+        assertThat(CommandRun.of("migrate", Replacing.class.getName(), "--uri", node.uri(host), "--management", node.url(), "--yes").code()).isZero();
+        assertThat(drift(replacing)).isEmpty();
+
+        node.declare(stale, host);
+        for (Contract contract : List.of(replacing, Contract.of(Warehouse.PLACED.consumedBy(Replacing.NEXT)))) {
+            assertThat(drift(contract))
+                    .extracting(Drift::kind, Drift::name, Drift::remedy)
+                    .containsExactly(tuple("replaced", "old", "amqp-contract migrate CLASS"));
+        }
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.Drift;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -315,7 +316,10 @@ class PolicyCases {
     }
 
     private List<Drift> drift() {
-        return node.api(host).drift(CONTRACT).getOrThrow();
+        // The cases leave messages in another team's queue on purpose.
+        return node.api(host).drift(CONTRACT).getOrThrow().stream()
+                .filter(drift -> !drift.name().equals("theirs"))
+                .toList();
     }
 
     private List<Drift> awaitFinding(Predicate<Drift> wanted) {

@@ -95,6 +95,31 @@ class SampleBuildTest {
     }
 
     @Test
+    void aServiceThatWouldBreakADeployedOneFailsTheBuild(@TempDir Path other, @TempDir Path deployed) throws Exception {
+        Build recorded = maven(
+                other,
+                source -> source.replace("String orderId", "String orderId, int parcels"),
+                "compile",
+                "contract:asyncapi",
+                "-Dcontract.service=depot",
+                "-Dcontract.publishes=-",
+                "-Dcontract.output=" + deployed.resolve("depot.json"));
+        assertThat(recorded.passed).as(recorded.log).isTrue();
+
+        Build build = maven(
+                project,
+                source -> source,
+                "compile",
+                "contract:can-deploy",
+                "-Dcontract.service=shop",
+                "-Dcontract.handles=-",
+                "-Dcontract.deployed=" + deployed);
+
+        assertThat(build.passed).as(build.log).isFalse();
+        assertThat(build.log).contains("[ERROR] SHIP parcels from shop to depot: is required, and is not sent. Breaks depot (shipping).");
+    }
+
+    @Test
     void aBrokenContractFailsTheBuild() throws Exception {
         Build build = build(".dropPoison()", "");
 

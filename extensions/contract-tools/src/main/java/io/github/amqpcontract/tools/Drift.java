@@ -12,7 +12,7 @@ public final class Drift {
         this.finding = finding;
     }
 
-    /** {@code missing}, {@code different}, {@code stale-binding}, {@code policy} or {@code held}. More may be added. */
+    /** A fixed word such as {@code missing}, {@code different}, {@code policy} or {@code full}. Later releases may add more. */
     public String kind() {
         return finding.kind();
     }
@@ -34,7 +34,8 @@ public final class Drift {
 
     /**
      * A command for a POSIX shell that would mend it, after those of the findings before it. It uses {@code curl}, which
-     * asks for the password. Only stranded delayed messages take this library's {@code renew} command instead.
+     * asks for the password. Some findings take this library's {@code renew} or {@code migrate} instead. Where every command
+     * could lose messages, it is a comment, and the description says what to do.
      */
     public String remedy() {
         return finding.remedy();

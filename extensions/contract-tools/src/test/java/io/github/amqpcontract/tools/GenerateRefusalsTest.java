@@ -29,8 +29,10 @@ class GenerateRefusalsTest {
             {oneOf: [{type: string}, {type: integer}]}               | /a: has alternatives
             {oneOf: [{properties: {b: {}}}, {properties: {c: {}}}]}  | /a: has alternatives
             {type: array, items: [{type: string}]}                   | /a/items: gives each position
-            {type: integer, multipleOf: 3}                           | /a/multipleOf: has a constraint only
-            {type: string, pattern: "[^]"}                           | /a/pattern: is not a regular expression
+            {type: integer, multipleOf: 3, allOf: [{multipleOf: 2}]} | /a/allOf/0/multipleOf: is a second step
+            {type: string, pattern: "[a-"}                           | /a/pattern: is not a regular expression
+            {type: 'null'}                                           | /a: forbids every value
+            {allOf: [true, false]}                                   | /a: forbids every value
             {enum: [1, a]}                                           | /a: lists values
             {properties: {b: {}}, additionalProperties: {type: string}} | /a/additionalProperties: gives a type
             {type: string, x-constraints: ["Size(min=1) String b, @Size(max=2)"]} | /a/x-constraints/0: is not a constraint

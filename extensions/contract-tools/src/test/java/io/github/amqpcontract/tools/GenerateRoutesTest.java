@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.amqpcontract.Queue;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -12,6 +14,29 @@ import org.junit.jupiter.api.io.TempDir;
 class GenerateRoutesTest {
     @TempDir
     Path folder;
+
+    @Test
+    void messagesThatAreSentOneByOneAndReceivedTogetherShareOneEvent() throws Exception {
+        CompiledContract compiled = CompiledContract.of(folder, """
+                asyncapi: 3.0.0
+                channels:
+                  parcels:
+                    address: parcel.changed
+                    messages:
+                      packed: {payload: {required: [kind, id], properties: {kind: {const: packed}, id: {type: string}}}}
+                      lost: {payload: {required: [kind], properties: {kind: {const: lost}}}}
+                operations:
+                  sendPacked: {action: send, channel: {$ref: '#/channels/parcels'}, messages: [{$ref: '#/channels/parcels/messages/packed'}]}
+                  sendLost: {action: send, channel: {$ref: '#/channels/parcels'}, messages: [{$ref: '#/channels/parcels/messages/lost'}]}
+                  track: {action: receive, channel: {$ref: '#/channels/parcels'}}
+                """);
+
+        assertThat(compiled.topology().routes()).hasSize(1);
+        assertThat(compiled.topology().sources()).hasSize(1);
+        for (String body : List.of("{\"kind\":\"packed\",\"id\":\"1\"}", "{\"kind\":\"lost\"}")) {
+            assertThat(compiled.reread("PARCELS", body, Map.of())).isEqualTo(body);
+        }
+    }
 
     @Test
     void whatVersionTwoLeavesOutGetsASafeDefaultAndANote() throws Exception {

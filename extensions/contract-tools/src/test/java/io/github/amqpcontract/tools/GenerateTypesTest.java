@@ -49,6 +49,9 @@ class GenerateTypesTest {
                   properties:
                     anywhere: {type: string, pattern: 'b+'}
                     either: {type: string, pattern: '^a|b$'}
+                    spaced: {type: string, pattern: '^a\\s[\\s-]\\S.$'}
+                    brief: {type: string, minLength: 2, maxLength: 3}
+                    fives: {type: integer, multipleOf: 5}
                     price: {type: number, exclusiveMinimum: 0.5, multipleOf: 0.01}
                     count: {allOf: [{type: integer, minimum: 1, maximum: 9}, {maximum: 5}]}
                     level: {enum: [-1, 1]}
@@ -80,6 +83,7 @@ class GenerateTypesTest {
             RULES   | {"anywhere":"abc","either":"ax","price":0.51,"count":5,"level":-1,"mode":"","mail":"a@b.c"}
             RULES   | {"mode":"A_B","tags":["a","b"],"stock":{"ab":1},"order_id":"x","orderId":1,"class":true}
             RULES   | {"mode":"a-b","hashCode":"2030-01-31T09:30:00Z","list":{"next":{"mode":"class"}}}
+            RULES   | {"price":12.5000,"fives":-15,"brief":"\\ud83d\\ude00\\ud83d\\ude00","spaced":"a\\u00a0\\ufeffb\\u0085"}
             PETS    | {"petType":"Cat","lives":9,"name":"Tom"}
             PETS    | {"petType":"hound","name":"Rex"}
             NUMBERS | [1,null]
@@ -100,6 +104,10 @@ class GenerateTypesTest {
             RULES   | {"either":"ba"}              | either
             RULES   | {"price":0.5}                | price
             RULES   | {"price":0.511}              | price
+            RULES   | {"either":"cb\\n"}           | either
+            RULES   | {"spaced":"a -\\u00a0b"}     | spaced
+            RULES   | {"brief":"\\ud83d\\ude00"}   | brief
+            RULES   | {"fives":7}                  | fives
             RULES   | {"count":6}                  | count
             RULES   | {"level":0}                  | level
             RULES   | {"mode":"other"}             | mode

@@ -16,13 +16,10 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Schema;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,21 +38,7 @@ class GeneratedTypesTest {
 
     @Test
     void everyValueSurvivesAndSatisfiesTheExportedSchema(@TempDir Path folder) throws Exception {
-        Path source =
-                Files.writeString(folder.resolve("Generated.java"), new TypeGenerator(SEED).source(NESTED, TYPES));
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(
-                                null,
-                                null,
-                                null,
-                                "-proc:none",
-                                "-nowarn",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                source.toString()))
-                .isZero();
-        try (URLClassLoader loader = new URLClassLoader(
-                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = CompiledSource.load(folder, "Generated", new TypeGenerator(SEED).source(NESTED, TYPES))) {
             for (int i = 0; i < TYPES; i++) {
                 check(loader.loadClass("Generated$T" + i));
             }

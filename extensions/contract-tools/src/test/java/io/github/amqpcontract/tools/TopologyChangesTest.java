@@ -79,6 +79,51 @@ class TopologyChangesTest {
     }
 
     @Test
+    void replacesCoversANewNameTypeArgumentOrNumberOfPartitionsAndCanGoAfterwards() {
+        Event<Placed> placed = PLACED.partitionedBy("shop");
+        Queue four = WORK.partitions(4);
+        for (List<Queue> pair : List.of(
+                List.of(WORK, OTHER.maxLength(5)),
+                List.of(Queue.classic("work").retry(Retry.ttlBackoff()).deadLetterQueue(), OTHER),
+                List.of(four, OTHER.partitions(8)),
+                List.of(four, OTHER))) {
+            Part replacing = placed.consumedBy(pair.get(1).replaces(pair.get(0)));
+
+            assertThat(changes(placed.consumedBy(pair.get(0)), replacing)).isEmpty();
+            assertThat(changes(replacing, replacing)).isEmpty();
+            assertThat(changes(replacing, placed.consumedBy(pair.get(1)))).isEmpty();
+        }
+        assertThat(changes(Rpc.of(WORK, Paid.class, Paid.class), Rpc.of(OTHER.replaces(WORK), Paid.class, Paid.class))).isEmpty();
+    }
+
+    @Test
+    void replacesHidesNeitherAWrongOldQueueNorANewSource() {
+        Event<Placed> placed = PLACED.partitionedBy("shop");
+        Queue replacing = OTHER.replaces(WORK);
+
+        assertThat(changes(placed.consumedBy(WORK.partitions(4)), placed.consumedBy(replacing)))
+                .contains("queue-layout-changed queue \"work\": old consumers, new consumers");
+        assertThat(changes(Contract.of(BILL), Contract.of(PLACED.consumedBy(replacing), PAID.consumedBy(replacing))))
+                .containsExactly("subscription-added Paid: old consumers");
+    }
+
+    @Test
+    void replacesIsSuggestedForEachChangeThatItWouldCover() {
+        Event<Placed> placed = PLACED.partitionedBy("shop");
+        for (List<Part> pair : List.of(
+                List.<Part>of(BILL, PLACED.consumedBy(OTHER)),
+                List.<Part>of(BILL, PLACED.consumedBy(WORK.maxLength(5))),
+                List.<Part>of(BILL, PLACED.consumedBy(WORK.argument("x-consumer-timeout", 60_000))),
+                List.<Part>of(Command.of(WORK, Paid.class), Command.of(OTHER, Paid.class)),
+                List.<Part>of(placed.consumedBy(WORK.partitions(4)), placed.consumedBy(WORK.partitions(8))))) {
+            Change first = Diffs.between(Contract.of(pair.get(0)), Contract.of(pair.get(1))).get(0);
+
+            assertThat(first.isBreaking()).isTrue();
+            assertThat(first.toString()).contains("replaces() \"work\"", "migrate");
+        }
+    }
+
+    @Test
     void aPatternMayWidenOnlyOnAnExistingQueueOfItsOwnAndMayNotNarrow() {
         Subscription<Placed> narrow = PLACED.consumedBy(WORK, "order.eu.placed");
 

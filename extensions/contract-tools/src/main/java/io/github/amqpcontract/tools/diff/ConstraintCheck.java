@@ -1,14 +1,17 @@
 package io.github.amqpcontract.tools.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.schema.ResolvedSchema;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,6 +29,8 @@ final class ConstraintCheck {
                 Comparator.comparingDouble(Limit::value).thenComparing(Limit::exclusive);
     }
 
+    private static final Pattern CODE_POINTS = Pattern.compile("CodePointLength\\((?:max=(?<max>\\d+))?(?:, )?(?:min=(?<min>\\d+))?\\)");
+
     private ConstraintCheck() {}
 
     static void compare(String path, ResolvedSchema writer, ResolvedSchema reader, ReadCheck check) {
@@ -36,6 +41,11 @@ final class ConstraintCheck {
             if (Limit.TIGHTNESS.compare(read, written) > 0 && !isMetByAll(texts, keyword, read)) {
                 check.report(Obstacle.TIGHTER_LIMIT, path, written.text, read.text, keyword);
             }
+        }
+        BigDecimal sentStep = step(writer);
+        BigDecimal takenStep = reader.json("multipleOf").decimalValue();
+        if (takenStep.signum() > 0 && (sentStep.signum() <= 0 || sentStep.remainder(takenStep).signum() != 0)) {
+            check.report(Obstacle.TIGHTER_LIMIT, path, sentStep.signum() > 0 ? sentStep : Limit.NONE.text, takenStep, "multipleOf");
         }
         List<String> writersOwn = rules(writer);
         List<String> unmet = new ArrayList<>();
@@ -52,6 +62,15 @@ final class ConstraintCheck {
                     String.join(" and ", writersOwn),
                     String.join(" and ", unmet));
         }
+    }
+
+    /** What every value is a multiple of; zero if nothing says. */
+    private static BigDecimal step(ResolvedSchema schema) {
+        JsonNode stated = schema.json("multipleOf");
+        if (stated.isNumber()) {
+            return stated.decimalValue();
+        }
+        return schema.types().equals(List.of("integer")) ? BigDecimal.ONE : BigDecimal.ZERO;
     }
 
     /** Texts as long and as blank as any that the writer sends; none if that is not known. */
@@ -74,7 +93,13 @@ final class ConstraintCheck {
     /** Doubles, because tools that reformat JSON round its numbers to them. */
     private static Limit limit(ResolvedSchema schema, String keyword) {
         boolean whole = schema.types().equals(List.of("integer"));
-        Stream<Limit> inclusive = schema.all(keyword).map(DocumentNode::json).map(bound -> {
+        // Documents of earlier releases have a length in code points only as a rule.
+        Stream<JsonNode> ofCodePoints = listedRules(schema)
+                .map(CODE_POINTS::matcher)
+                .filter(rule -> keyword.endsWith("Length") && rule.matches())
+                .flatMap(rule -> Stream.ofNullable(rule.group(keyword.substring(0, "min".length()))))
+                .map(TextNode::valueOf);
+        Stream<Limit> inclusive = Stream.concat(schema.all(keyword).map(DocumentNode::json), ofCodePoints).map(bound -> {
             double value = sign(keyword) * bound.asDouble();
             return new Limit((whole ? Math.ceil(value) : value) + 0.0, false, bound.asText());
         });
@@ -90,9 +115,11 @@ final class ConstraintCheck {
                         schema.all("pattern")
                                 .map(pattern -> pattern.json().asText())
                                 .map(pattern -> pattern.equals(JsonSchemas.NOT_BLANK) ? NOT_BLANK : "the pattern " + pattern),
-                        schema.all(JsonSchemas.CONSTRAINTS)
-                                .flatMap(list -> JsonNodes.values(list.json()))
-                                .map(JsonNode::asText))
+                        listedRules(schema).filter(rule -> !CODE_POINTS.matcher(rule).matches()))
                 .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static Stream<String> listedRules(ResolvedSchema schema) {
+        return schema.all(JsonSchemas.CONSTRAINTS).flatMap(list -> JsonNodes.values(list.json())).map(JsonNode::asText);
     }
 }

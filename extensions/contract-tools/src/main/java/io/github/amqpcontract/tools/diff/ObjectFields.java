@@ -55,9 +55,12 @@ final class ObjectFields {
 
     /** The writer's fields that are this field in another spelling, and are no field's exact name. */
     List<String> respelled(String name, ObjectFields sent) {
+        if (!ourReader || schema(name).json(JsonSchemas.EXACT_NAME).asBoolean()) {
+            return List.of();
+        }
         Set<String> folded = exactNames(name).map(FieldSpellings::fold).collect(Collectors.toSet());
         return sent.names().stream()
-                .filter(other -> ourReader && folded.contains(FieldSpellings.fold(other)))
+                .filter(other -> folded.contains(FieldSpellings.fold(other)))
                 .filter(other -> names().stream().flatMap(this::exactNames).noneMatch(other::equals))
                 .toList();
     }

@@ -136,7 +136,7 @@ public final class ReadCheck {
             }
         } else if (!taken.isEmpty()) {
             report(Obstacle.OTHER_TYPE, path, form(written), "one of " + String.join(", ", taken.keySet()));
-        } else if (hasReadableType(path, written, read)) {
+        } else if (hasReadableType(path, written, read, position)) {
             constants(path, written, read, position);
             ConstraintCheck.compare(path, written, read, this);
             if (!form(read).isAnything() && isFirstMeeting(written, read)) {
@@ -161,15 +161,15 @@ public final class ReadCheck {
         return ScalarForm.of(schema, isWriterCurrent());
     }
 
-    private boolean hasReadableType(String path, ResolvedSchema written, ResolvedSchema read) {
+    private boolean hasReadableType(String path, ResolvedSchema written, ResolvedSchema read, Position position) {
         // Documents of earlier releases name no unit for a time that is written as a number.
         String sentUnit = written.text(JsonSchemas.UNIT);
         String takenUnit = read.text(JsonSchemas.UNIT);
         if (!sentUnit.isEmpty() && !takenUnit.isEmpty() && !sentUnit.equals(takenUnit)) {
             report(Obstacle.OTHER_TYPE, path, sentUnit, takenUnit);
         }
-        ScalarForm sent = form(written);
-        ScalarForm taken = form(read);
+        ScalarForm sent = position == Position.HEADER ? form(written).inHeader() : form(written);
+        ScalarForm taken = position == Position.HEADER ? form(read).inHeader() : form(read);
         // An enum of numbers reads no text, however lenient the schema is.
         if (!taken.holds(sent, reader.isLenient() && read.values().isEmpty())) {
             report(Obstacle.OTHER_TYPE, path, sent, taken);

@@ -30,6 +30,11 @@ record ScalarForm(String type, String format, boolean asText) {
         };
     }
 
+    /** A header carries a boolean, or a number of a fixed width, as AMQP's own type whatever its annotations say. */
+    ScalarForm inHeader() {
+        return new ScalarForm(type, format, asText && format.isEmpty() && !type.equals("boolean"));
+    }
+
     boolean isAnything() {
         return type.isEmpty() && format.isEmpty();
     }

@@ -150,6 +150,15 @@ public record ExportedDocument(
         return workflows;
     }
 
+    /** The name on the wire of what chooses a route's partition, or else its name in Java, or "nothing". */
+    public String partitionKeyOf(RouteEntry route) {
+        return root.path("operations")
+                .path("send." + route.id())
+                .path(AsyncApiExporter.PARTITION_KEY_LOCATION)
+                .asText(flow.partitionKeys().getOrDefault(route.id(), "nothing"))
+                .replaceFirst("^\\$message\\.\\w+#/", "");
+    }
+
     /** The AsyncAPI parameters of a route's placeholders, by name, in the order of its key. */
     public List<Map.Entry<String, JsonNode>> parameters(RouteEntry route) {
         for (JsonNode channel : root.path("channels")) {

@@ -22,13 +22,18 @@ public record FlowEntries(
     static final String KEY = "flow";
     static final FlowEntries NONE = new FlowEntries(Map.of(), Map.of(), Map.of());
 
-    static String layout(int partitions) {
+    /** In words. Zero stands for a queue that is not partitioned. */
+    public static String layout(int partitions) {
         return partitions == 0 ? "one queue" : partitions + " partitions";
     }
 
     /** What one of the contract's queues is on the broker, in words. */
     public String layoutOf(String queue) {
         return layouts.getOrDefault(queue, layout(0));
+    }
+
+    public boolean isPartitioned(String queue) {
+        return layoutOf(queue).endsWith(" partitions");
     }
 
     static FlowEntries of(Topology topology, Function<Route<?>, String> idOf) {

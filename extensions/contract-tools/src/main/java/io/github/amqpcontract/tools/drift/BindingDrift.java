@@ -18,8 +18,7 @@ import java.util.stream.Collectors;
 final class BindingDrift {
     private BindingDrift() {}
 
-    static List<DriftFinding> between(Topology topology, List<BrokerBinding> found, CurlCommands commands) {
-        List<Binding> wanted = topology.bindings();
+    static List<DriftFinding> between(Topology topology, List<Binding> wanted, List<BrokerBinding> found, CurlCommands commands) {
         // A partitioned queue is bound by way of exchanges of its own.
         Set<String> partitioning = topology.contractQueues().stream()
                 .flatMap(Partitions::exchanges)

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the queues and exchanges that are missing, or that were declared with other settings. */
 final class DeclarationDrift {
+    static final String CHANGE_A_QUEUE = "Make the contract say what the broker has. To change a queue, declare one with a new name"
+            + " that replaces() it, and run migrate.";
+
     private final Topology topology;
     private final CurlCommands commands;
 
@@ -59,7 +62,7 @@ final class DeclarationDrift {
                 DriftFinding.QUEUE,
                 name,
                 differences,
-                "Make the contract say what the broker has. To change a queue, give it a new name with replaces(), and run migrate.");
+                CHANGE_A_QUEUE);
     }
 
     private static DriftFinding missing(String resource, String name, boolean existing, String remedy) {

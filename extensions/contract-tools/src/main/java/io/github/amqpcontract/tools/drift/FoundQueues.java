@@ -9,19 +9,21 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
-/** The contract's queues and all delay queues, as the API lists them, with what they hold. */
+/** The virtual host's queues, as the API lists them, with what they hold. */
 record FoundQueues(Map<String, JsonNode> listed, Map<String, JsonNode> listedBefore) {
     /** A quorum queue brings its counts up to date every five seconds. */
-    private static final Duration NEXT_COUNT = Duration.ofMillis(5_500);
+    static final Duration NEXT_COUNT = Duration.ofMillis(5_500);
 
     /** A message that is merely passing through looks held for a moment, so what looks held is counted twice. */
     static FoundQueues read(ManagementReader reader, Set<String> names) throws IOException, InterruptedException {
-        Map<String, JsonNode> first = reader.named("queues", names, DelayNames::isPart);
-        if (first.values().stream().allMatch(queue -> awaitingTarget(queue) <= 0)) {
+        Map<String, JsonNode> first = reader.named("queues", names, other -> true);
+        if (first.keySet().stream()
+                .filter(name -> names.contains(name) || DelayNames.isPart(name))
+                .allMatch(name -> awaitingTarget(at(first, name)) <= 0)) {
             return new FoundQueues(first, first);
         }
         Thread.sleep(NEXT_COUNT.toMillis());
-        return new FoundQueues(reader.named("queues", names, DelayNames::isPart), first);
+        return new FoundQueues(reader.named("queues", names, other -> true), first);
     }
 
     JsonNode arguments(String queue) {

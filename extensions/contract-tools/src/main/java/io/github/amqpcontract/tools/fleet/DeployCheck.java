@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools.fleet;
 
 import io.github.amqpcontract.Topology;
+import io.github.amqpcontract.codec.model.FieldSpellings;
 import io.github.amqpcontract.tools.diff.Finding;
 import io.github.amqpcontract.tools.diff.QueueAdvice;
 import io.github.amqpcontract.tools.diff.ReadCheck;
@@ -16,7 +17,9 @@ import io.github.amqpcontract.tools.fleet.FleetRouting.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,8 +45,9 @@ public final class DeployCheck {
     /** The breaking findings first. The topology is the candidate's. */
     public static List<Finding> of(DeployedService candidate, Topology topology, List<DeployedService> deployed) {
         DeployCheck check = new DeployCheck(candidate, deployed);
+        // Beside the candidate's own flows, its bindings can bring others' messages to a queue that it shares.
         check.during.all().stream()
-                .filter(flow -> flow.writer().service().equals(candidate) || flow.consumer().equals(candidate))
+                .filter(Predicate.not(Set.copyOf(check.before)::contains))
                 .forEach(check::messages);
         for (DeployedService service : check.remaining) {
             service.readers().forEach(check::isFed);
@@ -76,6 +80,7 @@ public final class DeployCheck {
         }
         RouteEntry taken = flow.reader().get().route();
         compare(flow, sent.id(), caller, sent.message(), flow.consumer(), taken.message());
+        partitionKey(flow, taken);
         if (!sent.isRpc()) {
             return;
         }
@@ -91,6 +96,17 @@ public final class DeployCheck {
                 compare(flow, name, flow.consumer(), reply, caller, expected);
             }
         });
+    }
+
+    /** Two services may call one field differently in Java, so its place in the message is what counts. */
+    private void partitionKey(Flow flow, RouteEntry taken) {
+        DeployedService writer = flow.writer().service();
+        String sent = writer.document().partitionKeyOf(flow.writer().route());
+        String expected = flow.consumer().document().partitionKeyOf(taken);
+        if (flow.consumer().document().flow().isPartitioned(flow.queue()) && !FieldSpellings.fold(sent).equals(FieldSpellings.fold(expected))) {
+            String description = "is partitioned by " + sent + ", and the reader keeps order by " + expected;
+            report(flow, flow.writer().route().id(), writer, flow.consumer(), new Verdict(true, "partition-key-changed", "", description));
+        }
     }
 
     private void compare(Flow flow, String name, DeployedService writer, String written, DeployedService reader, String read) {

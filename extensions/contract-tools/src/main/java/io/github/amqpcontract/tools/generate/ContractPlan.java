@@ -21,6 +21,9 @@ final class ContractPlan {
 
     final Map<String, Exchange> exchanges = new LinkedHashMap<>();
     final Map<String, Queue> queues = new LinkedHashMap<>();
+    /** By the name of the queue that replaces each. */
+    final Map<String, Queue> replaced = new LinkedHashMap<>();
+
     final Set<BindingEntry> bindings = new LinkedHashSet<>();
     final List<RoutePlan> routes = new ArrayList<>();
     boolean typeScript;

@@ -159,6 +159,12 @@ final class ContractWriter {
 
     private void queue(Queue queue) {
         CallChain code = DeclarationCode.queue(queue, this::exchange);
+        Queue old = plan.replaced.get(queue.name());
+        if (old != null) {
+            String oldField = claim(old.name(), "_QUEUE");
+            field(ClassName.get(Queue.class), oldField, DeclarationCode.queue(old, this::exchange));
+            code.add("replaces($N)", oldField);
+        }
         String field = claim(queue.name(), "_QUEUE");
         queues.put(queue.name(), field);
         field(ClassName.get(Queue.class), field, code);
@@ -229,14 +235,14 @@ final class ContractWriter {
 
     private CallChain rpc(RoutePlan route) {
         List<PayloadType> both = List.of(route.payload, route.reply.orElseThrow());
-        boolean asSchemas = both.stream().anyMatch(type -> type.definition() == null || type.lenient());
+        boolean asSchemas = !Stream.concat(both.stream(), route.errors.stream()).allMatch(PayloadType::isPlainClass);
         return new CallChain(
                 "$T.of($N, $L)",
                 Rpc.class,
                 queueField(route.queue),
                 Stream.concat(
                                 both.stream().map(type -> types.argument(type, asSchemas)),
-                                route.errors.stream().map(type -> types.argument(type, false)))
+                                route.errors.stream().map(type -> types.argument(type, type.version() != 1)))
                         .collect(CodeBlock.joining(", ")));
     }
 

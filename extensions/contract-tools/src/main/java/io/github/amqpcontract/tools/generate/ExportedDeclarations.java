@@ -3,6 +3,7 @@ package io.github.amqpcontract.tools.generate;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.document.Manifest;
+import io.github.amqpcontract.tools.document.ReplacedEntry;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.topology.BindingEntry;
@@ -12,6 +13,7 @@ import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,6 +63,29 @@ final class ExportedDeclarations {
         }
         plan.springAmqp = !manifest.at("neighbours", "springTypeIds").json().isEmpty();
         new ExportedDeclarations(plan, channels, texts(manifest.at(Manifest.STATED_LIMITS))).simplify();
+        manifest.at(ReplacedEntry.KEY).children().forEach(entry -> plan.replaced.put(entry.key(), replaced(entry, plan)));
+        manifest.at(Manifest.WORKFLOWS)
+                .children()
+                .forEach(workflow -> remarks.note(workflow, "A workflow is code, so the contract does not have it."));
+    }
+
+    private static Queue replaced(DocumentNode entry, ContractPlan plan) {
+        Queue old = DeclarationSettings.queue(text(entry, "name"), text(entry, "type"), entry).retry(DeclarationSettings.retry(entry));
+        int partitions = entry.child("partitions").json().asInt();
+        old = partitions == 0 ? old : old.partitions(partitions);
+        old = entry.child("existing").json().asBoolean() ? old.existing() : old;
+        return switch (text(entry, "failures")) {
+            case ReplacedEntry.OWN_QUEUE -> old.deadLetterQueue();
+            case ReplacedEntry.DROPPED -> old.dropPoison();
+            case ReplacedEntry.TO_EXCHANGE -> {
+                DocumentNode given = entry.at("deadLetterExchange", "0");
+                Exchange target = plan.exchanges.computeIfAbsent(
+                        text(given, "name"), name -> DeclarationSettings.exchange(name, text(given, "type"), given));
+                Optional<String> key = entry.at("deadLetterKey", "0").text();
+                yield key.isPresent() ? old.deadLetter(target, key.get()) : old.deadLetter(target);
+            }
+            default -> old;
+        };
     }
 
     private static Set<String> texts(DocumentNode list) {

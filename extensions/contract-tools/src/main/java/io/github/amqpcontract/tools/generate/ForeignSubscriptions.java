@@ -153,13 +153,13 @@ final class ForeignSubscriptions {
         }
         String name = operation.wording().name();
         Optional<PayloadType> payload = payloads.size() > 1
-                ? types.family(payloads, name + " event")
+                ? types.family(payloads, name + " event").filter(unused -> areToldApartByKey(events))
                 : payloads.stream().findFirst().or(() -> Optional.of(own));
         if (payload.isEmpty()) {
             events.forEach(event -> event.received = false);
             remarks.inexpressible(
                     operation.node(),
-                    "receives events of several types that cannot be the cases of one sealed interface.",
+                    "receives events of several types that cannot be the cases of one sealed interface, each with keys of its own.",
                     ForeignRoutes.LEFT_OUT);
             return;
         }
@@ -179,6 +179,12 @@ final class ForeignSubscriptions {
                 .findFirst()
                 .orElseGet(() -> received(operation, exchange, address, payload.get(), payloads.size() > 1));
         event.subscribers.add(new Subscriber(operation.wording(), queue, pattern, Map.of(), Optional.empty()));
+    }
+
+    private boolean areToldApartByKey(List<RoutePlan> events) {
+        return events.stream().allMatch(one -> events.stream()
+                .filter(other -> other.exchange.equals(one.exchange) && !types.areOneType(one.payload, other.payload))
+                .noneMatch(other -> RoutingKeys.overlap(Exchange.topic(one.exchange), one.pattern(), other.pattern())));
     }
 
     /** The event for what the document receives and does not send. */

@@ -2,6 +2,8 @@ package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.MultipleOf;
 import jakarta.validation.groups.Default;
 import jakarta.validation.metadata.ConstraintDescriptor;
 import jakarta.validation.metadata.ElementDescriptor;
@@ -67,7 +69,8 @@ final class ConstraintKeywords {
     private void add(ConstraintDescriptor<?> constraint) {
         Class<?> annotation = constraint.getAnnotation().annotationType();
         boolean standard = annotation.getPackageName().equals("jakarta.validation.constraints")
-                || annotation.getPackageName().equals("org.hibernate.validator.constraints");
+                || annotation.getPackageName().equals("org.hibernate.validator.constraints")
+                || annotation == MultipleOf.class;
         if (standard && keywords(annotation.getSimpleName(), constraint.getAttributes())) {
             return;
         }
@@ -91,6 +94,12 @@ final class ConstraintKeywords {
             case "NotBlank" -> size(1, Integer.MAX_VALUE) && pattern(JsonSchemas.NOT_BLANK);
             case "Size", "Length" ->
                 size(Integer.parseInt(attribute.apply("min")), Integer.parseInt(attribute.apply("max")));
+            case "CodePointLength" -> {
+                // It is listed as well, since the keywords alone stand for @Size, which counts an emoji twice.
+                size(Integer.parseInt(attribute.apply("min")), Integer.parseInt(attribute.apply("max")));
+                yield false;
+            }
+            case "MultipleOf" -> bound("multipleOf", attribute.apply("value"), 0);
             case "Min", "DecimalMin" -> bound(inclusive ? "minimum" : "exclusiveMinimum", attribute.apply("value"), 1);
             case "Max", "DecimalMax" -> bound(inclusive ? "maximum" : "exclusiveMaximum", attribute.apply("value"), -1);
             case "Range" -> bound("minimum", attribute.apply("min"), 1) && bound("maximum", attribute.apply("max"), -1);
@@ -108,6 +117,7 @@ final class ConstraintKeywords {
         };
     }
 
+    @CanIgnoreReturnValue
     private boolean size(int min, int max) {
         String unit = switch (type) {
             case "array" -> "Items";

@@ -31,6 +31,9 @@ public final class JsonSchemas {
     /** On a field: the other names that a reader takes for it. */
     public static final String ALIASES = "x-aliases";
 
+    /** On a field that is not read in other spellings, because one of them names something else in its class. */
+    public static final String EXACT_NAME = "x-exact-name";
+
     /** On an enum: for each other text that a reader takes, the value that it stands for. */
     public static final String ENUM_ALIASES = "x-enum-aliases";
 
@@ -51,6 +54,9 @@ public final class JsonSchemas {
 
     /** On the field or header that is also the AMQP message id. */
     public static final String MESSAGE_ID = "x-message-id";
+    /** On a field or header that is marked {@code @Sensitive}. */
+    public static final String SENSITIVE = "x-sensitive";
+
     /** On a message whose schema is {@code lenient()}. */
     public static final String LENIENT = "x-lenient";
     /** The pattern of {@code @NotBlank}. Java and JavaScript disagree on what else is white space. */

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.codec.model.FieldSpellings;
 import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ObjectShape;
 import io.github.amqpcontract.codec.model.TypeUse;
 import io.github.amqpcontract.codec.model.ValueShape;
 import io.github.amqpcontract.codec.model.WireForm;
+import io.github.amqpcontract.codec.reflect.JavaClass;
 import io.github.amqpcontract.codec.reflect.JavaProperty;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.lang.reflect.Field;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds to a schema where the reader takes more, or less, than the schema itself says. Comparisons go by these keywords. */
@@ -45,6 +48,14 @@ final class ReadingKeywords {
         JsonAlias aliases = declared.annotation(JsonAlias.class);
         if (aliases != null) {
             Stream.of(aliases.value()).forEach(alias -> field.withArrayProperty(JsonSchemas.ALIASES).add(alias));
+        }
+        Set<String> spellings = Stream.concat(Stream.of(property.wireName()), aliases == null ? Stream.empty() : Stream.of(aliases.value()))
+                .map(FieldSpellings::fold)
+                .collect(Collectors.toSet());
+        if (JavaClass.of(owner.rawClass()).properties().stream()
+                .filter(other -> owner.body().stream().noneMatch(sent -> other.equals(sent.declared())))
+                .anyMatch(other -> spellings.contains(FieldSpellings.fold(other.name())))) {
+            field.put(JsonSchemas.EXACT_NAME, true);
         }
         JavaType type = property.value().type();
         boolean readAsEmpty = lenient

@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,6 +33,7 @@ public final class ResolvedSchema {
     private final Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private boolean nullable;
     private boolean text;
+    private boolean forbidden;
 
     public ResolvedSchema(List<DocumentNode> schemas) {
         this.start = schemas.get(0);
@@ -61,6 +63,7 @@ public final class ResolvedSchema {
                 && !schema.json().isBoolean()) {
             throw schema.unreadable("must be a schema, such as {type: string}.");
         }
+        forbidden |= schema.json().equals(BooleanNode.FALSE);
         if (!schema.json().isObject() || !seen.add(schema.json())) {
             return;
         }
@@ -71,6 +74,7 @@ public final class ResolvedSchema {
         for (String keyword : List.of("oneOf", "anyOf")) {
             List<DocumentNode> choices = choices(schema.child(keyword));
             nullable |= choices.size() < schema.child(keyword).json().size();
+            forbidden |= choices.isEmpty() && !schema.child(keyword).json().isEmpty();
             if (isNoChoice(schema, choices)
                     && !seen.contains(choices.get(0).resolved().json())) {
                 gather(choices.get(0), open);
@@ -116,6 +120,11 @@ public final class ResolvedSchema {
 
     public boolean includes(DocumentNode schema) {
         return seen.contains(schema.json()) || seen.contains(schema.resolved().json());
+    }
+
+    /** Whether it refuses everything, or everything but null. */
+    public boolean allowsNoValue() {
+        return forbidden || Stream.concat(all("type").filter(ResolvedSchema::isNullType), all("const").filter(value -> value.json().isNull())).findAny().isPresent();
     }
 
     public boolean isNullable() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.amqpcontract.Sensitive;
 import io.github.amqpcontract.codec.model.ObjectProperty;
 import io.github.amqpcontract.codec.model.ObjectShape;
 import io.github.amqpcontract.codec.model.TypeUse;
@@ -51,6 +52,9 @@ final class ValueSchemas {
         ObjectNode schema = property.writesNull() && !inHeader ? orNull(value) : value;
         if (property.declared() != null && property.declared().isMessageId()) {
             schema.put(JsonSchemas.MESSAGE_ID, true);
+        }
+        if (property.declared() != null && property.declared().annotation(Sensitive.class) != null) {
+            schema.put(JsonSchemas.SENSITIVE, true);
         }
         return property.description() == null ? schema : schema.put("description", property.description());
     }

@@ -2,7 +2,9 @@ package io.github.amqpcontract.tools.types;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
+import io.github.amqpcontract.MultipleOf;
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.schema.ResolvedSchema;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 /** Turns the keywords of one schema into constraints, and names those that have none. Used once. */
 final class ConstraintAnnotations {
     private static final String JAKARTA = "jakarta.validation.constraints";
+    private static final String HIBERNATE = "org.hibernate.validator.constraints";
     private static final String UNCHECKED = "that rule is not checked";
     private static final String ANYTHING = "[\\s\\S]*";
 
@@ -38,16 +41,19 @@ final class ConstraintAnnotations {
     private final ResolvedSchema schema;
     private final ValueType type;
     private final Remarks remarks;
+    private final boolean exported;
     private final List<AnnotationSpec> found = new ArrayList<>();
 
-    private ConstraintAnnotations(ResolvedSchema schema, ValueType type, Remarks remarks) {
+    private ConstraintAnnotations(ResolvedSchema schema, ValueType type, boolean exported, Remarks remarks) {
+        this.exported = exported;
         this.schema = schema;
         this.type = type;
         this.remarks = remarks;
     }
 
-    static ValueType apply(ResolvedSchema schema, ValueType type, Remarks remarks) {
-        ConstraintAnnotations rules = new ConstraintAnnotations(schema, type, remarks);
+    /** @param exported whether the library wrote the schema, so that its lengths and patterns are meant as Java means them */
+    static ValueType apply(ResolvedSchema schema, ValueType type, boolean exported, Remarks remarks) {
+        ConstraintAnnotations rules = new ConstraintAnnotations(schema, type, exported, remarks);
         refuseTheRest(schema, remarks);
         if (type.is(String.class)) {
             rules.text();
@@ -55,7 +61,7 @@ final class ConstraintAnnotations {
             rules.size("Items", false);
             if (schema.all("uniqueItems").anyMatch(flag -> flag.json().asBoolean())) {
                 rules.found.add(
-                        AnnotationSpec.builder(ClassName.get("org.hibernate.validator.constraints", "UniqueElements"))
+                        AnnotationSpec.builder(ClassName.get(HIBERNATE, "UniqueElements"))
                                 .build());
             }
         } else if (type.is(Map.class)) {
@@ -74,9 +80,9 @@ final class ConstraintAnnotations {
                 BigDecimal.class)) {
             rules.bound("minimum", "exclusiveMinimum", "Min", "Positive", 1);
             rules.bound("maximum", "exclusiveMaximum", "Max", "Negative", -1);
-            schema.all("multipleOf").forEach(rules::multiple);
+            rules.multiple();
         } else if (type.is(Object.class)) {
-            Stream.of("minimum", "maximum", "minLength", "maxLength", "pattern", "minItems", "maxItems")
+            Stream.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "pattern", "minItems", "maxItems")
                     .flatMap(schema::all)
                     .forEach(rule ->
                             remarks.inexpressible(rule, "is a rule for a value that has no one type.", UNCHECKED));
@@ -113,7 +119,9 @@ final class ConstraintAnnotations {
         if (notBlank) {
             found.add(named("NotBlank").build());
         }
-        size("Length", notBlank);
+        if (JsonNodes.values(schema.json(JsonSchemas.CONSTRAINTS)).noneMatch(rule -> rule.asText().startsWith("CodePointLength("))) {
+            size("Length", notBlank);
+        }
         patterns.stream().filter(pattern -> !isNotBlank(pattern)).forEach(this::pattern);
         if (schema.text("format").equals("email")) {
             found.add(named("Email").build());
@@ -125,16 +133,18 @@ final class ConstraintAnnotations {
     }
 
     private void pattern(DocumentNode node) {
-        String pattern = node.text().orElse("");
+        String given = node.text().orElse("");
+        boolean anchored = isAnchored(given);
+        String pattern = exported ? given : EcmaPatterns.toJava(given, anchored);
         if (!compiles(pattern)) {
             remarks.inexpressible(node, "is not a regular expression that Java can read.", UNCHECKED);
             return;
         }
         // JSON Schema looks for a match anywhere, and @Pattern matches the whole text.
         String inner = pattern.replaceFirst("(?s)^\\^\\(\\?:(.*)\\)\\$$", "$1");
-        String whole = !inner.equals(pattern) && compiles(inner)
+        String whole = anchored && !inner.equals(pattern) && compiles(inner)
                 ? inner
-                : isAnchored(pattern) ? pattern : ANYTHING + "(?:" + pattern + ")" + ANYTHING;
+                : anchored ? pattern : ANYTHING + "(?:" + pattern + ")" + ANYTHING;
         found.add(named("Pattern").addMember("regexp", "$S", whole).build());
     }
 
@@ -169,7 +179,10 @@ final class ConstraintAnnotations {
             found.add(named("NotEmpty").build());
             return;
         }
-        AnnotationSpec.Builder size = named("Size");
+        // JSON Schema counts code points, and @Size counts an emoji twice.
+        AnnotationSpec.Builder size = unit.equals("Length") && !exported
+                ? AnnotationSpec.builder(ClassName.get(HIBERNATE, "CodePointLength"))
+                : named("Size");
         if (min > (notEmpty ? 1 : 0)) {
             size.addMember("min", "$L", min);
         }
@@ -220,15 +233,18 @@ final class ConstraintAnnotations {
         });
     }
 
-    private void multiple(DocumentNode node) {
-        BigDecimal step = number(node).stripTrailingZeros();
-        if (!step.unscaledValue().equals(BigInteger.ONE) || step.scale() < 0) {
-            remarks.inexpressible(node, "has a constraint only for 1, 0.1, 0.01 and so on.", UNCHECKED);
-        } else if (type.is(BigDecimal.class, float.class, double.class)) {
-            found.add(named("Digits")
-                    .addMember("integer", "$T.MAX_VALUE", Integer.class)
-                    .addMember("fraction", "$L", step.scale())
-                    .build());
+    private void multiple() {
+        List<DocumentNode> steps = schema.all("multipleOf").toList();
+        for (DocumentNode node : steps) {
+            BigDecimal step = number(node).stripTrailingZeros();
+            if (step.signum() <= 0) {
+                throw node.unreadable("must be above zero.");
+            }
+            if (node.equals(steps.get(0))) {
+                found.add(AnnotationSpec.builder(MultipleOf.class).addMember("value", "$S", step.toPlainString()).build());
+            } else if (number(steps.get(0)).remainder(step).signum() != 0) {
+                remarks.inexpressible(node, "is a second step for one number.", UNCHECKED);
+            }
         }
     }
 

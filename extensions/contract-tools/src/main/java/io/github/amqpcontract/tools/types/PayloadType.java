@@ -18,13 +18,22 @@ import org.jspecify.annotations.Nullable;
  * @param definition its generated type; null if it has none
  * @param schema otherwise, the expression for its {@code Schema}
  */
-public record PayloadType(@Nullable TypeDefinition definition, CodeBlock schema, boolean lenient) {
+public record PayloadType(@Nullable TypeDefinition definition, CodeBlock schema, boolean lenient, int version) {
     static PayloadType of(TypeDefinition definition) {
-        return new PayloadType(definition, CodeBlock.of(""), false);
+        return new PayloadType(definition, CodeBlock.of(""), false, 1);
     }
 
     static PayloadType of(CodeBlock schema) {
-        return new PayloadType(null, schema, false);
+        return new PayloadType(null, schema, false, 1);
+    }
+
+    PayloadType inVersion(int other) {
+        return new PayloadType(definition, schema, lenient, other);
+    }
+
+    /** Whether its class alone says all about it. */
+    public boolean isPlainClass() {
+        return definition != null && !lenient && version == 1;
     }
 
     /** The component that can fill a word of a routing key from this field or header, in every case of the type. */

@@ -7,17 +7,20 @@ import com.palantir.javapoet.CodeBlock;
 import io.github.amqpcontract.ErrorCode;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.tools.document.ExportedMessage;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.tools.types.TypeDefinition.Kind;
+import io.github.amqpcontract.wire.MessageVersion;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +65,7 @@ public final class PayloadTypes {
             return PayloadType.of(BYTES);
         }
         if (messages.size() == 1) {
-            return of(messages.get(0));
+            return of(messages.get(0)).inVersion(version(messages.get(0)));
         }
         List<PayloadType> each = messages.stream()
                 .map(message -> of(List.of(message), name, place))
@@ -118,12 +121,23 @@ public final class PayloadTypes {
         return new PayloadType(
                 definition,
                 CodeBlock.of(""),
-                message.node().child(JsonSchemas.LENIENT).json().asBoolean());
+                message.node().child(JsonSchemas.LENIENT).json().asBoolean(), 1);
+    }
+
+    private int version(MessageSchema message) {
+        DocumentNode upgrades = message.node().child(ExportedMessage.UPGRADES);
+        if (upgrades.exists()) {
+            remarks.note(
+                    upgrades,
+                    "An upgrade is code, so the schema does not read the versions "
+                            + upgrades.children().stream().map(DocumentNode::key).toList() + ". Add upgrade() for each that may still come.");
+        }
+        return Math.max(1, message.node().child(ExportedMessage.VERSION).json().asInt(1));
     }
 
     private void refuseHeaders(MessageSchema message) {
         message.headers().stream()
-                .filter(headers -> !new ResolvedSchema(headers).properties().isEmpty())
+                .filter(headers -> !Set.of(MessageVersion.HEADER).containsAll(new ResolvedSchema(headers).properties().keySet()))
                 .forEach(headers -> remarks.inexpressible(
                         headers,
                         "are headers of a message whose body is no JSON object with properties.",
@@ -190,9 +204,11 @@ public final class PayloadTypes {
             errors.put(code, error);
         }
         schemas.fillAll();
-        return errors.size() > 1
+        int version = messages.stream().mapToInt(this::version).max().orElse(1);
+        Optional<PayloadType> all = errors.size() > 1
                 ? Optional.of(sealed(errors.values(), name))
                 : errors.values().stream().findFirst().map(PayloadType::of);
+        return all.map(type -> type.inVersion(version));
     }
 
     /** A sealed interface over the types of several routes, if all are records that can be its cases. */

@@ -2,17 +2,20 @@ package io.github.amqpcontract.tools.types;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.palantir.javapoet.AnnotationSpec;
 import io.github.amqpcontract.Header;
 import io.github.amqpcontract.MessageId;
+import io.github.amqpcontract.Sensitive;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.Remarks;
 import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.tools.types.ScalarTypes.Position;
 import io.github.amqpcontract.tools.types.TypeDefinition.Kind;
+import io.github.amqpcontract.wire.MessageVersion;
 import io.github.amqpcontract.wire.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -129,14 +132,14 @@ final class RecordComponents {
         if (!property.build().members().isEmpty()) {
             annotations.add(property.build());
         }
+        aliases(schema.all(JsonSchemas.ALIASES).flatMap(list -> list.children().stream()).flatMap(alias -> alias.text().stream()))
+                .ifPresent(annotations::add);
         if (schema.isNullable() && (required || exported)) {
             annotations.add(AnnotationSpec.builder(JsonInclude.class)
                     .addMember("value", "$T.ALWAYS", JsonInclude.Include.class)
                     .build());
         }
-        if (schema.first(JsonSchemas.MESSAGE_ID).isPresent()) {
-            annotations.add(AnnotationSpec.builder(MessageId.class).build());
-        }
+        marks(schema).ifPresent(annotations::add);
         owner.fields.add(new RecordField(
                 name,
                 wire,
@@ -146,6 +149,21 @@ final class RecordComponents {
                 schema.description()));
     }
 
+    /** The message id is never sensitive. */
+    private static Optional<AnnotationSpec> marks(ResolvedSchema schema) {
+        if (schema.first(JsonSchemas.MESSAGE_ID).isPresent()) {
+            return Optional.of(AnnotationSpec.builder(MessageId.class).build());
+        }
+        return Optional.of(AnnotationSpec.builder(Sensitive.class).build())
+                .filter(unused -> schema.json(JsonSchemas.SENSITIVE).asBoolean());
+    }
+
+    static Optional<AnnotationSpec> aliases(Stream<String> names) {
+        AnnotationSpec.Builder aliases = AnnotationSpec.builder(JsonAlias.class);
+        names.filter(name -> name.length() <= 1_000).forEach(name -> aliases.addMember("value", "$S", name));
+        return Optional.of(aliases.build()).filter(annotation -> !annotation.members().isEmpty());
+    }
+
     private void addHeaders(TypeDefinition owner, ResolvedSchema headers, JavaNames names) {
         if (!headers.openChoices().isEmpty()) {
             remarks.inexpressible(headers.place(), "gives the headers alternatives.", "they are not checked");
@@ -153,7 +171,7 @@ final class RecordComponents {
         Set<String> required = headers.required();
         headers.properties().forEach((wire, schemas) -> {
             ResolvedSchema schema = new ResolvedSchema(schemas);
-            if (wire.equals(Names.ERROR_CODE)) {
+            if (wire.equals(Names.ERROR_CODE) || wire.equals(MessageVersion.HEADER)) {
                 return;
             }
             if (RESERVED_HEADER.matcher(wire).matches() || (!exported && wire.equals("__TypeId__"))) {
@@ -175,9 +193,7 @@ final class RecordComponents {
             List<AnnotationSpec> annotations = new ArrayList<>(List.of(AnnotationSpec.builder(Header.class)
                     .addMember("value", "$S", wire)
                     .build()));
-            if (schema.first(JsonSchemas.MESSAGE_ID).isPresent()) {
-                annotations.add(AnnotationSpec.builder(MessageId.class).build());
-            }
+            marks(schema).ifPresent(annotations::add);
             boolean present = required.contains(wire) && !schema.isNullable();
             owner.fields.add(new RecordField(
                     names.claim(wanted, wanted + "Header"),

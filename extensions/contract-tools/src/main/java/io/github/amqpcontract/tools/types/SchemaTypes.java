@@ -1,5 +1,6 @@
 package io.github.amqpcontract.tools.types;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.palantir.javapoet.AnnotationSpec;
 import io.github.amqpcontract.tools.input.DocumentNode;
@@ -84,8 +85,8 @@ final class SchemaTypes {
         if (depth > MAX_DEPTH) {
             throw schema.place().unreadable("nests lists and maps in a cycle, or over " + MAX_DEPTH + " deep.");
         }
-        if (schema.place().json().isBoolean() && !schema.place().json().asBoolean()) {
-            remarks.inexpressible(schema.place(), "forbids a value, which a Java type cannot.", ANY_JSON);
+        if (schema.allowsNoValue()) {
+            remarks.inexpressible(schema.place(), "forbids every value but perhaps null, which a Java type cannot.", ANY_JSON);
         }
         TypeNaming naming = place.unless(schema.name());
         List<DocumentNode> alternatives = alternatives(schema);
@@ -129,7 +130,7 @@ final class SchemaTypes {
                     return ValueType.ANY;
                 });
         };
-        return ConstraintAnnotations.apply(schema, plain, remarks);
+        return ConstraintAnnotations.apply(schema, plain, exported, remarks);
     }
 
     private boolean isRecord(ResolvedSchema schema) {
@@ -188,12 +189,27 @@ final class SchemaTypes {
         }
         // An enum without a name of its own is one type wherever its values recur.
         return Optional.of(ValueType.of(known.computeIfAbsent(
-                List.of(naming.given() || values.size() == 1 ? naming.name() : "", values), unused -> {
+                List.of(naming.given() || values.size() == 1 ? naming.name() : "", values, schema.json(JsonSchemas.ENUM_DEFAULT), schema.json(JsonSchemas.ENUM_ALIASES)), unused -> {
                     TypeDefinition definition =
                             define(Kind.ENUM, naming, naming.given() ? schema.ownDescription() : Optional.empty());
                     definition.constants.addAll(values);
+                    values.forEach(value -> definition.constantAnnotations.put(value, readAs(value, schema)));
                     return definition;
                 })));
+    }
+
+    private static List<AnnotationSpec> readAs(JsonNode constant, ResolvedSchema schema) {
+        List<AnnotationSpec> annotations = new ArrayList<>();
+        JsonNode fallback = schema.json(JsonSchemas.ENUM_DEFAULT);
+        if (fallback.isValueNode() && fallback.asText().equals(constant.asText())) {
+            annotations.add(AnnotationSpec.builder(JsonEnumDefaultValue.class).build());
+        }
+        RecordComponents.aliases(schema.first(JsonSchemas.ENUM_ALIASES).stream()
+                        .flatMap(table -> table.children().stream())
+                        .filter(alias -> alias.json().equals(constant))
+                        .map(DocumentNode::key))
+                .ifPresent(annotations::add);
+        return annotations;
     }
 
     /** Alternatives that are each a list of values are an enum. */

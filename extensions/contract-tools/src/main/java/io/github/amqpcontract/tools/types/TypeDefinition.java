@@ -24,6 +24,9 @@ public final class TypeDefinition {
     final List<AnnotationSpec> annotations = new ArrayList<>();
     final List<RecordField> fields = new ArrayList<>();
     final List<JsonNode> constants = new ArrayList<>();
+    /** For an enum: what a reader takes each constant for, beside its own value. */
+    final Map<JsonNode, List<AnnotationSpec>> constantAnnotations = new LinkedHashMap<>();
+
     /** By their tags. */
     final Map<String, TypeDefinition> cases = new LinkedHashMap<>();
 
@@ -51,7 +54,7 @@ public final class TypeDefinition {
 
     /** All that shows on the wire but which generated types it names. */
     String outline() {
-        return kind + " " + annotations + inherits + constants + cases.keySet()
+        return kind + " " + annotations + inherits + constants + constantAnnotations + cases.keySet()
                 + fields.stream()
                         .map(field -> List.of(
                                 field.wireName(),

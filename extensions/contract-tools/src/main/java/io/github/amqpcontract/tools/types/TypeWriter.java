@@ -104,12 +104,14 @@ public final class TypeWriter {
 
     /** A {@code Class} if that will do and may be used, and otherwise a {@code Schema}. */
     public CodeBlock argument(PayloadType payload, boolean asSchema) {
-        if (payload.definition() == null) {
-            return payload.schema();
+        if (payload.isPlainClass() && !asSchema) {
+            return CodeBlock.of("$T.class", type(payload));
         }
-        return asSchema || payload.lenient()
-                ? CodeBlock.of("$T.of($T.class)$L", Schema.class, type(payload), payload.lenient() ? ".lenient()" : "")
-                : CodeBlock.of("$T.class", type(payload));
+        return CodeBlock.of(
+                "$L$L$L",
+                payload.definition() == null ? payload.schema() : CodeBlock.of("$T.of($T.class)", Schema.class, type(payload)),
+                payload.lenient() ? ".lenient()" : "",
+                payload.version() == 1 ? "" : ".version(" + payload.version() + ")");
     }
 
     public List<TypeSpec> types() {
@@ -205,6 +207,7 @@ public final class TypeWriter {
                         .addMember("value", "$S", value.asText())
                         .build());
             }
+            body.addAnnotations(type.constantAnnotations.getOrDefault(value, List.of()));
             builder.addEnumConstant(constant, body.build());
         }
         if (hasField) {
