@@ -61,7 +61,9 @@ final class AsyncApiCommand implements Callable<Integer> {
         for (Map.Entry<String, String> server : servers.entrySet()) {
             api = api.server(server.getKey(), server.getValue());
         }
-        terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), CommandExit.FINDING));
+        // With a service, the contract has passed its check already, so what is wrong is an option.
+        int codeOfErr = service.isGiven() ? CommandExit.MISUSE : CommandExit.FINDING;
+        terminal.out().print(terminal.require(yaml ? api.yaml() : api.json(), codeOfErr));
         return CommandExit.FINE;
     }
 }

@@ -42,9 +42,7 @@ final class ServiceOptions {
         terminal.require(contract.check(), CommandExit.FINDING);
         AsyncApi api = AsyncApi.of(contract).service(name);
         api = publishes == null ? api : api.publishes(named(publishes));
-        api = handles == null ? api : api.handles(named(handles));
-        terminal.require(api.json(), CommandExit.MISUSE);
-        return api;
+        return handles == null ? api : api.handles(named(handles));
     }
 
     private static String[] named(List<String> given) {

@@ -1,7 +1,5 @@
 package io.github.amqpcontract.tools;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.CheckReturnValue;
 import io.github.amqpcontract.Contract;
@@ -118,7 +116,7 @@ public final class AsyncApi {
     /** Gives a comparison the document as it would be read back from a file. */
     Result<List<Change>, ContractError> compared(
             BiFunction<ExportedDocument, Topology, Result<List<Finding>, ContractError>> comparison) {
-        return json().flatMap(json -> ExportedDocument.read(json.getBytes(UTF_8))
+        return document().flatMap(tree -> ExportedDocument.read(DocumentFormats.bytes(tree))
                                 .mapErr(why -> ContractError.of(List.of(Problem.of(contract.name(), "its document " + why))))
                                 .flatMap(document -> compare(document, comparison)))
                 .map(findings -> findings.stream().map(finding -> new Change(finding, false)).toList());

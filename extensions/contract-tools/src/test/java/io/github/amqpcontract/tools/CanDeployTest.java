@@ -138,6 +138,10 @@ class CanDeployTest {
         assertThat(check("billing", event(Placed.class).consumedBy(INVOICES), shipped.consumedBy(PARCELS))).isEmpty();
         assertThat(briefs("billing", event(Placed.class).consumedBy(INVOICES), shipped.consumedBy(INVOICES)))
                 .containsExactly("no-handler Shipped from shop to the deployed billing: the deployed billing");
+
+        Queue cache = Queue.perInstance("cache");
+        deploy("web", event(Placed.class).consumedBy(cache));
+        assertThat(check("web", event(Placed.class).consumedBy(cache), shipped.consumedBy(cache))).isEmpty();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.tools.diff;
 
+import io.github.amqpcontract.routing.Topics;
 import java.util.List;
 
 /** Compares the patterns of topic bindings. */
@@ -8,11 +9,11 @@ public final class TopicPatterns {
 
     /** Whether a topic pattern matches a key, or every key that another pattern matches. */
     public static boolean covers(String pattern, String other) {
-        List<String> words = words(other);
+        List<String> words = Topics.words(other);
         // Which beginnings of the other the pattern's words so far can stand for.
         boolean[] reached = new boolean[words.size() + 1];
         reached[0] = true;
-        for (String word : words(pattern)) {
+        for (String word : Topics.words(pattern)) {
             boolean[] next = new boolean[reached.length];
             for (int i = 0; i < next.length; i++) {
                 next[i] = word.equals("#")
@@ -26,7 +27,4 @@ public final class TopicPatterns {
         return reached[words.size()];
     }
 
-    private static List<String> words(String key) {
-        return key.isEmpty() ? List.of() : List.of(key.split("\\.", -1));
     }
-}

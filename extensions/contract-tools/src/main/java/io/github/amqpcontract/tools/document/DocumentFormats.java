@@ -47,6 +47,15 @@ public final class DocumentFormats {
                 document);
     }
 
+    /** The same JSON with no layout, for a machine to read back. */
+    public static byte[] bytes(JsonNode document) {
+        try {
+            return JSON.writeValueAsBytes(document);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public static String yaml(JsonNode document) {
         YAMLFactory yaml = YAMLFactory.builder()
                 .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)

@@ -123,7 +123,7 @@ public record ExportedDocument(
     }
 
     private static void followReferences(DocumentNode node) {
-        if (node.resolved().exists()) {
+        if (node.json().findValue("$ref") != null && node.resolved().exists()) {
             node.children().forEach(ExportedDocument::followReferences);
         }
     }

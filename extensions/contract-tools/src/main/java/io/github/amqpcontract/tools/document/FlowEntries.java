@@ -32,6 +32,10 @@ public record FlowEntries(
         return layouts.getOrDefault(queue, layout(0));
     }
 
+    public boolean isPerInstance(String queue) {
+        return layoutOf(queue).equals(PER_INSTANCE);
+    }
+
     public boolean isPartitioned(String queue) {
         return layoutOf(queue).endsWith(" partitions");
     }

@@ -11,6 +11,7 @@ import io.github.amqpcontract.tools.topology.SettingDifference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -24,13 +25,14 @@ record DeclarationConflicts(DeployedService candidate, Topology topology, Deploy
     List<Finding> all() {
         List<Finding> findings = new ArrayList<>();
         Manifest theirs = other.document().manifest();
-        for (ExchangeEntry exchange : theirs.exchanges()) {
-            candidate.document().manifest().exchanges().stream()
+        Manifest ours = candidate.document().manifest();
+        for (ExchangeEntry exchange : without(theirs.exchanges(), ours.exchanges())) {
+            ours.exchanges().stream()
                     .filter(own -> own.name().equals(exchange.name()) && bothDeclare("exchange", own.name()))
                     .flatMap(own -> exchange.differences(own).stream())
                     .forEach(difference -> findings.add(conflict("exchange", exchange.name(), difference)));
         }
-        for (QueueEntry queue : theirs.queues()) {
+        for (QueueEntry queue : without(theirs.queues(), ours.queues())) {
             topology.queues().stream()
                     .filter(own -> own.name().equals(queue.name()) && bothDeclare("queue", own.name()))
                     .flatMap(own -> queue.differences(own, topology).stream())
@@ -48,6 +50,11 @@ record DeclarationConflicts(DeployedService candidate, Topology topology, Deploy
                     .forEach(own -> findings.add(conflict("queue", queue, new SettingDifference("its layout", layout, own, true))));
         }
         return findings;
+    }
+
+    /** Services that share a contract's class have most of their declarations in common. */
+    private static <E> List<E> without(List<E> entries, List<E> same) {
+        return entries.stream().filter(Predicate.not(Set.copyOf(same)::contains)).toList();
     }
 
     private boolean bothDeclare(String kind, String name) {

@@ -9,7 +9,6 @@ import io.github.amqpcontract.tools.diff.RouteAddress;
 import io.github.amqpcontract.tools.diff.Verdict;
 import io.github.amqpcontract.tools.diff.WorkflowDiff;
 import io.github.amqpcontract.tools.document.ExportedMessage;
-import io.github.amqpcontract.tools.document.FlowEntries;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 import io.github.amqpcontract.tools.fleet.DeployedService.Reader;
 import io.github.amqpcontract.tools.fleet.DeployedService.Writer;
@@ -215,7 +214,7 @@ public final class DeployCheck {
             boolean stillConsumed = remaining.stream()
                     .flatMap(service -> service.readers().stream())
                     .anyMatch(reader -> isOneQueue(reader.queue(), was.queue()));
-            if (!was.consumer().equals(earlier) || stillConsumed || earlier.document().flow().layoutOf(was.queue()).equals(FlowEntries.PER_INSTANCE)) {
+            if (!was.consumer().equals(earlier) || stillConsumed || earlier.document().flow().isPerInstance(was.queue())) {
                 continue;
             }
             Optional<String> renamed = during.of(was.writer()).stream()

@@ -91,7 +91,8 @@ public final class FleetRouting {
         for (Arrival arrival : arrivals(router, writer)) {
             readersByQueue.getOrDefault(arrival.queue().name(), Map.of()).forEach((consumer, readers) -> {
                 List<Reader> takers = takers(writer, arrival, readers);
-                if (takers.isEmpty()) {
+                // Each worker binds its own per-instance queue, so no other release can bring anything there.
+                if (takers.isEmpty() && !consumer.document().flow().isPerInstance(readers.get(0).queue())) {
                     flows.add(new Flow(writer, consumer, readers.get(0).queue(), Optional.empty(), !arrival.filtered()));
                 }
                 for (Reader reader : takers) {

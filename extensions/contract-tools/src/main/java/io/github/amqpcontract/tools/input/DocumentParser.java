@@ -16,6 +16,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -26,6 +27,7 @@ public final class DocumentParser {
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
+    private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
     private static final int MAX_DEPTH = 200;
 
     private DocumentParser() {}
@@ -71,6 +73,6 @@ public final class DocumentParser {
 
     private static JsonNode read(String text) throws JsonProcessingException {
         // YAML too may start with a brace, but then rarely quotes its first key.
-        return text.matches("(?s)\\s*+\\{\\s*+\".*") ? JSON.readTree(text) : YamlTree.read(text);
+        return JSON_START.matcher(text).lookingAt() ? JSON.readTree(text) : YamlTree.read(text);
     }
 }

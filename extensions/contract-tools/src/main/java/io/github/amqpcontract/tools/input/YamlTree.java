@@ -24,15 +24,18 @@ final class YamlTree {
     private static final int MAX_DEPTH = 200;
     /** SnakeYAML's time grows with the square of a line's length. */
     private static final int MAX_LINE = 1 << 18;
-    /** In characters, once the aliases are spelled out. */
+    /** In characters, once the aliases are spelled out. A long text may always double. */
     private static final int MAX_SIZE = 16 << 20;
 
     private static final int SIZE_OF_A_VALUE = 8;
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
+    private final long maxSize;
     private int size;
 
-    private YamlTree() {}
+    private YamlTree(long maxSize) {
+        this.maxSize = maxSize;
+    }
 
     /** Throws a {@link YAMLException} that says what is wrong. */
     static JsonNode read(String text) {
@@ -45,13 +48,13 @@ final class YamlTree {
         limits.setNestingDepthLimit(MAX_DEPTH);
         // Composing makes no object of any class, whatever the tags say.
         Node root = new Yaml(limits).compose(new StringReader(text));
-        return root == null ? NODES.missingNode() : new YamlTree().value(root, 0);
+        return root == null ? NODES.missingNode() : new YamlTree(Math.max(MAX_SIZE, 2L * text.length())).value(root, 0);
     }
 
     private JsonNode value(Node node, int depth) {
         size += SIZE_OF_A_VALUE
                 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
-        if (size > MAX_SIZE || depth > MAX_DEPTH) {
+        if (size > maxSize || depth > MAX_DEPTH) {
             throw new YAMLException("its aliases form a cycle, or multiply beyond any real document");
         }
         if (node instanceof SequenceNode list) {
