@@ -22,7 +22,7 @@ final class AsyncApiCommand implements Callable<Integer> {
     private ClassPathOption classPath = new ClassPathOption();
 
     @Mixin
-    private ServiceOptions service = new ServiceOptions();
+    private ServiceRoleOptions service = new ServiceRoleOptions();
 
     @Option(names = "--json", description = "Print JSON, which is the default.")
     private boolean json;

@@ -24,7 +24,7 @@ final class CanDeployCommand implements Callable<Integer> {
     private Path deployed = Path.of("");
 
     @Mixin
-    private ServiceOptions service = new ServiceOptions();
+    private ServiceRoleOptions service = new ServiceRoleOptions();
 
     @Mixin
     private ClassPathOption classPath = new ClassPathOption();

@@ -53,12 +53,12 @@ public final class ContractDiff {
     /** The breaking changes first. The topology is the current document's. */
     public static List<Finding> between(ExportedDocument old, ExportedDocument current, Topology topology) {
         ContractDiff diff = new ContractDiff(old, current);
-        Map<RouteAddress, RouteAddress> successors = new HashMap<>();
+        Map<BrokerAddress, BrokerAddress> successors = new HashMap<>();
         for (RouteEntry was : old.manifest().routes()) {
             diff.successor(was)
                     .ifPresentOrElse(
                             now -> {
-                                successors.put(RouteAddress.of(was), RouteAddress.of(now));
+                                successors.put(BrokerAddress.of(was), BrokerAddress.of(now));
                                 diff.route(was, now);
                             },
                             () -> diff.removed(was));
@@ -75,16 +75,16 @@ public final class ContractDiff {
         List<RouteEntry> routes = currentRoutes.stream()
                 .filter(now -> now.isRpc() == was.isRpc())
                 .toList();
-        Set<RouteAddress> taken =
-                old.manifest().routes().stream().map(RouteAddress::of).collect(Collectors.toSet());
+        Set<BrokerAddress> taken =
+                old.manifest().routes().stream().map(BrokerAddress::of).collect(Collectors.toSet());
         Comparator<RouteEntry> likeness = Comparator.comparing(
                         (RouteEntry now) -> !messages(was, now).isEmpty())
                 .thenComparing(now -> !now.id().equals(was.id()));
         return routes.stream()
-                .filter(now -> RouteAddress.of(now).equals(RouteAddress.of(was)))
+                .filter(now -> BrokerAddress.of(now).equals(BrokerAddress.of(was)))
                 .min(likeness)
                 .or(() -> routes.stream()
-                        .filter(now -> !taken.contains(RouteAddress.of(now)))
+                        .filter(now -> !taken.contains(BrokerAddress.of(now)))
                         .filter(now ->
                                 now.id().equals(was.id()) || now.message().equals(was.message()))
                         .min(Comparator.comparing(now -> !now.id().equals(was.id()))));
@@ -95,7 +95,7 @@ public final class ContractDiff {
                 true,
                 "route-removed",
                 was.id(),
-                "is no longer at " + RouteAddress.of(was),
+                "is no longer at " + BrokerAddress.of(was),
                 was.isRpc() ? List.of("old callers") : List.of("old producers", "old consumers"),
                 queues(was)));
     }
@@ -103,9 +103,9 @@ public final class ContractDiff {
     private void route(RouteEntry was, RouteEntry now) {
         List<String> strangers =
                 was.isRpc() ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
-        if (!RouteAddress.of(was).equals(RouteAddress.of(now))) {
-            String description = "moved from " + RouteAddress.of(was) + " to " + RouteAddress.of(now);
-            boolean renamedQueue = RouteAddress.of(was).isQueue() && RouteAddress.of(now).isQueue();
+        if (!BrokerAddress.of(was).equals(BrokerAddress.of(now))) {
+            String description = "moved from " + BrokerAddress.of(was) + " to " + BrokerAddress.of(now);
+            boolean renamedQueue = BrokerAddress.of(was).isQueue() && BrokerAddress.of(now).isQueue();
             String advice = renamedQueue ? QueueAdvice.toRename(was.pattern(), now.pattern()) : "";
             findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was), advice));
         } else if (!was.keyFrom().equals(now.keyFrom())) {

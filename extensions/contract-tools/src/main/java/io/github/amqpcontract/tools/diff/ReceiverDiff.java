@@ -15,24 +15,24 @@ final class ReceiverDiff {
     /** A queue's interest in a route. Only a subscription has a filter of its own. */
     private record Interest(
             String route,
-            RouteAddress address,
+            BrokerAddress address,
             String queue,
             @Nullable BindingEntry filter) {}
 
     private final Neighbours neighbours;
     private final List<Interest> before;
     private final List<Interest> after;
-    private final Map<RouteAddress, RouteAddress> successors;
+    private final Map<BrokerAddress, BrokerAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<RouteAddress, RouteAddress> successors) {
+    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
         this.neighbours = old.neighbours();
         this.before = interests(old.manifest().routes());
         this.after = interests(current);
         this.successors = successors;
     }
 
-    static List<Finding> between(ExportedDocument old, List<RouteEntry> current, Map<RouteAddress, RouteAddress> successors) {
+    static List<Finding> between(ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);
@@ -47,7 +47,7 @@ final class ReceiverDiff {
                         route.kind().equals("event") && !receiver.bindings().isEmpty();
                 interests.add(new Interest(
                         route.id(),
-                        RouteAddress.of(route),
+                        BrokerAddress.of(route),
                         receiver.queue(),
                         filtered ? receiver.bindings().get(0) : null));
             }
@@ -57,7 +57,7 @@ final class ReceiverDiff {
 
     /** Whether what the old queue got is still consumed there. A route that moved or went is reported already. */
     private void kept(Interest was) {
-        RouteAddress address = successors.get(was.address);
+        BrokerAddress address = successors.get(was.address);
         if (address == null || address.isQueue()) {
             return;
         }

@@ -5,7 +5,7 @@ import io.github.amqpcontract.codec.model.FieldSpellings;
 import io.github.amqpcontract.tools.diff.Finding;
 import io.github.amqpcontract.tools.diff.QueueAdvice;
 import io.github.amqpcontract.tools.diff.ReadCheck;
-import io.github.amqpcontract.tools.diff.RouteAddress;
+import io.github.amqpcontract.tools.diff.BrokerAddress;
 import io.github.amqpcontract.tools.diff.Verdict;
 import io.github.amqpcontract.tools.diff.WorkflowDiff;
 import io.github.amqpcontract.tools.document.ExportedMessage;
@@ -159,7 +159,7 @@ public final class DeployCheck {
                     reader,
                     elsewhere.isPresent(),
                     "is fed by no deployed service"
-                            + elsewhere.map(writer -> ", while " + writer.service().name() + " sends " + type + " to " + RouteAddress.of(writer.route()))
+                            + elsewhere.map(writer -> ", while " + writer.service().name() + " sends " + type + " to " + BrokerAddress.of(writer.route()))
                                     .orElse(""));
         }
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say which service a contract belongs to, and what that service does with it. */
-final class ServiceOptions {
+final class ServiceRoleOptions {
     @Option(names = "--service", paramLabel = "NAME", description = "The service that is deployed with this contract.")
     private @Nullable String name;
 
