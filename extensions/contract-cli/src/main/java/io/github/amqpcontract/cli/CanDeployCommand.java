@@ -9,7 +9,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "can-deploy", description = "Names each deployed service that this release would break, or be broken by.")
+@Command(
+        name = "can-deploy",
+        description = "Names each deployed service that this release would break, or be broken by.")
 final class CanDeployCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -43,6 +45,7 @@ final class CanDeployCommand implements Callable<Integer> {
         }
         Fleet fleet = terminal.require(Fleet.read(deployed), CommandExit.MISUSE);
         return report.print(
-                terminal.require(fleet.canDeploy(service.document(name, classPath, terminal)), CommandExit.MISUSE), terminal);
+                terminal.require(fleet.canDeploy(service.document(name, classPath, terminal)), CommandExit.MISUSE),
+                terminal);
     }
 }

@@ -28,7 +28,8 @@ final class ChangeReport {
     int print(List<Change> found, Terminal terminal) {
         List<Change> changes = accepted == null
                 ? found
-                : terminal.require(AcceptedChanges.read(accepted), CommandExit.MISUSE).applyTo(found);
+                : terminal.require(AcceptedChanges.read(accepted), CommandExit.MISUSE)
+                        .applyTo(found);
         long open = changes.stream().filter(change -> !change.isAccepted()).count();
         long breaking = changes.stream().filter(Change::isBreaking).count();
         boolean ok = (strict ? open : breaking) == 0;
@@ -39,10 +40,12 @@ final class ChangeReport {
             terminal.print(result);
         } else {
             for (Change change : changes) {
-                terminal.print((change.isAccepted() ? "accepted  " : change.isBreaking() ? "breaking  " : "warning   ") + change);
+                terminal.print((change.isAccepted() ? "accepted  " : change.isBreaking() ? "breaking  " : "warning   ")
+                        + change);
             }
-            terminal.print(Terminal.count(breaking, "breaking change") + ", " + Terminal.count(open - breaking, "warning")
-                    + (open < changes.size() ? ", " + (changes.size() - open) + " accepted" : ""));
+            terminal.print(
+                    Terminal.count(breaking, "breaking change") + ", " + Terminal.count(open - breaking, "warning")
+                            + (open < changes.size() ? ", " + (changes.size() - open) + " accepted" : ""));
         }
         return ok ? CommandExit.FINE : CommandExit.FINDING;
     }

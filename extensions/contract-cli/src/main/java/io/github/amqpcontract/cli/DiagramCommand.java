@@ -23,10 +23,16 @@ final class DiagramCommand implements Callable<Integer> {
     @Parameters(paramLabel = "CLASS", arity = "0..1", description = ClassPathOption.CLASS)
     private @Nullable String name;
 
-    @Option(names = "--deployed", paramLabel = "DIR", description = "Draw the services that this folder records, in place of a CLASS.")
+    @Option(
+            names = "--deployed",
+            paramLabel = "DIR",
+            description = "Draw the services that this folder records, in place of a CLASS.")
     private @Nullable Path deployed;
 
-    @Option(names = "--workflow", paramLabel = "NAME", description = "Draw the states of this workflow of the contract.")
+    @Option(
+            names = "--workflow",
+            paramLabel = "NAME",
+            description = "Draw the states of this workflow of the contract.")
     private @Nullable String workflow;
 
     @Mixin
@@ -39,10 +45,16 @@ final class DiagramCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (deployed != null && name == null && workflow == null) {
-            terminal.out().print(terminal.require(Fleet.read(deployed), CommandExit.MISUSE).mermaid());
+            terminal.out()
+                    .print(terminal.require(Fleet.read(deployed), CommandExit.MISUSE)
+                            .mermaid());
         } else if (deployed == null && name != null) {
             Contract contract = classPath.load(name, terminal);
-            terminal.out().print(workflow == null ? terminal.require(Diagram.mermaid(contract), CommandExit.FINDING) : states(contract));
+            terminal.out()
+                    .print(
+                            workflow == null
+                                    ? terminal.require(Diagram.mermaid(contract), CommandExit.FINDING)
+                                    : states(contract));
         } else {
             throw terminal.misuse("Give either a CLASS or --deployed.");
         }
@@ -50,7 +62,8 @@ final class DiagramCommand implements Callable<Integer> {
     }
 
     private String states(Contract contract) {
-        List<StateMachine> workflows = terminal.require(contract.check(), CommandExit.FINDING).workflows();
+        List<StateMachine> workflows =
+                terminal.require(contract.check(), CommandExit.FINDING).workflows();
         return workflows.stream()
                 .filter(each -> each.name().equals(workflow))
                 .findFirst()

@@ -20,13 +20,15 @@ final class DiffCommand implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "OLD... CLASS",
             hideParamSyntax = true,
-            description = "The document from asyncapi of each release that may still run, as JSON or YAML. " + ClassPathOption.CLASS)
+            description = "The document from asyncapi of each release that may still run, as JSON or YAML. "
+                    + ClassPathOption.CLASS)
     private List<String> arguments = new ArrayList<>();
 
     @Option(
             names = "--stored",
             paramLabel = "FILE",
-            description = "The document of a release that no longer runs, but whose messages may be kept; may be repeated.")
+            description =
+                    "The document of a release that no longer runs, but whose messages may be kept; may be repeated.")
     private List<Path> stored = new ArrayList<>();
 
     @Mixin
@@ -48,7 +50,8 @@ final class DiffCommand implements Callable<Integer> {
                 .reduce(Baseline::and)
                 .orElseThrow(() -> terminal.misuse("Give the released contract's document, and then the CLASS."));
         return report.print(
-                terminal.require(baseline.diff(classPath.load(arguments.get(last), terminal)), CommandExit.FINDING), terminal);
+                terminal.require(baseline.diff(classPath.load(arguments.get(last), terminal)), CommandExit.FINDING),
+                terminal);
     }
 
     private Baseline read(Path file) {

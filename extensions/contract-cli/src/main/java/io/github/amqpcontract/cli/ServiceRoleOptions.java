@@ -16,7 +16,8 @@ final class ServiceRoleOptions {
             names = "--publishes",
             paramLabel = "FIELD",
             split = ",",
-            description = "The routes that it publishes or calls; - for none. Default: those in the contract's own fields.")
+            description =
+                    "The routes that it publishes or calls; - for none. Default: those in the contract's own fields.")
     private @Nullable List<String> publishes;
 
     @Option(
@@ -46,6 +47,9 @@ final class ServiceRoleOptions {
     }
 
     private static String[] named(List<String> given) {
-        return given.stream().map(String::strip).filter(field -> !field.isEmpty() && !field.equals("-")).toArray(String[]::new);
+        return given.stream()
+                .map(String::strip)
+                .filter(field -> !field.isEmpty() && !field.equals("-"))
+                .toArray(String[]::new);
     }
 }

@@ -145,7 +145,9 @@ class DriftTest {
                 ManagementNode.shell(drift.remedy());
             }
 
-            assertThat(channel.messageCount(name)).as("no remedy costs a message").isOne();
+            assertThat(channel.messageCount(name))
+                    .as("no remedy costs a message")
+                    .isOne();
         }
         assertThat(drift(contract)).extracting(Drift::kind).containsExactly("different", "different");
         assertThat(drift(contract).get(1).description()).contains("replaces()", "migrate");
@@ -219,7 +221,16 @@ class DriftTest {
         node.declare(replacing, host);
         assertThat(drift(replacing)).isEmpty();
 
-        assertThat(CommandRun.of("migrate", Replacing.class.getName(), "--uri", node.uri(host), "--management", node.url(), "--yes").code()).isZero();
+        assertThat(CommandRun.of(
+                                "migrate",
+                                Replacing.class.getName(),
+                                "--uri",
+                                node.uri(host),
+                                "--management",
+                                node.url(),
+                                "--yes")
+                        .code())
+                .isZero();
         assertThat(drift(replacing)).isEmpty();
 
         node.declare(stale, host);

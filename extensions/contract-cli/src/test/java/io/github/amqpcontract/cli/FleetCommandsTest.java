@@ -23,19 +23,22 @@ class FleetCommandsTest {
     public record Slim(String id) {}
 
     public static final class Seller {
-        public static final Event<Sold> SOLD = Event.of(ORDERS, "order.sold", Sold.class).externalConsumers();
+        public static final Event<Sold> SOLD =
+                Event.of(ORDERS, "order.sold", Sold.class).externalConsumers();
 
         private Seller() {}
     }
 
     public static final class NextSeller {
-        public static final Event<Slim> SOLD = Event.of(ORDERS, "order.sold", Slim.class).externalConsumers();
+        public static final Event<Slim> SOLD =
+                Event.of(ORDERS, "order.sold", Slim.class).externalConsumers();
 
         private NextSeller() {}
     }
 
     public static final class Biller {
-        public static final Subscription<Sold> BILL = Seller.SOLD.consumedBy(Queue.quorum("invoices").deadLetterQueue());
+        public static final Subscription<Sold> BILL =
+                Seller.SOLD.consumedBy(Queue.quorum("invoices").deadLetterQueue());
 
         private Biller() {}
     }
@@ -45,8 +48,14 @@ class FleetCommandsTest {
 
     @BeforeEach
     void recordTheDeploys() throws IOException {
-        Files.writeString(deployed.resolve("shop.json"), CommandRun.of("asyncapi", Seller.class.getName(), "--service", "shop").out());
-        Files.writeString(deployed.resolve("billing.json"), CommandRun.of("asyncapi", Biller.class.getName(), "--service", "billing").out());
+        Files.writeString(
+                deployed.resolve("shop.json"),
+                CommandRun.of("asyncapi", Seller.class.getName(), "--service", "shop")
+                        .out());
+        Files.writeString(
+                deployed.resolve("billing.json"),
+                CommandRun.of("asyncapi", Biller.class.getName(), "--service", "billing")
+                        .out());
     }
 
     @Test
@@ -56,10 +65,14 @@ class FleetCommandsTest {
         assertThat(refused.code()).isEqualTo(1);
         assertThat(refused.out()).contains("SOLD total", "billing (invoices)");
 
-        Path accepted = Files.writeString(elsewhere.resolve("accepted.txt"), refused.out().lines().findFirst().orElseThrow());
+        Path accepted = Files.writeString(
+                elsewhere.resolve("accepted.txt"),
+                refused.out().lines().findFirst().orElseThrow());
         CommandRun passed = canDeploy(NextSeller.class, "--accept", accepted.toString(), "--strict");
         assertThat(passed.code()).isZero();
-        assertThat(passed.out()).startsWith("accepted  SOLD total").contains("0 breaking changes, 0 warnings, 1 accepted");
+        assertThat(passed.out())
+                .startsWith("accepted  SOLD total")
+                .contains("0 breaking changes, 0 warnings, 1 accepted");
     }
 
     @Test
@@ -71,10 +84,12 @@ class FleetCommandsTest {
 
     @Test
     void aDocumentOfAnotherToolStopsBothCommands() throws IOException {
-        assertThat(CommandRun.of("diagram", "--deployed", deployed.toString()).out()).contains("\"shop\"", "\"billing\"", "\"invoices\"");
+        assertThat(CommandRun.of("diagram", "--deployed", deployed.toString()).out())
+                .contains("\"shop\"", "\"billing\"", "\"invoices\"");
         Files.writeString(deployed.resolve("other.yaml"), "asyncapi: 3.0.0");
 
-        for (CommandRun run : List.of(canDeploy(Seller.class), CommandRun.of("diagram", "--deployed", deployed.toString()))) {
+        for (CommandRun run :
+                List.of(canDeploy(Seller.class), CommandRun.of("diagram", "--deployed", deployed.toString()))) {
             assertThat(run.code()).isEqualTo(2);
             assertThat(run.err()).contains("other.yaml");
         }
@@ -83,18 +98,30 @@ class FleetCommandsTest {
     @Test
     void diffTakesSeveralBaselinesAndSaysWhichOneAFindingIsAgainst() throws IOException {
         String shop = deployed.resolve("shop.json").toString();
-        String next = Files.writeString(deployed.resolve("next.json"), CommandRun.of("asyncapi", NextSeller.class.getName()).out()).toString();
+        String next = Files.writeString(
+                        deployed.resolve("next.json"),
+                        CommandRun.of("asyncapi", NextSeller.class.getName()).out())
+                .toString();
 
         CommandRun run = CommandRun.of("diff", shop, next, NextSeller.class.getName());
         assertThat(run.code()).isEqualTo(1);
         assertThat(run.out()).contains("Found against " + shop + ".");
-        assertThat(CommandRun.of("diff", next, "--stored", shop, NextSeller.class.getName()).code()).isZero();
+        assertThat(CommandRun.of("diff", next, "--stored", shop, NextSeller.class.getName())
+                        .code())
+                .isZero();
         assertThat(CommandRun.of("diff", NextSeller.class.getName()).code()).isEqualTo(2);
     }
 
     private CommandRun canDeploy(Class<?> contract, String... more) {
         return CommandRun.of(Stream.concat(
-                        Stream.of("can-deploy", contract.getName(), "--service", "shop", "--deployed", deployed.toString()), Stream.of(more))
+                        Stream.of(
+                                "can-deploy",
+                                contract.getName(),
+                                "--service",
+                                "shop",
+                                "--deployed",
+                                deployed.toString()),
+                        Stream.of(more))
                 .toArray(String[]::new));
     }
 }

@@ -16,7 +16,6 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.tools.Drift;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -22,9 +22,12 @@ abstract class ComparingMojo extends ContractMojo {
     private boolean strict;
 
     /** @param other what the contract was compared with */
-    void report(Contract contract, String other, List<Change> found) throws MojoFailureException, MojoExecutionException {
+    void report(Contract contract, String other, List<Change> found)
+            throws MojoFailureException, MojoExecutionException {
         List<String> failures = new ArrayList<>();
-        for (Change change : accepted == null ? found : require(AcceptedChanges.read(accepted.toPath()), "").applyTo(found)) {
+        for (Change change : accepted == null
+                ? found
+                : require(AcceptedChanges.read(accepted.toPath()), "").applyTo(found)) {
             if (change.isAccepted()) {
                 getLog().info("Accepted: " + change);
             } else if (strict || change.isBreaking()) {
@@ -34,7 +37,8 @@ abstract class ComparingMojo extends ContractMojo {
             }
         }
         if (!failures.isEmpty()) {
-            throw new MojoFailureException("The contract is not compatible with " + other + ":\n" + String.join("\n", failures));
+            throw new MojoFailureException(
+                    "The contract is not compatible with " + other + ":\n" + String.join("\n", failures));
         }
         getLog().info(contract.name() + " is compatible with " + other + ".");
     }

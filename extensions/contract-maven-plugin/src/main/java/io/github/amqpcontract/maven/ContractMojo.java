@@ -45,7 +45,8 @@ abstract class ContractMojo extends AbstractMojo {
 
     /** The contract's document, as the record of the service if one is named. */
     AsyncApi document(Contract loaded) {
-        AsyncApi api = service == null ? AsyncApi.of(loaded) : AsyncApi.of(loaded).service(service);
+        AsyncApi api =
+                service == null ? AsyncApi.of(loaded) : AsyncApi.of(loaded).service(service);
         api = publishes == null ? api : api.publishes(names(publishes));
         return handles == null ? api : api.handles(names(handles));
     }

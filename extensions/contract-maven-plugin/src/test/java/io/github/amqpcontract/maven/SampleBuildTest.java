@@ -116,7 +116,9 @@ class SampleBuildTest {
                 "-Dcontract.deployed=" + deployed);
 
         assertThat(build.passed).as(build.log).isFalse();
-        assertThat(build.log).contains("[ERROR] SHIP parcels from shop to depot: is required, and is not sent. Breaks depot (shipping).");
+        assertThat(build.log)
+                .contains(
+                        "[ERROR] SHIP parcels from shop to depot: is required, and is not sent. Breaks depot (shipping).");
     }
 
     @Test

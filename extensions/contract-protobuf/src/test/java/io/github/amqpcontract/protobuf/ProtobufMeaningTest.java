@@ -24,8 +24,11 @@ class ProtobufMeaningTest {
     void anEnumValueMayBeRenamedUnlessItFillsAKey() throws Exception {
         String renamed = EU_US.replace("EU", "EUROPE");
 
-        assertThat(diff(contract("paid", OPTIONAL, EU_US, ""), contract("paid", OPTIONAL, renamed, ""))).isEmpty();
-        assertThat(diff(contract("paid.{region}", OPTIONAL, EU_US, ""), contract("paid.{region}", OPTIONAL, renamed, "")))
+        assertThat(diff(contract("paid", OPTIONAL, EU_US, ""), contract("paid", OPTIONAL, renamed, "")))
+                .isEmpty();
+        assertThat(diff(
+                        contract("paid.{region}", OPTIONAL, EU_US, ""),
+                        contract("paid.{region}", OPTIONAL, renamed, "")))
                 .containsExactly("route-moved");
     }
 
@@ -33,7 +36,8 @@ class ProtobufMeaningTest {
     void aNewValueBreaksARequiredEnum() throws Exception {
         String more = EU_US + " value {name: 'ASIA' number: 3}";
 
-        assertThat(diff(contract("paid", REQUIRED, EU_US, ""), contract("paid", REQUIRED, more, ""))).containsExactly("enum-value-added");
+        assertThat(diff(contract("paid", REQUIRED, EU_US, ""), contract("paid", REQUIRED, more, "")))
+                .containsExactly("enum-value-added");
         assertThat(diff(contract("paid", OPTIONAL, EU_US, ""), contract("paid", OPTIONAL, more, "")))
                 .containsExactly("warning enum-value-added");
     }
@@ -44,7 +48,8 @@ class ProtobufMeaningTest {
         String stated = OPTIONAL + " default_value: 'EU'";
         Contract plain = contract("paid", OPTIONAL, EU_US, "");
 
-        assertThat(diff(plain, contract("paid", OPTIONAL, EU_US, "default_value: 'a];\\n'"))).containsExactly("default-changed");
+        assertThat(diff(plain, contract("paid", OPTIONAL, EU_US, "default_value: 'a];\\n'")))
+                .containsExactly("default-changed");
         assertThat(diff(plain, contract("paid", OPTIONAL, reordered, ""))).containsExactly("default-changed");
         assertThat(diff(plain, contract("paid", stated, reordered, ""))).isEmpty();
     }
@@ -52,10 +57,14 @@ class ProtobufMeaningTest {
     @Test
     void anUnchangedDefaultPassesAgainstADocumentThatListedNone() throws Exception {
         Contract contract = contract("paid", OPTIONAL + " default_value: 'US'", EU_US, "default_value: 'a'");
-        String earlier = AsyncApi.of(contract).json().getOrThrow().replaceAll(" \\[default = .*?]|// Fields state their defaults.\\\\n", "");
+        String earlier = AsyncApi.of(contract)
+                .json()
+                .getOrThrow()
+                .replaceAll(" \\[default = .*?]|// Fields state their defaults.\\\\n", "");
 
         assertThat(earlier).contains("optional string note = 2;").doesNotContain("defaults");
-        assertThat(Baseline.parse(earlier).getOrThrow().diff(contract).getOrThrow()).isEmpty();
+        assertThat(Baseline.parse(earlier).getOrThrow().diff(contract).getOrThrow())
+                .isEmpty();
     }
 
     private static Contract contract(String key, String region, String values, String note) throws Exception {
@@ -67,9 +76,12 @@ class ProtobufMeaningTest {
                   field {name: 'region' number: 1 type: TYPE_ENUM type_name: '.Region' %s}
                   field {name: 'note' number: 2 type: TYPE_STRING label: LABEL_OPTIONAL %s}
                 }""".formatted(values, region, note);
-        FileDescriptor file = FileDescriptor.buildFrom(TextFormat.parse(text, FileDescriptorProto.class), new FileDescriptor[0]);
-        DynamicMessage paid = DynamicMessage.getDefaultInstance(file.getMessageTypes().get(0));
-        return Contract.of(Event.of(Exchange.topic("orders"), key, Protobuf.schema(paid)).externalConsumers());
+        FileDescriptor file =
+                FileDescriptor.buildFrom(TextFormat.parse(text, FileDescriptorProto.class), new FileDescriptor[0]);
+        DynamicMessage paid =
+                DynamicMessage.getDefaultInstance(file.getMessageTypes().get(0));
+        return Contract.of(
+                Event.of(Exchange.topic("orders"), key, Protobuf.schema(paid)).externalConsumers());
     }
 
     private static List<String> diff(Contract before, Contract after) {

@@ -55,11 +55,21 @@ public final class AcceptedChanges {
     public List<Change> applyTo(List<Change> changes) {
         List<Change> given = Objects.requireNonNullElse(changes, List.of());
         return Stream.concat(
-                        given.stream().map(change -> lines.stream().anyMatch(line -> accepts(line, change)) ? change.accept() : change),
+                        given.stream()
+                                .map(change -> lines.stream().anyMatch(line -> accepts(line, change))
+                                        ? change.accept()
+                                        : change),
                         lines.stream()
                                 .filter(line -> given.stream().noneMatch(change -> accepts(line, change)))
                                 .map(line -> new Change(
-                                        new Finding(false, "accepted-nothing", file, "no change matches its line \"" + line + "\"", List.of(), List.of(), "Remove it."),
+                                        new Finding(
+                                                false,
+                                                "accepted-nothing",
+                                                file,
+                                                "no change matches its line \"" + line + "\"",
+                                                List.of(),
+                                                List.of(),
+                                                "Remove it."),
                                         false)))
                 .toList();
     }

@@ -45,18 +45,21 @@ public final class AsyncApi {
     /** The document's title. By default, and for null, the contract's name. */
     public AsyncApi title(@Nullable String title) {
         String given = Objects.requireNonNullElse(title, contract.name());
-        return new AsyncApi(contract, new DocumentInfo(given, info.version(), info.description(), info.servers()), service);
+        return new AsyncApi(
+                contract, new DocumentInfo(given, info.version(), info.description(), info.servers()), service);
     }
 
     /** The version of your API. By default, and for null, {@code 1.0.0}. */
     public AsyncApi version(@Nullable String version) {
         String given = Objects.requireNonNullElse(version, "1.0.0");
-        return new AsyncApi(contract, new DocumentInfo(info.title(), given, info.description(), info.servers()), service);
+        return new AsyncApi(
+                contract, new DocumentInfo(info.title(), given, info.description(), info.servers()), service);
     }
 
     /** What the API is for, in Markdown. By default, and for null, there is none. */
     public AsyncApi description(@Nullable String description) {
-        return new AsyncApi(contract, new DocumentInfo(info.title(), info.version(), description, info.servers()), service);
+        return new AsyncApi(
+                contract, new DocumentInfo(info.title(), info.version(), description, info.servers()), service);
     }
 
     /**
@@ -66,7 +69,8 @@ public final class AsyncApi {
     public AsyncApi server(String name, String uri) {
         SortedMap<String, String> servers = new TreeMap<>(info.servers());
         servers.put(Objects.toString(name, ""), Objects.toString(uri, ""));
-        return new AsyncApi(contract, new DocumentInfo(info.title(), info.version(), info.description(), servers), service);
+        return new AsyncApi(
+                contract, new DocumentInfo(info.title(), info.version(), info.description(), servers), service);
     }
 
     /**
@@ -75,7 +79,8 @@ public final class AsyncApi {
      * event that is there only as part of a subscription.
      */
     public AsyncApi service(String name) {
-        return new AsyncApi(contract, info, new ServiceRoles(Objects.toString(name, ""), roles().publishes(), roles().handles()));
+        return new AsyncApi(
+                contract, info, new ServiceRoles(Objects.toString(name, ""), roles().publishes(), roles().handles()));
     }
 
     /** The service publishes or calls only these routes, given by the names of their fields. An unknown name makes the export an Err. */
@@ -93,7 +98,9 @@ public final class AsyncApi {
     }
 
     private static List<String> names(String @Nullable [] given) {
-        return given == null ? List.of("null") : Stream.of(given).map(String::valueOf).toList();
+        return given == null
+                ? List.of("null")
+                : Stream.of(given).map(String::valueOf).toList();
     }
 
     /** The document as JSON, or an Err if the contract fails its check. Save it as UTF-8. */
@@ -116,14 +123,18 @@ public final class AsyncApi {
     /** Gives a comparison the document as it would be read back from a file. */
     Result<List<Change>, ContractError> compared(
             BiFunction<ExportedDocument, Topology, Result<List<Finding>, ContractError>> comparison) {
-        return document().flatMap(tree -> ExportedDocument.read(DocumentFormats.bytes(tree))
-                                .mapErr(why -> ContractError.of(List.of(Problem.of(contract.name(), "its document " + why))))
-                                .flatMap(document -> compare(document, comparison)))
-                .map(findings -> findings.stream().map(finding -> new Change(finding, false)).toList());
+        return document()
+                .flatMap(tree -> ExportedDocument.read(DocumentFormats.bytes(tree))
+                        .mapErr(why -> ContractError.of(List.of(Problem.of(contract.name(), "its document " + why))))
+                        .flatMap(document -> compare(document, comparison)))
+                .map(findings -> findings.stream()
+                        .map(finding -> new Change(finding, false))
+                        .toList());
     }
 
     private Result<List<Finding>, ContractError> compare(
-            ExportedDocument document, BiFunction<ExportedDocument, Topology, Result<List<Finding>, ContractError>> comparison) {
+            ExportedDocument document,
+            BiFunction<ExportedDocument, Topology, Result<List<Finding>, ContractError>> comparison) {
         try {
             return comparison.apply(document, contract.check().getOrThrow());
         } catch (UnreadableDocument schemaOfAFormat) {

@@ -47,14 +47,16 @@ public final class Baseline {
     }
 
     private static Result<Baseline, String> named(String name, Result<ExportedDocument, String> document) {
-        return document.map(read -> new Baseline(List.of(new Release(name, read, true)))).mapErr(problem -> PrintableText.line(name + " " + problem));
+        return document.map(read -> new Baseline(List.of(new Release(name, read, true))))
+                .mapErr(problem -> PrintableText.line(name + " " + problem));
     }
 
     /** The releases of both. A null is a baseline with none, and makes {@link #diff} an Err. */
     public Baseline and(Baseline other) {
         return other == null || other.releases.isEmpty() || releases.isEmpty()
                 ? new Baseline(List.of())
-                : new Baseline(Stream.concat(releases.stream(), other.releases.stream()).toList());
+                : new Baseline(Stream.concat(releases.stream(), other.releases.stream())
+                        .toList());
     }
 
     /**
@@ -62,7 +64,9 @@ public final class Baseline {
      * so {@link #diff} asks only whether the new contract can read that.
      */
     public Baseline stored() {
-        return new Baseline(releases.stream().map(release -> new Release(release.name, release.document, false)).toList());
+        return new Baseline(releases.stream()
+                .map(release -> new Release(release.name, release.document, false))
+                .toList());
     }
 
     /**
@@ -83,7 +87,8 @@ public final class Baseline {
             List<Finding> findings = release.running
                     ? ContractDiff.between(release.document, current, topology)
                     : ContractDiff.ofStored(release.document, current);
-            findings.forEach(finding -> found.computeIfAbsent(finding, unused -> new ArrayList<>()).add(release.name));
+            findings.forEach(finding ->
+                    found.computeIfAbsent(finding, unused -> new ArrayList<>()).add(release.name));
         }
         return Finding.ordered(found.entrySet().stream()
                 .map(entry -> releases.size() == 1

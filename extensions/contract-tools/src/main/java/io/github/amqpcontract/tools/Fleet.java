@@ -31,7 +31,9 @@ public final class Fleet {
      */
     @CheckReturnValue
     public static Result<Fleet, String> read(Path folder) {
-        return folder == null ? Result.err("The folder's path is null.") : DeployedFolder.read(folder).map(Fleet::new);
+        return folder == null
+                ? Result.err("The folder's path is null.")
+                : DeployedFolder.read(folder).map(Fleet::new);
     }
 
     /**
@@ -41,9 +43,12 @@ public final class Fleet {
      */
     @CheckReturnValue
     public Result<List<Change>, ContractError> canDeploy(AsyncApi service) {
-        return Objects.requireNonNullElseGet(service, () -> AsyncApi.of(null)).compared((document, topology) -> document.service()
-                .map(entry -> Result.<List<Finding>, ContractError>ok(DeployCheck.of(new DeployedService(document, entry), topology, deployed)))
-                .orElseGet(() -> Result.err(ContractError.of(List.of(Problem.of("service", "it has no name. Give it one with service()."))))));
+        return Objects.requireNonNullElseGet(service, () -> AsyncApi.of(null))
+                .compared((document, topology) -> document.service()
+                        .map(entry -> Result.<List<Finding>, ContractError>ok(
+                                DeployCheck.of(new DeployedService(document, entry), topology, deployed)))
+                        .orElseGet(() -> Result.err(ContractError.of(
+                                List.of(Problem.of("service", "it has no name. Give it one with service()."))))));
     }
 
     /** A Mermaid flowchart of the services, and of the exchanges and queues between them. */
@@ -67,9 +72,16 @@ public final class Fleet {
             this.name = service.name();
             this.publishes = service.writers().stream()
                     .map(writer -> new Publication(
-                            writer.route(), routing.of(writer).stream().map(FleetRouting.Flow::queue).distinct().toList()))
+                            writer.route(),
+                            routing.of(writer).stream()
+                                    .map(FleetRouting.Flow::queue)
+                                    .distinct()
+                                    .toList()))
                     .toList();
-            this.handles = service.readers().stream().map(DeployedService.Reader::queue).distinct().toList();
+            this.handles = service.readers().stream()
+                    .map(DeployedService.Reader::queue)
+                    .distinct()
+                    .toList();
         }
 
         public String name() {

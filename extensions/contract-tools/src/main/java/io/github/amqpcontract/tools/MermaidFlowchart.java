@@ -156,5 +156,4 @@ final class MermaidFlowchart {
     private String id(Queue queue) {
         return chart.id("queue", queue.name());
     }
-
-    }
+}

@@ -45,7 +45,8 @@ class CanDeployTest {
         assertThat(check("shop", event(Invoice.class))).isEmpty();
         assertThat(check("shop", event(Shipped.class)))
                 .singleElement()
-                .hasToString("Shipped total from shop to billing: is required, and is not sent. Breaks billing (invoices).");
+                .hasToString(
+                        "Shipped total from shop to billing: is required, and is not sent. Breaks billing (invoices).");
     }
 
     @Test
@@ -74,7 +75,8 @@ class CanDeployTest {
     @Test
     void aNewVersionWaitsForItsReaders() throws IOException {
         Schema<Shipped> second = Schema.of(Shipped.class).version(2);
-        Event<Shipped> upgrading = Event.of(ORDERS, "order.placed", second.upgrade(1, Placed.class, old -> new Shipped(old.id())));
+        Event<Shipped> upgrading =
+                Event.of(ORDERS, "order.placed", second.upgrade(1, Placed.class, old -> new Shipped(old.id())));
         deploy("shop", event(Placed.class));
         deploy("billing", event(Placed.class).consumedBy(INVOICES));
 
@@ -93,11 +95,13 @@ class CanDeployTest {
 
         deploy("shop", event(Placed.class));
         Event<Placed> misspelled = Event.of(ORDERS, "order.plcaed", Placed.class);
-        assertThat(briefs("billing", misspelled.consumedBy(INVOICES))).containsExactly("subscription-unfed Placed in billing: billing");
+        assertThat(briefs("billing", misspelled.consumedBy(INVOICES)))
+                .containsExactly("subscription-unfed Placed in billing: billing");
 
         deploy("billing", event(Placed.class).consumedBy(INVOICES));
         assertThat(briefs("shop", misspelled.externalConsumers()))
-                .containsExactlyInAnyOrder("subscription-unfed Placed in billing: billing", "no-receiver Placed from shop: shop");
+                .containsExactlyInAnyOrder(
+                        "subscription-unfed Placed in billing: billing", "no-receiver Placed from shop: shop");
     }
 
     @Test
@@ -115,7 +119,8 @@ class CanDeployTest {
         deploy("shop", Event.of(ORDERS, "order.{region}", Sent.class).externalConsumers());
         deploy("billing", Event.of(ORDERS, "order.EU", Shipped.class).consumedBy(INVOICES));
 
-        assertThat(briefs("shop", Event.of(ORDERS, "order.{region}", Resent.class).externalConsumers()))
+        assertThat(briefs(
+                        "shop", Event.of(ORDERS, "order.{region}", Resent.class).externalConsumers()))
                 .contains("subscription-unfed Shipped in billing: billing");
     }
 
@@ -135,13 +140,15 @@ class CanDeployTest {
         deploy("shop", event(Placed.class), shipped.externalConsumers());
         deploy("billing", event(Placed.class).consumedBy(INVOICES));
 
-        assertThat(check("billing", event(Placed.class).consumedBy(INVOICES), shipped.consumedBy(PARCELS))).isEmpty();
+        assertThat(check("billing", event(Placed.class).consumedBy(INVOICES), shipped.consumedBy(PARCELS)))
+                .isEmpty();
         assertThat(briefs("billing", event(Placed.class).consumedBy(INVOICES), shipped.consumedBy(INVOICES)))
                 .containsExactly("no-handler Shipped from shop to the deployed billing: the deployed billing");
 
         Queue cache = Queue.perInstance("cache");
         deploy("web", event(Placed.class).consumedBy(cache));
-        assertThat(check("web", event(Placed.class).consumedBy(cache), shipped.consumedBy(cache))).isEmpty();
+        assertThat(check("web", event(Placed.class).consumedBy(cache), shipped.consumedBy(cache)))
+                .isEmpty();
     }
 
     @Test
@@ -149,8 +156,10 @@ class CanDeployTest {
         deploy("shop", event(Placed.class), Command.of(PARCELS, Shipped.class));
 
         assertThat(briefs("audit", Exchange.direct("orders"), PARCELS.maxLength(5)))
-                .containsExactly("exchange-conflict exchange \"orders\": audit", "queue-conflict queue \"parcels\": audit");
-        assertThat(briefs("audit", Command.of(PARCELS.maxLength(5).existing(), Shipped.class))).isEmpty();
+                .containsExactly(
+                        "exchange-conflict exchange \"orders\": audit", "queue-conflict queue \"parcels\": audit");
+        assertThat(briefs("audit", Command.of(PARCELS.maxLength(5).existing(), Shipped.class)))
+                .isEmpty();
     }
 
     @Test
@@ -162,21 +171,33 @@ class CanDeployTest {
         assertThat(check("billing", event(Placed.class).consumedBy(renamed)))
                 .singleElement()
                 .matches(change -> change.isBreaking() && change.advice().contains("replaces() \"invoices\""));
-        assertThat(check("billing", event(Placed.class).consumedBy(renamed.replaces(INVOICES)))).isEmpty();
+        assertThat(check("billing", event(Placed.class).consumedBy(renamed.replaces(INVOICES))))
+                .isEmpty();
         deploy("billing", event(Placed.class).consumedBy(renamed.replaces(INVOICES)));
         assertThat(check("billing", event(Placed.class).consumedBy(renamed))).isEmpty();
 
         Queue next = Queue.quorum("parcels-2").deadLetterQueue();
-        save("app", AsyncApi.of(Contract.of(Command.of(PARCELS, Shipped.class))).service("app").handles());
+        save(
+                "app",
+                AsyncApi.of(Contract.of(Command.of(PARCELS, Shipped.class)))
+                        .service("app")
+                        .handles());
         deploy("shipping", Command.of(next.replaces(PARCELS), Shipped.class));
-        assertThat(briefs("shipping", Command.of(next, Shipped.class))).containsExactly("no-receiver Shipped from app: app");
+        assertThat(briefs("shipping", Command.of(next, Shipped.class)))
+                .containsExactly("no-receiver Shipped from app: app");
     }
 
     @Test
     void anRpcIsCheckedInBothDirections() throws IOException {
         record Gone() {}
-        save("shop", AsyncApi.of(Contract.of(Rpc.of(PARCELS, Shipped.class, Placed.class))).service("shop").handles());
-        AsyncApi server = AsyncApi.of(Contract.of(Rpc.of(PARCELS, Placed.class, Shipped.class, Gone.class))).service("shipping").publishes();
+        save(
+                "shop",
+                AsyncApi.of(Contract.of(Rpc.of(PARCELS, Shipped.class, Placed.class)))
+                        .service("shop")
+                        .handles());
+        AsyncApi server = AsyncApi.of(Contract.of(Rpc.of(PARCELS, Placed.class, Shipped.class, Gone.class)))
+                .service("shipping")
+                .publishes();
 
         assertThat(Fleet.read(deployed).getOrThrow().canDeploy(server).getOrThrow())
                 .extracting(Diffs::brief)
@@ -200,7 +221,8 @@ class CanDeployTest {
                 Event.of(ORDERS, "step.any", Step.class).consumedBy(PARCELS, "step.*"));
         save("tracking", AsyncApi.of(tracking).service("tracking").publishes());
 
-        assertThat(check("depot", Event.of(ORDERS, "step.packed", Shipped.class).externalConsumers())).isEmpty();
+        assertThat(check("depot", Event.of(ORDERS, "step.packed", Shipped.class).externalConsumers()))
+                .isEmpty();
         assertThat(briefs("depot", Event.of(ORDERS, "step.sent", Shipped.class).externalConsumers()))
                 .containsExactly("field-missing Shipped carrier from depot to tracking: tracking");
         assertThat(briefs("depot", Event.of(ORDERS, "step.lost", Shipped.class).externalConsumers()))
@@ -214,7 +236,9 @@ class CanDeployTest {
         deploy("shipping", read.consumedBy(PARCELS).via(Exchange.topic("shipping")));
         deploy("cache", read.consumedBy(Queue.perInstance("cache")));
 
-        assertThat(check("shop", event(Shipped.class)).stream().flatMap(change -> change.queues().stream()).distinct())
+        assertThat(check("shop", event(Shipped.class)).stream()
+                        .flatMap(change -> change.queues().stream())
+                        .distinct())
                 .containsExactlyInAnyOrder("invoices", "parcels", "cache");
     }
 
@@ -228,8 +252,10 @@ class CanDeployTest {
     }
 
     public static final class Billing {
-        public static final Subscription<Placed> BILL = Event.of(ORDERS, "order.placed", Placed.class).consumedBy(INVOICES);
-        public static final Event<Billed> BILLED = Event.of(ORDERS, "order.billed", Billed.class).externalConsumers();
+        public static final Subscription<Placed> BILL =
+                Event.of(ORDERS, "order.placed", Placed.class).consumedBy(INVOICES);
+        public static final Event<Billed> BILLED =
+                Event.of(ORDERS, "order.billed", Billed.class).externalConsumers();
         public static final Command<Shipped> SHIP = Command.of(PARCELS, Shipped.class);
 
         private Billing() {}
@@ -260,7 +286,12 @@ class CanDeployTest {
         save("plain", AsyncApi.of(ShopContract.CONTRACT));
 
         assertThat(Fleet.read(deployed).toString())
-                .contains("cut.json is not valid JSON", "empty.json is empty", "foreign.yaml has no x-amqp-contract", "more cannot be read", "plain.json names no service")
+                .contains(
+                        "cut.json is not valid JSON",
+                        "empty.json is empty",
+                        "foreign.yaml has no x-amqp-contract",
+                        "more cannot be read",
+                        "plain.json names no service")
                 .doesNotContain("README", "gitkeep", "shop.json");
         assertThat(Fleet.read(deployed.resolve("none")).toString()).contains("none is no folder");
     }
@@ -295,7 +326,10 @@ class CanDeployTest {
     }
 
     private List<Change> check(String service, Part... parts) {
-        return Fleet.read(deployed).getOrThrow().canDeploy(AsyncApi.of(Contract.of(parts)).service(service)).getOrThrow();
+        return Fleet.read(deployed)
+                .getOrThrow()
+                .canDeploy(AsyncApi.of(Contract.of(parts)).service(service))
+                .getOrThrow();
     }
 
     private List<String> briefs(String service, Part... parts) {

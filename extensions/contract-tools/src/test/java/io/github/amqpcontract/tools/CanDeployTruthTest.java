@@ -33,7 +33,8 @@ class CanDeployTruthTest {
     private static final Exchange ALL = Exchange.topic("all");
 
     @Test
-    void whenAWriterAndAReaderPassTheReaderReadsEveryMessage(@TempDir Path classes, @TempDir Path deployed) throws Exception {
+    void whenAWriterAndAReaderPassTheReaderReadsEveryMessage(@TempDir Path classes, @TempDir Path deployed)
+            throws Exception {
         String source = new RelatedTypes(SEED).source(TYPES);
         try (URLClassLoader loader = CompiledSource.load(classes, "Related", source)) {
             Map<Class<?>, List<Encoded>> messages = new LinkedHashMap<>();
@@ -42,9 +43,12 @@ class CanDeployTruthTest {
                 messages.put(type, samples(type));
             }
             Part[] events = messages.keySet().stream()
-                    .map(type -> Event.of(ALL, "sent." + type.getSimpleName(), type).externalConsumers())
+                    .map(type ->
+                            Event.of(ALL, "sent." + type.getSimpleName(), type).externalConsumers())
                     .toArray(Part[]::new);
-            Files.writeString(deployed.resolve("writer.json"), AsyncApi.of(Contract.of(events)).service("writer").json().getOrThrow());
+            Files.writeString(
+                    deployed.resolve("writer.json"),
+                    AsyncApi.of(Contract.of(events)).service("writer").json().getOrThrow());
             Fleet fleet = Fleet.read(deployed).getOrThrow();
 
             int passed = 0;
@@ -64,7 +68,8 @@ class CanDeployTruthTest {
                         falseAlarms += failure.isEmpty() ? 1 : 0;
                     } else {
                         passed++;
-                        failure.ifPresent(why -> untrue.add(declaration(source, writer.getKey()) + " to " + declaration(source, type) + ": " + why));
+                        failure.ifPresent(why -> untrue.add(declaration(source, writer.getKey()) + " to "
+                                + declaration(source, type) + ": " + why));
                     }
                 }
             }
@@ -86,7 +91,8 @@ class CanDeployTruthTest {
     }
 
     private static Set<String> refusedWriters(Fleet fleet, Schema<?> reader) {
-        Contract contract = Contract.of(Event.of(ALL, "sent.any", reader).consumedBy(Queue.quorum("work").deadLetterQueue(), "sent.*"));
+        Contract contract = Contract.of(Event.of(ALL, "sent.any", reader)
+                .consumedBy(Queue.quorum("work").deadLetterQueue(), "sent.*"));
         return fleet.canDeploy(AsyncApi.of(contract).service("reader")).getOrThrow().stream()
                 .filter(Change::isBreaking)
                 .map(change -> change.where().replaceFirst(" .*", ""))

@@ -33,7 +33,8 @@ class ChangingRecipesTest {
 
         assertThat(changes(First.class, Customer.class)).isEmpty();
         assertThat(read(new First("Ada"), Customer.class)).isEqualTo(new Customer("Ada", Optional.empty(), "GB"));
-        assertThat(read(new Customer("Ada", Optional.of("1"), "FR"), First.class)).isEqualTo(new First("Ada"));
+        assertThat(read(new Customer("Ada", Optional.of("1"), "FR"), First.class))
+                .isEqualTo(new First("Ada"));
     }
 
     static final class Announced {
@@ -54,16 +55,21 @@ class ChangingRecipesTest {
         assertThat(changes(First.class, Customer.class))
                 .as("in one release")
                 .containsExactly("field-removed Customer name: old consumers");
-        assertThat(decode(Schema.of(Customer.class), new Customer("Ada"), Schema.of(First.class)).isErr()).isTrue();
+        assertThat(decode(Schema.of(Customer.class), new Customer("Ada"), Schema.of(First.class))
+                        .isErr())
+                .isTrue();
     }
 
     @Test
     void removeAField() {
         record Needed(String name, String fax) {}
-        record Spared(String name, @JsonProperty(defaultValue = "none") String fax) {}
+        record Spared(
+                String name,
+                @JsonProperty(defaultValue = "none") String fax) {}
 
         assertThat(changes(Needed.class, Spared.class)).isEmpty();
-        assertThat(changes(Spared.class, First.class)).containsExactly("warning field-removed First fax: old consumers");
+        assertThat(changes(Spared.class, First.class))
+                .containsExactly("warning field-removed First fax: old consumers");
         assertThat(read(new Spared("Ada", "1"), Needed.class).fax()).isEqualTo("1");
         assertThat(read(new First("Ada"), Spared.class).fax()).isEqualTo("none");
     }
@@ -116,7 +122,8 @@ class ChangingRecipesTest {
                 .matches(change -> !change.isBreaking() && change.kind().equals("readers-first"))
                 .asString()
                 .contains("Deploy the consumers first");
-        assertThat(decode(first, new CustomerV1("Ada", "Strand"), CUSTOMER).getOrThrow()).isEqualTo(ada);
+        assertThat(decode(first, new CustomerV1("Ada", "Strand"), CUSTOMER).getOrThrow())
+                .isEqualTo(ada);
         assertThat(decode(CUSTOMER, ada, first).toString()).contains("Err", "version 2");
     }
 
@@ -134,12 +141,15 @@ class ChangingRecipesTest {
     }
 
     private static List<String> changes(Class<?> before, Class<?> after) {
-        return Diffs.between(contract(Schema.of(before)), contract(Schema.of(after))).stream().map(Diffs::brief).toList();
+        return Diffs.between(contract(Schema.of(before)), contract(Schema.of(after))).stream()
+                .map(Diffs::brief)
+                .toList();
     }
 
     @SuppressWarnings("unchecked") // a value is of its own class
     private static <W, R> R read(W sent, Class<R> reader) {
-        return decode(Schema.of((Class<W>) sent.getClass()), sent, Schema.of(reader)).getOrThrow();
+        return decode(Schema.of((Class<W>) sent.getClass()), sent, Schema.of(reader))
+                .getOrThrow();
     }
 
     private static <W, R> Result<R, ValidationError> decode(Schema<W> writer, W sent, Schema<R> reader) {

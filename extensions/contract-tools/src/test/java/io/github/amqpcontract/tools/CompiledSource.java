@@ -16,7 +16,15 @@ final class CompiledSource {
     static URLClassLoader load(Path folder, String className, String source) throws IOException {
         Path file = Files.writeString(folder.resolve(className + ".java"), source);
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-nowarn", "-cp", System.getProperty("java.class.path"), file.toString()))
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-nowarn",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                file.toString()))
                 .isZero();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, CompiledSource.class.getClassLoader());
     }

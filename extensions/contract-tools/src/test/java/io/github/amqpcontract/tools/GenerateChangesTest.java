@@ -38,14 +38,23 @@ class GenerateChangesTest {
             Optional<@MultipleOf("0.01") BigDecimal> credit) {}
 
     public static final class Changing {
-        static final Queue OLD = Queue.quorum("crm").partitions(2).maxLength(5).retry(Retry.ttlBackoff()).deadLetterQueue();
+        static final Queue OLD = Queue.quorum("crm")
+                .partitions(2)
+                .maxLength(5)
+                .retry(Retry.ttlBackoff())
+                .deadLetterQueue();
         static final Queue NOTES = Queue.classic("notes").deadLetter(Exchange.fanout("amq.fanout"), "dead");
 
         public static final Event<Customer> CHANGED = Event.of(
-                        ShopContract.ORDERS, "changed", Schema.of(Customer.class).version(2).upgrade(1, Customer.class, old -> old))
+                        ShopContract.ORDERS,
+                        "changed",
+                        Schema.of(Customer.class).version(2).upgrade(1, Customer.class, old -> old))
                 .partitionedBy("fullName");
-        public static final Subscription<Customer> KEEP = CHANGED.consumedBy(Queue.quorum("crm-2").deadLetterQueue().replaces(OLD));
-        public static final Command<String> NOTE = Command.of(Queue.quorum("notes-2").dropPoison().replaces(NOTES), Schema.text().version(3));
+        public static final Subscription<Customer> KEEP =
+                CHANGED.consumedBy(Queue.quorum("crm-2").deadLetterQueue().replaces(OLD));
+        public static final Command<String> NOTE = Command.of(
+                Queue.quorum("notes-2").dropPoison().replaces(NOTES),
+                Schema.text().version(3));
 
         private Changing() {}
     }
@@ -53,7 +62,8 @@ class GenerateChangesTest {
     @Test
     void replacedQueuesVersionsAliasesAndDefaultConstantsComeBack(@TempDir Path folder) throws Exception {
         Contract original = Contract.of(Changing.class);
-        CompiledContract compiled = CompiledContract.of(folder, AsyncApi.of(original).json().getOrThrow());
+        CompiledContract compiled =
+                CompiledContract.of(folder, AsyncApi.of(original).json().getOrThrow());
         Map<String, Object> second = Map.of("x-amqp-contract-version", 2);
 
         assertThat(Diffs.between(original, compiled.contract())).isEmpty();
@@ -61,7 +71,8 @@ class GenerateChangesTest {
                 .containsExactlyInAnyOrder(Changing.OLD, Changing.NOTES);
         assertThat(compiled.reread("CHANGED", "{\"name\":\"Ada\",\"tier\":\"GOLD\"}", second))
                 .isEqualTo("{\"fullName\":\"Ada\",\"tier\":\"UNKNOWN\"}");
-        assertThat(compiled.reread("CHANGED", "{\"name\":\"Ada\",\"tier\":\"FREE\"}", second)).contains("BASIC");
+        assertThat(compiled.reread("CHANGED", "{\"name\":\"Ada\",\"tier\":\"FREE\"}", second))
+                .contains("BASIC");
         assertThat(compiled.source()).contains("@Sensitive Optional<String> phone", "@MultipleOf(\"0.01\")");
         assertThat(compiled.notes()).contains("does not read the versions [1]");
     }

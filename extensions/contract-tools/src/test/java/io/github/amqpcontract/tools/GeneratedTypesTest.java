@@ -38,7 +38,8 @@ class GeneratedTypesTest {
 
     @Test
     void everyValueSurvivesAndSatisfiesTheExportedSchema(@TempDir Path folder) throws Exception {
-        try (URLClassLoader loader = CompiledSource.load(folder, "Generated", new TypeGenerator(SEED).source(NESTED, TYPES))) {
+        try (URLClassLoader loader =
+                CompiledSource.load(folder, "Generated", new TypeGenerator(SEED).source(NESTED, TYPES))) {
             for (int i = 0; i < TYPES; i++) {
                 check(loader.loadClass("Generated$T" + i));
             }

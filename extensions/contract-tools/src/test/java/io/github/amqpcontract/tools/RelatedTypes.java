@@ -1,7 +1,5 @@
 package io.github.amqpcontract.tools;
 
-import com.fasterxml.jackson.annotation.JsonAlias;
-import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +20,8 @@ final class RelatedTypes {
         }
 
         String sample() {
-            return "Related.<" + type.replaceAll("@\\w+(\\(.*?\\))?", "") + ">pick(r, " + String.join(", ", samples) + ")";
+            return "Related.<" + type.replaceAll("@\\w+(\\(.*?\\))?", "") + ">pick(r, " + String.join(", ", samples)
+                    + ")";
         }
     }
 
@@ -55,7 +54,8 @@ final class RelatedTypes {
                     new Value("", "Boolean", "true", "false"),
                     new Value("", "Instant", "Instant.EPOCH", "Instant.ofEpochMilli(1_900_000_000_123L)")));
 
-    private static final Map<String, String> DEFAULTS = Map.of("Integer", "1", "Long", "1", "String", "a", "Two", "RED");
+    private static final Map<String, String> DEFAULTS =
+            Map.of("Integer", "1", "Long", "1", "String", "a", "Two", "RED");
     private static final List<String> NAMES = List.of("orderId", "orderId", "orderId", "order_id", "code");
 
     private final Random random;
@@ -90,9 +90,15 @@ final class RelatedTypes {
                 continue;
             }
             List<String> cases = random.nextBoolean() ? List.of("A") : List.of("A", "B");
-            source.append("public sealed interface %s { static %1$s sample(Random r) { return Related.<%1$s>pick(r, %s); } }\n"
-                    .formatted(name, cases.stream().map(tag -> name + tag + ".sample(r)").collect(Collectors.joining(", "))));
-            cases.forEach(tag -> source.append(record(name + tag, "@JsonTypeName(\"" + tag + "\")", "implements " + name)));
+            source.append(
+                    "public sealed interface %s { static %1$s sample(Random r) { return Related.<%1$s>pick(r, %s); } }\n"
+                            .formatted(
+                                    name,
+                                    cases.stream()
+                                            .map(tag -> name + tag + ".sample(r)")
+                                            .collect(Collectors.joining(", "))));
+            cases.forEach(
+                    tag -> source.append(record(name + tag, "@JsonTypeName(\"" + tag + "\")", "implements " + name)));
         }
         return source + "}";
     }
@@ -103,13 +109,15 @@ final class RelatedTypes {
         if (!names.contains(second) && random.nextInt(3) == 0) {
             names.add(second);
         }
-        List<Value> components = names.stream().map(field -> component(field, names)).toList();
+        List<Value> components =
+                names.stream().map(field -> component(field, names)).toList();
         return "%s public record %s(%s) %s { public static %2$s sample(Random r) { return new %2$s(%s); } }\n"
                 .formatted(
                         annotation,
                         name,
                         IntStream.range(0, names.size())
-                                .mapToObj(i -> components.get(i).annotations + " " + components.get(i).type + " " + names.get(i))
+                                .mapToObj(i -> components.get(i).annotations + " " + components.get(i).type + " "
+                                        + names.get(i))
                                 .collect(Collectors.joining(", ")),
                         parent,
                         components.stream().map(Value::sample).collect(Collectors.joining(", ")));
@@ -118,16 +126,33 @@ final class RelatedTypes {
     private Value component(String name, List<String> taken) {
         Value value = pick(pick(FAMILIES));
         String own = value.annotations;
-        String fallback = DEFAULTS.containsKey(value.type) ? "@JsonProperty(defaultValue = \"" + DEFAULTS.get(value.type) + "\")" : "";
+        String fallback = DEFAULTS.containsKey(value.type)
+                ? "@JsonProperty(defaultValue = \"" + DEFAULTS.get(value.type) + "\")"
+                : "";
         String alias = name.equals("code") ? "orderId" : "code";
         String plain = own.equals(AS_TEXT) ? "" : own;
         String one = value.sample();
         return switch (random.nextInt(16)) {
-            case 0, 1 -> new Value("", "Optional<" + plain + " " + value.type + ">", "Optional.empty()", "Optional.of(" + one + ")");
-            case 2 -> new Value("@JsonInclude(JsonInclude.Include.ALWAYS)", "Optional<" + value.type + ">", "Optional.empty()", "Optional.of(" + one + ")");
+            case 0, 1 ->
+                new Value(
+                        "",
+                        "Optional<" + plain + " " + value.type + ">",
+                        "Optional.empty()",
+                        "Optional.of(" + one + ")");
+            case 2 ->
+                new Value(
+                        "@JsonInclude(JsonInclude.Include.ALWAYS)",
+                        "Optional<" + value.type + ">",
+                        "Optional.empty()",
+                        "Optional.of(" + one + ")");
             case 3, 4 -> new Value(own + fallback, value.type, value.samples);
-            case 5, 6 -> new Value(taken.size() > 1 ? own : own + "@JsonAlias(\"" + alias + "\")", value.type, value.samples);
-            case 7, 8 -> new Value(own + "@Header(\"x-" + name + "\")" + (random.nextBoolean() ? fallback : ""), value.type, value.samples);
+            case 5, 6 ->
+                new Value(taken.size() > 1 ? own : own + "@JsonAlias(\"" + alias + "\")", value.type, value.samples);
+            case 7, 8 ->
+                new Value(
+                        own + "@Header(\"x-" + name + "\")" + (random.nextBoolean() ? fallback : ""),
+                        value.type,
+                        value.samples);
             case 9 -> new Value("", "List<" + plain + " " + value.type + ">", "List.of()", "List.of(" + one + ")");
             case 10 -> {
                 String key = pick(List.of("Two.GREEN", "Lower.green", "Open.OTHER"));
@@ -136,7 +161,8 @@ final class RelatedTypes {
                         ? new Value("", "Map<String, " + value.type + ">", "Map.of()", "Map.of(\"value\", " + one + ")")
                         : new Value("", "Map<" + keyType + ", Integer>", "Map.of()", "Map.of(" + key + ", 1)");
             }
-            case 11 -> new Value("", "Inner<" + value.type + ">", "new Inner<>(" + one + ")", "new Inner<>(" + one + ")");
+            case 11 ->
+                new Value("", "Inner<" + value.type + ">", "new Inner<>(" + one + ")", "new Inner<>(" + one + ")");
             default -> value;
         };
     }

@@ -35,15 +35,20 @@ class ReleasesDiffTest {
     record Three(long serial) {}
 
     private static final Schema<Two> SECOND = Schema.of(Two.class).version(2).upgrade(1, One.class, old -> new Two(1));
-    private static final Schema<Three> THIRD = Schema.of(Three.class).version(3).upgrade(2, Two.class, old -> new Three(1));
+    private static final Schema<Three> THIRD =
+            Schema.of(Three.class).version(3).upgrade(2, Two.class, old -> new Three(1));
 
     @Test
     void aDefaultCoversAMissingFieldOrHeaderButNotANull() {
         record Defaulted(
                 String id,
                 @JsonProperty(defaultValue = "a") String note,
-                @Header("x-h") @JsonProperty(defaultValue = "1") int level) {}
-        record Nulled(String id, @JsonInclude(JsonInclude.Include.ALWAYS) Optional<String> note) {}
+
+                @Header("x-h") @JsonProperty(defaultValue = "1")
+                int level) {}
+        record Nulled(
+                String id,
+                @JsonInclude(JsonInclude.Include.ALWAYS) Optional<String> note) {}
 
         assertThat(changes(Schema.of(One.class), Schema.of(Defaulted.class))).isEmpty();
         assertThat(changes(Schema.of(Nulled.class), Schema.of(Defaulted.class)))
@@ -60,8 +65,10 @@ class ReleasesDiffTest {
         record Tagged(String id, List<String> tags) {}
 
         assertThat(changes(Schema.of(One.class), Schema.of(Bean.class))).isEmpty();
-        assertThat(changes(Schema.of(One.class), Schema.of(Tagged.class).lenient())).isEmpty();
-        assertThat(changes(Schema.of(One.class), Schema.of(Tagged.class))).containsExactly("field-added Tagged tags: new consumers");
+        assertThat(changes(Schema.of(One.class), Schema.of(Tagged.class).lenient()))
+                .isEmpty();
+        assertThat(changes(Schema.of(One.class), Schema.of(Tagged.class)))
+                .containsExactly("field-added Tagged tags: new consumers");
     }
 
     @Test
@@ -87,8 +94,10 @@ class ReleasesDiffTest {
 
         assertThat(changes(Schema.of(Sent.class), Schema.of(Resent.class))).isEmpty();
         assertThat(Diffs.between(
-                        Contract.of(Event.of(ShopContract.ORDERS, "in.{region}", Sent.class).consumedBy(WORK)),
-                        Contract.of(Event.of(ShopContract.ORDERS, "in.{region}", Resent.class).consumedBy(WORK))))
+                        Contract.of(Event.of(ShopContract.ORDERS, "in.{region}", Sent.class)
+                                .consumedBy(WORK)),
+                        Contract.of(Event.of(ShopContract.ORDERS, "in.{region}", Resent.class)
+                                .consumedBy(WORK))))
                 .extracting(Diffs::brief)
                 .containsExactly("route-moved Resent: old consumers");
     }
@@ -100,12 +109,14 @@ class ReleasesDiffTest {
         String earlier = AsyncApi.of(contract).json().getOrThrow().replaceAll("\"m..Length\": \\d,", "");
 
         assertThat(earlier).doesNotContain("maxLength");
-        assertThat(Baseline.parse(earlier).getOrThrow().diff(contract).getOrThrow()).isEmpty();
+        assertThat(Baseline.parse(earlier).getOrThrow().diff(contract).getOrThrow())
+                .isEmpty();
     }
 
     @Test
     void anEarlierVersionNeedsAnUpgradeWhoseTypeStillReadsIt() {
-        assertThat(changes(Schema.of(One.class), Schema.of(Two.class).version(2))).contains("version-unread Two: new consumers");
+        assertThat(changes(Schema.of(One.class), Schema.of(Two.class).version(2)))
+                .contains("version-unread Two: new consumers");
         assertThat(changes(Schema.of(Three.class), SECOND)).contains("field-added Two (version 1).id: new consumers");
         assertThat(changes(SECOND, SECOND)).isEmpty();
     }
@@ -118,7 +129,9 @@ class ReleasesDiffTest {
                 .singleElement()
                 .asString()
                 .contains("Deploy the callers first");
-        assertThat(Diffs.between(before, Contract.of(Rpc.of(WORK, SECOND, SECOND)))).singleElement().matches(Change::isBreaking);
+        assertThat(Diffs.between(before, Contract.of(Rpc.of(WORK, SECOND, SECOND))))
+                .singleElement()
+                .matches(Change::isBreaking);
     }
 
     @Test
@@ -142,7 +155,8 @@ class ReleasesDiffTest {
         Contract renamed = contract(Schema.of(Renamed.class));
 
         assertThat(baseline(Schema.of(One.class)).diff(renamed).getOrThrow()).hasSize(1);
-        assertThat(baseline(Schema.of(One.class)).stored().diff(renamed).getOrThrow()).isEmpty();
+        assertThat(baseline(Schema.of(One.class)).stored().diff(renamed).getOrThrow())
+                .isEmpty();
     }
 
     @Test
@@ -158,15 +172,19 @@ class ReleasesDiffTest {
         record Before(Few kind) {}
         record After(More kind) {}
         List<Change> changes = Diffs.between(contract(Schema.of(Before.class)), contract(Schema.of(After.class)));
-        Path file = Files.writeString(folder.resolve("accepted.txt"), "# Nobody sends B yet.\r\nbreaking  " + changes.get(0) + "\r\n\r\nAfter kind\r\n");
+        Path file = Files.writeString(
+                folder.resolve("accepted.txt"),
+                "# Nobody sends B yet.\r\nbreaking  " + changes.get(0) + "\r\n\r\nAfter kind\r\n");
 
         assertThat(AcceptedChanges.read(file).getOrThrow().applyTo(changes))
                 .map(change -> change.kind() + " " + change.isAccepted() + " " + change.isBreaking())
-                .containsExactly("enum-value-added true false", "enum-value-added false true", "accepted-nothing false false");
+                .containsExactly(
+                        "enum-value-added true false", "enum-value-added false true", "accepted-nothing false false");
         assertThat(AcceptedChanges.read(folder.resolve("none")).toString()).contains("none does not exist");
     }
 
-    private record Booking(String name, Schema<?> schema, List<String> problems, String diagram) implements StateMachine {
+    private record Booking(String name, Schema<?> schema, List<String> problems, String diagram)
+            implements StateMachine {
         static Contract of(Schema<?> states) {
             return Contract.of(ShopContract.ORDERS, new Booking("booking", states, List.of(), ""));
         }
@@ -186,7 +204,8 @@ class ReleasesDiffTest {
     void aWorkflowMayGainAStateButMustReadThoseThatAreStored() {
         Contract earlier = Booking.of(Schema.of(Earlier.class));
         Contract extended = Booking.of(Schema.of(Extended.class));
-        Schema<Earlier> upgrading = Schema.of(Earlier.class).version(2).upgrade(1, Extended.class, old -> new Earlier.Paying(""));
+        Schema<Earlier> upgrading =
+                Schema.of(Earlier.class).version(2).upgrade(1, Extended.class, old -> new Earlier.Paying(""));
 
         assertThat(Diffs.between(earlier, extended)).isEmpty();
         assertThat(Diffs.between(extended, earlier))
@@ -195,7 +214,9 @@ class ReleasesDiffTest {
                 .startsWith("workflow \"booking\": lost the case \"Refunding\". Breaks stored instances.")
                 .contains("upgrade()");
         assertThat(Diffs.between(extended, Booking.of(upgrading))).isEmpty();
-        assertThat(Diffs.between(earlier, Contract.of(ShopContract.ORDERS))).extracting(Change::kind).containsExactly("workflow-removed");
+        assertThat(Diffs.between(earlier, Contract.of(ShopContract.ORDERS)))
+                .extracting(Change::kind)
+                .containsExactly("workflow-removed");
     }
 
     private static Contract contract(Schema<?> schema) {
@@ -207,6 +228,8 @@ class ReleasesDiffTest {
     }
 
     private static List<String> changes(Schema<?> before, Schema<?> after) {
-        return Diffs.between(contract(before), contract(after)).stream().map(Diffs::brief).toList();
+        return Diffs.between(contract(before), contract(after)).stream()
+                .map(Diffs::brief)
+                .toList();
     }
 }

@@ -93,7 +93,8 @@ class TopologyChangesTest {
             assertThat(changes(replacing, replacing)).isEmpty();
             assertThat(changes(replacing, placed.consumedBy(pair.get(1)))).isEmpty();
         }
-        assertThat(changes(Rpc.of(WORK, Paid.class, Paid.class), Rpc.of(OTHER.replaces(WORK), Paid.class, Paid.class))).isEmpty();
+        assertThat(changes(Rpc.of(WORK, Paid.class, Paid.class), Rpc.of(OTHER.replaces(WORK), Paid.class, Paid.class)))
+                .isEmpty();
     }
 
     @Test
@@ -116,7 +117,8 @@ class TopologyChangesTest {
                 List.<Part>of(BILL, PLACED.consumedBy(WORK.argument("x-consumer-timeout", 60_000))),
                 List.<Part>of(Command.of(WORK, Paid.class), Command.of(OTHER, Paid.class)),
                 List.<Part>of(placed.consumedBy(WORK.partitions(4)), placed.consumedBy(WORK.partitions(8))))) {
-            Change first = Diffs.between(Contract.of(pair.get(0)), Contract.of(pair.get(1))).get(0);
+            Change first = Diffs.between(Contract.of(pair.get(0)), Contract.of(pair.get(1)))
+                    .get(0);
 
             assertThat(first.isBreaking()).isTrue();
             assertThat(first.toString()).contains("replaces() \"work\"", "migrate");

@@ -65,7 +65,8 @@ final class BrokerDiff {
                     kind + "-changed",
                     kind + " \"" + name + "\"",
                     difference.setting() + " changed from " + difference.first() + " to " + difference.second()
-                            + ", which the broker " + (difference.refused() ? "refuses" : "ignores") + " while the " + kind + " exists",
+                            + ", which the broker " + (difference.refused() ? "refuses" : "ignores") + " while the "
+                            + kind + " exists",
                     difference.refused() ? DECLARERS : List.of(),
                     List.of(),
                     difference.refused() ? advice(kind, name) : ""));
@@ -118,5 +119,4 @@ final class BrokerDiff {
         }
         return before.isExisting(kind, name) || after.isExisting(kind, name);
     }
-
-    }
+}

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 final class ConstraintCheck {
     private static final String NOT_BLANK = "NotBlank";
 
-    private static final List<String> LIMITS =
-            List.of("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties");
+    private static final List<String> LIMITS = List.of(
+            "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties");
 
     /** A limit as a distance in its tight direction: the greater, the tighter. */
     private record Limit(double value, boolean exclusive, String text) {
@@ -29,7 +29,8 @@ final class ConstraintCheck {
                 Comparator.comparingDouble(Limit::value).thenComparing(Limit::exclusive);
     }
 
-    private static final Pattern CODE_POINTS = Pattern.compile("CodePointLength\\((?:max=(?<max>\\d+))?(?:, )?(?:min=(?<min>\\d+))?\\)");
+    private static final Pattern CODE_POINTS =
+            Pattern.compile("CodePointLength\\((?:max=(?<max>\\d+))?(?:, )?(?:min=(?<min>\\d+))?\\)");
 
     private ConstraintCheck() {}
 
@@ -44,13 +45,20 @@ final class ConstraintCheck {
         }
         BigDecimal sentStep = step(writer);
         BigDecimal takenStep = reader.json("multipleOf").decimalValue();
-        if (takenStep.signum() > 0 && (sentStep.signum() <= 0 || sentStep.remainder(takenStep).signum() != 0)) {
-            check.report(Obstacle.TIGHTER_LIMIT, path, sentStep.signum() > 0 ? sentStep : Limit.NONE.text, takenStep, "multipleOf");
+        if (takenStep.signum() > 0
+                && (sentStep.signum() <= 0 || sentStep.remainder(takenStep).signum() != 0)) {
+            check.report(
+                    Obstacle.TIGHTER_LIMIT,
+                    path,
+                    sentStep.signum() > 0 ? sentStep : Limit.NONE.text,
+                    takenStep,
+                    "multipleOf");
         }
         List<String> writersOwn = rules(writer);
         List<String> unmet = new ArrayList<>();
         for (String rule : rules(reader)) {
-            boolean met = rule.equals(NOT_BLANK) && !texts.isEmpty() && texts.stream().noneMatch(String::isBlank);
+            boolean met =
+                    rule.equals(NOT_BLANK) && !texts.isEmpty() && texts.stream().noneMatch(String::isBlank);
             if (!writersOwn.remove(rule) && !met) {
                 unmet.add(rule);
             }
@@ -77,7 +85,10 @@ final class ConstraintCheck {
     private static List<String> texts(ResolvedSchema writer) {
         return writer.text("format").equals("uuid")
                 ? List.of(new UUID(0, 0).toString())
-                : writer.values().stream().filter(JsonNode::isTextual).map(JsonNode::asText).toList();
+                : writer.values().stream()
+                        .filter(JsonNode::isTextual)
+                        .map(JsonNode::asText)
+                        .toList();
     }
 
     private static boolean isMetByAll(List<String> texts, String keyword, Limit limit) {
@@ -99,14 +110,17 @@ final class ConstraintCheck {
                 .filter(rule -> keyword.endsWith("Length") && rule.matches())
                 .flatMap(rule -> Stream.ofNullable(rule.group(keyword.substring(0, "min".length()))))
                 .map(TextNode::valueOf);
-        Stream<Limit> inclusive = Stream.concat(schema.all(keyword).map(DocumentNode::json), ofCodePoints).map(bound -> {
-            double value = sign(keyword) * bound.asDouble();
-            return new Limit((whole ? Math.ceil(value) : value) + 0.0, false, bound.asText());
-        });
-        Stream<Limit> exclusive = schema.all("exclusiveM" + keyword.substring(1)).map(DocumentNode::json).map(bound -> {
-            double value = sign(keyword) * bound.asDouble() + 0.0;
-            return new Limit(whole ? Math.floor(value) + 1 : value, !whole, bound.asText() + " (exclusive)");
-        });
+        Stream<Limit> inclusive = Stream.concat(schema.all(keyword).map(DocumentNode::json), ofCodePoints)
+                .map(bound -> {
+                    double value = sign(keyword) * bound.asDouble();
+                    return new Limit((whole ? Math.ceil(value) : value) + 0.0, false, bound.asText());
+                });
+        Stream<Limit> exclusive = schema.all("exclusiveM" + keyword.substring(1))
+                .map(DocumentNode::json)
+                .map(bound -> {
+                    double value = sign(keyword) * bound.asDouble() + 0.0;
+                    return new Limit(whole ? Math.floor(value) + 1 : value, !whole, bound.asText() + " (exclusive)");
+                });
         return Stream.concat(inclusive, exclusive).max(Limit.TIGHTNESS).orElse(Limit.NONE);
     }
 
@@ -114,12 +128,16 @@ final class ConstraintCheck {
         return Stream.concat(
                         schema.all("pattern")
                                 .map(pattern -> pattern.json().asText())
-                                .map(pattern -> pattern.equals(JsonSchemas.NOT_BLANK) ? NOT_BLANK : "the pattern " + pattern),
-                        listedRules(schema).filter(rule -> !CODE_POINTS.matcher(rule).matches()))
+                                .map(pattern ->
+                                        pattern.equals(JsonSchemas.NOT_BLANK) ? NOT_BLANK : "the pattern " + pattern),
+                        listedRules(schema)
+                                .filter(rule -> !CODE_POINTS.matcher(rule).matches()))
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static Stream<String> listedRules(ResolvedSchema schema) {
-        return schema.all(JsonSchemas.CONSTRAINTS).flatMap(list -> JsonNodes.values(list.json())).map(JsonNode::asText);
+        return schema.all(JsonSchemas.CONSTRAINTS)
+                .flatMap(list -> JsonNodes.values(list.json()))
+                .map(JsonNode::asText);
     }
 }

@@ -29,10 +29,11 @@ public final class ContractDiff {
         this.current = current;
         Set<String> consumed = old.consumedQueues();
         this.currentRoutes = current.manifest().routes().stream()
-                .map(route -> route.withQueues(queue -> Optional.ofNullable(current.replaces().get(queue))
-                        .map(ReplacedEntry::name)
-                        .filter(consumed::contains)
-                        .orElse(queue)))
+                .map(route -> route.withQueues(
+                        queue -> Optional.ofNullable(current.replaces().get(queue))
+                                .map(ReplacedEntry::name)
+                                .filter(consumed::contains)
+                                .orElse(queue)))
                 .toList();
     }
 
@@ -72,9 +73,8 @@ public final class ContractDiff {
 
     /** Names only break ties, and tell a route that moved from one that went. */
     private Optional<RouteEntry> successor(RouteEntry was) {
-        List<RouteEntry> routes = currentRoutes.stream()
-                .filter(now -> now.isRpc() == was.isRpc())
-                .toList();
+        List<RouteEntry> routes =
+                currentRoutes.stream().filter(now -> now.isRpc() == was.isRpc()).toList();
         Set<BrokerAddress> taken =
                 old.manifest().routes().stream().map(BrokerAddress::of).collect(Collectors.toSet());
         Comparator<RouteEntry> likeness = Comparator.comparing(
@@ -105,7 +105,8 @@ public final class ContractDiff {
                 was.isRpc() ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
         if (!BrokerAddress.of(was).equals(BrokerAddress.of(now))) {
             String description = "moved from " + BrokerAddress.of(was) + " to " + BrokerAddress.of(now);
-            boolean renamedQueue = BrokerAddress.of(was).isQueue() && BrokerAddress.of(now).isQueue();
+            boolean renamedQueue =
+                    BrokerAddress.of(was).isQueue() && BrokerAddress.of(now).isQueue();
             String advice = renamedQueue ? QueueAdvice.toRename(was.pattern(), now.pattern()) : "";
             findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was), advice));
         } else if (!was.keyFrom().equals(now.keyFrom())) {
@@ -137,8 +138,8 @@ public final class ContractDiff {
         for (int i = 0; i < Math.min(before.size(), after.size()); i++) {
             before.get(i)
                     .changeTo(after.get(i))
-                    .ifPresent(description -> findings.add(
-                            new Finding(true, "route-moved", now.id(), description, List.of("old consumers"), queues(was))));
+                    .ifPresent(description -> findings.add(new Finding(
+                            true, "route-moved", now.id(), description, List.of("old consumers"), queues(was))));
         }
     }
 
@@ -157,7 +158,9 @@ public final class ContractDiff {
                         true, "error-removed", name, "is no longer declared", List.of("new callers"), List.of()));
             } else {
                 found.addAll(MessageDiff.between(
-                        old.message(before), current.message(after), new MessageDiff.Subject(name, "callers", List.of())));
+                        old.message(before),
+                        current.message(after),
+                        new MessageDiff.Subject(name, "callers", List.of())));
             }
         });
         now.replies().keySet().stream()
@@ -169,7 +172,9 @@ public final class ContractDiff {
                         "is new",
                         List.of("old callers"),
                         List.of())));
-        List<Finding> firsts = found.stream().filter(finding -> finding.kind().equals(Verdict.READERS_FIRST)).toList();
+        List<Finding> firsts = found.stream()
+                .filter(finding -> finding.kind().equals(Verdict.READERS_FIRST))
+                .toList();
         if (firsts.stream().map(Finding::affected).distinct().count() > 1) {
             found.removeAll(firsts);
             found.add(new Finding(
@@ -187,5 +192,4 @@ public final class ContractDiff {
     private static List<String> queues(RouteEntry route) {
         return route.receivers().stream().map(Receiver::queue).distinct().toList();
     }
-
-    }
+}

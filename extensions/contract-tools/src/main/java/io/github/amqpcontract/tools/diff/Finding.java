@@ -12,9 +12,21 @@ import java.util.List;
  * @param advice whole sentences on what to do; empty if there are none
  */
 public record Finding(
-        boolean breaking, String kind, String where, String description, List<String> affected, List<String> queues, String advice) {
+        boolean breaking,
+        String kind,
+        String where,
+        String description,
+        List<String> affected,
+        List<String> queues,
+        String advice) {
 
-    public Finding(boolean breaking, String kind, String where, String description, List<String> affected, List<String> queues) {
+    public Finding(
+            boolean breaking,
+            String kind,
+            String where,
+            String description,
+            List<String> affected,
+            List<String> queues) {
         this(breaking, kind, where, description, affected, queues, "");
     }
 

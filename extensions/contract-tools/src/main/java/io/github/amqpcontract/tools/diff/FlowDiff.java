@@ -11,7 +11,6 @@ import java.util.Set;
 
 /** Compares what two documents say about partitions, delays and per-instance queues. */
 record FlowDiff(ExportedDocument old, ExportedDocument current) {
-    
 
     List<Finding> ofRoute(RouteEntry was, RouteEntry now, List<String> queues) {
         List<Finding> findings = new ArrayList<>();
@@ -53,9 +52,11 @@ record FlowDiff(ExportedDocument old, ExportedDocument current) {
                         .advising(perInstance ? "Give the new queue another name." : QueueAdvice.toChange(queue)));
             }
             current.replaces().values().stream()
-                    .filter(replaced -> replaced.name().equals(queue) && !replaced.layout().equals(was))
-                    .forEach(replaced -> findings.add(layoutChanged(queue, "is " + was + ", and is replaced as " + replaced.layout())
-                            .advising("Give replaces() the old queue as it was declared.")));
+                    .filter(replaced ->
+                            replaced.name().equals(queue) && !replaced.layout().equals(was))
+                    .forEach(replaced ->
+                            findings.add(layoutChanged(queue, "is " + was + ", and is replaced as " + replaced.layout())
+                                    .advising("Give replaces() the old queue as it was declared.")));
         }
         return findings;
     }

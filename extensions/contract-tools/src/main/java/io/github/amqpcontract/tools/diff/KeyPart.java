@@ -26,7 +26,8 @@ public record KeyPart(String name, String source, Set<String> words) {
         if (route.exchange().isEmpty() || !route.pattern().contains("*")) {
             return List.of();
         }
-        Optional<ProtoFile> proto = ProtoFile.parse(document.message(route.message()).payload().json("schema").asText());
+        Optional<ProtoFile> proto = ProtoFile.parse(
+                document.message(route.message()).payload().json("schema").asText());
         return document.parameters(route).stream()
                 .map(parameter -> proto.flatMap(file -> inProtobuf(parameter.getKey(), file))
                         .orElseGet(() -> new KeyPart(
@@ -45,7 +46,9 @@ public record KeyPart(String name, String source, Set<String> words) {
                 .map(field -> new KeyPart(
                         name,
                         "field " + field.number(),
-                        new TreeSet<>(file.enums().getOrDefault(field.type(), Map.of()).values())));
+                        new TreeSet<>(file.enums()
+                                .getOrDefault(field.type(), Map.of())
+                                .values())));
     }
 
     /** How keys that bindings matched before are no longer sent. A reader may know the new word, but the broker does not. */
@@ -53,8 +56,10 @@ public record KeyPart(String name, String source, Set<String> words) {
         if (!source.isEmpty() && !now.source.isEmpty() && !source.equals(now.source)) {
             return Optional.of("fills {" + now.name + "} in its key from " + now.source + " instead of " + source);
         }
-        List<String> lost = words.stream().filter(word -> !now.words.contains(word)).toList();
-        List<String> gained = now.words.stream().filter(word -> !words.contains(word)).toList();
+        List<String> lost =
+                words.stream().filter(word -> !now.words.contains(word)).toList();
+        List<String> gained =
+                now.words.stream().filter(word -> !words.contains(word)).toList();
         return lost.isEmpty() || gained.isEmpty()
                 ? Optional.empty()
                 : Optional.of("fills {" + now.name + "} in its key with " + gained + " instead of " + lost);

@@ -30,7 +30,8 @@ final class MessageDiff {
                             .toList();
                     Finding finding = finding(verdict, subject, affected);
                     return newReadsAll && (verdict.breaking() || verdict.kind().equals(Verdict.READERS_FIRST))
-                            ? finding.advising("Deploy the " + subject.readers + " first, since the new ones read both forms.")
+                            ? finding.advising(
+                                    "Deploy the " + subject.readers + " first, since the new ones read both forms.")
                             : finding;
                 })
                 .toList();
@@ -46,6 +47,11 @@ final class MessageDiff {
 
     private static Finding finding(Verdict verdict, Subject subject, List<String> affected) {
         return new Finding(
-                verdict.breaking(), verdict.kind(), verdict.where(subject.name), verdict.description(), affected, subject.queues);
+                verdict.breaking(),
+                verdict.kind(),
+                verdict.where(subject.name),
+                verdict.description(),
+                affected,
+                subject.queues);
     }
 }

@@ -38,14 +38,17 @@ final class ObjectFields {
 
     /** Whether a writer always sends it, which is also whether a reader refuses null for it. */
     boolean alwaysHasValue(String name) {
-        return required.contains(name) || schema(name).json(JsonSchemas.ALWAYS_SENT).asBoolean();
+        return required.contains(name)
+                || schema(name).json(JsonSchemas.ALWAYS_SENT).asBoolean();
     }
 
     /** Whether a reader refuses a message without it. */
     boolean isNeeded(String name) {
         ResolvedSchema field = schema(name);
         return required.contains(name)
-                && !(ourReader && (field.first("default").isPresent() || field.json(JsonSchemas.FILLED_IN).asBoolean()));
+                && !(ourReader
+                        && (field.first("default").isPresent()
+                                || field.json(JsonSchemas.FILLED_IN).asBoolean()));
     }
 
     /** The writer's fields that have this field's name or one of its aliases. */

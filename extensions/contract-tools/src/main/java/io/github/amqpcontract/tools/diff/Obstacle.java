@@ -24,7 +24,8 @@ enum Obstacle {
             breaks("field-made-required", "may no longer be null"),
             breaks("field-made-optional", "may now be null"),
             breaks("field-missing", "is required, and may be null")),
-    RESPELLED(null, warns("field-respelled", "is now spelled %1$s, which only this library's readers take for it"), null),
+    RESPELLED(
+            null, warns("field-respelled", "is now spelled %1$s, which only this library's readers take for it"), null),
     SENT_TWICE(
             breaks("field-ambiguous", "is in old messages more than once, as %1$s"),
             breaks("field-ambiguous", "is now sent more than once, as %1$s"),
@@ -82,7 +83,9 @@ enum Obstacle {
     LATER_VERSION(
             breaks("version-unread", "went back from version %1$s to %2$s, so messages of version %1$s are not read"),
             warns(Verdict.READERS_FIRST, "is now sent in version %1$s, which the readers of version %2$s refuse"),
-            breaks("version-unread", "is sent in version %1$s, and the reader has version %2$s. Deploy the reader first"));
+            breaks(
+                    "version-unread",
+                    "is sent in version %1$s, and the reader has version %2$s. Deploy the reader first"));
 
     /** Whose messages meet whose reader. */
     enum Direction {
@@ -110,7 +113,10 @@ enum Obstacle {
                             case BETWEEN_SERVICES -> betweenServices;
                         })
                 .map(template -> new Verdict(
-                        template.breaking(), template.kind(), path, template.description().formatted(details)));
+                        template.breaking(),
+                        template.kind(),
+                        path,
+                        template.description().formatted(details)));
     }
 
     private static Verdict breaks(String kind, String description) {

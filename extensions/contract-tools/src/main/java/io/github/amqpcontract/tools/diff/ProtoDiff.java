@@ -110,7 +110,9 @@ final class ProtoDiff {
         boolean another = renamed
                 && (named(after, was.name()).isPresent()
                         || named(before, now.name()).isPresent());
-        if (another || !was.container().equals(now.container()) || !types(path, was.type(), now.type(), was.required(), now.required())) {
+        if (another
+                || !was.container().equals(now.container())
+                || !types(path, was.type(), now.type(), was.required(), now.required())) {
             breaks(
                     Victims.BOTH,
                     renamed ? "field-number-reused" : "retyped",
@@ -142,7 +144,10 @@ final class ProtoDiff {
     private boolean hasOtherDefault(Field was, Field now) {
         boolean known = (old.listsDefaults() && current.listsDefaults())
                 || (was.statedDefault().isEmpty() && now.statedDefault().isEmpty());
-        return known && !now.required() && now.container().isEmpty() && !old.defaultOf(was).equals(current.defaultOf(now));
+        return known
+                && !now.required()
+                && now.container().isEmpty()
+                && !old.defaultOf(was).equals(current.defaultOf(now));
     }
 
     private static String describeDefault(ProtoFile file, Field field) {
@@ -160,7 +165,11 @@ final class ProtoDiff {
 
     /** A value that one side does not know still parses there, unless it leaves a required field without a value. */
     private void enums(
-            String path, Map<Integer, String> before, Map<Integer, String> after, boolean wasRequired, boolean isRequired) {
+            String path,
+            Map<Integer, String> before,
+            Map<Integer, String> after,
+            boolean wasRequired,
+            boolean isRequired) {
         before.forEach((number, name) -> {
             if (!name.equals(after.get(number)) && after.containsValue(name)) {
                 breaks(Victims.BOTH, "field-renumbered", path, "has another number for the enum value " + name);
@@ -187,7 +196,8 @@ final class ProtoDiff {
 
     private void report(boolean breaking, Victims victims, String kind, String path, String description) {
         if (victims != (direction == Direction.NEW_TO_OLD ? Victims.NEW : Victims.OLD)) {
-            String view = direction == Direction.BETWEEN_SERVICES ? "from the writer's schema to the reader's, it " : "";
+            String view =
+                    direction == Direction.BETWEEN_SERVICES ? "from the writer's schema to the reader's, it " : "";
             verdicts.add(new Verdict(breaking, kind, path, view + description));
         }
     }

@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  * @param enums each enum's values by number, in the order of their declaration
  * @param listsDefaults false for proto2 text from a release that left out the defaults
  */
-record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Integer, String>> enums, boolean listsDefaults) {
+record ProtoFile(
+        String root, Map<String, Message> messages, Map<String, Map<Integer, String>> enums, boolean listsDefaults) {
     record Message(Map<Integer, Field> fields, List<Range> reserved) {
         boolean reserves(int number) {
             return reserved.stream().anyMatch(range -> range.first <= number && number <= range.last);
@@ -35,7 +36,14 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
      * @param oneof empty if it is in none
      * @param statedDefault as the text spells it; empty if it states none
      */
-    record Field(int number, String name, String container, String type, boolean required, String oneof, String statedDefault) {
+    record Field(
+            int number,
+            String name,
+            String container,
+            String type,
+            boolean required,
+            String oneof,
+            String statedDefault) {
         String fullType() {
             return (container + " " + type).strip();
         }
@@ -81,14 +89,18 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
                 values.put((int) Long.parseLong(value.group(2)), value.group(1));
             } else if (line.equals("}")) {
                 oneof = "";
-            } else if (!line.isEmpty() && !line.equals(ROOT_MARK) && !line.equals(DEFAULTS_MARK) && !line.startsWith("syntax = ")) {
+            } else if (!line.isEmpty()
+                    && !line.equals(ROOT_MARK)
+                    && !line.equals(DEFAULTS_MARK)
+                    && !line.startsWith("syntax = ")) {
                 return Optional.empty();
             }
         }
         return messages.keySet().stream()
                 .findFirst()
                 .filter(unused -> text.contains(ROOT_MARK))
-                .map(root -> new ProtoFile(root, messages, enums, text.contains(DEFAULTS_MARK) || text.startsWith("syntax = \"proto3\"")));
+                .map(root -> new ProtoFile(
+                        root, messages, enums, text.contains(DEFAULTS_MARK) || text.startsWith("syntax = \"proto3\"")));
     }
 
     /** What a reader takes a single field for when a message lacks it. An enum's value is given by its number. */
@@ -98,7 +110,8 @@ record ProtoFile(String root, Map<String, Message> messages, Map<String, Map<Int
             return field.statedDefault.matches("0|0\\.0|false|\"\"") ? "" : field.statedDefault;
         }
         return values.entrySet().stream()
-                .filter(value -> field.statedDefault.isEmpty() || value.getValue().equals(field.statedDefault))
+                .filter(value ->
+                        field.statedDefault.isEmpty() || value.getValue().equals(field.statedDefault))
                 .map(value -> "number " + value.getKey())
                 .findFirst()
                 .orElse("");

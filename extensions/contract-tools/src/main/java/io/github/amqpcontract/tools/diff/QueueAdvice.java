@@ -9,6 +9,7 @@ public final class QueueAdvice {
     }
 
     public static String toRename(String old, String renamed) {
-        return "If \"" + renamed + "\" takes over, declare that it replaces() \"" + old + "\", deploy it, and run migrate.";
+        return "If \"" + renamed + "\" takes over, declare that it replaces() \"" + old
+                + "\", deploy it, and run migrate.";
     }
 }

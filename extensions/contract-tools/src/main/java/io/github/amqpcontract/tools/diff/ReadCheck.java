@@ -78,7 +78,8 @@ public final class ReadCheck {
         }
         ResolvedSchema written = writer.payload();
         ResolvedSchema read = reader.payload();
-        if (written.first("schemaFormat").isPresent() || read.first("schemaFormat").isPresent()) {
+        if (written.first("schemaFormat").isPresent()
+                || read.first("schemaFormat").isPresent()) {
             otherLanguage(path, written.json("schema"), read.json("schema"));
         } else {
             value(path, written, read, Position.BODY);
@@ -175,7 +176,9 @@ public final class ReadCheck {
             report(Obstacle.OTHER_TYPE, path, sent, taken);
             return sent.type().equals(taken.type());
         }
-        if (sent.type().equals("number") && taken.type().equals("number") && !sent.format().equals(taken.format())) {
+        if (sent.type().equals("number")
+                && taken.type().equals("number")
+                && !sent.format().equals(taken.format())) {
             report(taken.format().equals("float") ? Obstacle.BEYOND_A_FLOAT : Obstacle.ROUNDED, path, sent, taken);
         }
         return true;
@@ -186,18 +189,28 @@ public final class ReadCheck {
         if (known.isEmpty()) {
             return;
         }
-        boolean tolerant = reader.hasOurReader() && position != Position.MAP_KEY && read.first("const").isEmpty();
+        boolean tolerant = reader.hasOurReader()
+                && position != Position.MAP_KEY
+                && read.first("const").isEmpty();
         JsonNode fallback = tolerant ? read.json(JsonSchemas.ENUM_DEFAULT) : MissingNode.getInstance();
-        if (written.values().isEmpty() && (fallback.isMissingNode() || read.types().isEmpty())) {
+        if (written.values().isEmpty()
+                && (fallback.isMissingNode() || read.types().isEmpty())) {
             report(Obstacle.ANY_VALUE, path, "", known);
         }
         for (JsonNode value : written.values()) {
             boolean otherSpelling = tolerant
                     && value.isTextual()
                     && (read.json(JsonSchemas.ENUM_ALIASES).has(value.asText())
-                            || known.stream().filter(spell(value)::equalsIgnoreCase).count() == 1);
+                            || known.stream()
+                                            .filter(spell(value)::equalsIgnoreCase)
+                                            .count()
+                                    == 1);
             if (!known.contains(spell(value)) && !otherSpelling) {
-                report(fallback.isMissingNode() ? Obstacle.UNKNOWN_VALUE : Obstacle.DEFAULTED_VALUE, path, spell(value), fallback);
+                report(
+                        fallback.isMissingNode() ? Obstacle.UNKNOWN_VALUE : Obstacle.DEFAULTED_VALUE,
+                        path,
+                        spell(value),
+                        fallback);
             }
         }
     }
@@ -213,7 +226,8 @@ public final class ReadCheck {
     /** Ends recursion, and names a change to a shared type once. */
     private boolean isFirstMeeting(ResolvedSchema written, ResolvedSchema read) {
         return compared.add(Stream.of(written, read)
-                .map(schema -> schema.structure().stream().map(DocumentNode::place).toList())
+                .map(schema ->
+                        schema.structure().stream().map(DocumentNode::place).toList())
                 .toList());
     }
 
@@ -274,7 +288,8 @@ public final class ReadCheck {
     }
 
     private void element(String path, ResolvedSchema written, ResolvedSchema read) {
-        boolean takesNull = read.isNullable() || (form(read).isAnything() && read.cases().isEmpty() && !isCustom(read));
+        boolean takesNull =
+                read.isNullable() || (form(read).isAnything() && read.cases().isEmpty() && !isCustom(read));
         if (written.isNullable() && !takesNull) {
             report(Obstacle.MAY_BE_NULL, path);
         }

@@ -32,7 +32,8 @@ final class ReceiverDiff {
         this.successors = successors;
     }
 
-    static List<Finding> between(ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
+    static List<Finding> between(
+            ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);

@@ -52,7 +52,8 @@ record ScalarForm(String type, String format, boolean asText) {
         }
         return switch (type) {
             case "number" -> written.type.equals("number") || written.type.equals("integer");
-            case "integer" -> written.type.equals("integer") && INTEGERS.indexOf(format) >= INTEGERS.indexOf(written.format);
+            case "integer" ->
+                written.type.equals("integer") && INTEGERS.indexOf(format) >= INTEGERS.indexOf(written.format);
             case "boolean" -> written.type.equals("boolean");
             default -> false;
         };
@@ -60,6 +61,8 @@ record ScalarForm(String type, String format, boolean asText) {
 
     @Override
     public String toString() {
-        return (type.isEmpty() ? "any value" : type) + (format.isEmpty() ? "" : " (" + format + ")") + (asText ? " as text" : "");
+        return (type.isEmpty() ? "any value" : type)
+                + (format.isEmpty() ? "" : " (" + format + ")")
+                + (asText ? " as text" : "");
     }
 }

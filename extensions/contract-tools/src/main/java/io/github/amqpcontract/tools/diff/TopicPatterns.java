@@ -26,5 +26,4 @@ public final class TopicPatterns {
         }
         return reached[words.size()];
     }
-
-    }
+}

@@ -5,7 +5,6 @@ package io.github.amqpcontract.tools.diff;
  *
  * @param path empty for the message as a whole
  */
-
 public record Verdict(boolean breaking, String kind, String path, String description) {
     /** The kind of a field that the reader would take, but can do without. */
     public static final String UNSENT = "field-unsent";

@@ -19,11 +19,14 @@ public final class WorkflowDiff {
             String where = "workflow \"" + name + "\"";
             String now = current.workflows().get(name);
             if (now == null) {
-                findings.add(new Finding(true, REMOVED, where, "is gone, so nothing ends its instances", AFFECTED, List.of()));
+                findings.add(new Finding(
+                        true, REMOVED, where, "is gone, so nothing ends its instances", AFFECTED, List.of()));
                 return;
             }
-            for (Verdict verdict : new ReadCheck(old.message(states), current.message(now), Direction.OLD_TO_NEW).verdicts()) {
-                boolean sameVersion = old.message(states).version() == current.message(now).version();
+            for (Verdict verdict :
+                    new ReadCheck(old.message(states), current.message(now), Direction.OLD_TO_NEW).verdicts()) {
+                boolean sameVersion =
+                        old.message(states).version() == current.message(now).version();
                 findings.add(new Finding(
                         verdict.breaking(),
                         verdict.kind(),

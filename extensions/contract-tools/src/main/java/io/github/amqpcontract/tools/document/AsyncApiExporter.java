@@ -100,7 +100,8 @@ public final class AsyncApiExporter {
                         .withObjectProperty(ReplacedEntry.KEY)
                         .set(replacement.queue().name(), ReplacedEntry.json(replacement)));
         if (!workflows.isEmpty()) {
-            document.withObjectProperty(Manifest.KEY).set(Manifest.WORKFLOWS, DocumentFormats.JSON.valueToTree(workflows));
+            document.withObjectProperty(Manifest.KEY)
+                    .set(Manifest.WORKFLOWS, DocumentFormats.JSON.valueToTree(workflows));
         }
         if (service != null) {
             document.withObjectProperty(Manifest.KEY)
@@ -141,7 +142,9 @@ public final class AsyncApiExporter {
             Optional.ofNullable(parameter(route.schema(), component).get("location"))
                     .ifPresent(location -> send.set(PARTITION_KEY_LOCATION, location));
         });
-        binding(send).put("deliveryMode", rpc.isPresent() ? TRANSIENT : PERSISTENT).put("mandatory", !route.allowsUnrouted());
+        binding(send)
+                .put("deliveryMode", rpc.isPresent() ? TRANSIENT : PERSISTENT)
+                .put("mandatory", !route.allowsUnrouted());
         uses.add(send);
 
         List<Source<?>> sources = sources(route);
@@ -171,9 +174,7 @@ public final class AsyncApiExporter {
                                 subscriptions(source -> topology.casesOf(source).contains(route)).stream())
                         .map(source -> new Receiver(
                                 source.queue().name(),
-                                source.bindings().stream()
-                                        .map(BindingEntry::of)
-                                        .toList()))
+                                source.bindings().stream().map(BindingEntry::of).toList()))
                         .toList());
     }
 

@@ -21,11 +21,9 @@ import java.io.UncheckedIOException;
 /** A document as JSON or YAML text. What is written depends on neither the platform nor the locale. */
 public final class DocumentFormats {
     static final ObjectMapper JSON = JsonMapper.builder()
-            
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .enable(
-                    
                     DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
                     DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

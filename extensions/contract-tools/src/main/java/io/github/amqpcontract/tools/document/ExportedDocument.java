@@ -23,7 +23,12 @@ import java.util.stream.Stream;
 
 /** An exported document, read back. Every reference to a part of it leads somewhere. */
 public record ExportedDocument(
-        JsonNode root, Manifest manifest, Neighbours neighbours, FlowEntries flow, Map<String, ReplacedEntry> replaces, Optional<ServiceEntry> service) {
+        JsonNode root,
+        Manifest manifest,
+        Neighbours neighbours,
+        FlowEntries flow,
+        Map<String, ReplacedEntry> replaces,
+        Optional<ServiceEntry> service) {
     private static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
@@ -79,12 +84,15 @@ public record ExportedDocument(
 
     private static <S> Optional<S> section(JsonNode root, String key, Class<S> type) throws JsonProcessingException {
         JsonNode manifest = root.get(Manifest.KEY);
-        return manifest.hasNonNull(key) ? Optional.of(DocumentFormats.JSON.treeToValue(manifest.get(key), type)) : Optional.empty();
+        return manifest.hasNonNull(key)
+                ? Optional.of(DocumentFormats.JSON.treeToValue(manifest.get(key), type))
+                : Optional.empty();
     }
 
     private static Map<String, ReplacedEntry> replaces(JsonNode root) throws JsonProcessingException {
         Map<String, ReplacedEntry> replaces = new TreeMap<>();
-        for (Map.Entry<String, JsonNode> entry : root.path(Manifest.KEY).path(ReplacedEntry.KEY).properties()) {
+        for (Map.Entry<String, JsonNode> entry :
+                root.path(Manifest.KEY).path(ReplacedEntry.KEY).properties()) {
             if (!entry.getValue().isNull()) {
                 replaces.put(entry.getKey(), DocumentFormats.JSON.treeToValue(entry.getValue(), ReplacedEntry.class));
             }
@@ -116,7 +124,9 @@ public record ExportedDocument(
         followReferences(document.child("components"));
         List<String> routes = manifest.routes().stream().map(RouteEntry::id).toList();
         if (service.isPresent()
-                && !Stream.concat(service.get().publishes().stream(), service.get().handles().stream().map(ServiceEntry.Handled::route))
+                && !Stream.concat(
+                                service.get().publishes().stream(),
+                                service.get().handles().stream().map(ServiceEntry.Handled::route))
                         .allMatch(routes::contains)) {
             throw document.at(Manifest.KEY, ServiceEntry.KEY).unreadable("names a route that is not there.");
         }
@@ -164,11 +174,15 @@ public record ExportedDocument(
         for (JsonNode channel : root.path("channels")) {
             String address = channel.path("address").asText();
             if (channel.path("messages").has(route.message())
-                    && AsyncApiExporter.PLACEHOLDER.matcher(address).replaceAll("*").equals(route.pattern())) {
+                    && AsyncApiExporter.PLACEHOLDER
+                            .matcher(address)
+                            .replaceAll("*")
+                            .equals(route.pattern())) {
                 return AsyncApiExporter.PLACEHOLDER
                         .matcher(address)
                         .results()
-                        .map(name -> Map.entry(name.group(1), channel.path("parameters").path(name.group(1))))
+                        .map(name -> Map.entry(
+                                name.group(1), channel.path("parameters").path(name.group(1))))
                         .toList();
             }
         }

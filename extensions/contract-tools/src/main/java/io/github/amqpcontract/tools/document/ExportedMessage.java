@@ -21,7 +21,9 @@ public record ExportedMessage(ExportedDocument document, String id) {
     public Optional<ExportedMessage> inVersion(int version) {
         return version == version()
                 ? Optional.of(this)
-                : Optional.ofNullable(json().path(UPGRADES).path(Integer.toString(version)).textValue())
+                : Optional.ofNullable(json().path(UPGRADES)
+                                .path(Integer.toString(version))
+                                .textValue())
                         .map(document::message);
     }
 

@@ -33,5 +33,4 @@ final class ManifestEntries {
                         .toList(),
                 routes);
     }
-
-    }
+}

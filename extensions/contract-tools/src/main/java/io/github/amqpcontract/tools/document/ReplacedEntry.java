@@ -42,7 +42,8 @@ public record ReplacedEntry(
     static ObjectNode json(Replacement replacement) {
         Queue old = replacement.old();
         boolean ownQueue = old.equals(old.deadLetterQueue());
-        Optional<Exchange> target = old.deadLetterExchange().filter(exchange -> !ownQueue && !ExchangeTypes.isUnknown(exchange));
+        Optional<Exchange> target =
+                old.deadLetterExchange().filter(exchange -> !ownQueue && !ExchangeTypes.isUnknown(exchange));
         ObjectNode json = DocumentFormats.JSON.valueToTree(new ReplacedEntry(
                 old.name(),
                 old.type(),

@@ -21,15 +21,28 @@ import org.jspecify.annotations.Nullable;
  * @param publishes the names of its routes' fields; null to go by the contract's own fields
  * @param handles the names of its sources' fields, or of their queues; null for every source
  */
-public record ServiceRoles(String name, @Nullable List<String> publishes, @Nullable List<String> handles) {
+public record ServiceRoles(
+        String name,
+        @Nullable List<String> publishes,
+        @Nullable List<String> handles) {
 
     public List<Problem> problems(Topology topology) {
         List<Problem> problems = new ArrayList<>();
         if (name.isBlank()) {
             problems.add(Problem.of("service", "it has no name."));
         }
-        unknown("publishes", "route", publishes, topology.routes().stream().map(route -> name(topology, route)), problems);
-        unknown("handles", "source", handles, topology.sources().stream().flatMap(source -> names(topology, source)), problems);
+        unknown(
+                "publishes",
+                "route",
+                publishes,
+                topology.routes().stream().map(route -> name(topology, route)),
+                problems);
+        unknown(
+                "handles",
+                "source",
+                handles,
+                topology.sources().stream().flatMap(source -> names(topology, source)),
+                problems);
         return problems;
     }
 
@@ -38,7 +51,8 @@ public record ServiceRoles(String name, @Nullable List<String> publishes, @Nulla
         List<String> known = names.distinct().sorted().toList();
         for (String name : Objects.requireNonNullElse(given, List.<String>of())) {
             if (!known.contains(name)) {
-                problems.add(Problem.of(option, "\"" + name + "\" is no " + kind + " of the contract, which has " + known + "."));
+                problems.add(Problem.of(
+                        option, "\"" + name + "\" is no " + kind + " of the contract, which has " + known + "."));
             }
         }
     }
@@ -47,16 +61,20 @@ public record ServiceRoles(String name, @Nullable List<String> publishes, @Nulla
         return new ServiceEntry(
                 name,
                 topology.routes().stream()
-                        .filter(route -> publishes == null ? isOwn(topology, route) : publishes.contains(name(topology, route)))
+                        .filter(route ->
+                                publishes == null ? isOwn(topology, route) : publishes.contains(name(topology, route)))
                         .map(idOf)
                         .sorted()
                         .toList(),
                 topology.sources().stream()
-                        .filter(source -> handles == null || names(topology, source).anyMatch(handles::contains))
+                        .filter(source ->
+                                handles == null || names(topology, source).anyMatch(handles::contains))
                         .flatMap(source -> Stream.concat(Stream.of(source.route()), topology.casesOf(source).stream())
-                                .map(route -> new ServiceEntry.Handled(idOf.apply(route), source.queue().name())))
+                                .map(route -> new ServiceEntry.Handled(
+                                        idOf.apply(route), source.queue().name())))
                         .distinct()
-                        .sorted(Comparator.comparing(ServiceEntry.Handled::route).thenComparing(ServiceEntry.Handled::queue))
+                        .sorted(Comparator.comparing(ServiceEntry.Handled::route)
+                                .thenComparing(ServiceEntry.Handled::queue))
                         .toList());
     }
 
@@ -64,7 +82,8 @@ public record ServiceRoles(String name, @Nullable List<String> publishes, @Nulla
     private static boolean isOwn(Topology topology, Route<?> route) {
         return topology.fieldName(route).isPresent()
                 || !(route instanceof Event<?>)
-                || topology.sources().stream().noneMatch(source -> source.route().equals(route));
+                || topology.sources().stream()
+                        .noneMatch(source -> source.route().equals(route));
     }
 
     private static String name(Topology topology, Route<?> route) {
@@ -72,7 +91,8 @@ public record ServiceRoles(String name, @Nullable List<String> publishes, @Nulla
     }
 
     private static Stream<String> names(Topology topology, Source<?> source) {
-        return Stream.concat(fieldName(topology, source).stream(), Stream.of(source.queue().name()));
+        return Stream.concat(
+                fieldName(topology, source).stream(), Stream.of(source.queue().name()));
     }
 
     /** Without the name of its class. */

@@ -32,7 +32,9 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
     List<DriftFinding> find(Topology topology, List<BrokerBinding> bindings) throws IOException, InterruptedException {
         Map<String, JsonNode> suspects = new TreeMap<>();
         for (String name : reachedQueues(topology, bindings)) {
-            JsonNode queue = isOurs.test(name) && found.messages(name) == 0 ? MissingNode.getInstance() : reader.details("queues", name);
+            JsonNode queue = isOurs.test(name) && found.messages(name) == 0
+                    ? MissingNode.getInstance()
+                    : reader.details("queues", name);
             if (isFull(queue) || isUnconsumed(name, queue)) {
                 suspects.put(name, queue);
             }
@@ -40,7 +42,8 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
         if (suspects.isEmpty()) {
             return List.of();
         }
-        // The broker's statistics lag, so a consumer that has just come, or a queue that is being emptied, shows only later.
+        // The broker's statistics lag, so a consumer that has just come, or a queue that is being emptied, shows only
+        // later.
         Thread.sleep(FoundQueues.NEXT_COUNT.toMillis());
         List<DriftFinding> findings = new ArrayList<>();
         for (String name : suspects.keySet()) {
@@ -54,12 +57,14 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
         Set<String> queues = new TreeSet<>();
         for (Route<?> route : topology.routes()) {
             boolean direct = route.exchange().name().isEmpty();
-            (direct ? queues : exchanges).add(direct ? route.routingKey() : route.exchange().name());
+            (direct ? queues : exchanges)
+                    .add(direct ? route.routingKey() : route.exchange().name());
         }
         for (boolean grew = true; grew; ) {
             grew = false;
             for (BrokerBinding binding : bindings) {
-                grew |= exchanges.contains(binding.source()) && (binding.toQueue() ? queues : exchanges).add(binding.destination());
+                grew |= exchanges.contains(binding.source())
+                        && (binding.toQueue() ? queues : exchanges).add(binding.destination());
             }
         }
         queues.removeIf(DelayNames::isPart);
@@ -75,13 +80,17 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
         }
         long messages = queue.path("messages").asLong();
         String description = "The queue \"" + name + "\" gets what the contract publishes, and "
-                + (unconsumed ? "has no consumer. It " : "") + "holds " + messages + (messages == 1 ? " message" : " messages")
-                + (full ? ". It is full, so the broker refuses each publish that reaches it, though other queues take their copies." : ".")
+                + (unconsumed ? "has no consumer. It " : "") + "holds " + messages
+                + (messages == 1 ? " message" : " messages")
+                + (full
+                        ? ". It is full, so the broker refuses each publish that reaches it, though other queues take their copies."
+                        : ".")
                 + (unconsumed
                         ? " Start its consumer, or have its owner unbind it if its subscription is gone."
                                 + " If it is meant to keep messages, add it to the contract as existing()."
                         : " Its consumers must catch up.");
-        return Optional.of(new DriftFinding(full ? "full" : "unconsumed", DriftFinding.QUEUE, name, description, DriftFinding.NO_COMMAND));
+        return Optional.of(new DriftFinding(
+                full ? "full" : "unconsumed", DriftFinding.QUEUE, name, description, DriftFinding.NO_COMMAND));
     }
 
     /** An empty queue that never refuses has done no harm yet, and reading never empties a stream. */
@@ -94,7 +103,8 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
 
     private static boolean isFull(JsonNode queue) {
         return refusesWhenFull(queue)
-                && (hasReached(queue, "max-length", "messages_ready") || hasReached(queue, "max-length-bytes", "message_bytes_ready"));
+                && (hasReached(queue, "max-length", "messages_ready")
+                        || hasReached(queue, "max-length-bytes", "message_bytes_ready"));
     }
 
     private static boolean refusesWhenFull(JsonNode queue) {
@@ -102,11 +112,14 @@ record BacklogDrift(ManagementReader reader, FoundQueues found, Predicate<String
     }
 
     private static boolean hasReached(JsonNode queue, String limit, String count) {
-        return settings(queue, limit).anyMatch(most -> most.isNumber() && queue.path(count).asLong(-1) >= most.asLong());
+        return settings(queue, limit)
+                .anyMatch(most -> most.isNumber() && queue.path(count).asLong(-1) >= most.asLong());
     }
 
     /** What the queue's argument says, and what its policies do. */
     private static Stream<JsonNode> settings(JsonNode queue, String key) {
-        return Stream.of(queue.path("arguments").path("x-" + key), queue.path("effective_policy_definition").path(key));
+        return Stream.of(
+                queue.path("arguments").path("x-" + key),
+                queue.path("effective_policy_definition").path(key));
     }
 }

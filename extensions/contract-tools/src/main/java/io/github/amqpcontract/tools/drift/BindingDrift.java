@@ -18,7 +18,8 @@ import java.util.stream.Collectors;
 final class BindingDrift {
     private BindingDrift() {}
 
-    static List<DriftFinding> between(Topology topology, List<Binding> wanted, List<BrokerBinding> found, CurlCommands commands) {
+    static List<DriftFinding> between(
+            Topology topology, List<Binding> wanted, List<BrokerBinding> found, CurlCommands commands) {
         // A partitioned queue is bound by way of exchanges of its own.
         Set<String> partitioning = topology.contractQueues().stream()
                 .flatMap(Partitions::exchanges)
@@ -36,8 +37,10 @@ final class BindingDrift {
         // Where the exchange ignores keys, a binding with any key does the same job.
         Function<BindingEntry, String> effect =
                 binding -> (keyless.contains(binding.exchange()) ? binding.withKey("") : binding).describe();
-        Set<String> inContract = wanted.stream().map(BindingEntry::of).map(effect).collect(Collectors.toSet());
-        Set<String> onBroker = found.stream().map(BrokerBinding::entry).map(effect).collect(Collectors.toSet());
+        Set<String> inContract =
+                wanted.stream().map(BindingEntry::of).map(effect).collect(Collectors.toSet());
+        Set<String> onBroker =
+                found.stream().map(BrokerBinding::entry).map(effect).collect(Collectors.toSet());
 
         List<DriftFinding> findings = new ArrayList<>();
         for (Binding binding : wanted) {

@@ -66,9 +66,7 @@ record BrokerPolicy(
                         pattern(item),
                         item.path("apply-to").asText("all"),
                         item.path("priority").asLong(),
-                        JsonNodeFactory.instance
-                                .objectNode()
-                                .setAll(ArgumentTables.listed(item.path("definition")))));
+                        JsonNodeFactory.instance.objectNode().setAll(ArgumentTables.listed(item.path("definition")))));
             }
         }
         return policies;

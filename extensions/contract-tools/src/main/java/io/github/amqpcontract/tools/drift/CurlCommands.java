@@ -67,9 +67,7 @@ final class CurlCommands {
                         binding.exchange().name(),
                         binding.toQueue().isPresent() ? "q" : "e",
                         BindingEntry.of(binding).destination()),
-                ASCII.createObjectNode()
-                        .put("routing_key", binding.key())
-                        .set("arguments", json(binding.arguments())));
+                ASCII.createObjectNode().put("routing_key", binding.key()).set("arguments", json(binding.arguments())));
     }
 
     String unbind(BrokerBinding binding) {

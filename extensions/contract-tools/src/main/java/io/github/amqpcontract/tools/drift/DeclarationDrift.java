@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the queues and exchanges that are missing, or that were declared with other settings. */
 final class DeclarationDrift {
-    static final String CHANGE_A_QUEUE = "Make the contract say what the broker has. To change a queue, declare one with a new name"
-            + " that replaces() it, and run migrate.";
+    static final String CHANGE_A_QUEUE =
+            "Make the contract say what the broker has. To change a queue, declare one with a new name"
+                    + " that replaces() it, and run migrate.";
 
     private final Topology topology;
     private final CurlCommands commands;
@@ -33,8 +34,9 @@ final class DeclarationDrift {
             return Optional.of(missing(DriftFinding.EXCHANGE, name, exchange.isExisting(), commands.declare(exchange)));
         }
         List<String> differences = ExchangeEntry.listed(found).differences(ExchangeEntry.of(exchange)).stream()
-                .filter(difference ->
-                        difference.setting().equals("type") ? !ExchangeTypes.isUnknown(exchange) : !exchange.isExisting())
+                .filter(difference -> difference.setting().equals("type")
+                        ? !ExchangeTypes.isUnknown(exchange)
+                        : !exchange.isExisting())
                 .map(DeclarationDrift::describe)
                 .toList();
         return different(
@@ -58,11 +60,7 @@ final class DeclarationDrift {
         if (found.path("exclusive").asBoolean()) {
             differences.add("it is exclusive to one connection");
         }
-        return different(
-                DriftFinding.QUEUE,
-                name,
-                differences,
-                CHANGE_A_QUEUE);
+        return different(DriftFinding.QUEUE, name, differences, CHANGE_A_QUEUE);
     }
 
     private static DriftFinding missing(String resource, String name, boolean existing, String remedy) {
@@ -72,8 +70,10 @@ final class DeclarationDrift {
     }
 
     /** No command is offered, since deleting a queue loses its messages, and deleting an exchange loses other teams' bindings. */
-    private static Optional<DriftFinding> different(String resource, String name, List<String> differences, String advice) {
-        String description = "The " + resource + " \"" + name + "\" differs: " + String.join("; ", differences) + ". " + advice;
+    private static Optional<DriftFinding> different(
+            String resource, String name, List<String> differences, String advice) {
+        String description =
+                "The " + resource + " \"" + name + "\" differs: " + String.join("; ", differences) + ". " + advice;
         return differences.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new DriftFinding("different", resource, name, description, DriftFinding.NO_COMMAND));

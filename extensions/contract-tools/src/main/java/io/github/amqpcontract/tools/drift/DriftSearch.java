@@ -27,8 +27,8 @@ public final class DriftSearch {
         List<Queue> queues = topology.queues();
         FoundQueues foundQueues =
                 FoundQueues.read(reader, queues.stream().map(Queue::name).collect(Collectors.toSet()));
-        Map<String, JsonNode> foundExchanges =
-                reader.named("exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()), other -> true);
+        Map<String, JsonNode> foundExchanges = reader.named(
+                "exchanges", exchanges.stream().map(Exchange::name).collect(Collectors.toSet()), other -> true);
         List<BrokerBinding> foundBindings = BrokerBinding.read(reader);
         List<BrokerPolicy> policies = BrokerPolicy.read(reader);
         List<QueueUse> uses = QueueUse.all(topology, foundQueues);
@@ -41,7 +41,9 @@ public final class DriftSearch {
         ReplacementDrift replacements = new ReplacementDrift(topology, foundExchanges.keySet(), queueNames);
         List<LayoutDrift> layouts = LayoutDrift.of(topology, foundExchanges.keySet(), queueNames);
         BacklogDrift backlog = new BacklogDrift(
-                reader, foundQueues, name -> topology.contractQueue(name).isPresent() || replacements.accountsFor(name));
+                reader,
+                foundQueues,
+                name -> topology.contractQueue(name).isPresent() || replacements.accountsFor(name));
         Stream<DriftFinding> rest = Stream.of(
                         exchanges.stream()
                                 .flatMap(exchange ->
@@ -54,7 +56,9 @@ public final class DriftSearch {
                         BindingDrift.between(
                                 topology,
                                 replacements.expectedBindings(),
-                                foundBindings.stream().filter(binding -> !replacements.isMigrates(binding)).toList(),
+                                foundBindings.stream()
+                                        .filter(binding -> !replacements.isMigrates(binding))
+                                        .toList(),
                                 commands)
                                 .stream(),
                         replacements.findings(foundBindings),

@@ -28,7 +28,9 @@ record LayoutDrift(Queue queue, int onBroker) {
                         .filter(count -> count == 0
                                 ? queues.contains(queue.name())
                                 : Partitions.isCount(count)
-                                        && Partitions.exchanges(queue.partitions(count)).map(Exchange::name).allMatch(exchanges::contains)
+                                        && Partitions.exchanges(queue.partitions(count))
+                                                .map(Exchange::name)
+                                                .allMatch(exchanges::contains)
                                         && queues.contains(Partitions.queueName(queue.name(), count - 1)))
                         .mapToObj(count -> new LayoutDrift(queue, count)))
                 .toList();
@@ -50,8 +52,10 @@ record LayoutDrift(Queue queue, int onBroker) {
                 "different",
                 DriftFinding.QUEUE,
                 queue.name(),
-                "The queue \"" + queue.name() + "\" differs: it is " + FlowEntries.layout(onBroker) + " on the broker and "
-                        + FlowEntries.layout(queue.partitions().size()) + " in the contract. " + DeclarationDrift.CHANGE_A_QUEUE,
+                "The queue \"" + queue.name() + "\" differs: it is " + FlowEntries.layout(onBroker)
+                        + " on the broker and "
+                        + FlowEntries.layout(queue.partitions().size()) + " in the contract. "
+                        + DeclarationDrift.CHANGE_A_QUEUE,
                 DriftFinding.NO_COMMAND);
     }
 }

@@ -33,7 +33,9 @@ final class ReplacementDrift {
         this.topology = topology;
         this.exchanges = exchanges;
         this.queues = queues;
-        Replacement.in(topology).forEach(replacement -> steps.put(replacement, replacement.step(exchanges::contains, queues::contains)));
+        Replacement.in(topology)
+                .forEach(
+                        replacement -> steps.put(replacement, replacement.step(exchanges::contains, queues::contains)));
     }
 
     /** Until the switch, a binding of the new queue would double every message. */
@@ -55,18 +57,29 @@ final class ReplacementDrift {
         return isRecord(binding.source())
                 || steps.entrySet().stream()
                         .anyMatch(step -> step.getValue() == MigrationStep.BEGUN
-                                && binding.destination().equals(entranceOf(step.getKey().queue())));
+                                && binding.destination()
+                                        .equals(entranceOf(step.getKey().queue())));
     }
 
     private static String entranceOf(Queue queue) {
-        return Partitions.exchanges(queue).filter(Partitions::isChooser).map(Exchange::name).findFirst().orElse(queue.name());
+        return Partitions.exchanges(queue)
+                .filter(Partitions::isChooser)
+                .map(Exchange::name)
+                .findFirst()
+                .orElse(queue.name());
     }
 
     /** Whether the queue is a replaced one, or serves a replacement. */
     boolean accountsFor(String queue) {
         return isRecord(queue)
-                || steps.keySet().stream().flatMap(each -> each.oldQueues().stream()).map(Queue::name).anyMatch(queue::equals)
-                || topology.contractQueues().stream().flatMap(this::retiredBy).flatMap(this::standingFor).anyMatch(queue::equals);
+                || steps.keySet().stream()
+                        .flatMap(each -> each.oldQueues().stream())
+                        .map(Queue::name)
+                        .anyMatch(queue::equals)
+                || topology.contractQueues().stream()
+                        .flatMap(this::retiredBy)
+                        .flatMap(this::standingFor)
+                        .anyMatch(queue::equals);
     }
 
     private boolean isRecord(String name) {
@@ -79,24 +92,42 @@ final class ReplacementDrift {
             boolean rests = step == MigrationStep.DRAINED && replacement.isAddressedDirectly();
             Queue old = replacement.old();
             if (rests && !old.isExisting() && isBoundAsBefore(replacement, bindings)) {
-                findings.add(finding("replaced", old.name(), replacement.queue(), "and has been bound again, so both get each message."
-                        + " Stop the process of the earlier release that did that, and run migrate again."));
+                findings.add(finding(
+                        "replaced",
+                        old.name(),
+                        replacement.queue(),
+                        "and has been bound again, so both get each message."
+                                + " Stop the process of the earlier release that did that, and run migrate again."));
             } else if (!rests && step != MigrationStep.WAITING && step != MigrationStep.RETIRED) {
-                findings.add(finding("migrating", old.name(), replacement.queue(), "and migrate has not finished. Unless it is running, run it again."));
+                findings.add(finding(
+                        "migrating",
+                        old.name(),
+                        replacement.queue(),
+                        "and migrate has not finished. Unless it is running, run it again."));
             }
         });
         for (Queue queue : topology.contractQueues()) {
-            retiredBy(queue).filter(old -> standingFor(old).findAny().isPresent()).forEach(old -> {
-                boolean known = queue.replaced().map(Queue::name).equals(Optional.of(old));
-                findings.add(finding("replaced", old, queue, "and exists again. Stop the process of the earlier release that declared it, "
-                        + (known ? "" : "put replaces() back in the contract, ") + "and run migrate, which moves its messages over."));
-            });
+            retiredBy(queue)
+                    .filter(old -> standingFor(old).findAny().isPresent())
+                    .forEach(old -> {
+                        boolean known = queue.replaced().map(Queue::name).equals(Optional.of(old));
+                        findings.add(finding(
+                                "replaced",
+                                old,
+                                queue,
+                                "and exists again. Stop the process of the earlier release that declared it, "
+                                        + (known ? "" : "put replaces() back in the contract, ")
+                                        + "and run migrate, which moves its messages over."));
+                    });
         }
         return findings.stream();
     }
 
     private static boolean isBoundAsBefore(Replacement replacement, List<BrokerBinding> bindings) {
-        Set<String> entrances = replacement.oldEntrances().stream().map(BindingEntry::of).map(BindingEntry::describe).collect(Collectors.toSet());
+        Set<String> entrances = replacement.oldEntrances().stream()
+                .map(BindingEntry::of)
+                .map(BindingEntry::describe)
+                .collect(Collectors.toSet());
         return bindings.stream().map(binding -> binding.entry().describe()).anyMatch(entrances::contains);
     }
 
@@ -105,7 +136,8 @@ final class ReplacementDrift {
         String prefix = Replacement.prefixOf(queue);
         String suffix = "." + MigrationStep.RETIRED.label();
         return exchanges.stream()
-                .filter(name -> name.startsWith(prefix) && name.substring(prefix.length()).endsWith(suffix))
+                .filter(name -> name.startsWith(prefix)
+                        && name.substring(prefix.length()).endsWith(suffix))
                 .map(name -> name.substring(prefix.length(), name.length() - suffix.length()))
                 .filter(old -> topology.contractQueue(old).isEmpty())
                 .sorted();
@@ -113,12 +145,18 @@ final class ReplacementDrift {
 
     /** The broker's queues of this name, or that are its partitions. */
     private Stream<String> standingFor(String queue) {
-        return Stream.concat(Stream.of(queue), IntStream.range(0, Partitions.MOST).mapToObj(index -> Partitions.queueName(queue, index)))
+        return Stream.concat(
+                        Stream.of(queue),
+                        IntStream.range(0, Partitions.MOST).mapToObj(index -> Partitions.queueName(queue, index)))
                 .filter(queues::contains);
     }
 
     private static DriftFinding finding(String kind, String old, Queue queue, String rest) {
         return new DriftFinding(
-                kind, DriftFinding.QUEUE, old, "The queue \"" + old + "\" is replaced by \"" + queue.name() + "\", " + rest, MIGRATE);
+                kind,
+                DriftFinding.QUEUE,
+                old,
+                "The queue \"" + old + "\" is replaced by \"" + queue.name() + "\", " + rest,
+                MIGRATE);
     }
 }

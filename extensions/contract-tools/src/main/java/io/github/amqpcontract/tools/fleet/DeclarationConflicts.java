@@ -42,19 +42,23 @@ record DeclarationConflicts(DeployedService candidate, Topology topology, Deploy
         for (String queue : other.document().consumedQueues()) {
             String layout = other.document().flow().layoutOf(queue);
             Stream.concat(
-                            Stream.of(candidate.document().flow().layoutOf(queue)).filter(unused -> consumed.contains(queue)),
+                            Stream.of(candidate.document().flow().layoutOf(queue))
+                                    .filter(unused -> consumed.contains(queue)),
                             candidate.document().replaces().values().stream()
                                     .filter(replaced -> replaced.name().equals(queue))
                                     .map(ReplacedEntry::layout))
                     .filter(own -> !own.equals(layout))
-                    .forEach(own -> findings.add(conflict("queue", queue, new SettingDifference("its layout", layout, own, true))));
+                    .forEach(own -> findings.add(
+                            conflict("queue", queue, new SettingDifference("its layout", layout, own, true))));
         }
         return findings;
     }
 
     /** Services that share a contract's class have most of their declarations in common. */
     private static <E> List<E> without(List<E> entries, List<E> same) {
-        return entries.stream().filter(Predicate.not(Set.copyOf(same)::contains)).toList();
+        return entries.stream()
+                .filter(Predicate.not(Set.copyOf(same)::contains))
+                .toList();
     }
 
     private boolean bothDeclare(String kind, String name) {
@@ -68,7 +72,8 @@ record DeclarationConflicts(DeployedService candidate, Topology topology, Deploy
                 difference.refused(),
                 kind + "-conflict",
                 kind + " \"" + name + "\"",
-                difference.setting() + " is " + difference.first() + " in " + label + " and " + difference.second() + " in " + candidate.name(),
+                difference.setting() + " is " + difference.first() + " in " + label + " and " + difference.second()
+                        + " in " + candidate.name(),
                 List.of(candidate.name()),
                 isQueue ? List.of(name) : List.of(),
                 topology.contractQueue(name)

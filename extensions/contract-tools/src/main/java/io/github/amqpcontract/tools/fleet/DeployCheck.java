@@ -2,10 +2,10 @@ package io.github.amqpcontract.tools.fleet;
 
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.codec.model.FieldSpellings;
+import io.github.amqpcontract.tools.diff.BrokerAddress;
 import io.github.amqpcontract.tools.diff.Finding;
 import io.github.amqpcontract.tools.diff.QueueAdvice;
 import io.github.amqpcontract.tools.diff.ReadCheck;
-import io.github.amqpcontract.tools.diff.BrokerAddress;
 import io.github.amqpcontract.tools.diff.Verdict;
 import io.github.amqpcontract.tools.diff.WorkflowDiff;
 import io.github.amqpcontract.tools.document.ExportedMessage;
@@ -34,8 +34,10 @@ public final class DeployCheck {
 
     private DeployCheck(DeployedService candidate, List<DeployedService> deployed) {
         this.candidate = candidate;
-        List<DeployedService> together = Stream.concat(Stream.of(candidate), deployed.stream()).toList();
-        this.remaining = together.stream().filter(service -> !isEarlierRelease(service)).toList();
+        List<DeployedService> together =
+                Stream.concat(Stream.of(candidate), deployed.stream()).toList();
+        this.remaining =
+                together.stream().filter(service -> !isEarlierRelease(service)).toList();
         this.before = new FleetRouting(deployed).all();
         this.during = new FleetRouting(together);
         this.after = new FleetRouting(remaining).all();
@@ -74,7 +76,12 @@ public final class DeployCheck {
         RouteEntry sent = flow.writer().route();
         DeployedService caller = flow.writer().service();
         if (flow.reader().isEmpty()) {
-            report(flow, sent.id(), caller, flow.consumer(), new Verdict(true, "no-handler", "", "reaches the queue, and no source there takes it"));
+            report(
+                    flow,
+                    sent.id(),
+                    caller,
+                    flow.consumer(),
+                    new Verdict(true, "no-handler", "", "reaches the queue, and no source there takes it"));
             return;
         }
         RouteEntry taken = flow.reader().get().route();
@@ -84,13 +91,23 @@ public final class DeployCheck {
             return;
         }
         if (!taken.isRpc()) {
-            report(flow, sent.id(), flow.consumer(), caller, new Verdict(true, "no-reply", "", "is handled as a command, so no reply comes"));
+            report(
+                    flow,
+                    sent.id(),
+                    flow.consumer(),
+                    caller,
+                    new Verdict(true, "no-reply", "", "is handled as a command, so no reply comes"));
         }
         new TreeMap<>(taken.replies()).forEach((code, reply) -> {
             String name = sent.id() + (code.equals(RouteEntry.REPLY) ? " reply" : " error " + code);
             String expected = sent.replies().get(code);
             if (expected == null) {
-                report(flow, name, flow.consumer(), caller, new Verdict(true, "error-unknown", "", "is not among the caller's errors"));
+                report(
+                        flow,
+                        name,
+                        flow.consumer(),
+                        caller,
+                        new Verdict(true, "error-unknown", "", "is not among the caller's errors"));
             } else {
                 compare(flow, name, flow.consumer(), reply, caller, expected);
             }
@@ -102,23 +119,38 @@ public final class DeployCheck {
         DeployedService writer = flow.writer().service();
         String sent = writer.document().partitionKeyOf(flow.writer().route());
         String expected = flow.consumer().document().partitionKeyOf(taken);
-        if (flow.consumer().document().flow().isPartitioned(flow.queue()) && !FieldSpellings.fold(sent).equals(FieldSpellings.fold(expected))) {
+        if (flow.consumer().document().flow().isPartitioned(flow.queue())
+                && !FieldSpellings.fold(sent).equals(FieldSpellings.fold(expected))) {
             String description = "is partitioned by " + sent + ", and the reader keeps order by " + expected;
-            report(flow, flow.writer().route().id(), writer, flow.consumer(), new Verdict(true, "partition-key-changed", "", description));
+            report(
+                    flow,
+                    flow.writer().route().id(),
+                    writer,
+                    flow.consumer(),
+                    new Verdict(true, "partition-key-changed", "", description));
         }
     }
 
-    private void compare(Flow flow, String name, DeployedService writer, String written, DeployedService reader, String read) {
+    private void compare(
+            Flow flow, String name, DeployedService writer, String written, DeployedService reader, String read) {
         ExportedMessage readers = reader.document().message(read);
         List<Verdict> verdicts = ReadCheck.between(writer.document().message(written), readers);
         // Readers often have fields that a writer never had. Only one that stops coming with this deploy is news.
         List<List<Verdict>> earlier = before.stream()
-                .filter(was -> writer.equals(candidate) && isEarlierRelease(was.writer().service()))
-                .filter(was -> was.reader().equals(flow.reader()) && written.equals(flow.writer().route().message()))
-                .map(was -> ReadCheck.between(was.writer().service().document().message(was.writer().route().message()), readers))
+                .filter(was -> writer.equals(candidate)
+                        && isEarlierRelease(was.writer().service()))
+                .filter(was -> was.reader().equals(flow.reader())
+                        && written.equals(flow.writer().route().message()))
+                .map(was -> ReadCheck.between(
+                        was.writer()
+                                .service()
+                                .document()
+                                .message(was.writer().route().message()),
+                        readers))
                 .toList();
         verdicts.stream()
-                .filter(verdict -> !verdict.kind().equals(Verdict.UNSENT) || earlier.stream().anyMatch(was -> !was.contains(verdict)))
+                .filter(verdict -> !verdict.kind().equals(Verdict.UNSENT)
+                        || earlier.stream().anyMatch(was -> !was.contains(verdict)))
                 .forEach(verdict -> report(flow, name, writer, reader, verdict));
     }
 
@@ -135,14 +167,18 @@ public final class DeployCheck {
 
     /** A subscription may wait for a writer that is yet to come, since readers are deployed first. It may not lose its last one. */
     private void isFed(Reader reader) {
-        if (after.stream().anyMatch(flow -> flow.reader().filter(other -> isOneSource(other, reader)).isPresent())) {
+        if (after.stream()
+                .anyMatch(flow -> flow.reader()
+                        .filter(other -> isOneSource(other, reader))
+                        .isPresent())) {
             return;
         }
         String name = reader.service().name();
         List<String> lost = writersOf(before.stream()
                 .filter(flow -> flow.consumer().name().equals(name))
                 .filter(flow -> flow.reader()
-                        .filter(was -> was.route().id().equals(reader.route().id()) && isOneQueue(was.queue(), reader.queue()))
+                        .filter(was ->
+                                was.route().id().equals(reader.route().id()) && isOneQueue(was.queue(), reader.queue()))
                         .isPresent())
                 .map(Flow::writer));
         if (!lost.isEmpty()) {
@@ -151,15 +187,26 @@ public final class DeployCheck {
             String type = candidate.document().message(reader.route().message()).typeName();
             Optional<Writer> elsewhere = remaining.stream()
                     .flatMap(service -> service.writers().stream())
-                    .filter(writer -> writer.service().document().message(writer.route().message()).typeName().equals(type))
-                    .filter(writer -> writer.route().exchange().equals(reader.route().exchange()) || writer.route().pattern().equals(reader.route().pattern()))
-                    .filter(writer -> after.stream().noneMatch(flow -> flow.writer().equals(writer) && flow.consumer().equals(candidate)))
+                    .filter(writer -> writer.service()
+                            .document()
+                            .message(writer.route().message())
+                            .typeName()
+                            .equals(type))
+                    .filter(writer -> writer.route()
+                                    .exchange()
+                                    .equals(reader.route().exchange())
+                            || writer.route().pattern().equals(reader.route().pattern()))
+                    .filter(writer -> after.stream()
+                            .noneMatch(flow -> flow.writer().equals(writer)
+                                    && flow.consumer().equals(candidate)))
                     .findFirst();
             unfed(
                     reader,
                     elsewhere.isPresent(),
                     "is fed by no deployed service"
-                            + elsewhere.map(writer -> ", while " + writer.service().name() + " sends " + type + " to " + BrokerAddress.of(writer.route()))
+                            + elsewhere
+                                    .map(writer -> ", while " + writer.service().name() + " sends " + type + " to "
+                                            + BrokerAddress.of(writer.route()))
                                     .orElse(""));
         }
     }
@@ -175,7 +222,9 @@ public final class DeployCheck {
     }
 
     private static boolean isOneSource(Reader one, Reader other) {
-        return one.service().equals(other.service()) && one.queue().equals(other.queue()) && one.bindings().equals(other.bindings());
+        return one.service().equals(other.service())
+                && one.queue().equals(other.queue())
+                && one.bindings().equals(other.bindings());
     }
 
     private boolean isOneQueue(String one, String other) {
@@ -187,12 +236,14 @@ public final class DeployCheck {
     }
 
     private void isReceived(Writer writer) {
-        if (after.stream().anyMatch(flow -> flow.writer().equals(writer) && flow.reader().isPresent())) {
+        if (after.stream()
+                .anyMatch(flow -> flow.writer().equals(writer) && flow.reader().isPresent())) {
             return;
         }
         String name = writer.service().name();
         List<Flow> lost = before.stream()
-                .filter(flow -> flow.reader().isPresent() && flow.writer().service().name().equals(name))
+                .filter(flow -> flow.reader().isPresent()
+                        && flow.writer().service().name().equals(name))
                 .filter(flow -> flow.writer().route().id().equals(writer.route().id()))
                 .toList();
         if (!lost.isEmpty() || writer.service().equals(candidate)) {
@@ -202,7 +253,11 @@ public final class DeployCheck {
                     writer.route().id() + " from " + name,
                     lost.isEmpty()
                             ? "reaches no deployed service"
-                            : "loses its last receiver, " + lost.stream().map(flow -> flow.consumer().name()).distinct().collect(Collectors.joining(" and ")),
+                            : "loses its last receiver, "
+                                    + lost.stream()
+                                            .map(flow -> flow.consumer().name())
+                                            .distinct()
+                                            .collect(Collectors.joining(" and ")),
                     List.of(name),
                     lost.stream().map(Flow::queue).distinct().toList()));
         }
@@ -214,11 +269,14 @@ public final class DeployCheck {
             boolean stillConsumed = remaining.stream()
                     .flatMap(service -> service.readers().stream())
                     .anyMatch(reader -> isOneQueue(reader.queue(), was.queue()));
-            if (!was.consumer().equals(earlier) || stillConsumed || earlier.document().flow().isPerInstance(was.queue())) {
+            if (!was.consumer().equals(earlier)
+                    || stillConsumed
+                    || earlier.document().flow().isPerInstance(was.queue())) {
                 continue;
             }
             Optional<String> renamed = during.of(was.writer()).stream()
-                    .filter(flow -> flow.consumer().equals(candidate) && !earlier.document().consumedQueues().contains(flow.queue()))
+                    .filter(flow -> flow.consumer().equals(candidate)
+                            && !earlier.document().consumedQueues().contains(flow.queue()))
                     .map(Flow::queue)
                     .findFirst();
             findings.add(new Finding(

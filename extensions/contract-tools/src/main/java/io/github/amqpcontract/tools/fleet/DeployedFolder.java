@@ -25,14 +25,16 @@ public final class DeployedFolder {
                     .sorted()
                     .toList();
         } catch (NoSuchFileException | NotDirectoryException e) {
-            return Result.err(PrintableText.line(folder + " is no folder. Give the one in which your deploys record themselves."));
+            return Result.err(PrintableText.line(
+                    folder + " is no folder. Give the one in which your deploys record themselves."));
         } catch (IOException | UncheckedIOException e) {
             return Result.err(PrintableText.line(folder + " cannot be read: " + e));
         }
         List<DeployedService> services = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Path file : files) {
-            Result<DeployedService, String> service = ExportedDocument.read(file).flatMap(DeployedFolder::service);
+            Result<DeployedService, String> service =
+                    ExportedDocument.read(file).flatMap(DeployedFolder::service);
             if (service instanceof Result.Ok<DeployedService, String> read) {
                 services.add(read.value());
             } else {

@@ -37,7 +37,8 @@ public final class DeployedService {
                 writers.add(new Writer(this, route, keys(route)));
             }
             route.receivers().stream()
-                    .filter(receiver -> entry.handles().contains(new ServiceEntry.Handled(route.id(), receiver.queue())))
+                    .filter(receiver ->
+                            entry.handles().contains(new ServiceEntry.Handled(route.id(), receiver.queue())))
                     .forEach(receiver -> readers.add(new Reader(this, route, receiver.queue(), receiver.bindings())));
         }
     }
@@ -48,11 +49,13 @@ public final class DeployedService {
         for (String word : Topics.words(route.pattern())) {
             boolean placeholder = word.equals("*") && !route.exchange().isEmpty();
             Set<String> values = placeholder && parts.hasNext() ? parts.next().words() : Set.of();
-            Set<String> choices =
-                    values.isEmpty() || values.size() * keys.size() > MAX_KEYS ? Set.of(placeholder ? Topics.ANY : word) : values;
+            Set<String> choices = values.isEmpty() || values.size() * keys.size() > MAX_KEYS
+                    ? Set.of(placeholder ? Topics.ANY : word)
+                    : values;
             keys = keys.stream()
                     .flatMap(start -> choices.stream()
-                            .map(next -> Stream.concat(start.stream(), Stream.of(next)).toList()))
+                            .map(next -> Stream.concat(start.stream(), Stream.of(next))
+                                    .toList()))
                     .toList();
         }
         return keys;

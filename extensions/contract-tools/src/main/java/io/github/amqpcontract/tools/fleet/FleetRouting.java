@@ -29,7 +29,8 @@ public final class FleetRouting {
      * @param reader empty if none of that service's sources takes them, so that it dead-letters them
      * @param certain false if it depends on their headers whether they get there, and the reader expects another key
      */
-    public record Flow(Writer writer, DeployedService consumer, String queue, Optional<Reader> reader, boolean certain) {}
+    public record Flow(
+            Writer writer, DeployedService consumer, String queue, Optional<Reader> reader, boolean certain) {}
 
     private final List<DeployedService> services;
     private final Map<String, Exchange> exchanges = new HashMap<>();
@@ -44,7 +45,10 @@ public final class FleetRouting {
         this.services = services;
         for (DeployedService service : services) {
             service.document().replaces().forEach((queue, old) -> oldNames.put(queue, old.name()));
-            service.document().manifest().exchanges().forEach(entry -> exchanges.computeIfAbsent(entry.name(), unused -> entry.toExchange()));
+            service.document()
+                    .manifest()
+                    .exchanges()
+                    .forEach(entry -> exchanges.computeIfAbsent(entry.name(), unused -> entry.toExchange()));
         }
         services.stream()
                 .flatMap(service -> service.readers().stream())
@@ -92,11 +96,16 @@ public final class FleetRouting {
             readersByQueue.getOrDefault(arrival.queue().name(), Map.of()).forEach((consumer, readers) -> {
                 List<Reader> takers = takers(writer, arrival, readers);
                 // Each worker binds its own per-instance queue, so no other release can bring anything there.
-                if (takers.isEmpty() && !consumer.document().flow().isPerInstance(readers.get(0).queue())) {
-                    flows.add(new Flow(writer, consumer, readers.get(0).queue(), Optional.empty(), !arrival.filtered()));
+                if (takers.isEmpty()
+                        && !consumer.document()
+                                .flow()
+                                .isPerInstance(readers.get(0).queue())) {
+                    flows.add(
+                            new Flow(writer, consumer, readers.get(0).queue(), Optional.empty(), !arrival.filtered()));
                 }
                 for (Reader reader : takers) {
-                    boolean certain = !arrival.filtered() || reader.route().pattern().equals(writer.route().pattern());
+                    boolean certain = !arrival.filtered()
+                            || reader.route().pattern().equals(writer.route().pattern());
                     flows.add(new Flow(writer, consumer, reader.queue(), Optional.of(reader), certain));
                 }
             });
@@ -119,24 +128,35 @@ public final class FleetRouting {
         List<Reader> takers = readers.stream()
                 .filter(reader -> entrance.isEmpty()
                         ? reader.bindings().isEmpty()
-                        : reader.bindings().stream().anyMatch(binding -> binding.exchange().equals(entrance) && passes(binding, arrival)))
+                        : reader.bindings().stream()
+                                .anyMatch(binding -> binding.exchange().equals(entrance) && passes(binding, arrival)))
                 .toList();
         if (takers.isEmpty() && isExpected(writer, arrival, readers.get(0))) {
-            boolean oneSource = readers.stream().map(Reader::bindings).distinct().count() == 1;
+            boolean oneSource =
+                    readers.stream().map(Reader::bindings).distinct().count() == 1;
             takers = readers.stream()
-                    .filter(reader -> oneSource || reader.bindings().stream().anyMatch(binding -> passes(binding, arrival)))
+                    .filter(reader ->
+                            oneSource || reader.bindings().stream().anyMatch(binding -> passes(binding, arrival)))
                     .toList();
         }
-        // A subscription of a sealed type is listed under each of its events, and reads a message as the one whose key it has.
+        // A subscription of a sealed type is listed under each of its events, and reads a message as the one whose key
+        // it has.
         List<Reader> all = takers;
         return all.stream()
-                .filter(reader -> all.stream().filter(other -> other.bindings().equals(reader.bindings())).count() == 1
-                        || !Topics.narrow(arrival.shape(), Topics.words(reader.route().pattern())).isEmpty())
+                .filter(reader -> all.stream()
+                                        .filter(other -> other.bindings().equals(reader.bindings()))
+                                        .count()
+                                == 1
+                        || !Topics.narrow(
+                                        arrival.shape(),
+                                        Topics.words(reader.route().pattern()))
+                                .isEmpty())
                 .toList();
     }
 
     private boolean passes(BindingEntry binding, Arrival arrival) {
-        return !Router.through(binding.toBinding(this::exchange, this::queue), arrival.shape()).isEmpty();
+        return !Router.through(binding.toBinding(this::exchange, this::queue), arrival.shape())
+                .isEmpty();
     }
 
     /** Whether the reader's own contract explains the message: by a bridge, an alternate exchange or an existing queue. */

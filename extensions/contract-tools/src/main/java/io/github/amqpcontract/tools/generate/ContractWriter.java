@@ -185,8 +185,8 @@ final class ContractWriter {
                 to,
                 binding.key());
         binding.arguments()
-                .forEach((argument, value) -> code.add(
-                        "argument($S, $L)", argument, DeclarationCode.literal(ArgumentTables.value(value))));
+                .forEach((argument, value) ->
+                        code.add("argument($S, $L)", argument, DeclarationCode.literal(ArgumentTables.value(value))));
         field(ClassName.get(Binding.class), names.claim(to + "_BINDING"), code);
     }
 

@@ -121,5 +121,4 @@ final class DeclarationSettings {
         }
         return ArgumentTables.value(argument.json());
     }
-
-    }
+}

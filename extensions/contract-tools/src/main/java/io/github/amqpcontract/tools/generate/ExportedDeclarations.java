@@ -63,14 +63,17 @@ final class ExportedDeclarations {
         }
         plan.springAmqp = !manifest.at("neighbours", "springTypeIds").json().isEmpty();
         new ExportedDeclarations(plan, channels, texts(manifest.at(Manifest.STATED_LIMITS))).simplify();
-        manifest.at(ReplacedEntry.KEY).children().forEach(entry -> plan.replaced.put(entry.key(), replaced(entry, plan)));
+        manifest.at(ReplacedEntry.KEY)
+                .children()
+                .forEach(entry -> plan.replaced.put(entry.key(), replaced(entry, plan)));
         manifest.at(Manifest.WORKFLOWS)
                 .children()
                 .forEach(workflow -> remarks.note(workflow, "A workflow is code, so the contract does not have it."));
     }
 
     private static Queue replaced(DocumentNode entry, ContractPlan plan) {
-        Queue old = DeclarationSettings.queue(text(entry, "name"), text(entry, "type"), entry).retry(DeclarationSettings.retry(entry));
+        Queue old = DeclarationSettings.queue(text(entry, "name"), text(entry, "type"), entry)
+                .retry(DeclarationSettings.retry(entry));
         int partitions = entry.child("partitions").json().asInt();
         old = partitions == 0 ? old : old.partitions(partitions);
         old = entry.child("existing").json().asBoolean() ? old.existing() : old;

@@ -183,11 +183,13 @@ final class ForeignRoutes {
     }
 
     private List<String> addresses(DocumentOperation operation) {
-        return ForeignSubscriptions.addresses(operation, plan.exchange(declarations.exchange(operation.channel())), remarks);
+        return ForeignSubscriptions.addresses(
+                operation, plan.exchange(declarations.exchange(operation.channel())), remarks);
     }
 
     private boolean isOn(String exchange, DocumentOperation operation) {
-        return !operation.channel().isQueue() && declarations.exchange(operation.channel()).equals(exchange);
+        return !operation.channel().isQueue()
+                && declarations.exchange(operation.channel()).equals(exchange);
     }
 
     /** Whether the operation gets what is sent to this address: by its own address, or by a binding of its queue. */
@@ -201,7 +203,8 @@ final class ForeignRoutes {
                         .filter(binding -> binding.exchange().equals(exchange) && binding.toQueue())
                         .filter(binding -> operation.channel().queueName().equals(Optional.of(binding.destination())))
                         .map(BindingEntry::key);
-        return patterns.anyMatch(pattern -> RoutingKeys.overlap(plan.exchange(exchange), pattern, RoutingKeys.pattern(address)));
+        return patterns.anyMatch(
+                pattern -> RoutingKeys.overlap(plan.exchange(exchange), pattern, RoutingKeys.pattern(address)));
     }
 
     private void events(DocumentOperation send, List<DocumentOperation> all) {
@@ -210,15 +213,24 @@ final class ForeignRoutes {
         String address = addresses(send).get(0);
         // Whoever receives several messages under one key needs one type for them. A sender can have a route for each.
         List<DocumentOperation> senders = all.stream()
-                .filter(other -> other.sends() && isOn(exchange, other) && addresses(other).get(0).equals(address))
+                .filter(other -> other.sends()
+                        && isOn(exchange, other)
+                        && addresses(other).get(0).equals(address))
                 .toList();
         boolean received = all.stream().anyMatch(other -> receives(other, exchange, address));
         List<List<MessageSchema>> groups = received
-                ? List.of(senders.stream().flatMap(sender -> sender.messages().stream()).toList())
+                ? List.of(senders.stream()
+                        .flatMap(sender -> sender.messages().stream())
+                        .toList())
                 : send.messages().size() < 2
                         ? List.of(send.messages())
                         : send.messages().stream().map(List::of).toList();
-        boolean shared = received && groups.get(0).stream().map(message -> message.node().place()).distinct().count() > send.messages().size();
+        boolean shared = received
+                && groups.get(0).stream()
+                                .map(message -> message.node().place())
+                                .distinct()
+                                .count()
+                        > send.messages().size();
         for (List<MessageSchema> messages : groups) {
             PayloadType payload = types.of(messages, channel.id(), send.node());
             Optional<String> key = RoutingKeys.template(address, channel.node(), payload);
@@ -234,8 +246,11 @@ final class ForeignRoutes {
                     .noneMatch(route -> route.exchange.equals(exchange)
                             && route.key.equals(key.get())
                             && types.areOneType(route.payload, payload))) {
-                String name = shared ? channel.id() : groups.size() == 1 ? send.wording().name().replaceFirst("^(?:send|publish|emit)(?=[A-Z]\\w*[A-Z])", "")
-                        : messages.get(0).name();
+                String name = shared
+                        ? channel.id()
+                        : groups.size() == 1
+                                ? send.wording().name().replaceFirst("^(?:send|publish|emit)(?=[A-Z]\\w*[A-Z])", "")
+                                : messages.get(0).name();
                 plan.add(new RoutePlan(Kind.EVENT, send.wording().named(name), exchange, key.get(), payload));
             }
         }

@@ -182,9 +182,12 @@ final class ForeignSubscriptions {
     }
 
     private boolean areToldApartByKey(List<RoutePlan> events) {
-        return events.stream().allMatch(one -> events.stream()
-                .filter(other -> other.exchange.equals(one.exchange) && !types.areOneType(one.payload, other.payload))
-                .noneMatch(other -> RoutingKeys.overlap(Exchange.topic(one.exchange), one.pattern(), other.pattern())));
+        return events.stream()
+                .allMatch(one -> events.stream()
+                        .filter(other ->
+                                other.exchange.equals(one.exchange) && !types.areOneType(one.payload, other.payload))
+                        .noneMatch(other ->
+                                RoutingKeys.overlap(Exchange.topic(one.exchange), one.pattern(), other.pattern())));
     }
 
     /** The event for what the document receives and does not send. */

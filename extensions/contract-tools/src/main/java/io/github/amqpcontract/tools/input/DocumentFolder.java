@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 public final class DocumentFolder {
     private static final int MAX_BYTES = 8 << 20;
     private static final int MAX_FILES = 1_000;
-    
+
     private static final int MAX_NESTING = 16;
     /** Bounds the work that references can multiply. */
     private static final int MAX_STEPS = 20_000_000;
@@ -98,7 +98,8 @@ public final class DocumentFolder {
                     name,
                     "takes the document over the limit of " + (MAX_BYTES >> 20) + " MiB in " + MAX_FILES + " files.");
         }
-        DocumentNode root = new DocumentNode(this, file, null, label(file), require(name, DocumentParser.parse(content)));
+        DocumentNode root =
+                new DocumentNode(this, file, null, label(file), require(name, DocumentParser.parse(content)));
         files.put(file, root);
         return root;
     }

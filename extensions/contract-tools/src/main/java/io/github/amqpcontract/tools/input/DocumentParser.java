@@ -49,7 +49,9 @@ public final class DocumentParser {
         try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
             reader.transferTo(text);
             JsonNode root = read(text.toString());
-            return isDeeperThan(MAX_DEPTH, root) ? Result.err("is nested over " + MAX_DEPTH + " deep.") : Result.ok(root);
+            return isDeeperThan(MAX_DEPTH, root)
+                    ? Result.err("is nested over " + MAX_DEPTH + " deep.")
+                    : Result.ok(root);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             return Result.err("is not valid JSON" + (at == null ? "" : " at line " + at.getLineNr()) + ": "

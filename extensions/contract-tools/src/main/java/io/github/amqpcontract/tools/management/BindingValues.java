@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Turns the broker's bindings into the library's own values. */
 public final class BindingValues {
-    
 
     private BindingValues() {}
 
@@ -41,7 +40,8 @@ public final class BindingValues {
                 // It was deleted between the requests.
                 continue;
             }
-            bindings.add(found.entry().toBinding(name -> exchange(name.equals(found.source()) ? from : to), name -> queue(to)));
+            bindings.add(found.entry()
+                    .toBinding(name -> exchange(name.equals(found.source()) ? from : to), name -> queue(to)));
         }
         return List.copyOf(bindings);
     }

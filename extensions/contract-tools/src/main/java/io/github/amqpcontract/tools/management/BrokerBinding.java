@@ -14,7 +14,8 @@ import java.util.List;
 public record BrokerBinding(
         String source, boolean toQueue, String destination, String key, JsonNode arguments, String id) {
     public BindingEntry entry() {
-        return new BindingEntry(source, toQueue ? "queue" : "exchange", destination, key, ArgumentTables.listed(arguments));
+        return new BindingEntry(
+                source, toQueue ? "queue" : "exchange", destination, key, ArgumentTables.listed(arguments));
     }
 
     /** All but those of the default exchange, which every queue has. */

@@ -78,8 +78,7 @@ public final class JsonSchemas {
 
     /** The typed headers, if there are any. */
     public Optional<ObjectNode> headers() {
-        List<ObjectNode> each =
-                model.alternatives().stream().map(this::headers).toList();
+        List<ObjectNode> each = model.alternatives().stream().map(this::headers).toList();
         if (!(model.root().shape() instanceof ValueShape.Union union)
                 || each.stream().distinct().count() <= 1) {
             return each.stream().findFirst().filter(headers -> headers.has("properties"));

@@ -47,9 +47,12 @@ final class ReadingKeywords {
         }
         JsonAlias aliases = declared.annotation(JsonAlias.class);
         if (aliases != null) {
-            Stream.of(aliases.value()).forEach(alias -> field.withArrayProperty(JsonSchemas.ALIASES).add(alias));
+            Stream.of(aliases.value())
+                    .forEach(alias ->
+                            field.withArrayProperty(JsonSchemas.ALIASES).add(alias));
         }
-        Set<String> spellings = Stream.concat(Stream.of(property.wireName()), aliases == null ? Stream.empty() : Stream.of(aliases.value()))
+        Set<String> spellings = Stream.concat(
+                        Stream.of(property.wireName()), aliases == null ? Stream.empty() : Stream.of(aliases.value()))
                 .map(FieldSpellings::fold)
                 .collect(Collectors.toSet());
         if (JavaClass.of(owner.rawClass()).properties().stream()
@@ -61,20 +64,29 @@ final class ReadingKeywords {
         boolean readAsEmpty = lenient
                 && property.value().form() == null
                 && (type.isCollectionLikeType() || type.isMapLikeType())
-                && Stream.of("minItems", "minProperties", JsonSchemas.CONSTRAINTS).noneMatch(field::has);
+                && Stream.of("minItems", "minProperties", JsonSchemas.CONSTRAINTS)
+                        .noneMatch(field::has);
         if (property.required() && !field.has("default") && (declared.hasDefault() || readAsEmpty)) {
             field.put(JsonSchemas.FILLED_IN, true);
         }
-        if (!property.required() && declared.hasDefault() && !property.value().mayBeAbsent() && !mayBeLeftOut(owner, declared)) {
+        if (!property.required()
+                && declared.hasDefault()
+                && !property.value().mayBeAbsent()
+                && !mayBeLeftOut(owner, declared)) {
             field.put(JsonSchemas.ALWAYS_SENT, true);
         }
     }
 
     private static boolean mayBeLeftOut(ObjectShape owner, JavaProperty declared) {
-        return Stream.of(declared.annotation(JsonInclude.class), owner.rawClass().getAnnotation(JsonInclude.class))
+        return Stream.of(
+                        declared.annotation(JsonInclude.class), owner.rawClass().getAnnotation(JsonInclude.class))
                 .filter(Objects::nonNull)
                 .map(JsonInclude::value)
-                .anyMatch(Set.of(JsonInclude.Include.NON_DEFAULT, JsonInclude.Include.NON_EMPTY, JsonInclude.Include.CUSTOM)::contains);
+                .anyMatch(
+                        Set.of(
+                                JsonInclude.Include.NON_DEFAULT,
+                                JsonInclude.Include.NON_EMPTY,
+                                JsonInclude.Include.CUSTOM)::contains);
     }
 
     /** Once a field is unwrapped into another object, it is sent only if its own object is, and has only its new name. */
@@ -98,10 +110,14 @@ final class ReadingKeywords {
 
     private static ObjectNode withAliases(Class<?> type, WireForm form, ObjectNode schema) {
         Object[] constants = type.getEnumConstants();
-        if (constants == null || constants.length != form.constants().size() || !form.type().equals("string")) {
+        if (constants == null
+                || constants.length != form.constants().size()
+                || !form.type().equals("string")) {
             return schema;
         }
-        List<String> names = Stream.of(constants).map(constant -> ((Enum<?>) constant).name()).toList();
+        List<String> names = Stream.of(constants)
+                .map(constant -> ((Enum<?>) constant).name())
+                .toList();
         Map<String, JsonNode> aliases = new TreeMap<>();
         for (Field field : type.getFields()) {
             JsonAlias alias = field.getAnnotation(JsonAlias.class);

@@ -9,7 +9,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.tools.input.DocumentFolder;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.JsonNodes;
-import io.github.amqpcontract.tools.schema.JsonSchemas;
 import io.github.amqpcontract.tools.types.JavaNames;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -124,7 +123,12 @@ public final class ResolvedSchema {
 
     /** Whether it refuses everything, or everything but null. */
     public boolean allowsNoValue() {
-        return forbidden || Stream.concat(all("type").filter(ResolvedSchema::isNullType), all("const").filter(value -> value.json().isNull())).findAny().isPresent();
+        return forbidden
+                || Stream.concat(
+                                all("type").filter(ResolvedSchema::isNullType),
+                                all("const").filter(value -> value.json().isNull()))
+                        .findAny()
+                        .isPresent();
     }
 
     public boolean isNullable() {
@@ -248,7 +252,10 @@ public final class ResolvedSchema {
     /** All its parts as one schema, without the choice of null. Where they disagree, the outermost wins. */
     public ObjectNode merged() {
         ObjectNode merged = JsonNodeFactory.instance.objectNode();
-        parts.forEach(part -> part.json().properties().forEach(entry -> merged.putIfAbsent(entry.getKey(), entry.getValue().deepCopy())));
+        parts.forEach(part -> part.json()
+                .properties()
+                .forEach(entry ->
+                        merged.putIfAbsent(entry.getKey(), entry.getValue().deepCopy())));
         merged.remove(List.of("$ref", "allOf", "anyOf", "oneOf", "properties", "required"));
         for (String keyword : List.of("oneOf", "anyOf")) {
             all(keyword)
@@ -257,7 +264,8 @@ public final class ResolvedSchema {
         }
         all("properties")
                 .flatMap(table -> table.children().stream())
-                .forEach(property -> merged.withObjectProperty("properties").set(property.key(), property.json().deepCopy()));
+                .forEach(property -> merged.withObjectProperty("properties")
+                        .set(property.key(), property.json().deepCopy()));
         required().forEach(name -> merged.withArrayProperty("required").add(name));
         // The user's own pattern says more than the one that stands for NotBlank.
         all("pattern")

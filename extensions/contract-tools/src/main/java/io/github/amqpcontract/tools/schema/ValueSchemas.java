@@ -71,7 +71,9 @@ final class ValueSchemas {
             String asText = inHeader && !form.type().isEmpty()
                     ? HEADER_FORMATS.get(use.type().getRawClass())
                     : null;
-            return asText == null ? ReadingKeywords.ofScalar(use, form, scalar(form)) : typed("string").put("format", asText);
+            return asText == null
+                    ? ReadingKeywords.ofScalar(use, form, scalar(form))
+                    : typed("string").put("format", asText);
         }
         if (use.shape() instanceof ValueShape.Maybe maybe) {
             return of(maybe.content(), ofArgument(constraints, 0));

@@ -54,6 +54,7 @@ public record BindingEntry(
 
     /** All of it as text. Two entries are one binding if this is equal, however their numbers are spelled. */
     public String describe() {
-        return "binding from exchange \"" + exchange + "\" to " + destinationType + " \"" + destination + "\" on " + filter();
+        return "binding from exchange \"" + exchange + "\" to " + destinationType + " \"" + destination + "\" on "
+                + filter();
     }
 }

@@ -9,7 +9,12 @@ import java.util.stream.Stream;
 
 /** An exchange as the broker has it. Exported documents store these components by name. */
 public record ExchangeEntry(
-        String name, String type, boolean durable, boolean autoDelete, boolean internal, Map<String, JsonNode> arguments) {
+        String name,
+        String type,
+        boolean durable,
+        boolean autoDelete,
+        boolean internal,
+        Map<String, JsonNode> arguments) {
 
     public static ExchangeEntry of(Exchange exchange) {
         return new ExchangeEntry(

@@ -19,7 +19,8 @@ public record QueueEntry(String name, boolean durable, boolean autoDelete, Map<S
 
     /** From one of {@code Topology.queues()}. */
     public static QueueEntry of(Queue queue) {
-        return new QueueEntry(queue.name(), queue.isDurable(), queue.isAutoDelete(), ArgumentTables.of(queue.arguments()));
+        return new QueueEntry(
+                queue.name(), queue.isDurable(), queue.isAutoDelete(), ArgumentTables.of(queue.arguments()));
     }
 
     /** From an item of the management API. */
@@ -54,7 +55,9 @@ public record QueueEntry(String name, boolean durable, boolean autoDelete, Map<S
     }
 
     private static String type(Map<String, JsonNode> arguments) {
-        return arguments.getOrDefault(Arguments.QUEUE_TYPE, MissingNode.getInstance()).asText(QueueTypes.CLASSIC);
+        return arguments
+                .getOrDefault(Arguments.QUEUE_TYPE, MissingNode.getInstance())
+                .asText(QueueTypes.CLASSIC);
     }
 
     private static Map<String, JsonNode> withoutType(Map<String, JsonNode> arguments) {

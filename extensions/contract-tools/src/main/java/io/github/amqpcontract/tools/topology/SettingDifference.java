@@ -60,7 +60,10 @@ public record SettingDifference(String setting, String first, String second, boo
                 .distinct()
                 .sorted()
                 .map(name -> new SettingDifference(
-                        name, one.getOrDefault(name, NOT_SET), other.getOrDefault(name, NOT_SET), FROZEN.contains(name)))
+                        name,
+                        one.getOrDefault(name, NOT_SET),
+                        other.getOrDefault(name, NOT_SET),
+                        FROZEN.contains(name)))
                 .filter(difference -> !difference.first.equals(difference.second));
     }
 }

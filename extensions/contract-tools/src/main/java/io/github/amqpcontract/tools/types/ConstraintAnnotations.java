@@ -60,9 +60,8 @@ final class ConstraintAnnotations {
         } else if (type.is(List.class)) {
             rules.size("Items", false);
             if (schema.all("uniqueItems").anyMatch(flag -> flag.json().asBoolean())) {
-                rules.found.add(
-                        AnnotationSpec.builder(ClassName.get(HIBERNATE, "UniqueElements"))
-                                .build());
+                rules.found.add(AnnotationSpec.builder(ClassName.get(HIBERNATE, "UniqueElements"))
+                        .build());
             }
         } else if (type.is(Map.class)) {
             rules.size("Properties", false);
@@ -82,7 +81,17 @@ final class ConstraintAnnotations {
             rules.bound("maximum", "exclusiveMaximum", "Max", "Negative", -1);
             rules.multiple();
         } else if (type.is(Object.class)) {
-            Stream.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "pattern", "minItems", "maxItems")
+            Stream.of(
+                            "minimum",
+                            "maximum",
+                            "exclusiveMinimum",
+                            "exclusiveMaximum",
+                            "multipleOf",
+                            "minLength",
+                            "maxLength",
+                            "pattern",
+                            "minItems",
+                            "maxItems")
                     .flatMap(schema::all)
                     .forEach(rule ->
                             remarks.inexpressible(rule, "is a rule for a value that has no one type.", UNCHECKED));
@@ -119,7 +128,8 @@ final class ConstraintAnnotations {
         if (notBlank) {
             found.add(named("NotBlank").build());
         }
-        if (JsonNodes.values(schema.json(JsonSchemas.CONSTRAINTS)).noneMatch(rule -> rule.asText().startsWith("CodePointLength("))) {
+        if (JsonNodes.values(schema.json(JsonSchemas.CONSTRAINTS))
+                .noneMatch(rule -> rule.asText().startsWith("CodePointLength("))) {
             size("Length", notBlank);
         }
         patterns.stream().filter(pattern -> !isNotBlank(pattern)).forEach(this::pattern);
@@ -241,7 +251,9 @@ final class ConstraintAnnotations {
                 throw node.unreadable("must be above zero.");
             }
             if (node.equals(steps.get(0))) {
-                found.add(AnnotationSpec.builder(MultipleOf.class).addMember("value", "$S", step.toPlainString()).build());
+                found.add(AnnotationSpec.builder(MultipleOf.class)
+                        .addMember("value", "$S", step.toPlainString())
+                        .build());
             } else if (number(steps.get(0)).remainder(step).signum() != 0) {
                 remarks.inexpressible(node, "is a second step for one number.", UNCHECKED);
             }

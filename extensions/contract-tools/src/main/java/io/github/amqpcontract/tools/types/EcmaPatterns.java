@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  * syntax that means the same in both, so that the result can be exported again.
  */
 final class EcmaPatterns {
-    private static final String SPACES = "\\t-\\r \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff";
+    private static final String SPACES =
+            "\\t-\\r \\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff";
     private static final String ANY = "[\\s\\S]";
 
     /** An escape, or one character. */
@@ -52,7 +53,10 @@ final class EcmaPatterns {
 
     /** The class of everything or of nothing that begins here, if one does. */
     private static String wholeClass(String pattern, int at) {
-        return Stream.of(ANY, "[\\S\\s]", "[^]", "[]").filter(known -> pattern.startsWith(known, at)).findFirst().orElse("");
+        return Stream.of(ANY, "[\\S\\s]", "[^]", "[]")
+                .filter(known -> pattern.startsWith(known, at))
+                .findFirst()
+                .orElse("");
     }
 
     private static String outsideClass(String token, boolean isLast) {

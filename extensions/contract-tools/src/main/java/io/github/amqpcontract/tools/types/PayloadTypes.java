@@ -121,7 +121,8 @@ public final class PayloadTypes {
         return new PayloadType(
                 definition,
                 CodeBlock.of(""),
-                message.node().child(JsonSchemas.LENIENT).json().asBoolean(), 1);
+                message.node().child(JsonSchemas.LENIENT).json().asBoolean(),
+                1);
     }
 
     private int version(MessageSchema message) {
@@ -130,14 +131,17 @@ public final class PayloadTypes {
             remarks.note(
                     upgrades,
                     "An upgrade is code, so the schema does not read the versions "
-                            + upgrades.children().stream().map(DocumentNode::key).toList() + ". Add upgrade() for each that may still come.");
+                            + upgrades.children().stream()
+                                    .map(DocumentNode::key)
+                                    .toList() + ". Add upgrade() for each that may still come.");
         }
         return Math.max(1, message.node().child(ExportedMessage.VERSION).json().asInt(1));
     }
 
     private void refuseHeaders(MessageSchema message) {
         message.headers().stream()
-                .filter(headers -> !Set.of(MessageVersion.HEADER).containsAll(new ResolvedSchema(headers).properties().keySet()))
+                .filter(headers -> !Set.of(MessageVersion.HEADER)
+                        .containsAll(new ResolvedSchema(headers).properties().keySet()))
                 .forEach(headers -> remarks.inexpressible(
                         headers,
                         "are headers of a message whose body is no JSON object with properties.",

@@ -132,7 +132,9 @@ final class RecordComponents {
         if (!property.build().members().isEmpty()) {
             annotations.add(property.build());
         }
-        aliases(schema.all(JsonSchemas.ALIASES).flatMap(list -> list.children().stream()).flatMap(alias -> alias.text().stream()))
+        aliases(schema.all(JsonSchemas.ALIASES)
+                        .flatMap(list -> list.children().stream())
+                        .flatMap(alias -> alias.text().stream()))
                 .ifPresent(annotations::add);
         if (schema.isNullable() && (required || exported)) {
             annotations.add(AnnotationSpec.builder(JsonInclude.class)
@@ -161,7 +163,8 @@ final class RecordComponents {
     static Optional<AnnotationSpec> aliases(Stream<String> names) {
         AnnotationSpec.Builder aliases = AnnotationSpec.builder(JsonAlias.class);
         names.filter(name -> name.length() <= 1_000).forEach(name -> aliases.addMember("value", "$S", name));
-        return Optional.of(aliases.build()).filter(annotation -> !annotation.members().isEmpty());
+        return Optional.of(aliases.build())
+                .filter(annotation -> !annotation.members().isEmpty());
     }
 
     private void addHeaders(TypeDefinition owner, ResolvedSchema headers, JavaNames names) {

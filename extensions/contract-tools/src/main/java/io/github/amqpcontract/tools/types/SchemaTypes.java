@@ -86,7 +86,8 @@ final class SchemaTypes {
             throw schema.place().unreadable("nests lists and maps in a cycle, or over " + MAX_DEPTH + " deep.");
         }
         if (schema.allowsNoValue()) {
-            remarks.inexpressible(schema.place(), "forbids every value but perhaps null, which a Java type cannot.", ANY_JSON);
+            remarks.inexpressible(
+                    schema.place(), "forbids every value but perhaps null, which a Java type cannot.", ANY_JSON);
         }
         TypeNaming naming = place.unless(schema.name());
         List<DocumentNode> alternatives = alternatives(schema);
@@ -189,7 +190,12 @@ final class SchemaTypes {
         }
         // An enum without a name of its own is one type wherever its values recur.
         return Optional.of(ValueType.of(known.computeIfAbsent(
-                List.of(naming.given() || values.size() == 1 ? naming.name() : "", values, schema.json(JsonSchemas.ENUM_DEFAULT), schema.json(JsonSchemas.ENUM_ALIASES)), unused -> {
+                List.of(
+                        naming.given() || values.size() == 1 ? naming.name() : "",
+                        values,
+                        schema.json(JsonSchemas.ENUM_DEFAULT),
+                        schema.json(JsonSchemas.ENUM_ALIASES)),
+                unused -> {
                     TypeDefinition definition =
                             define(Kind.ENUM, naming, naming.given() ? schema.ownDescription() : Optional.empty());
                     definition.constants.addAll(values);

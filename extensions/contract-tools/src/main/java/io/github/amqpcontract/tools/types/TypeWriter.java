@@ -109,7 +109,9 @@ public final class TypeWriter {
         }
         return CodeBlock.of(
                 "$L$L$L",
-                payload.definition() == null ? payload.schema() : CodeBlock.of("$T.of($T.class)", Schema.class, type(payload)),
+                payload.definition() == null
+                        ? payload.schema()
+                        : CodeBlock.of("$T.of($T.class)", Schema.class, type(payload)),
                 payload.lenient() ? ".lenient()" : "",
                 payload.version() == 1 ? "" : ".version(" + payload.version() + ")");
     }

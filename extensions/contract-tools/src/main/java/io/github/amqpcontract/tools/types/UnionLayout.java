@@ -35,8 +35,9 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
 
     /** Each member comes with the tag that it has if the discriminator's property does not say. */
     static Optional<UnionLayout> of(List<Member> members, Optional<String> discriminator) {
-        List<ResolvedSchema> schemas =
-                members.stream().map(member -> new ResolvedSchema(member.schemas)).toList();
+        List<ResolvedSchema> schemas = members.stream()
+                .map(member -> new ResolvedSchema(member.schemas))
+                .toList();
         if (schemas.stream().anyMatch(schema -> !schema.openChoices().isEmpty())) {
             return Optional.empty();
         }
@@ -95,7 +96,10 @@ record UnionLayout(List<Member> members, Optional<AnnotationSpec> typeInfo, Opti
                         && content.exists()
                         && new ResolvedSchema(content).types().equals(List.of("object"))) {
                     inner.add(new Member(
-                            tag, new ResolvedSchema(content).name(), List.of(content), members.get(inner.size()).headers));
+                            tag,
+                            new ResolvedSchema(content).name(),
+                            List.of(content),
+                            members.get(inner.size()).headers));
                 }
             }
             if (inner.size() == members.size()) {
