@@ -115,7 +115,12 @@ public final class SensitiveValues {
             }
         });
         if (maskedBody != null) {
-            masked.body(maskedBody.getBytes(UTF_8)).contentType(JSON).contentEncoding(null);
+            masked.body(maskedBody.getBytes(UTF_8)).contentEncoding(null);
+            boolean describesIt = BodyCharset.of(message).equals(UTF_8)
+                    && message.contentType().orElse(JSON).contains("json");
+            if (!describesIt) {
+                masked.contentType(JSON);
+            }
         }
         return masked.build();
     }
