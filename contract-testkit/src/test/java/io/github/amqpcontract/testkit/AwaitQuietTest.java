@@ -107,6 +107,9 @@ class AwaitQuietTest {
 
             assertThat(handled).hasSize(3 * round);
         }
+        // A stream's count takes seconds to show the messages that it keeps, and they are no work.
+        broker.awaitDepth("log", 10);
+        broker.awaitQuiet();
     }
 
     @Test

@@ -215,7 +215,8 @@ final class ChannelConsumer implements ChannelEffects {
             opened().acks().flush();
             long count = QueueCounts.await(opened().channel(), queueName).getMessageCount();
             opened().channel().basicQos(plan.policy().prefetch());
-            return count;
+            // A stream counts the messages that have been read too.
+            return queue.isStream() ? 0 : count;
         });
         calls.execute(ready);
         return ready;
