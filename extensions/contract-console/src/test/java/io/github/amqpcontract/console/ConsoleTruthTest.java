@@ -13,6 +13,7 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Sensitive;
 import io.github.amqpcontract.testkit.AmqpTest;
 import io.github.amqpcontract.testkit.TestBroker;
+import io.github.amqpcontract.worker.Worker;
 import jakarta.validation.constraints.Size;
 import java.io.IOException;
 import java.util.List;
@@ -79,6 +80,23 @@ class ConsoleTruthTest {
             assertThat(refused.at("/page/total").asInt()).isZero();
             page.awaitAnswer("letters", view -> view.at("/page/total").asInt() == 1);
             assertThat(page.log).singleElement().asString().endsWith("accepted the risk of reading theirs");
+        }
+    }
+
+    @Test
+    void aLetterShowsItsRootCauseAndWhoFailedOnIt(TestBroker broker) {
+        broker.start(Worker.builder(ConsoleFixtures.CONTRACT).partial().handle(ConsoleFixtures.COLLECT, delivery -> {
+            throw new IllegalStateException("cannot collect", new NullPointerException("the account"));
+        }));
+        broker.publish(ConsoleFixtures.DUE, new ConsoleFixtures.InvoiceDue("acme", "a", List.of()));
+        broker.awaitDepth(ConsoleFixtures.DLQ, 1);
+        try (ConsoleCaller page = new ConsoleCaller(ConsoleFixtures.console(ConsoleFixtures.CONTRACT, broker))) {
+            page.read(1);
+            JsonNode story = page.get("letter?id=" + page.idOf("nullpointer")).path("letter");
+
+            assertThat(story.path("rootCause").asText()).contains("NullPointerException", "the account");
+            assertThat(story.at("/frames/0").asText()).contains("ConsoleTruthTest");
+            assertThat(story.path("host").isTextual()).isTrue();
         }
     }
 

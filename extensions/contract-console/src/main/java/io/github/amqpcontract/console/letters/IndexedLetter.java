@@ -3,6 +3,7 @@ package io.github.amqpcontract.console.letters;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.amqpcontract.DeadLetter;
+import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.console.message.ConsoleJson;
 import io.github.amqpcontract.dlq.letter.LetterJson;
 import io.github.amqpcontract.dlq.letter.LetterText;
@@ -17,7 +18,8 @@ public final class IndexedLetter {
 
     private static final int SEARCH_TEXT = 0;
     private static final int ROW = 1;
-    private static final int WHOLE = 2;
+    private static final int WITHOUT_BODY = 2;
+    private static final int BODY = 3;
 
     private final int id;
     private final UUID fingerprint;
@@ -35,10 +37,12 @@ public final class IndexedLetter {
         this.group = group;
         this.time = met.shown().time().map(Instant::toEpochMilli).orElse(NO_TIME);
         this.store = store;
+        // The body is stored apart, since making JSON of each would take longer than the rest of a pass.
+        Encoded withoutBody = met.real().raw().toBuilder().body(new byte[0]).build();
         this.entry = store.add(
                 LetterText.of(met.shown()).getBytes(UTF_8),
                 ConsoleJson.MAPPER.writeValueAsBytes(LetterPage.LetterRow.of(id, met.shown(), deadLetterQueue)),
-                LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(met.real())));
+                LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(DeadLetter.of(withoutBody))), met.real().raw().body());
     }
 
     /** Higher than that of every letter that was indexed before it. */
@@ -88,9 +92,12 @@ public final class IndexedLetter {
 
     /** With nothing masked. */
     public Optional<DeadLetter> whole() throws IOException {
-        Optional<byte[]> json = store.read(entry, WHOLE);
-        return json.isEmpty()
-                ? Optional.empty()
-                : Optional.of(DeadLetter.of(LetterJson.read(LetterJson.MAPPER.readTree(json.get()))));
+        Optional<byte[]> json = store.read(entry, WITHOUT_BODY);
+        Optional<byte[]> body = store.read(entry, BODY);
+        if (json.isEmpty() || body.isEmpty()) {
+            return Optional.empty();
+        }
+        Encoded withoutBody = LetterJson.read(LetterJson.MAPPER.readTree(json.get()));
+        return Optional.of(DeadLetter.of(withoutBody.toBuilder().body(body.get()).build()));
     }
 }

@@ -3,7 +3,6 @@ package io.github.amqpcontract.console.letters;
 import io.github.amqpcontract.DeadLetter;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Queue;
-import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.Topology;
@@ -47,7 +46,7 @@ public final class LetterSchemas {
 
     /** The schemas of all the routes that this source takes, in the version that the letter is written in. */
     Stream<Schema<?>> writersOf(Source<?> source, DeadLetter letter) {
-        return routesOf(source)
+        return Stream.concat(Stream.of(source.route()), topology.casesOf(source).stream())
                 .map(route ->
                         MessageVersion.writtenAs(route.schema(), letter.raw()).orElse(route.schema()));
     }
@@ -62,11 +61,7 @@ public final class LetterSchemas {
 
     /** The letter as the page may see it. */
     public DeadLetter shown(DeadLetter letter) {
-        return masking.of(letter, sourceOf(letter).stream().flatMap(this::routesOf));
-    }
-
-    private Stream<Route<?>> routesOf(Source<?> source) {
-        return Stream.concat(Stream.of(source.route()), topology.casesOf(source).stream());
+        return masking.of(letter, asSent(letter));
     }
 
     /** Words about a letter, as the page may see them. */

@@ -7,6 +7,7 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.routing.Router;
 import io.github.amqpcontract.routing.Topics;
+import io.github.amqpcontract.sensitive.ContractPaths;
 import io.github.amqpcontract.sensitive.SensitivePaths;
 import io.github.amqpcontract.sensitive.SensitiveValues;
 import java.util.List;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the values that the contract marks as sensitive off the page, unless they are to be revealed. Immutable. */
 public final class Masking {
+    private final Topology topology;
     private final boolean reveal;
     private final List<Route<?>> routes;
     private final List<List<String>> patterns;
 
     public Masking(Topology topology, boolean reveal) {
+        this.topology = topology;
         this.reveal = reveal;
         this.routes = topology.routes();
         this.patterns = routes.stream()
@@ -32,22 +35,18 @@ public final class Masking {
 
     /**
      * The letter as the page may see it. A subscription of bytes marks nothing, so the routes that could have sent the letter
-     * count too. One that the contract cannot place at all is masked for every route.
+     * count as well as its queue's sources.
      *
-     * @param taken the routes of the source that it belongs to
+     * @param asSent the letter with the address that its producer gave it
      */
-    public DeadLetter of(DeadLetter letter, Stream<Route<?>> taken) {
+    public DeadLetter of(DeadLetter letter, Encoded asSent) {
         if (reveal) {
             return letter;
         }
-        List<Route<?>> related = Stream.concat(taken, senders(letter.exchange().orElse(null), letter.routingKey()))
-                .toList();
-        DeadLetter masked = letter.masked();
-        for (Schema<?> schema : (related.isEmpty() ? routes : related)
-                .stream().map(Route::schema).distinct().toList()) {
-            masked = masked.masked(schema);
-        }
-        return masked;
+        SensitivePaths paths = senders(letter.exchange().orElse(null), letter.routingKey())
+                .map(route -> SensitivePaths.of(route.schema()))
+                .reduce(ContractPaths.of(topology, letter.queue().orElse(""), asSent), SensitivePaths::and);
+        return DeadLetter.of(SensitiveValues.of(paths, letter.raw()).maskedMessage());
     }
 
     Encoded of(Encoded message, Schema<?> schema) {
