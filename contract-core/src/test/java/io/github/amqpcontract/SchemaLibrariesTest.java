@@ -56,6 +56,24 @@ class SchemaLibrariesTest {
         assertThat(checkWithout("jakarta.validation.")).contains("Hibernate Validator 8 or 9");
     }
 
+    /** Kotlin's compiler marks each class so, and no reader of that mark is on this class path. */
+    @kotlin.Metadata
+    static final class Ticket {
+        public String seat;
+    }
+
+    static final class Sale {
+        public List<Ticket> tickets;
+    }
+
+    @Test
+    void aKotlinClassAtAnyDepthNamesTheModuleThatItNeeds() {
+        for (Class<?> type : List.of(Ticket.class, Sale.class)) {
+            assertThat(Schema.of(type).problems())
+                    .containsExactly("Ticket is a Kotlin class. Add the dependency io.github.amqpcontract:contract-kotlin.");
+        }
+    }
+
     @Test
     void runningOutOfMemoryIsNeverTheMessagesFault() {
         assertThatThrownBy(() -> read(Greedy.class, "{'value':1}")).isInstanceOf(OutOfMemoryError.class);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,6 +80,47 @@ class CompiledBindingsTest {
             assertThat(beans.decode(bean).toString()).contains("count: cannot be read: seven");
             assertThat(items.decode(item).toString()).contains("refused by the constructor of Item: seven");
         }
+    }
+
+    static final class Watched {
+        boolean compiled;
+
+        public int getCount() {
+            return 1;
+        }
+
+        public void setCount(int count) {
+            compiled = isInCompiledReader();
+        }
+    }
+
+    sealed interface Sighting {}
+
+    record Seen(Watched bean) implements Sighting {
+ Seen {
+ bean.compiled &= isInCompiledReader();
+ }
+ }
+
+    /** Whether the nearest of our readers on the stack is the compiled one. */
+    private static boolean isInCompiledReader() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                        .filter(name -> name.endsWith(".CompiledReader") || name.endsWith(".FieldReader"))
+                        .findFirst())
+                .orElse("")
+                .endsWith(".CompiledReader");
+    }
+
+    @Test
+    void aBeanAndACaseOfASealedTypeComeToBeMadeByCompiledCode() {
+        Schema<Sighting> schema = unused(Sighting.class);
+        Encoded message = message("{'type':'Seen','bean':{'count':1}}");
+        List<Boolean> compiled = Stream.generate(() -> (Seen) schema.decode(message).getOrThrow())
+                .limit(OFTEN)
+                .map(seen -> seen.bean().compiled )
+                .toList();
+        assertThat(compiled).startsWith(false).endsWith(true);
     }
 
     @Test

@@ -65,7 +65,7 @@ final class FieldReader {
         this.assembly = assembly;
     }
 
-    /** Starts at an object's start or, after the field that named its case, at its next field or its end. */
+    /** Starts at an object's start, at the tag that names its case, at a later field or at its end. */
     @Nullable
     Object read(JsonParser json, DeserializationContext context) throws IOException {
         CompiledReader quick = compiled;
@@ -76,7 +76,7 @@ final class FieldReader {
             compile();
         }
         Object parts = assembly.start(json, context);
-        if (json.hasToken(JsonToken.START_OBJECT)) {
+        if (!json.hasToken(JsonToken.FIELD_NAME) && !json.hasToken(JsonToken.END_OBJECT)) {
             json.nextToken();
         }
         return readRest(parts, new byte[table.entries.length], false, json, context);

@@ -36,10 +36,12 @@ public final class MessageParser extends JsonParserDelegate {
     /** Up to this many names of one object are compared one by one. */
     private static final int FEW = 24;
 
+    private static final String[] NONE = {};
+
     private final IncomingMessage message;
 
     /** The names so far of all open objects, and where those of the innermost begin. */
-    private String[] names = {};
+    private String[] names = NONE;
 
     private int count;
     private int start;
@@ -104,10 +106,8 @@ public final class MessageParser extends JsonParserDelegate {
             context = reading;
         }
         JsonToken token = delegate.currentToken();
-        boolean afterTag = token == JsonToken.FIELD_NAME && count - start == 2 && fields.exact(names[start]) == null;
-        unclaimed = afterTag && context == reading;
-        count -= unclaimed ? 1 : 0;
-        return unclaimed || (token == JsonToken.START_OBJECT && context == reading);
+        boolean atTag = token == JsonToken.VALUE_STRING && count - start == 1 && fields.exact(names[start]) == null;
+        return context == reading && (token == JsonToken.START_OBJECT || atTag);
     }
 
     /** Moves to the field of this name if it comes next. Jackson compares the text as it stands, with no look-up. */

@@ -42,11 +42,14 @@ final class ObjectBinding extends DelegatingDeserializer {
         JsonToken token = json.currentToken();
         boolean object =
                 token == JsonToken.START_OBJECT || token == JsonToken.FIELD_NAME || token == JsonToken.END_OBJECT;
-        if (!object || !(_delegatee instanceof BeanDeserializerBase bean)) {
-            return super.deserialize(json, context);
-        }
+        return object && _delegatee instanceof BeanDeserializerBase ? readFields(json, context) : super.deserialize(json, context);
+    }
+
+    @Nullable
+    Object readFields(JsonParser json, DeserializationContext context) throws IOException {
         FieldReader known = fields;
         if (known == null) {
+            BeanDeserializerBase bean = (BeanDeserializerBase) _delegatee;
             FieldTable table = tables.table(bean, context.getConfig(), unwrapping);
             known = new FieldReader(
                     table, unwrapping == null ? JacksonBean.assembly(bean, table, context) : new BufferAssembly(bean));

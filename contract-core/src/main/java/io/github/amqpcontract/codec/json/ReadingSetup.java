@@ -83,7 +83,7 @@ final class ReadingSetup extends BeanDeserializerModifier {
             return reader;
         }
         if (reader instanceof AbstractDeserializer) {
-            return new UnionReader(reader);
+            return new UnionReader(reader, null);
         }
         if (reader instanceof BeanDeserializerBase object) {
             Method build =

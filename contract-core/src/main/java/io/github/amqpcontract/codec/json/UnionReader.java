@@ -1,54 +1,86 @@
 package io.github.amqpcontract.codec.json;
 
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.JsonParserSequence;
+import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import com.fasterxml.jackson.databind.jsontype.impl.AsPropertyTypeDeserializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.github.amqpcontract.codec.model.FieldSpellings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Lets the field that names a union's case be spelled like any other field. */
 final class UnionReader extends DelegatingDeserializer {
     private static final long serialVersionUID = 1;
 
-    /** The tag that it was last asked for. Written without a lock, since it is compared before each use. */
-    private transient volatile SerializedString recentTag = new SerializedString("");
+    private final transient @Nullable BeanProperty property;
 
-    UnionReader(JsonDeserializer<?> jacksons) {
+    /** Made on first use. A race at worst makes it twice. */
+    private transient volatile @Nullable Cases recent;
+
+    UnionReader(JsonDeserializer<?> jacksons, @Nullable BeanProperty property) {
         super(jacksons);
+        this.property = property;
     }
 
     @Override
     protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> jacksons) {
-        return new UnionReader(jacksons);
+        return new UnionReader(jacksons, property);
     }
 
     @Override
-    public Object deserializeWithType(JsonParser json, DeserializationContext context, TypeDeserializer cases)
+    public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty at)
+            throws JsonMappingException {
+        return new UnionReader(super.createContextual(context, at).getDelegatee(), at);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public @Nullable Object deserializeWithType(JsonParser json, DeserializationContext context, TypeDeserializer jacksons)
             throws IOException {
-        String name = cases.getPropertyName();
-        boolean inField = cases.getTypeInclusion() == JsonTypeInfo.As.PROPERTY
-                || cases.getTypeInclusion() == JsonTypeInfo.As.EXISTING_PROPERTY;
-        // Where a case is assumed when none is named, "Type" may be a field of that case.
-        if (name == null || !inField || cases.hasDefaultImpl() || !json.hasToken(JsonToken.START_OBJECT)) {
-            return super.deserializeWithType(json, context, cases);
+        Cases cases = recent;
+        if (cases == null || cases.jacksons != jacksons) {
+            // Where a case is assumed when none is named, "Type" may be a field of that case.
+            if (jacksons.getClass() != AsPropertyTypeDeserializer.class || jacksons.hasDefaultImpl()) {
+                return super.deserializeWithType(json, context, jacksons);
+            }
+            cases = new Cases((AsPropertyTypeDeserializer) jacksons, property);
+            recent = cases;
         }
-        SerializedString tag = recentTag;
-        if (!tag.getValue().equals(name)) {
-            tag = new SerializedString(name);
-            recentTag = tag;
+        boolean ready = !json.hasToken(JsonToken.START_OBJECT) || json.nextFieldName(cases.tag);
+        return super.deserializeWithType(ready ? json : tagFirst(cases.tag.getValue(), json, context), context, cases);
+    }
+
+    /** Finds the case as Jackson does, but leaves the name after the tag for that case's reader to claim. */
+    private static final class Cases extends AsPropertyTypeDeserializer {
+        private static final long serialVersionUID = 1;
+
+        final AsPropertyTypeDeserializer jacksons;
+        final SerializedString tag;
+
+        Cases(AsPropertyTypeDeserializer jacksons, @Nullable BeanProperty property) {
+            super(jacksons, property);
+            this.jacksons = jacksons;
+            this.tag = new SerializedString(getPropertyName());
         }
-        return super.deserializeWithType(
-                json.nextFieldName(tag) ? json : tagFirst(name, json, context), context, cases);
+
+        @Override
+        protected @Nullable Object _deserializeTypedForId(
+                JsonParser json, DeserializationContext context, @Nullable TokenBuffer before, String id)
+                throws IOException {
+            return before == null && !_typeIdVisible && _findDeserializer(context, id) instanceof ObjectBinding binding ? binding.readFields(json, context)
+                    : super._deserializeTypedForId(json, context, before, id);
+        }
     }
 
     /** A parser of the same fields, which stands on the tag under its exact name if the object has one. */

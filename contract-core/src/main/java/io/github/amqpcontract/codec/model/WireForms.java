@@ -7,19 +7,14 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
-import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonArrayFormatVisitor;
-import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonBooleanFormatVisitor;
 import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonFormatVisitorWrapper;
-import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonIntegerFormatVisitor;
-import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonNumberFormatVisitor;
-import com.fasterxml.jackson.databind.jsonFormatVisitors.JsonStringFormatVisitor;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.databind.ser.std.ToEmptyObjectSerializer;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
+import java.lang.reflect.Proxy;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
 import java.util.Date;
@@ -27,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -149,56 +145,29 @@ final class WireForms {
 
     /** The JSON type that a serializer says it writes. One that only inherits its answer allows anything. */
     private String declaredType(JavaType type, JsonSerializer<?> serializer) {
-        TypeVisitor visitor = new TypeVisitor(mappings.provider());
+        String[] answer = {""};
         try {
             Class<?> answerer = serializer
                     .getClass()
                     .getMethod("acceptJsonFormatVisitor", JsonFormatVisitorWrapper.class, JavaType.class)
                     .getDeclaringClass();
             if (JavaTypes.isJacksons(serializer.getClass()) || !JavaTypes.isJacksons(answerer)) {
-                serializer.acceptJsonFormatVisitor(visitor, type);
+                serializer.acceptJsonFormatVisitor(visitor(found -> answer[0] = found), type);
             }
-            return visitor.type;
+            return answer[0];
         } catch (JsonMappingException | NoSuchMethodException | RuntimeException noAnswer) {
             return "";
         }
     }
 
-    private static final class TypeVisitor extends JsonFormatVisitorWrapper.Base {
-        String type = "";
-
-        TypeVisitor(SerializerProvider provider) {
-            super(provider);
-        }
-
-        @Override
-        public @Nullable JsonStringFormatVisitor expectStringFormat(JavaType unused) {
-            type = "string";
-            return null;
-        }
-
-        @Override
-        public @Nullable JsonIntegerFormatVisitor expectIntegerFormat(JavaType unused) {
-            type = "integer";
-            return null;
-        }
-
-        @Override
-        public @Nullable JsonNumberFormatVisitor expectNumberFormat(JavaType unused) {
-            type = "number";
-            return null;
-        }
-
-        @Override
-        public @Nullable JsonBooleanFormatVisitor expectBooleanFormat(JavaType unused) {
-            type = "boolean";
-            return null;
-        }
-
-        @Override
-        public @Nullable JsonArrayFormatVisitor expectArrayFormat(JavaType unused) {
-            type = "array";
-            return null;
-        }
+    /** A serializer names its type by the method that it calls, such as {@code expectStringFormat}. */
+    private JsonFormatVisitorWrapper visitor(Consumer<String> type) {
+        Class<?>[] kind = {JsonFormatVisitorWrapper.class};
+        return (JsonFormatVisitorWrapper) Proxy.newProxyInstance(kind[0].getClassLoader(), kind, (self, method, unused) -> {
+            if (method.getName().matches("expect(String|Integer|Number|Boolean|Array)Format")) {
+                type.accept(method.getName().replaceAll("expect|Format", "").toLowerCase(Locale.ROOT));
+            }
+            return method.getName().equals("getProvider") ? mappings.provider() : null;
+        });
     }
 }
