@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class UnconfirmedPublishes {
     private static final PublishOutcome NACKED = new PublishOutcome(
-            Kind.NACKED, "the broker nacked it: a queue is full or unavailable; another may have taken it. The drift command names full queues", true);
+            Kind.NACKED,
+            "the broker nacked it: a queue is full or unavailable; another may have taken it. The drift command names full queues",
+            true);
 
     /** What its messages have in common: see {@link PendingPublish#channelKey}. */
     final Object key;

@@ -140,7 +140,8 @@ class InboxTransactionTest extends DatabaseTest {
                 .hasMessageContaining("called another with the same message");
         assertThat(effects()).isEmpty();
 
-        failing(connection -> joining(connection, Inbox.of(database).sourceName("inner"))).getOrThrow();
+        failing(connection -> joining(connection, Inbox.of(database).sourceName("inner")))
+                .getOrThrow();
 
         assertThat(effects()).containsExactly("partial", "inner");
         assertThat(column("SELECT source FROM amqp_inbox WHERE handled")).hasSize(2);

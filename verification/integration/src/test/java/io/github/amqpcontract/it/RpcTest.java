@@ -73,10 +73,12 @@ class RpcTest {
 
     @Test
     void aRequestIsTransientUnlessItsCallerSaysOtherwise(TestBroker broker) {
-        Client client = serve(broker, request -> Result.ok(new Total(request.raw().isPersistent() ? 2 : 1)));
+        Client client =
+                serve(broker, request -> Result.ok(new Total(request.raw().isPersistent() ? 2 : 1)));
 
         assertThat(client.call(rpc, job(1), patience).getOrThrow()).isEqualTo(new Total(1));
-        assertThat(client.callWith(rpc, rpc.message(job(1)).persistent(true), patience).getOrThrow())
+        assertThat(client.callWith(rpc, rpc.message(job(1)).persistent(true), patience)
+                        .getOrThrow())
                 .isEqualTo(new Total(2));
     }
 

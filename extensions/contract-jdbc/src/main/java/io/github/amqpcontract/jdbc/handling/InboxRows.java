@@ -58,7 +58,8 @@ public final class InboxRows<T> implements HandledRecord {
      */
     public Result<Void, HandlerError> during(Supplier<Result<Void, HandlerError>> transaction) {
         for (InboxRows<?> outer = enclosing; outer != null; outer = outer.enclosing) {
-            if (Objects.equals(outer.database, database) && outer.opened.stream().anyMatch(places::containsKey)) {
+            if (Objects.equals(outer.database, database)
+                    && outer.opened.stream().anyMatch(places::containsKey)) {
                 return Result.defect(new IllegalStateException("A handler of the inbox called another with the same"
                         + " message. Give only one of them the inbox, or give each a sourceName of its own."));
             }

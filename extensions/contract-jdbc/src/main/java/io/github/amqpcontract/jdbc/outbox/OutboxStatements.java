@@ -43,10 +43,13 @@ public final class OutboxStatements {
             }
         }
         keys.remove(OrderingKeys.NONE);
-        sql.dialect().insertUnderKeys(sql, List.copyOf(keys),
-                "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, "
-                        + sql.dialect().inCurrentSchema("amqp_outbox", "?") + ")",
-                due);
+        sql.dialect()
+                .insertUnderKeys(
+                        sql,
+                        List.copyOf(keys),
+                        "INSERT INTO amqp_outbox (" + MessageRow.COLUMNS + ", ordering_key) VALUES (?, ?, ?, ?, ?, "
+                                + sql.dialect().inCurrentSchema("amqp_outbox", "?") + ")",
+                        due);
     }
 
     /** Deletes some of the rows that were sent this long ago, and some key locks that nobody holds. Waits for nobody. */

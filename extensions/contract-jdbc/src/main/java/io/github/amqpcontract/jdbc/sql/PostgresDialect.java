@@ -24,8 +24,9 @@ final class PostgresDialect extends StandardDialect {
                     + " SET LOCAL idle_in_transaction_session_timeout = ";
 
     /** The update that never applies still locks the row, and leaves no dead version of it. */
-    private static final String LOCK_KEY = "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
-            + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false";
+    private static final String LOCK_KEY =
+            "INSERT INTO amqp_outbox_key (ordering_key) VALUES (?) ON CONFLICT (ordering_key)"
+                    + " DO UPDATE SET ordering_key = excluded.ordering_key WHERE false";
 
     private final PendingRowQueries pendingRows = new PostgresPendingRows();
     private final InboxRowStatements inboxRows = new PostgresInboxRows(this, 0);
@@ -77,11 +78,15 @@ final class PostgresDialect extends StandardDialect {
 
     /** One row shares its round trip with its lock. The server still runs the two statements one after the other. */
     @Override
-    public void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows) throws SQLException {
+    public void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows)
+            throws SQLException {
         if (keys.size() == 1 && rows.size() == 1) {
-            sql.update(LOCK_KEY + "; " + insert, Stream.concat(keys.stream(), Stream.of(rows.get(0))).toArray());
+            sql.update(
+                    LOCK_KEY + "; " + insert,
+                    Stream.concat(keys.stream(), Stream.of(rows.get(0))).toArray());
         } else {
-            sql.updateEach(LOCK_KEY, keys.stream().map(key -> new Object[] {key}).toList());
+            sql.updateEach(
+                    LOCK_KEY, keys.stream().map(key -> new Object[] {key}).toList());
             sql.updateEach(insert, rows);
         }
     }

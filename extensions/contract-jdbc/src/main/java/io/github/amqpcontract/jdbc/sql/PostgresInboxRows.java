@@ -43,7 +43,8 @@ final class PostgresInboxRows implements InboxRowStatements {
     public boolean openOne(SqlSession sql, InboxKey key, Duration retention) throws SQLException {
         List<Object> values = new ArrayList<>(List.of(retention, key.source(), key.id()));
         String elsewhere = InboxRowStatements.handledElsewhere(key.otherSources(), key.id(), values);
-        if (sql.update(insert + ", ?, ? WHERE NOT " + elsewhere + UNLESS_HANDLED + "; " + guard, values.toArray()) == 1) {
+        if (sql.update(insert + ", ?, ? WHERE NOT " + elsewhere + UNLESS_HANDLED + "; " + guard, values.toArray())
+                == 1) {
             return true;
         }
         sql.update(release);

@@ -131,7 +131,8 @@ public interface SqlDialect {
     void lockOrderingKey(SqlSession sql, String key) throws SQLException;
 
     /** Locks these ordering keys in their order, and then runs an {@code INSERT} for each row. */
-    default void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows) throws SQLException {
+    default void insertUnderKeys(SqlSession sql, List<String> keys, String insert, List<Object[]> rows)
+            throws SQLException {
         for (String key : keys) {
             lockOrderingKey(sql, key);
         }

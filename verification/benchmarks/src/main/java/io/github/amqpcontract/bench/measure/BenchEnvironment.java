@@ -33,7 +33,8 @@ public final class BenchEnvironment implements AutoCloseable {
         this.report = report;
         cluster = Cluster.start(1, settings.testkitBroker() ? List.of() : STOCK_SCHEDULERS);
         node = cluster.nodes().get(0);
-        broker = ProcessHandle.of(Long.parseLong(node.eval("list_to_integer(os:getpid())"))).orElseThrow();
+        broker = ProcessHandle.of(Long.parseLong(node.eval("list_to_integer(os:getpid())")))
+                .orElseThrow();
         connection = connectionFactory().newConnection();
         channel = connection.createChannel();
     }

@@ -42,7 +42,12 @@ public final class RatioTable {
                 String verdict = floor > 0 && rival.equals(names.get(1)) ? verdict(ratio.median(), floor) : "";
                 ratios.row(
                         first ? row : "",
-                        List.of(first ? median(ours, RoundSample::rate) : "", rival, median(theirs, RoundSample::rate), twoPlaces(ratio), verdict));
+                        List.of(
+                                first ? median(ours, RoundSample::rate) : "",
+                                rival,
+                                median(theirs, RoundSample::rate),
+                                twoPlaces(ratio),
+                                verdict));
                 System.err.println(row + " ÷ " + rival + ": " + twoPlaces(ratio) + " " + verdict);
                 first = false;
             }

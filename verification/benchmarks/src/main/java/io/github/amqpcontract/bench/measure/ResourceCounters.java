@@ -14,7 +14,8 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 
 /** A reading of the counters of this whole JVM, collector and compiler included, of the broker, and of any database. */
-record ResourceCounters(long cpuNanos, long allocatedBytes, double writes, long brokerCpuNanos, Map<Long, Long> databaseCpuNanos) {
+record ResourceCounters(
+        long cpuNanos, long allocatedBytes, double writes, long brokerCpuNanos, Map<Long, Long> databaseCpuNanos) {
     private static final Pattern DATABASE = Pattern.compile(".*/(postgres|mysqld|mariadbd)");
     private static final Path IO_COUNTERS = Path.of("/proc/self/io");
 
@@ -27,8 +28,11 @@ record ResourceCounters(long cpuNanos, long allocatedBytes, double writes, long 
                 (Long) allocated,
                 writeCalls(),
                 cpuNanos(broker),
-                ProcessHandle.current().descendants()
-                        .filter(process -> DATABASE.matcher(process.info().command().orElse("")).matches())
+                ProcessHandle.current()
+                        .descendants()
+                        .filter(process -> DATABASE.matcher(
+                                        process.info().command().orElse(""))
+                                .matches())
                         .collect(Collectors.toMap(ProcessHandle::pid, ResourceCounters::cpuNanos)));
     }
 
@@ -55,7 +59,10 @@ record ResourceCounters(long cpuNanos, long allocatedBytes, double writes, long 
                 (writes - before.writes) / messages,
                 (brokerCpuNanos - before.brokerCpuNanos) / 1e3 / messages,
                 databaseCpuNanos.entrySet().stream()
-                        .mapToLong(process -> process.getValue() - before.databaseCpuNanos.getOrDefault(process.getKey(), 0L))
-                        .sum() / 1e3 / messages);
+                                .mapToLong(process ->
+                                        process.getValue() - before.databaseCpuNanos.getOrDefault(process.getKey(), 0L))
+                                .sum()
+                        / 1e3
+                        / messages);
     }
 }

@@ -21,7 +21,11 @@ final class BootApplication {
      * @param beans adds beans that exist already
      */
     static ConfigurableApplicationContext start(
-            BenchEnvironment bench, Class<?> configuration, String unwanted, Consumer<GenericApplicationContext> beans, String... properties) {
+            BenchEnvironment bench,
+            Class<?> configuration,
+            String unwanted,
+            Consumer<GenericApplicationContext> beans,
+            String... properties) {
         Pattern excluded = Pattern.compile(unwanted);
         String exclusions = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
                 .filter(name -> excluded.matcher(name).find())

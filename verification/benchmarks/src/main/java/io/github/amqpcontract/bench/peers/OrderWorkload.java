@@ -12,7 +12,8 @@ public record OrderWorkload(Command<Order> orders, List<Order.Line> lines) {
     public static final OrderWorkload QUORUM = of(Queue.quorum("orders").retry(Retry.immediateRequeue()));
     public static final OrderWorkload CLASSIC = of(Queue.classic("orders").retry(Retry.immediateRequeue()));
     public static final OrderWorkload LARGE = new OrderWorkload(QUORUM.orders, Order.MANY_LINES);
-    public static final OrderWorkload PARTITIONED = of(Queue.quorum("orders").partitions(8)).byCustomer();
+    public static final OrderWorkload PARTITIONED =
+            of(Queue.quorum("orders").partitions(8)).byCustomer();
 
     public static OrderWorkload of(Queue queue) {
         return new OrderWorkload(

@@ -13,7 +13,10 @@ public interface OutboxPeer extends AutoCloseable {
     /** It wakes its dispatcher after each commit, as the Spring Boot starter does. */
     static OutboxPeer ours(BenchEnvironment bench, ShopDatabase database) {
         Outbox outbox = Outbox.of(database.pool());
-        Client client = Client.builder(OrderWorkload.QUORUM.contract()).uri(bench.uri()).connect().getOrThrow();
+        Client client = Client.builder(OrderWorkload.QUORUM.contract())
+                .uri(bench.uri())
+                .connect()
+                .getOrThrow();
         OutboxDispatcher dispatcher = outbox.dispatcher(client).start().getOrThrow();
         return new OutboxPeer() {
             @Override

@@ -37,8 +37,9 @@ public final class ShopDatabase implements AutoCloseable {
         JdbcSchema.migrate(pool).getOrThrow();
         execute("CREATE TABLE orders (number integer PRIMARY KEY, total numeric(12, 2))");
         execute("CREATE TABLE handled (id varchar(255) PRIMARY KEY)");
-        execute("CREATE TABLE unsent (id " + (mySql ? "serial" : "bigserial") + " PRIMARY KEY, ordering_key varchar(255),"
-                + " message_id varchar(255), body " + (mySql ? "longblob" : "bytea") + ")");
+        execute("CREATE TABLE unsent (id " + (mySql ? "serial" : "bigserial")
+                + " PRIMARY KEY, ordering_key varchar(255)," + " message_id varchar(255), body "
+                + (mySql ? "longblob" : "bytea") + ")");
     }
 
     public DataSource pool() {
@@ -80,7 +81,9 @@ public final class ShopDatabase implements AutoCloseable {
 
     /** An inbox by hand. False for a repeat. */
     public boolean insertId(Connection connection, String id) throws SQLException {
-        String insert = mySql ? "INSERT IGNORE INTO handled VALUES (?)" : "INSERT INTO handled VALUES (?) ON CONFLICT DO NOTHING";
+        String insert = mySql
+                ? "INSERT IGNORE INTO handled VALUES (?)"
+                : "INSERT INTO handled VALUES (?) ON CONFLICT DO NOTHING";
         return update(connection, insert, id) == 1;
     }
 
@@ -114,7 +117,13 @@ public final class ShopDatabase implements AutoCloseable {
                 INSERT INTO amqp_outbox_key VALUES (?) ON CONFLICT (ordering_key) DO UPDATE SET ordering_key = '' WHERE false;
                 INSERT INTO amqp_outbox (ordering_key, message_id, exchange, routing_key, envelope, body)
                 VALUES (?, ?, 'shop', 'order', '{}', ?)""";
-        update(connection, insert, order.customer(), order.customer(), UUID.randomUUID().toString(), JSON.writeValueAsBytes(order));
+        update(
+                connection,
+                insert,
+                order.customer(),
+                order.customer(),
+                UUID.randomUUID().toString(),
+                JSON.writeValueAsBytes(order));
     }
 
     @CanIgnoreReturnValue

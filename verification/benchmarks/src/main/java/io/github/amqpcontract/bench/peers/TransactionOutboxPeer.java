@@ -70,7 +70,12 @@ public final class TransactionOutboxPeer implements OutboxPeer {
             channels.put(Thread.currentThread(), channel);
         }
         OrderWorkload shop = OrderWorkload.QUORUM;
-        channel.basicPublish(shop.exchange(), shop.key(), true, PlainClientPeer.properties(messageId), json.getBytes(StandardCharsets.UTF_8));
+        channel.basicPublish(
+                shop.exchange(),
+                shop.key(),
+                true,
+                PlainClientPeer.properties(messageId),
+                json.getBytes(StandardCharsets.UTF_8));
         channel.waitForConfirmsOrDie(60_000);
     }
 

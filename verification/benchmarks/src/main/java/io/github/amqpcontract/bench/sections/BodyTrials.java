@@ -45,23 +45,37 @@ record BodyTrials(BenchEnvironment bench) {
     private Rivals gzip(int lines) {
         Order order = Order.numbered(0, Order.lines(lines));
         Command<Order> orders = OrderWorkload.QUORUM.orders();
-        return Rivals.ours(repeating(order, () -> orders.schema()
-                        .decode(orders.message(order).compression(Compression.GZIP).encode().getOrThrow())
-                        .getOrThrow()))
+        return Rivals.ours(repeating(
+                        order,
+                        () -> orders.schema()
+                                .decode(orders.message(order)
+                                        .compression(Compression.GZIP)
+                                        .encode()
+                                        .getOrThrow())
+                                .getOrThrow()))
                 .and("Jackson and the JDK", repeating(order, () -> {
                     var bytes = new ByteArrayOutputStream();
                     JSON.writeValue(new GZIPOutputStream(bytes), order);
-                    return JSON.readValue(new GZIPInputStream(new ByteArrayInputStream(bytes.toByteArray())), Order.class);
+                    return JSON.readValue(
+                            new GZIPInputStream(new ByteArrayInputStream(bytes.toByteArray())), Order.class);
                 }));
     }
 
     private Rivals protobuf(int fields) {
         Type.Builder type = Type.newBuilder().setName("shop.Order");
         for (int i = 1; i <= fields; i++) {
-            type.addFieldsBuilder().setName("field_" + i).setJsonName("field" + i).setNumber(i).setKind(Field.Kind.TYPE_STRING);
+            type.addFieldsBuilder()
+                    .setName("field_" + i)
+                    .setJsonName("field" + i)
+                    .setNumber(i)
+                    .setKind(Field.Kind.TYPE_STRING);
         }
         Type message = type.build();
-        return Rivals.ours(repeating(message, () -> PROTOBUF.decode(PROTOBUF.encode(message, Limits.defaults()).getOrThrow()).getOrThrow()))
+        return Rivals.ours(repeating(
+                        message,
+                        () -> PROTOBUF.decode(PROTOBUF.encode(message, Limits.defaults())
+                                        .getOrThrow())
+                                .getOrThrow()))
                 .and("protobuf-java", repeating(message, () -> Type.parseFrom(message.toByteArray())));
     }
 

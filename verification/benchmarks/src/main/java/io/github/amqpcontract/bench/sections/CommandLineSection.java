@@ -29,7 +29,9 @@ public final class CommandLineSection {
     /** Events are on ten topic exchanges, with a queue for every five. The generated contracts call this. */
     public static Subscription<Order> subscription(int number) {
         return Event.of(Exchange.topic("shop-" + number % 10), "order.{currency}.step-" + number, Order.class)
-                .consumedBy(Queue.quorum("service-" + number / 5).retry(Retry.ttlBackoff()).deadLetterQueue());
+                .consumedBy(Queue.quorum("service-" + number / 5)
+                        .retry(Retry.ttlBackoff())
+                        .deadLetterQueue());
     }
 
     public static void run(BenchEnvironment bench) throws Exception {
@@ -56,7 +58,8 @@ public final class CommandLineSection {
         Path source = Files.writeString(
                 folder.resolve("Shop.java"),
                 IntStream.range(0, routes)
-                        .mapToObj(number -> field.formatted(Subscription.class.getName(), number, CommandLineSection.class.getName()))
+                        .mapToObj(number -> field.formatted(
+                                Subscription.class.getName(), number, CommandLineSection.class.getName()))
                         .collect(Collectors.joining("\n", "public class Shop {", "}")));
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()) != 0) {
             throw new IOException("The generated contract does not compile.");
@@ -72,10 +75,14 @@ public final class CommandLineSection {
                 seconds(folder, Redirect.DISCARD, "diagram", "Shop"));
     }
 
-    private static String seconds(Path classes, Redirect output, String... arguments) throws IOException, InterruptedException {
+    private static String seconds(Path classes, Redirect output, String... arguments)
+            throws IOException, InterruptedException {
         String classPath = System.getProperty("java.class.path") + File.pathSeparator + classes;
         long start = System.nanoTime();
-        int exit = ChildJvm.of(classPath, Main.class, arguments).redirectOutput(output).start().waitFor();
+        int exit = ChildJvm.of(classPath, Main.class, arguments)
+                .redirectOutput(output)
+                .start()
+                .waitFor();
         if (exit != 0) {
             throw new IllegalStateException("The command " + arguments[0] + " exited with " + exit + ".");
         }

@@ -47,24 +47,37 @@ public final class Floors {
     }
 
     private void consuming() throws Exception {
-        table.add("Consume, prefetch 250", 2.0, SMALL,
+        table.add(
+                "Consume, prefetch 250",
+                2.0,
+                SMALL,
                 Rivals.ours(quorum.consume(ContractPeer.DEFAULT, PREFETCH))
                         .and("Spring", quorum.consume(SpringAmqpPeer.DIRECT, PREFETCH))
                         .and("Hand-tuned", quorum.consume(PlainClientPeer.HAND_TUNED, PREFETCH)));
         var large = new ThroughputTrials(bench, OrderWorkload.LARGE);
-        table.add("Consume 64 KiB", 1.2, new Size(1_000, 500),
-                Rivals.ours(large.consume(ContractPeer.DEFAULT, 50)).and("Plain", large.consume(PlainClientPeer.USUAL, 50)));
+        table.add(
+                "Consume 64 KiB",
+                1.2,
+                new Size(1_000, 500),
+                Rivals.ours(large.consume(ContractPeer.DEFAULT, 50))
+                        .and("Plain", large.consume(PlainClientPeer.USUAL, 50)));
     }
 
     /** With the default concurrency, and 1,000 keys. */
     private void ordering() throws Exception {
         var unordered = new ContractPeer("No order", options -> options);
         var ordered = new ContractPeer("Ours", options -> options.orderedBy(Order::customer));
-        table.add("Consume with orderedBy", 0.9, SMALL,
+        table.add(
+                "Consume with orderedBy",
+                0.9,
+                SMALL,
                 Rivals.ours(quorum.consume(ordered, PREFETCH)).and("No order", quorum.consume(unordered, PREFETCH)));
         var whole = new ThroughputTrials(bench, OrderWorkload.QUORUM.byCustomer());
         var split = new ThroughputTrials(bench, OrderWorkload.PARTITIONED);
-        table.add("Consume from 8 partitions", 0.8, SMALL,
+        table.add(
+                "Consume from 8 partitions",
+                0.8,
+                SMALL,
                 Rivals.ours(split.consume(unordered, PREFETCH))
                         .and("One queue", whole.consume(unordered, PREFETCH))
                         .and("One queue, no partition key", quorum.consume(unordered, PREFETCH))
@@ -78,7 +91,10 @@ public final class Floors {
 
     private void publishing() throws Exception {
         Trial<RoundSample> ours = quorum.publish(ContractPeer.DEFAULT, 16, 64);
-        table.add("16 pipelining threads", 1.0, SMALL,
+        table.add(
+                "16 pipelining threads",
+                1.0,
+                SMALL,
                 Rivals.ours(ours)
                         .and("Plain", quorum.publish(PlainClientPeer.USUAL, 16, 64))
                         .and("Hand-tuned, one channel", quorum.publish(PlainClientPeer.HAND_TUNED, 1, 16 * 64))

@@ -26,7 +26,9 @@ public final class RoundTrips {
     static Rivals rivals(BenchEnvironment bench, int callers) {
         return Rivals.ours(trial(bench, callers, RpcPeer::ours))
                 .and("Spring", trial(bench, callers, on -> RpcPeer.spring(on, MessageDeliveryMode.PERSISTENT)))
-                .and("Spring, transient", trial(bench, callers, on -> RpcPeer.spring(on, MessageDeliveryMode.NON_PERSISTENT)))
+                .and(
+                        "Spring, transient",
+                        trial(bench, callers, on -> RpcPeer.spring(on, MessageDeliveryMode.NON_PERSISTENT)))
                 .and("Plain, confirming", trial(bench, callers, RpcPeer::confirming));
     }
 

@@ -38,13 +38,15 @@ public final class StartupSection {
 
     public static void run(BenchEnvironment bench) throws Exception {
         bench.print("## Start-up");
-        Map<String, Trial<RoundSample>> trials = rivals(bench).and("Ours, " + MANY + " queues", trial(bench, MANY, FirstMessage.Ours.class, OURS))
+        Map<String, Trial<RoundSample>> trials = rivals(bench)
+                .and("Ours, " + MANY + " queues", trial(bench, MANY, FirstMessage.Ours.class, OURS))
                 .and("Ours, with a CDS archive", trial(bench, 1, FirstMessage.Ours.class, OURS, true))
                 .and("Spring, with a CDS archive", trial(bench, 1, FirstMessage.Spring.class, SPRING, true))
                 .byName();
         var table = new MarkdownTable("From JVM start to the first handled message", List.of("Seconds"));
         AlternatingRounds.interleave(bench, "Start-up", ONCE, trials)
-                .forEach((name, rounds) -> table.row(name, List.of(MedianAndRange.of(rounds, start -> 1 / start.rate()))));
+                .forEach((name, rounds) ->
+                        table.row(name, List.of(MedianAndRange.of(rounds, start -> 1 / start.rate()))));
         bench.print(table);
     }
 
@@ -58,14 +60,16 @@ public final class StartupSection {
         return trial(bench, queues, main, libraries, false);
     }
 
-    private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main, String libraries, boolean archived) {
+    private static Trial<RoundSample> trial(
+            BenchEnvironment bench, int queues, Class<?> main, String libraries, boolean archived) {
         List<Command<Order>> commands = FirstMessage.Ours.commands(queues);
         Contract contract = Contract.of(commands.toArray(Part[]::new));
         return unused -> {
             List<ChildJvm> started = new ArrayList<>();
             try (var classPath = new ServiceClassPath(libraries);
                     var declared = bench.declare(contract);
-                    Client client = Client.builder(contract).uri(bench.uri()).connect().getOrThrow();
+                    Client client =
+                            Client.builder(contract).uri(bench.uri()).connect().getOrThrow();
                     AutoCloseable stop = () -> ChildJvm.closeAll(started)) {
                 client.publish(commands.get(0), OrderWorkload.QUORUM.order(0)).getOrThrow();
                 ProcessBuilder service = ChildJvm.of(classPath.toString(), main, bench.uri(), Integer.toString(queues));
@@ -74,7 +78,8 @@ public final class StartupSection {
                     service.command().add(1, "-XX:ArchiveClassesAtExit=" + classPath.archive());
                     ChildJvm.startAndAwait(service).close();
                     service.command().set(1, "-XX:SharedArchiveFile=" + classPath.archive());
-                    client.publish(commands.get(0), OrderWorkload.QUORUM.order(0)).getOrThrow();
+                    client.publish(commands.get(0), OrderWorkload.QUORUM.order(0))
+                            .getOrThrow();
                 }
                 return bench.measure(1, () -> started.add(ChildJvm.startAndAwait(service)));
             }

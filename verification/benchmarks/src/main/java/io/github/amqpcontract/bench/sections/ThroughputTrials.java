@@ -63,7 +63,10 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
     Trial<RoundSample> retryOnce(MessagingPeer peer) {
         return messages -> {
             var tried = new ArrivalCounter(messages);
-            return drain(handler -> peer.consume(bench, workload, PREFETCH, handler), messages, order -> !tried.add(order.number()));
+            return drain(
+                    handler -> peer.consume(bench, workload, PREFETCH, handler),
+                    messages,
+                    order -> !tried.add(order.number()));
         };
     }
 
@@ -110,7 +113,8 @@ record ThroughputTrials(BenchEnvironment bench, OrderWorkload workload) {
             fill(messages);
             var consumer = new AtomicReference<AutoCloseable>(() -> {});
             RoundSample sample;
-            try (AutoCloseable stop = () -> Objects.requireNonNull(consumer.get()).close()) {
+            try (AutoCloseable stop =
+                    () -> Objects.requireNonNull(consumer.get()).close()) {
                 sample = bench.measure(messages, () -> {
                     consumer.set(peer.start(handler));
                     arrivals.await();

@@ -52,7 +52,8 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
             return Result.ok();
         };
         Handler<Order> guarded = delivery -> {
-            database.inTransaction(connection -> ShopDatabase.insertGuarded(connection, delivery.messageId().orElseThrow(), delivery.payload()));
+            database.inTransaction(connection ->
+                    ShopDatabase.insertGuarded(connection, delivery.messageId().orElseThrow(), delivery.payload()));
             return Result.ok();
         };
         Rivals rivals = Rivals.ours(handling(once)).and("An insert of the id", handling(byHand));
@@ -60,24 +61,26 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
     }
 
     private Trial<RoundSample> handling(Handler<Order> handler) {
-        return checked(new ThroughputTrials(bench, SHOP).consume(done -> Worker.builder(SHOP.contract())
-                .uri(bench.uri())
-                .handle(
-                        SHOP.orders(),
-                        delivery -> {
-                            Result<Void, HandlerError> outcome = handler.handle(delivery);
-                            return outcome.isOk() && done.test(delivery.payload()) ? Result.ok() : outcome;
-                        },
-                        options -> options.prefetch(ThroughputTrials.PREFETCH))
-                .start()
-                .getOrThrow()));
+        return checked(new ThroughputTrials(bench, SHOP)
+                .consume(done -> Worker.builder(SHOP.contract())
+                        .uri(bench.uri())
+                        .handle(
+                                SHOP.orders(),
+                                delivery -> {
+                                    Result<Void, HandlerError> outcome = handler.handle(delivery);
+                                    return outcome.isOk() && done.test(delivery.payload()) ? Result.ok() : outcome;
+                                },
+                                options -> options.prefetch(ThroughputTrials.PREFETCH))
+                        .start()
+                        .getOrThrow()));
     }
 
     Rivals keyedAdd() {
         Outbox outbox = Outbox.of(database.pool());
         Placing added = order -> database.inTransaction(connection -> {
             ShopDatabase.insertOrder(connection, order);
-            outbox.add(connection, SHOP.orders().message(order), order.customer()).getOrThrow();
+            outbox.add(connection, SHOP.orders().message(order), order.customer())
+                    .getOrThrow();
         });
         Placing inserted = order -> database.inTransaction(connection -> {
             ShopDatabase.insertOrder(connection, order);
@@ -98,7 +101,9 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
     /** The other outboxes lead to a listener of Spring AMQP's. */
     Rivals commitToHandler() {
         return Rivals.ours(flow(() -> OutboxPeer.ours(bench, database), ContractPeer.DEFAULT))
-                .and("transaction-outbox", flow(() -> new TransactionOutboxPeer(bench, database), SpringAmqpPeer.DIRECT))
+                .and(
+                        "transaction-outbox",
+                        flow(() -> new TransactionOutboxPeer(bench, database), SpringAmqpPeer.DIRECT))
                 .and("Spring Modulith", flow(() -> new ModulithPeer(bench, database), SpringAmqpPeer.DIRECT));
     }
 

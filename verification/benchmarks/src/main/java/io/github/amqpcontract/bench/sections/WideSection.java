@@ -13,8 +13,8 @@ import io.github.amqpcontract.bench.measure.BenchEnvironment;
 import io.github.amqpcontract.bench.measure.RatioTable;
 import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
-import io.github.amqpcontract.bench.peers.MeteredBootService;
 import io.github.amqpcontract.bench.peers.ContractPeer;
+import io.github.amqpcontract.bench.peers.MeteredBootService;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
 import io.github.amqpcontract.bench.peers.PlainClientPeer;
@@ -59,9 +59,13 @@ public final class WideSection {
     }
 
     private void boot() throws Exception {
-        table.add("Boot with Micrometer: consume", SIZE,
+        table.add(
+                "Boot with Micrometer: consume",
+                SIZE,
                 Rivals.ours(onceStarted(handler -> MeteredBootService.ours(bench, PREFETCH, handler)))
-                        .and("@RabbitListener", onceStarted(handler -> MeteredBootService.spring(bench, PREFETCH, handler))));
+                        .and(
+                                "@RabbitListener",
+                                onceStarted(handler -> MeteredBootService.spring(bench, PREFETCH, handler))));
     }
 
     /** Leaves the application's start out of the time, by holding its handler back until then. */
@@ -87,14 +91,18 @@ public final class WideSection {
 
     private void streams() throws Exception {
         var stream = new ThroughputTrials(bench, OrderWorkload.of(Queue.stream("orders")));
-        table.add("Read a stream", new Size(60_000, 20_000),
+        table.add(
+                "Read a stream",
+                new Size(60_000, 20_000),
                 Rivals.ours(stream.consume(ContractPeer.DEFAULT, PREFETCH))
                         .and("Plain", stream.consume(PlainClientPeer.USUAL, PREFETCH)));
     }
 
     private void delays() throws Exception {
         Command<Order> orders = OrderWorkload.QUORUM.orders().delayable(Duration.ofDays(1));
-        table.add("Publish with a delay of hours", new Size(20_000, 10_000),
+        table.add(
+                "Publish with a delay of hours",
+                new Size(20_000, 10_000),
                 Rivals.ours(publishing(orders, number -> Duration.ofSeconds(3_600 + number % 72_000)))
                         .and("No delay", publishing(orders, number -> Duration.ZERO)));
     }
@@ -103,31 +111,41 @@ public final class WideSection {
         return messages -> {
             Contract contract = Contract.of(orders);
             try (var declared = bench.declare(contract);
-                    Client client = Client.builder(contract).uri(bench.uri()).connect().getOrThrow()) {
-                return bench.measure(messages, () -> IntStream.range(0, messages)
-                        .mapToObj(number -> client.publishAsync(
-                                orders.message(OrderWorkload.QUORUM.order(number)).delay(delay.apply(number))))
-                        .toList()
-                        .forEach(confirm -> confirm.join().getOrThrow()));
+                    Client client =
+                            Client.builder(contract).uri(bench.uri()).connect().getOrThrow()) {
+                return bench.measure(
+                        messages,
+                        () -> IntStream.range(0, messages)
+                                .mapToObj(
+                                        number -> client.publishAsync(orders.message(OrderWorkload.QUORUM.order(number))
+                                                .delay(delay.apply(number))))
+                                .toList()
+                                .forEach(confirm -> confirm.join().getOrThrow()));
             }
         };
     }
 
     private void batches() throws Exception {
-        table.add("Batches of 100 from 8 partitions", SIZE,
-                Rivals.ours(inBatches(OrderWorkload.PARTITIONED)).and("One queue", inBatches(OrderWorkload.QUORUM.byCustomer())));
+        table.add(
+                "Batches of 100 from 8 partitions",
+                SIZE,
+                Rivals.ours(inBatches(OrderWorkload.PARTITIONED))
+                        .and("One queue", inBatches(OrderWorkload.QUORUM.byCustomer())));
     }
 
     /** The last batches are not full, so a long wait for them would be much of a round. */
     private Trial<RoundSample> inBatches(OrderWorkload workload) {
-        return new ThroughputTrials(bench, workload).consume(handler -> Worker.builder(workload.contract())
-                .uri(bench.uri())
-                .handleBatch(
-                        workload.orders(),
-                        batch -> batch.stream().map(Delivery::payload).allMatch(handler) ? Result.ok() : Handler.retry("not yet"),
-                        options -> options.batch(100, Duration.ofMillis(20)))
-                .start()
-                .getOrThrow());
+        return new ThroughputTrials(bench, workload)
+                .consume(handler -> Worker.builder(workload.contract())
+                        .uri(bench.uri())
+                        .handleBatch(
+                                workload.orders(),
+                                batch -> batch.stream().map(Delivery::payload).allMatch(handler)
+                                        ? Result.ok()
+                                        : Handler.retry("not yet"),
+                                options -> options.batch(100, Duration.ofMillis(20)))
+                        .start()
+                        .getOrThrow());
     }
 
     private void mySql() throws Exception {
