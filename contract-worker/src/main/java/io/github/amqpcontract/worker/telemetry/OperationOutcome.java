@@ -69,8 +69,8 @@ public record OperationOutcome(String name, @Nullable Failure failure, boolean s
         }
         FailureMask mask = FailureMask.of(
                 delivery.source().schema(), inHand.stream().map(Delivery::raw).toList());
-        OperationOutcome outcome =
-                result.match(done -> OK, error -> ofHandlerError(error, mask), cause -> ofDefect("defect", cause, true));
+        OperationOutcome outcome = result.match(
+                done -> OK, error -> ofHandlerError(error, mask), cause -> ofDefect("defect", cause, true));
         Failure own = Objects.requireNonNull(outcome.failure());
         Throwable cause = mask.apply(Optional.ofNullable(own.cause())).orElse(null);
         return new OperationOutcome(outcome.name(), new Failure(own.type(), own.reason(), cause, own.defect()), true);
