@@ -19,9 +19,9 @@
     <maven.install.skip>true</maven.install.skip>
     <spring-boot.version>4.2.0</spring-boot.version>
     <modulith.version>2.1.1</modulith.version>
-    <jmh.version>1.37</jmh.version>
-    <!-- JMH does not mark the code that it generates. -->
-    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.*</errorprone.options>
+    <kotlin.version>2.4.21</kotlin.version>
+    <!-- A daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencies>
@@ -45,9 +45,8 @@
       <artifactId>error_prone_annotations</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
+      <groupId>io.github.amqpcontract</groupId>
+      <artifactId>contract-kotlin</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -165,16 +164,22 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-maven-plugin</artifactId>
+        <version>${kotlin.version}</version>
         <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
+          <jvmTarget>17</jvmTarget>
+          <sourceDirs>
+            <sourceDir>src/main/kotlin</sourceDir>
+          </sourceDirs>
         </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
