@@ -70,7 +70,8 @@ class SchemaLibrariesTest {
     void aKotlinClassAtAnyDepthNamesTheModuleThatItNeeds() {
         for (Class<?> type : List.of(Ticket.class, Sale.class)) {
             assertThat(Schema.of(type).problems())
-                    .containsExactly("Ticket is a Kotlin class. Add the dependency io.github.amqpcontract:contract-kotlin.");
+                    .containsExactly(
+                            "Ticket is a Kotlin class. Add the dependency io.github.amqpcontract:contract-kotlin.");
         }
     }
 

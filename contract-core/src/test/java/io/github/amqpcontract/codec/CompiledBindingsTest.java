@@ -97,10 +97,10 @@ class CompiledBindingsTest {
     sealed interface Sighting {}
 
     record Seen(Watched bean) implements Sighting {
- Seen {
- bean.compiled &= isInCompiledReader();
- }
- }
+        Seen {
+            bean.compiled &= isInCompiledReader();
+        }
+    }
 
     /** Whether the nearest of our readers on the stack is the compiled one. */
     private static boolean isInCompiledReader() {
@@ -116,9 +116,10 @@ class CompiledBindingsTest {
     void aBeanAndACaseOfASealedTypeComeToBeMadeByCompiledCode() {
         Schema<Sighting> schema = unused(Sighting.class);
         Encoded message = message("{'type':'Seen','bean':{'count':1}}");
-        List<Boolean> compiled = Stream.generate(() -> (Seen) schema.decode(message).getOrThrow())
+        List<Boolean> compiled = Stream.generate(
+                        () -> (Seen) schema.decode(message).getOrThrow())
                 .limit(OFTEN)
-                .map(seen -> seen.bean().compiled )
+                .map(seen -> seen.bean().compiled)
                 .toList();
         assertThat(compiled).startsWith(false).endsWith(true);
     }

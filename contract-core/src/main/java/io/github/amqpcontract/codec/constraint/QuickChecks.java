@@ -118,7 +118,8 @@ final class QuickChecks {
     }
 
     private static @Nullable Predicate<Object> size(Annotation constraint, Class<?> type) {
-        IntPredicate fits = constraint instanceof Size size ? between(size.min(), size.max()) : between(1, Integer.MAX_VALUE);
+        IntPredicate fits =
+                constraint instanceof Size size ? between(size.min(), size.max()) : between(1, Integer.MAX_VALUE);
         if (fits == null) {
             return null;
         }
@@ -153,7 +154,9 @@ final class QuickChecks {
                 && constraint instanceof CodePointLength length
                 && length.normalizationStrategy() == CodePointLength.NormalizationStrategy.NONE) {
             IntPredicate fits = between(length.min(), length.max());
-            return fits == null ? null : value -> fits.test(((String) value).codePointCount(0, ((String) value).length()));
+            return fits == null
+                    ? null
+                    : value -> fits.test(((String) value).codePointCount(0, ((String) value).length()));
         }
         if (constraint instanceof Email email && email.regexp().equals(".*")) {
             return value -> ((String) value).length() <= 64

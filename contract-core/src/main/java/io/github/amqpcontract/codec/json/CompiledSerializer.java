@@ -4,7 +4,6 @@ import static java.lang.invoke.MethodType.methodType;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
@@ -60,8 +59,7 @@ final class CompiledSerializer extends BeanSerializer {
     }
 
     /** It joins halves, because a chain would take stack for each field at each level of nesting. */
-    private MethodHandle inTurn(int from, int to, SerializerProvider provider)
-            throws ReflectiveOperationException {
+    private MethodHandle inTurn(int from, int to, SerializerProvider provider) throws ReflectiveOperationException {
         int middle = (from + to) / 2;
         return middle == from
                 ? one(_props[from], provider)
@@ -78,7 +76,7 @@ final class CompiledSerializer extends BeanSerializer {
         if (serializer != null) {
             MethodHandle name = LOOKUP.findVirtual(
                     JsonGenerator.class, "writeFieldName", methodType(void.class, SerializableString.class));
-            
+
             // These take the value, and then the arguments of WRITES.
             MethodHandle field = MethodHandles.dropArguments(
                     MethodHandles.foldArguments(

@@ -33,7 +33,7 @@ final class CreatorAssembly implements ObjectAssembly {
     private final @Nullable Object[] absent;
 
     CreatorAssembly(JacksonBean jacksons, FieldTable table, DeserializationContext context) {
- this.jacksons = jacksons;
+        this.jacksons = jacksons;
         this.table = table;
         parameters = jacksons.getValueInstantiator().getFromObjectArguments(context.getConfig());
         absent = new Object[table.entries.length];

@@ -34,7 +34,7 @@ final class JacksonBean extends BeanDeserializer {
     }
 
     static ObjectAssembly assembly(BeanDeserializerBase jacksons, FieldTable table, DeserializationContext context) {
- JacksonBean bean = new JacksonBean(jacksons);
+        JacksonBean bean = new JacksonBean(jacksons);
         Method build = jacksons.getClass() == BuilderBasedDeserializer.class
                 ? JavaClass.buildMethod(bean.handledType())
                 : null;

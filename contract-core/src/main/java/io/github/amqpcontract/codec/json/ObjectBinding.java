@@ -42,7 +42,9 @@ final class ObjectBinding extends DelegatingDeserializer {
         JsonToken token = json.currentToken();
         boolean object =
                 token == JsonToken.START_OBJECT || token == JsonToken.FIELD_NAME || token == JsonToken.END_OBJECT;
-        return object && _delegatee instanceof BeanDeserializerBase ? readFields(json, context) : super.deserialize(json, context);
+        return object && _delegatee instanceof BeanDeserializerBase
+                ? readFields(json, context)
+                : super.deserialize(json, context);
     }
 
     @Nullable

@@ -117,7 +117,8 @@ record SetterAssembly(
                 Throwable.class,
                 LOOKUP.bind(this, "refuse", methodType(Object.class, Entry.class, Throwable.class))
                         .bindTo(entry));
-        MethodHandle isMissing = LOOKUP.findVirtual(Object.class, "equals", methodType(boolean.class, Object.class)).bindTo(MISSING);
+        MethodHandle isMissing = LOOKUP.findVirtual(Object.class, "equals", methodType(boolean.class, Object.class))
+                .bindTo(MISSING);
         return MethodHandles.guardWithTest(MethodHandles.dropArguments(isMissing, 0, Object.class), same, put);
     }
 

@@ -46,8 +46,8 @@ final class UnionReader extends DelegatingDeserializer {
 
     @Override
     @SuppressWarnings("ReferenceEquality")
-    public @Nullable Object deserializeWithType(JsonParser json, DeserializationContext context, TypeDeserializer jacksons)
-            throws IOException {
+    public @Nullable Object deserializeWithType(
+            JsonParser json, DeserializationContext context, TypeDeserializer jacksons) throws IOException {
         Cases cases = recent;
         if (cases == null || cases.jacksons != jacksons) {
             // Where a case is assumed when none is named, "Type" may be a field of that case.
@@ -78,7 +78,8 @@ final class UnionReader extends DelegatingDeserializer {
         protected @Nullable Object _deserializeTypedForId(
                 JsonParser json, DeserializationContext context, @Nullable TokenBuffer before, String id)
                 throws IOException {
-            return before == null && !_typeIdVisible && _findDeserializer(context, id) instanceof ObjectBinding binding ? binding.readFields(json, context)
+            return before == null && !_typeIdVisible && _findDeserializer(context, id) instanceof ObjectBinding binding
+                    ? binding.readFields(json, context)
                     : super._deserializeTypedForId(json, context, before, id);
         }
     }

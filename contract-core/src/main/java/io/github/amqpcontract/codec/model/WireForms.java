@@ -163,11 +163,13 @@ final class WireForms {
     /** A serializer names its type by the method that it calls, such as {@code expectStringFormat}. */
     private JsonFormatVisitorWrapper visitor(Consumer<String> type) {
         Class<?>[] kind = {JsonFormatVisitorWrapper.class};
-        return (JsonFormatVisitorWrapper) Proxy.newProxyInstance(kind[0].getClassLoader(), kind, (self, method, unused) -> {
-            if (method.getName().matches("expect(String|Integer|Number|Boolean|Array)Format")) {
-                type.accept(method.getName().replaceAll("expect|Format", "").toLowerCase(Locale.ROOT));
-            }
-            return method.getName().equals("getProvider") ? mappings.provider() : null;
-        });
+        return (JsonFormatVisitorWrapper) Proxy.newProxyInstance(
+                kind[0].getClassLoader(), kind, (self, method, unused) -> {
+                    if (method.getName().matches("expect(String|Integer|Number|Boolean|Array)Format")) {
+                        type.accept(
+                                method.getName().replaceAll("expect|Format", "").toLowerCase(Locale.ROOT));
+                    }
+                    return method.getName().equals("getProvider") ? mappings.provider() : null;
+                });
     }
 }

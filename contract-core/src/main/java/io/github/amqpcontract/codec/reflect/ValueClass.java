@@ -64,7 +64,7 @@ public interface ValueClass {
     /** Makes an instance as Kotlin's own code would, and throws with what its {@code init} block threw. */
     Object withContent(Object content) throws InvocationTargetException;
 
-    /** @param unboxed whether the property takes the bare value, and not an instance */
+    /** Reads an instance or, for a property that holds it unboxed, the bare value. */
     JsonDeserializer<?> reader(boolean unboxed);
 
     JsonSerializer<?> writer(boolean unboxed);

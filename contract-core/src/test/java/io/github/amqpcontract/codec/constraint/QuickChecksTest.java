@@ -80,12 +80,18 @@ class QuickChecksTest {
             @AssertFalse boolean e) {}
 
     private static final Map<Class<?>, DeclaredConstraints> CONSTRAINTS = Map.of(
-            Texts.class, new DeclaredConstraints(Texts.class),
-            Counted.class, new DeclaredConstraints(Counted.class),
- Wholes.class, new DeclaredConstraints(Wholes.class),
-            Reals.class, new DeclaredConstraints(Reals.class),
-            Decimals.class, new DeclaredConstraints(Decimals.class),
-            Containers.class, new DeclaredConstraints(Containers.class));
+            Texts.class,
+            new DeclaredConstraints(Texts.class),
+            Counted.class,
+            new DeclaredConstraints(Counted.class),
+            Wholes.class,
+            new DeclaredConstraints(Wholes.class),
+            Reals.class,
+            new DeclaredConstraints(Reals.class),
+            Decimals.class,
+            new DeclaredConstraints(Decimals.class),
+            Containers.class,
+            new DeclaredConstraints(Containers.class));
 
     @Example
     void commonConstraintsNeedNoValidator() {
@@ -99,7 +105,7 @@ class QuickChecksTest {
     @Property(seed = "1", tries = 500)
     void textThatPassesQuicklyPassesTheValidator(@ForAll("texts") String s) throws Exception {
         compare(new Texts(s, s, s, s, s), false);
- compare(new Counted(s + "😀"), true);
+        compare(new Counted(s + "😀"), true);
         compare(new Texts(s, s, s, s, s + "@a.b"), false);
         compare(new Texts(s, s, s, s, "a@" + s), false);
         compare(new Containers(List.of(s), Optional.of(s), Map.of(s, s), s.isEmpty(), s.isEmpty()), false);

@@ -22,7 +22,9 @@ final class ProtoChecks {
         }
 
         private static List<FieldDescriptor> ofKind(Descriptor type, JavaType kind) {
-            return type.getFields().stream().filter(field -> field.getJavaType() == kind).toList();
+            return type.getFields().stream()
+                    .filter(field -> field.getJavaType() == kind)
+                    .toList();
         }
     }
 

@@ -51,7 +51,8 @@ public final class Protobuf {
         return Schema.from(format);
     }
 
-    private static byte[] write(Message payload, Message prototype, ProtoChecks checks, Limits limits) throws IOException {
+    private static byte[] write(Message payload, Message prototype, ProtoChecks checks, Limits limits)
+            throws IOException {
         // One class, DynamicMessage, can hold a message of any type.
         if (!payload.getDescriptorForType().equals(prototype.getDescriptorForType())) {
             throw new IOException("it is a " + payload.getDescriptorForType().getFullName() + " and not a "
@@ -61,7 +62,8 @@ public final class Protobuf {
         return payload.toByteArray();
     }
 
-    private static Message read(Encoded message, Message prototype, ProtoChecks checks, Limits limits) throws IOException {
+    private static Message read(Encoded message, Message prototype, ProtoChecks checks, Limits limits)
+            throws IOException {
         // Text can parse as a message that has only unknown fields.
         String contentType = message.contentType().orElse("").toLowerCase(Locale.ROOT);
         if (contentType.contains("json")) {
