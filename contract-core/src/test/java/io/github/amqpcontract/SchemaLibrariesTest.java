@@ -9,6 +9,7 @@ import jakarta.validation.ValidatorFactory;
 import jakarta.validation.constraints.Positive;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
