@@ -42,7 +42,8 @@ public final class IndexedLetter {
         this.entry = store.add(
                 LetterText.of(met.shown()).getBytes(UTF_8),
                 ConsoleJson.MAPPER.writeValueAsBytes(LetterPage.LetterRow.of(id, met.shown(), deadLetterQueue)),
-                LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(DeadLetter.of(withoutBody))), met.real().raw().body());
+                LetterJson.MAPPER.writeValueAsBytes(LetterJson.write(DeadLetter.of(withoutBody))),
+                met.real().raw().body());
     }
 
     /** Higher than that of every letter that was indexed before it. */
@@ -98,6 +99,7 @@ public final class IndexedLetter {
             return Optional.empty();
         }
         Encoded withoutBody = LetterJson.read(LetterJson.MAPPER.readTree(json.get()));
-        return Optional.of(DeadLetter.of(withoutBody.toBuilder().body(body.get()).build()));
+        return Optional.of(
+                DeadLetter.of(withoutBody.toBuilder().body(body.get()).build()));
     }
 }

@@ -25,8 +25,9 @@ public final class LetterSchemas {
         this.topology = topology;
         this.masking = masking;
         for (Replacement each : Replacement.in(topology)) {
- each.oldConsumed().forEach(old -> successors.put(old.name(), each.queue().name()));
-}
+            each.oldConsumed()
+                    .forEach(old -> successors.put(old.name(), each.queue().name()));
+        }
     }
 
     /** The message with the exchange and the key that its producer gave it. */
@@ -54,8 +55,9 @@ public final class LetterSchemas {
     /** The queue that a letter is listed under: the one that it failed on, or whose partition or predecessor that is. */
     String queueOf(DeadLetter letter, String deadLetterQueue) {
         return letter.queue()
-                .map(failedOn ->
-                        topology.contractQueue(failedOn).map(Queue::name).orElse(successors.getOrDefault(failedOn, failedOn)))
+                .map(failedOn -> topology.contractQueue(failedOn)
+                        .map(Queue::name)
+                        .orElse(successors.getOrDefault(failedOn, failedOn)))
                 .orElse(deadLetterQueue);
     }
 
