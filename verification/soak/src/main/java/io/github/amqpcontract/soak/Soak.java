@@ -58,6 +58,12 @@ public final class Soak implements Callable<Integer> {
     int rounds = 2;
 
     @Option(
+            names = "--kills",
+            paramLabel = "N",
+            description = "With --migrate: kills migrate at only its first N steps in a round. Default: at all.")
+    int kills = Integer.MAX_VALUE;
+
+    @Option(
             names = "--database",
             paramLabel = "NAME",
             description = "With --outbox, --workflow or --migrate: postgresql, mysql or mariadb. Default: postgresql.")
@@ -150,7 +156,7 @@ public final class Soak implements Callable<Integer> {
     private SoakScenario scenario() {
         if (migrate) {
             return new MigrationScenario(
-                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 120 : rate, rounds);
+                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 120 : rate, rounds, kills);
         }
         if (workflow) {
             return new TripScenario(

@@ -13,23 +13,23 @@ import java.nio.file.Path;
 final class MigrateProcess {
     private MigrateProcess() {}
 
-    /** Arguments: the release, the broker's URI, the management URL, the folder of steps halted at, and whether to retire. */
+    /** Arguments: the release, the broker's URI, the management URL, the folder of steps halted at, whether to retire, and whether to halt. */
     public static void main(String[] arguments) {
         Path halts = Path.of(arguments[3]);
         Migration migration = Migration.of(
                         new Release(Integer.parseInt(arguments[0])).contract(),
                         Connections.builder().uri(arguments[1]).build(),
                         ManagementApi.at(arguments[2]))
-                .onProgress(line -> haltIfNew(line, halts));
+                .onProgress(line -> show(line, halts, Boolean.parseBoolean(arguments[5])));
         var result = (Boolean.parseBoolean(arguments[4]) ? migration.retire() : migration).run();
         System.err.println(result.isOk() ? "Done." : "Not done: " + result);
         System.exit(result.isOk() ? 0 : 1);
     }
 
-    private static void haltIfNew(String line, Path halts) {
+    private static void show(String line, Path halts, boolean mayHalt) {
         System.err.println(line);
         Path step = halts.resolve(line.substring(0, line.indexOf(' ')));
-        if (!Files.exists(step)) {
+        if (mayHalt && !Files.exists(step)) {
             try {
                 Files.createFile(step);
             } catch (IOException e) {

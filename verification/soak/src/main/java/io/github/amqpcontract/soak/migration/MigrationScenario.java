@@ -52,16 +52,18 @@ public final class MigrationScenario implements SoakScenario {
     private final SoakDatabase.RunningServer server;
     private final int rate;
     private final int rounds;
+    private final int kills;
     private final List<ChildProcess> workers = new ArrayList<>();
     private final List<ChildProcess> publishers = new ArrayList<>();
     private final List<Outage> outages = new ArrayList<>();
     private @Nullable Rollout rollout;
 
     /** Starts a private database server, which ends with this JVM at the latest. The rate is in items a second. */
-    public MigrationScenario(SoakDatabase database, int rate, int rounds) {
+    public MigrationScenario(SoakDatabase database, int rate, int rounds, int kills) {
         this.server = database.start();
         this.rate = rate;
         this.rounds = rounds;
+        this.kills = kills;
     }
 
     @Override
@@ -88,7 +90,7 @@ public final class MigrationScenario implements SoakScenario {
         String half = Integer.toString(rate / 2);
         publishers.add(environment.spawn("publisher", ItemPublisher.class, half, database));
         publishers.add(environment.spawn("other-team", ItemPublisher.class, half));
-        rollout = new Rollout(environment, management, workers, publishers.get(0), publishers.get(1));
+        rollout = new Rollout(environment, management, workers, publishers.get(0), publishers.get(1), kills);
     }
 
     @Override

@@ -34,6 +34,7 @@ final class Rollout {
     private final List<ChildProcess> workers;
     private final List<ChildProcess> service;
     private final ChildProcess otherTeam;
+    private final int mostKills;
     private final Deque<Action> actions = new ArrayDeque<>();
     private int rounds;
     private int kills;
@@ -44,7 +45,9 @@ final class Rollout {
             String management,
             List<ChildProcess> workers,
             ChildProcess ownPublisher,
-            ChildProcess otherTeam) {
+            ChildProcess otherTeam,
+            int mostKills) {
+        this.mostKills = mostKills;
         this.environment = environment;
         this.management = management;
         this.workers = workers;
@@ -146,7 +149,7 @@ final class Rollout {
                                         environment.directUri(),
                                         management,
                                         halts.toString(),
-                                        Boolean.toString(retires))))
+                                        Boolean.toString(retires), Boolean.toString(kills < (long) mostKills * rounds))))
                         .redirectError(Redirect.appendTo(log.toFile())));
         environment.await("migrate to end", PATIENCE, () -> !process.isAlive());
         List<String> lines = Files.readAllLines(log);
