@@ -43,7 +43,7 @@ public final class Fleet {
      */
     @CheckReturnValue
     public Result<List<Change>, ContractError> canDeploy(AsyncApi service) {
-        return Objects.requireNonNullElseGet(service, () -> AsyncApi.of(null))
+        return Objects.requireNonNullElseGet(service, () -> AsyncApi.of(AsyncApi.orBroken(null)))
                 .compared((document, topology) -> document.service()
                         .map(entry -> Result.<List<Finding>, ContractError>ok(
                                 DeployCheck.of(new DeployedService(document, entry), topology, deployed)))

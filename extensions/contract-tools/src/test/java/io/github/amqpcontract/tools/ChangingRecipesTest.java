@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Follows each recipe for a message in changing.md: every step passes diff, and its neighbours really read each other. */
+@SuppressWarnings("SameNameButDifferent") // each recipe has its own release of one record
 class ChangingRecipesTest {
     private static final Exchange CUSTOMERS = Exchange.topic("customers");
     private static final Queue CRM = Queue.quorum("crm").deadLetterQueue();
