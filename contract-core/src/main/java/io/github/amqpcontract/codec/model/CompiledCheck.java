@@ -14,7 +14,6 @@ import java.lang.reflect.AccessibleObject;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -92,7 +91,7 @@ public final class CompiledCheck {
                             1 + element.levels());
         }
         if (use.shape() instanceof ValueShape.Union union) {
-            Map<Class<?>, Test> cases = new IdentityHashMap<>();
+            IdentityHashMap<Class<?>, Test> cases = new IdentityHashMap<>();
             union.cases().forEach((type, member) -> cases.put(type, test(member.content(), open)));
             Test unknown = new Test(value -> false, 0);
             return cases.containsValue(null) || union.open()
