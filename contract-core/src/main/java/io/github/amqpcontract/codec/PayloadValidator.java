@@ -279,9 +279,9 @@ final class PayloadValidator {
     }
 
     /** Puts a step before the path of each issue that was found after this many. */
-    private void under(String step, int before) {
+    private void under(String parent, int before) {
         issues.subList(before, found)
-                .replaceAll(issue -> Issue.of(IssueText.join(step, issue.path()), issue.message()));
+                .replaceAll(issue -> Issue.of(IssueText.join(/* path= */ parent, issue.path()), issue.message()));
     }
 
     /** Whether the value is of the type; reports it if not. */
