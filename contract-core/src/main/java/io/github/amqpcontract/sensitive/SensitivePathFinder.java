@@ -64,12 +64,13 @@ public final class SensitivePathFinder {
     }
 
     private static SensitivePaths ofType(Schema<?> schema) {
-        if (schema.format().isPresent()) {
+        TypeUse root = SchemaInternals.model(schema).map(TypeModel::root).orElse(null);
+        // It has another format, or a problem.
+        if (root == null) {
             boolean marked = schema.type() != null && SensitiveMarks.areWithin(schema.type(), new HashSet<>());
             return marked ? SensitivePaths.of(List.of(BODY)) : SensitivePaths.NONE;
         }
-        TypeUse root = SchemaInternals.model(schema).map(TypeModel::root).orElse(null);
-        if (root == null || !holdsMarks(root)) {
+        if (!holdsMarks(root)) {
             return SensitivePaths.NONE;
         }
         DeserializationConfig reading = schema.mapper().getDeserializationConfig();
