@@ -152,7 +152,10 @@ public final class WorkflowRunner<S> implements AutoCloseable {
         return parts.counts().get(event);
     }
 
-    /** {@code RECOVERING} while the database fails its timeouts. Its handlers show in their worker's health. */
+    /**
+     * {@code RECOVERING} while the database fails its timeouts, and {@code DEGRADED} while no dispatcher takes the outbox's
+     * messages. Its handlers show in their worker's health.
+     */
     public Health health() {
         return running.map(now -> now.timeouts().health()).orElseGet(() -> Health.of(Health.State.CLOSED, null));
     }

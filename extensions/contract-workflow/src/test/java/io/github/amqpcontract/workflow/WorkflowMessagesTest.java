@@ -14,7 +14,6 @@ import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.jdbc.Inbox;
@@ -210,21 +209,6 @@ class WorkflowMessagesTest extends StoredWorkflowTest {
         assertThat(runner.find("P-1").getOrThrow()).contains(new Paying("P-1", 0));
         assertThat(tasks()).containsExactly("pay P-1");
         assertThat(runner.count(WorkflowEvent.FAILED)).isEqualTo(3);
-    }
-
-    @Test
-    void twoWorkflowsThatReadOneStreamEachGetEveryMessage() {
-        Command<Paid> log =
-                Command.of(Queue.stream("log").retry(Retry.immediateRequeue()).deadLetterQueue(), Paid.class);
-        Delivery<Paid> delivery = Delivery.of(log, new Paid("P-1")).getOrThrow();
-
-        for (String name : List.of("one", "other")) {
-            WorkflowRunner<Shipment> runner = run(
-                    Workflow.of(name, Shipment.class).key(log, Paid::parcel).start(log, paid -> Step.end(new Done())));
-            attempt(runner, log, delivery).getOrThrow();
-
-            assertThat(runner.find("P-1").getOrThrow()).isPresent();
-        }
     }
 
     @Test

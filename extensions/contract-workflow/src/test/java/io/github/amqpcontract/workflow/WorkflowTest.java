@@ -15,8 +15,12 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.ContractError;
+import io.github.amqpcontract.Event;
+import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Header;
 import io.github.amqpcontract.Queue;
+import io.github.amqpcontract.Retry;
+import io.github.amqpcontract.Source;
 import io.github.amqpcontract.workflow.ParcelDesk.Booked;
 import io.github.amqpcontract.workflow.ParcelDesk.Done;
 import io.github.amqpcontract.workflow.ParcelDesk.Failed;
@@ -98,6 +102,23 @@ class WorkflowTest {
                         .start()
                         .toString())
                 .contains("Err", "\"once\" has no retries", "keepEnded");
+    }
+
+    @Test
+    void aQueueThatRepeatsOldMessagesOrMissesSomeIsRefused() {
+        Command<Paid> log =
+                Command.of(Queue.stream("log").retry(Retry.ttlBackoff()).deadLetterQueue(), Paid.class);
+        Source<Paid> own = Event.of(Exchange.topic("bank"), "paid", Paid.class)
+                .consumedBy(Queue.perInstance("own").retry(Retry.ttlBackoff()));
+
+        assertThat(problemsOf(shipping().key(log, Paid::parcel).ignore(Paying.class, log)))
+                .singleElement()
+                .asString()
+                .contains("log", "is a stream");
+        assertThat(problemsOf(shipping().key(own, Paid::parcel).ignore(Paying.class, own)))
+                .singleElement()
+                .asString()
+                .contains("own", "misses");
     }
 
     @Test

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,31 @@ class WorkflowTimeoutsTest extends StoredWorkflowTest {
         pass(ofMinutes(1));
 
         eventually(() -> assertThat(runner.find("P-1").getOrThrow()).contains(new Failed()));
+    }
+
+    @Test
+    void aTimeoutFiresWhileMessagesKeepItsInstanceLocked() throws Exception {
+        WorkflowRunner<Shipment> runner = run(shipping(transition -> LockSupport.parkNanos(5_000_000)));
+        runner.close();
+        deliver(runner, BOOKED, new Booked("P-1", ZERO));
+        AtomicBoolean over = new AtomicBoolean();
+        var senders = IntStream.range(0, 6)
+                .mapToObj(thread -> aside(() -> Stream.generate(() -> attempt(runner, WEIGHED, new Weighed("P-1", 1)))
+                        .anyMatch(outcome -> over.get())))
+                .toList();
+
+        try {
+            eventually(() -> assertThat(runner.count(WorkflowEvent.STEPPED)).isGreaterThan(10));
+            runner.start().getOrThrow();
+            eventually(() -> assertThat(runner.find("P-1").getOrThrow()).contains(new Failed()));
+        } finally {
+            over.set(true);
+            for (var sender : senders) {
+                sender.get();
+            }
+        }
+
+        assertThat(tasks()).containsExactly("pay P-1", "release P-1");
     }
 
     @Test

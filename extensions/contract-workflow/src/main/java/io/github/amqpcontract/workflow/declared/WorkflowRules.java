@@ -45,7 +45,13 @@ public final class WorkflowRules {
         if (table.all(Kind.START, source).count() + (table.ignoresUnknown(source) ? 1 : 0) > 1) {
             problems.add(source + " has more than one start() or ignoreUnknown(). Keep one of them.");
         }
-        if (source.queue().retry().maxRetries() == 0) {
+        if (source.queue().isStream()) {
+            problems.add(source.queue() + " is a stream. One early message would hold up all instances, and a worker"
+                    + " that reads it anew would repeat the steps that the inbox has forgotten. Use Queue.quorum().");
+        } else if (source.queue().isPerInstance()) {
+            problems.add(source.queue() + " misses messages while no worker runs, so instances would wait for them in"
+                    + " vain. Use Queue.quorum().");
+        } else if (source.queue().retry().maxRetries() == 0) {
             problems.add(
                     source.queue() + " has no retries, so a message that overtook another would be dead-lettered at"
                             + " once. Give the queue retry(Retry.ttlBackoff()).");

@@ -2,7 +2,6 @@ package io.github.amqpcontract.workflow.run;
 
 import io.github.amqpcontract.Key;
 import io.github.amqpcontract.Result;
-import io.github.amqpcontract.Route;
 import io.github.amqpcontract.Source;
 import io.github.amqpcontract.jdbc.Inbox;
 import io.github.amqpcontract.jdbc.sql.SqlSession;
@@ -42,8 +41,7 @@ public final class MessageSteps<S, T> implements Handler<T> {
         this.source = source;
         this.keyOf = keyOf;
         this.starts = parts.table().start(source).isPresent();
-        this.once = (source.queue().isStream() ? inbox.sourceName(readerName()) : inbox)
-                .once((delivery, connection) -> new Attempt(delivery, connection).run());
+        this.once = inbox.once((delivery, connection) -> new Attempt(delivery, connection).run());
     }
 
     @Override
@@ -55,17 +53,6 @@ public final class MessageSteps<S, T> implements Handler<T> {
             parts.committed();
         }
         return outcome;
-    }
-
-    /** Every reader of a stream gets each message, and must not take another reader's records for its own. */
-    private String readerName() {
-        Route<T> route = source.route();
-        return StoredText.digest(String.join(
-                "\0",
-                parts.workflow().name(),
-                source.queue().name(),
-                route.exchange().name(),
-                route.routingKey()));
     }
 
     /** One transaction's work on one message. */
@@ -126,7 +113,7 @@ public final class MessageSteps<S, T> implements Handler<T> {
             }
             parts.counts().add(WorkflowEvent.EARLY);
             return Handler.retry(parts.workflow() + " has no instance for this " + Clause.nameOf(source)
-                    + ". It has not started, or it ended too long ago");
+                            + ". It has not started, or it ended too long ago");
         }
 
         private Result<Void, HandlerError> inState(String key, S state, boolean ended) throws SQLException {

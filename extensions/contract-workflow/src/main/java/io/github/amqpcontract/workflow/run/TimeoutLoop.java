@@ -5,7 +5,7 @@ import io.github.amqpcontract.jdbc.sql.StoredText;
 import io.github.amqpcontract.jdbc.sql.TaskSchedule;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -35,6 +35,8 @@ public final class TimeoutLoop {
     private final TimeoutSteps<?> steps;
     private final Duration pollInterval;
     private final TaskSchedule pruning;
+    private final TaskSchedule outboxLooks = new TaskSchedule(DispatcherWatch.PATIENCE);
+    private final DispatcherWatch dispatchers;
     private final Thread looking;
     private final ExecutorService firing;
     private final Semaphore freeThreads = new Semaphore(FIRED_AT_ONCE);
@@ -47,6 +49,9 @@ public final class TimeoutLoop {
     /** What last failed, until a timeout is dealt with or none is due. */
     private final AtomicReference<@Nullable Throwable> trouble = new AtomicReference<>();
 
+    /** The revisions of the instances that were due at the last look. Only for the looking thread. */
+    private Map<String, Long> dueBefore = Map.of();
+
     private volatile boolean stopping;
 
     public TimeoutLoop(RunnerParts<?> parts, DataSource dataSource, Duration pollInterval, Duration keepEnded) {
@@ -54,6 +59,7 @@ public final class TimeoutLoop {
         this.steps = new TimeoutSteps<>(parts, dataSource);
         this.pollInterval = pollInterval;
         this.pruning = new TaskSchedule(keepEnded);
+        this.dispatchers = new DispatcherWatch(parts.workflow());
         this.looking = new Thread(this::run, "amqp-workflow-timeouts");
         this.firing = Executors.newCachedThreadPool(task -> {
             Thread thread = new Thread(task, "amqp-workflow-timeout");
@@ -78,7 +84,7 @@ public final class TimeoutLoop {
             return Health.of(Health.State.CLOSED, null);
         }
         return failure == null
-                ? Health.of(Health.State.RUNNING, null)
+                ? dispatchers.health()
                 : Health.of(Health.State.RECOVERING, "the database failed: " + StoredText.line(failure));
     }
 
@@ -113,14 +119,20 @@ public final class TimeoutLoop {
     /** True if there may be more to do at once. */
     private boolean tryRound() throws InterruptedException {
         try {
-            List<String> due = steps.transact(sql -> parts.rows().due(sql, READ_AT_ONCE));
+            Map<String, Long> due = steps.transact(sql -> parts.rows().due(sql, READ_AT_ONCE));
             if (due.isEmpty()) {
                 trouble.set(null);
             }
-            for (String key : due) {
-                if (!beingFired.contains(key) && !fireInBackground(key)) {
+            for (Map.Entry<String, Long> row : due.entrySet()) {
+                // While messages queue for an instance's lock it is never free, so the timeout has to queue with them.
+                boolean busy = !row.getValue().equals(dueBefore.getOrDefault(row.getKey(), row.getValue()));
+                if (!beingFired.contains(row.getKey()) && !fireInBackground(row.getKey(), busy)) {
                     return false;
                 }
+            }
+            dueBefore = due;
+            if (outboxLooks.take()) {
+                var unused = steps.transact(dispatchers::look);
             }
             boolean moreToPrune =
                     pruning.take() && steps.transact(sql -> parts.rows().prune(sql, READ_AT_ONCE)) == READ_AT_ONCE;
@@ -135,12 +147,12 @@ public final class TimeoutLoop {
     }
 
     /** Waits for a free thread. False if the loop is stopping. */
-    private boolean fireInBackground(String key) throws InterruptedException {
+    private boolean fireInBackground(String key, boolean waits) throws InterruptedException {
         while (!stopping) {
             if (freeThreads.tryAcquire(AFTER_FAILURE.toNanos(), TimeUnit.NANOSECONDS)) {
                 beingFired.add(key);
                 try {
-                    firing.execute(() -> fire(key));
+                    firing.execute(() -> fire(key, waits));
                 } catch (RuntimeException | Error noThread) {
                     release(key);
                     throw noThread;
@@ -151,9 +163,9 @@ public final class TimeoutLoop {
         return false;
     }
 
-    private void fire(String key) {
+    private void fire(String key, boolean waits) {
         try {
-            if (steps.fire(key)) {
+            if (steps.fire(key, waits)) {
                 progress.set(true);
                 trouble.set(null);
             }

@@ -47,13 +47,14 @@ final class TimeoutSteps<S> {
     /**
      * Takes the timeout's step, or puts it off if that fails. False if it is not due any more, or someone else has the instance.
      *
+     * @param waits whether to wait for an instance that someone else has
      * @throws SQLException if the database is at fault, and the timeout is still due
      */
-    boolean fire(String key) throws SQLException {
+    boolean fire(String key, boolean waits) throws SQLException {
         StoredInstance stored;
         Result<Step<S>, String> taken;
         try (Transaction transaction = begin()) {
-            Optional<StoredInstance> due = parts.rows().lockIfDue(transaction.sql(), key);
+            Optional<StoredInstance> due = parts.rows().lockIfDue(transaction.sql(), key, waits);
             if (due.isEmpty()) {
                 return false;
             }

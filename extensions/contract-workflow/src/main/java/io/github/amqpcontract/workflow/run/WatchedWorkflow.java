@@ -20,7 +20,7 @@ public record WatchedWorkflow(RunnerParts<?> parts, DataSource source, TimeoutLo
         Outlook outlook = Transaction.run(source, sql -> {
             Duration next = parts.rows().untilNextTimeout(sql).orElse(null);
             return new Outlook(
-                    parts.rows().due(sql, KEYS_SHOWN).stream()
+                    parts.rows().due(sql, KEYS_SHOWN).keySet().stream()
                             .map(key -> parts.workflow() + ": the timeout of " + StoredText.line(key) + " is due")
                             .toList(),
                     next);

@@ -9,8 +9,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The statements on one workflow's rows. Whoever changes a row holds its lock from before reading it, so steps take turns
@@ -51,9 +54,10 @@ public final class InstanceRows {
         return found;
     }
 
-    /** Locks a row if its timeout is still due and nobody else has it. */
-    public Optional<StoredInstance> lockIfDue(SqlSession sql, String key) throws SQLException {
-        return select(sql, key, " AND NOT ended AND due_at <= " + sql.dialect().now() + " FOR UPDATE SKIP LOCKED");
+    /** Locks a row if its timeout is still due. One that someone else has is waited for, or else left out. */
+    public Optional<StoredInstance> lockIfDue(SqlSession sql, String key, boolean waits) throws SQLException {
+        String locking = waits ? " FOR UPDATE" : " FOR UPDATE SKIP LOCKED";
+        return select(sql, key, " AND NOT ended AND due_at <= " + sql.dialect().now() + locking);
     }
 
     /** Changes a row that this transaction has locked. */
@@ -99,14 +103,14 @@ public final class InstanceRows {
                 revision);
     }
 
-    /** The keys whose timeouts are due, the longest due first. */
-    public List<String> due(SqlSession sql, int limit) throws SQLException {
+    /** The keys whose timeouts are due, the longest due first, each with its row's revision. */
+    public Map<String, Long> due(SqlSession sql, int limit) throws SQLException {
         return due(sql, false, limit, "");
     }
 
     /** Deletes some of the ended instances that have been kept long enough, and gives their number. Waits for nobody. */
     public int prune(SqlSession sql, int limit) throws SQLException {
-        List<String> keys = due(sql, true, limit, " FOR UPDATE SKIP LOCKED");
+        Set<String> keys = due(sql, true, limit, " FOR UPDATE SKIP LOCKED").keySet();
         sql.updateEach(
                 "DELETE FROM " + TABLE + ONE,
                 keys.stream()
@@ -143,12 +147,16 @@ public final class InstanceRows {
                 + dialect.indexOrder("ended, workflow", "due_at") + " LIMIT " + limit;
     }
 
-    private List<String> due(SqlSession sql, boolean ended, int limit, String locking) throws SQLException {
+    private Map<String, Long> due(SqlSession sql, boolean ended, int limit, String locking) throws SQLException {
         SqlDialect dialect = sql.dialect();
-        return sql.query(
-                "SELECT instance_key" + byDueTime(dialect, ended, "<=", limit) + locking,
-                row -> StoredText.unescape(dialect.text(row, "instance_key")),
-                workflow);
+        Map<String, Long> revisions = new LinkedHashMap<>();
+        sql.query(
+                        "SELECT instance_key, revision" + byDueTime(dialect, ended, "<=", limit) + locking,
+                        row -> Map.entry(
+                                StoredText.unescape(dialect.text(row, "instance_key")), row.getLong("revision")),
+                        workflow)
+                .forEach(row -> revisions.put(row.getKey(), row.getValue()));
+        return revisions;
     }
 
     private Optional<StoredInstance> select(SqlSession sql, String key, String rest) throws SQLException {
