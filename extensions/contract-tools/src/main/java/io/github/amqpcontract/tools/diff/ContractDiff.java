@@ -24,6 +24,9 @@ public final class ContractDiff {
     /** A queue that replaces one of the old contract's has that one's name here, since it goes on using it until migrate has run. */
     private final List<RouteEntry> currentRoutes;
 
+    private final Map<BrokerAddress, List<RouteEntry>> currentByAddress;
+    private final Set<BrokerAddress> taken;
+
     private ContractDiff(ExportedDocument old, ExportedDocument current) {
         this.old = old;
         this.current = current;
@@ -35,6 +38,8 @@ public final class ContractDiff {
                                 .filter(consumed::contains)
                                 .orElse(queue)))
                 .toList();
+        this.currentByAddress = currentRoutes.stream().collect(Collectors.groupingBy(BrokerAddress::of));
+        this.taken = old.manifest().routes().stream().map(BrokerAddress::of).collect(Collectors.toSet());
     }
 
     /** For a release that no longer runs: only whether its messages and its workflows' instances are still read. */
@@ -73,18 +78,14 @@ public final class ContractDiff {
 
     /** Names only break ties, and tell a route that moved from one that went. */
     private Optional<RouteEntry> successor(RouteEntry was) {
-        List<RouteEntry> routes =
-                currentRoutes.stream().filter(now -> now.isRpc() == was.isRpc()).toList();
-        Set<BrokerAddress> taken =
-                old.manifest().routes().stream().map(BrokerAddress::of).collect(Collectors.toSet());
         Comparator<RouteEntry> likeness = Comparator.comparing(
                         (RouteEntry now) -> !messages(was, now).isEmpty())
                 .thenComparing(now -> !now.id().equals(was.id()));
-        return routes.stream()
-                .filter(now -> BrokerAddress.of(now).equals(BrokerAddress.of(was)))
+        return currentByAddress.getOrDefault(BrokerAddress.of(was), List.of()).stream()
+                .filter(now -> now.isRpc() == was.isRpc())
                 .min(likeness)
-                .or(() -> routes.stream()
-                        .filter(now -> !taken.contains(BrokerAddress.of(now)))
+                .or(() -> currentRoutes.stream()
+                        .filter(now -> now.isRpc() == was.isRpc() && !taken.contains(BrokerAddress.of(now)))
                         .filter(now ->
                                 now.id().equals(was.id()) || now.message().equals(was.message()))
                         .min(Comparator.comparing(now -> !now.id().equals(was.id()))));

@@ -30,8 +30,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +56,20 @@ public final class AsyncApiExporter {
     private final UniqueIds operationIds = new UniqueIds();
     private final Map<String, String> queueChannels = new HashMap<>();
 
+    private final Map<Route<?>, List<Source<?>>> sourcesByRoute = new HashMap<>();
+    private final Map<Route<?>, List<Source<?>>> sourcesByCase = new HashMap<>();
     private final Map<Route<?>, String> uniqueNames = new HashMap<>();
 
     private AsyncApiExporter(Topology topology) {
         this.topology = topology;
+        for (Source<?> source : sortedSources()) {
+            sourcesByRoute
+                    .computeIfAbsent(source.route(), route -> new ArrayList<>())
+                    .add(source);
+            for (Route<?> each : Set.copyOf(topology.casesOf(source))) {
+                sourcesByCase.computeIfAbsent(each, route -> new ArrayList<>()).add(source);
+            }
+        }
         this.messages = new MessageComponents(topology.isCompatibleWithSpringAmqp());
     }
 
@@ -169,9 +179,7 @@ public final class AsyncApiExporter {
                 channels.get(channel).path("parameters").findValuesAsText("location"),
                 message,
                 rpc.map(found -> replies(found, uses)).orElse(Map.of()),
-                Stream.concat(
-                                sources.stream(),
-                                subscriptions(source -> topology.casesOf(source).contains(route)).stream())
+                Stream.concat(sources.stream(), sourcesByCase.getOrDefault(route, List.of()).stream())
                         .map(source -> new Receiver(
                                 source.queue().name(),
                                 source.bindings().stream().map(BindingEntry::of).toList()))
@@ -179,14 +187,11 @@ public final class AsyncApiExporter {
     }
 
     private List<Source<?>> sources(Route<?> route) {
-        return route instanceof Command<?> command
-                ? List.of(command)
-                : subscriptions(source -> source.route().equals(route));
+        return route instanceof Command<?> command ? List.of(command) : sourcesByRoute.getOrDefault(route, List.of());
     }
 
-    private List<Source<?>> subscriptions(Predicate<Source<?>> wanted) {
+    private List<Source<?>> sortedSources() {
         return topology.sources().stream()
-                .filter(wanted)
                 .sorted(Comparator.<Source<?>, String>comparing(
                                 source -> source.queue().name())
                         .thenComparing(source -> source.bindings().toString()))

@@ -11,6 +11,8 @@ import io.github.amqpcontract.tools.input.DocumentParser;
 import io.github.amqpcontract.tools.input.JsonNodes;
 import io.github.amqpcontract.tools.input.UnreadableDocument;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +30,8 @@ public record ExportedDocument(
         Neighbours neighbours,
         FlowEntries flow,
         Map<String, ReplacedEntry> replaces,
-        Optional<ServiceEntry> service) {
+        Optional<ServiceEntry> service,
+        Map<String, List<JsonNode>> channelsByPattern) {
     private static final int MAX_BYTES = 32 << 20;
 
     static final String DEFAULT_CONTENT_TYPE = "application/json";
@@ -65,7 +68,8 @@ public record ExportedDocument(
                     section(root, Neighbours.KEY, Neighbours.class).orElse(Neighbours.NONE),
                     section(root, FlowEntries.KEY, FlowEntries.class).orElse(FlowEntries.NONE),
                     replaces(root),
-                    section(root, ServiceEntry.KEY, ServiceEntry.class));
+                    section(root, ServiceEntry.KEY, ServiceEntry.class),
+                    channelsByPattern(root));
             document.requireWhole();
             return Result.ok(document);
         } catch (UnreadableDocument broken) {
@@ -169,15 +173,22 @@ public record ExportedDocument(
                 .replaceFirst("^\\$message\\.\\w+#/", "");
     }
 
+    private static Map<String, List<JsonNode>> channelsByPattern(JsonNode root) {
+        Map<String, List<JsonNode>> channels = new HashMap<>();
+        for (JsonNode channel : root.path("channels")) {
+            String pattern = AsyncApiExporter.PLACEHOLDER
+                    .matcher(channel.path("address").asText())
+                    .replaceAll("*");
+            channels.computeIfAbsent(pattern, unused -> new ArrayList<>()).add(channel);
+        }
+        return channels;
+    }
+
     /** The AsyncAPI parameters of a route's placeholders, by name, in the order of its key. */
     public List<Map.Entry<String, JsonNode>> parameters(RouteEntry route) {
-        for (JsonNode channel : root.path("channels")) {
+        for (JsonNode channel : channelsByPattern.getOrDefault(route.pattern(), List.of())) {
             String address = channel.path("address").asText();
-            if (channel.path("messages").has(route.message())
-                    && AsyncApiExporter.PLACEHOLDER
-                            .matcher(address)
-                            .replaceAll("*")
-                            .equals(route.pattern())) {
+            if (channel.path("messages").has(route.message())) {
                 return AsyncApiExporter.PLACEHOLDER
                         .matcher(address)
                         .results()
