@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * validator would accept the value. False only means that it must be asked, so a check may err on that side.
  */
 final class QuickChecks {
-    private static final Predicate<Object> ANYTHING = value -> true;
+    static final Predicate<Object> ANYTHING = value -> true;
 
     private static final Set<Class<?>> WHOLE = Set.of(Byte.class, Short.class, Integer.class, Long.class);
     private static final java.util.regex.Pattern PLAIN_EMAIL =

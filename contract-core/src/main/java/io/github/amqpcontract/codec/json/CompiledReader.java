@@ -31,6 +31,7 @@ final class CompiledReader {
      * @param plain the type of a value whose reader would only ask the parser for it; else {@code Object}
      */
     private record Step(FieldTable table, Entry entry, SerializedString name, Class<?> plain, boolean needed) {
+        @SuppressWarnings("UnusedMethod") // a method handle calls it
         @Nullable
         Object read(MessageParser json) throws IOException {
             if (!json.claim(name)) {

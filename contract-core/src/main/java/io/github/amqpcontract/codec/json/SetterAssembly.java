@@ -126,6 +126,7 @@ record SetterAssembly(
         return build == null || returned == null ? bean : returned;
     }
 
+    @SuppressWarnings("DoNotCallSuggester") // it is the handler of a method handle
     Object refuse(Entry entry, Throwable thrown) throws JsonMappingException {
         throw table.at(entry, ClassUtil.getRootCause(thrown));
     }
