@@ -14,9 +14,11 @@ import io.github.amqpcontract.client.connection.QueueCount.State;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -36,6 +38,8 @@ public final class QueueCounter implements AutoCloseable {
     private record Fetch(CompletableFuture<QueueCount> answer, Deadline stale) {}
 
     private static final Duration PATIENCE = Duration.ofMillis(500);
+    private static final Duration BEFORE_MOVING_ON = Duration.ofSeconds(1);
+    private static final Duration GLANCE = Duration.ofMillis(20);
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
     /** A fetch writes to the queue's log on disk, so a queue that stays empty is not asked each time. */
@@ -48,6 +52,7 @@ public final class QueueCounter implements AutoCloseable {
 
     private final Connections connections;
     private final Map<String, Fetch> fetches = new HashMap<>();
+    private final Map<String, CompletableFuture<QueueCount>> unanswered = new HashMap<>();
     private @Nullable PlainChannel asking;
     private @Nullable PlainChannel fetching;
 
@@ -94,12 +99,47 @@ public final class QueueCounter implements AutoCloseable {
         return count;
     }
 
+    /** The broker holds a question about a classic queue whose node is down, so that one gets its channel to itself. */
     private QueueCount ask(String queue) throws IOException {
+        CompletableFuture<QueueCount> held = unanswered.remove(queue);
+        CompletableFuture<QueueCount> answer = held == null ? askInBackground(queue) : held;
         try {
-            return ask(channel(), queue);
-        } catch (IOException | ShutdownSignalException failure) {
-            return refusal(FailureCauses.channelClose(failure).orElseThrow(() -> lost(failure)));
+            return answer.get((held == null ? BEFORE_MOVING_ON : GLANCE).toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException late) {
+            unanswered.put(queue, answer);
+            if (held == null) {
+                PlainChannel taken = Objects.requireNonNull(asking);
+                asking = null;
+                var unused = answer.whenCompleteAsync((count, failure) -> taken.close(), Threads.BACKGROUND);
+                channel();
+            }
+            return SLOW;
+        } catch (ExecutionException failed) {
+            Exception failure = failed.getCause() instanceof UncheckedIOException io ? Objects.requireNonNull(io.getCause()) : failed;
+            Optional<AMQP.Channel.Close> close = FailureCauses.channelClose(failure);
+            return held != null && close.isEmpty() ? SLOW : refusal(close.orElseThrow(() -> lost(failure)));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
         }
+    }
+
+    private CompletableFuture<QueueCount> askInBackground(String queue) throws IOException {
+        Channel channel;
+        try {
+            channel = channel();
+        } catch (IOException | ShutdownSignalException failure) {
+            throw lost(failure);
+        }
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return ask(channel, queue);
+                    } catch (IOException failure) {
+                        throw new UncheckedIOException(failure);
+                    }
+                },
+                Threads.BACKGROUND);
     }
 
     private static QueueCount ask(Channel channel, String queue) throws IOException {
@@ -227,5 +267,6 @@ public final class QueueCounter implements AutoCloseable {
         asking = null;
         fetching = null;
         fetches.clear();
+        unanswered.clear();
     }
 }
