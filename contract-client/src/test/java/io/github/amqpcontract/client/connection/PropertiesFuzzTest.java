@@ -172,7 +172,7 @@ class PropertiesFuzzTest {
                 shortText(),
                 shortText(),
                 shortText(),
-                random.nextBoolean() ? null : new Date(whole()),
+                random.nextBoolean() ? null : Date.from(Instant.ofEpochMilli(whole())),
                 shortText(),
                 shortText(),
                 shortText(),
@@ -199,8 +199,8 @@ class PropertiesFuzzTest {
             case 4 -> (int) whole();
             case 5, 6 -> whole();
             case 7 -> pick(List.of(0.5, -0.0, 1e300, Double.NaN, Double.NEGATIVE_INFINITY, 3f, Float.NaN));
-            case 8 -> BigDecimal.valueOf((int) whole(), random.nextInt(256));
-            case 9 -> new Date(whole());
+            case 8 -> BigDecimal.valueOf(whole() >> 32, random.nextInt(256));
+            case 9 -> Date.from(Instant.ofEpochMilli(whole()));
             case 10 -> random.nextBoolean() ? bytes() : LongStringHelper.asLongString(bytes());
             case 11 -> random.nextInt(30) == 0 ? "y".repeat(40_000) : pick(TEXTS);
             case 15 ->
