@@ -37,7 +37,8 @@ class ModuleDependenciesTest {
             Map.entry("cli", Set.of("core", "client", "tools", "dlq", "migrate", "console")));
 
     /** Our own tools and the outbox, which read and write the same stored formats as the library. */
-    private static final Set<String> MAY_SHARE_INTERNALS = Set.of("kotlin", "tools", "dlq", "migrate", "cli", "console", "jdbc", "workflow");
+    private static final Set<String> MAY_SHARE_INTERNALS =
+            Set.of("kotlin", "tools", "dlq", "migrate", "cli", "console", "jdbc", "workflow");
 
     /** The one internal package that an extension of the public API may use, because two of them must agree. */
     private static final Map<String, String> SHARED = Map.of(

@@ -156,7 +156,10 @@ public final class Soak implements Callable<Integer> {
     private SoakScenario scenario() {
         if (migrate) {
             return new MigrationScenario(
-                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL), rate == null ? 120 : rate, rounds, kills);
+                    Objects.requireNonNullElse(database, SoakDatabase.POSTGRESQL),
+                    rate == null ? 120 : rate,
+                    rounds,
+                    kills);
         }
         if (workflow) {
             return new TripScenario(

@@ -21,8 +21,9 @@ final class DispatcherWatch {
     static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(DispatcherWatch.class);
-    private static final String UNSENT = "no dispatcher has taken a message that has been in the outbox for over "
-            + PATIENCE.toSeconds() + " s. If none runs on this database, start Outbox.of(dataSource).dispatcher(client)";
+    private static final String UNSENT =
+            "no dispatcher has taken a message that has been in the outbox for over " + PATIENCE.toSeconds()
+                    + " s. If none runs on this database, start Outbox.of(dataSource).dispatcher(client)";
 
     private final Workflow<?> workflow;
     private @Nullable CandidateRow watched;

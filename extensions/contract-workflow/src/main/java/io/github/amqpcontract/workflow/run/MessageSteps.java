@@ -113,7 +113,7 @@ public final class MessageSteps<S, T> implements Handler<T> {
             }
             parts.counts().add(WorkflowEvent.EARLY);
             return Handler.retry(parts.workflow() + " has no instance for this " + Clause.nameOf(source)
-                            + ". It has not started, or it ended too long ago");
+                    + ". It has not started, or it ended too long ago");
         }
 
         private Result<Void, HandlerError> inState(String key, S state, boolean ended) throws SQLException {

@@ -149,7 +149,8 @@ final class Rollout {
                                         environment.directUri(),
                                         management,
                                         halts.toString(),
-                                        Boolean.toString(retires), Boolean.toString(kills < (long) mostKills * rounds))))
+                                        Boolean.toString(retires),
+                                        Boolean.toString(kills < (long) mostKills * rounds))))
                         .redirectError(Redirect.appendTo(log.toFile())));
         environment.await("migrate to end", PATIENCE, () -> !process.isAlive());
         List<String> lines = Files.readAllLines(log);
