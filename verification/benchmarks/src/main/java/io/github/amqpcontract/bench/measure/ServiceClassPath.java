@@ -2,12 +2,14 @@ package io.github.amqpcontract.bench.measure;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** The class path that a small service would have: only its own libraries, each as a jar. Closing deletes the jars that it made. */
@@ -15,14 +17,19 @@ public final class ServiceClassPath implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("amqp-bench-");
     private final List<String> entries = new ArrayList<>();
 
-    /** Takes the entries of this JVM's class path in which the expression finds a match. */
-    public ServiceClassPath(String libraries) throws IOException {
-        Pattern wanted = Pattern.compile(libraries);
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (wanted.matcher(entry).find() && Files.exists(Path.of(entry))) {
-                entries.add(Files.isDirectory(Path.of(entry)) ? pack(entry) : entry);
-            }
+    /**
+     * @param libraries finds a match in the path of each jar to take from this JVM's class path
+     * @param modules a class from each of this project's modules to take
+     */
+    public ServiceClassPath(String libraries, List<Class<?>> modules) throws IOException, URISyntaxException {
+        for (Class<?> module : modules) {
+            Path place = Path.of(module.getProtectionDomain().getCodeSource().getLocation().toURI());
+            entries.add(Files.isDirectory(place) ? pack(place.toString()) : place.toString());
         }
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> entry.endsWith(".jar"))
+                .filter(Pattern.compile(libraries).asPredicate())
+                .forEach(entries::add);
     }
 
     private String pack(String classes) throws IOException {

@@ -17,6 +17,7 @@ import io.github.amqpcontract.bench.peers.FirstMessage;
 import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.worker.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +29,9 @@ public final class StartupSection {
     private static final int MANY = 300;
 
     // The libraries of each service.
-    private static final String AMQP_CLIENT = "benchmarks|amqp-client|netty|slf4j|jackson-annotations";
+    private static final String AMQP_CLIENT = "amqp-client|netty|slf4j|jackson-annotations";
     private static final String PLAIN = AMQP_CLIENT + "|fasterxml";
-    private static final String OURS = PLAIN + "|contract-(core|client|worker)|vavr|hibernate|jakarta|jboss|embed-el";
+    private static final String OURS = PLAIN + "|vavr|hibernate|jakarta|jboss|embed-el";
     private static final String SPRING = AMQP_CLIENT + "|tools.jackson|commons-logging|micrometer-(observation|commons)"
             + "|spring-(rabbit|amqp|core|context|aop|beans|expression|messaging|tx)-";
 
@@ -64,9 +65,12 @@ public final class StartupSection {
             BenchEnvironment bench, int queues, Class<?> main, String libraries, boolean archived) {
         List<Command<Order>> commands = FirstMessage.Ours.commands(queues);
         Contract contract = Contract.of(commands.toArray(Part[]::new));
+        List<Class<?>> modules = main == FirstMessage.Ours.class
+                ? List.of(main, Contract.class, Client.class, Worker.class)
+                : List.of(main);
         return unused -> {
             List<ChildJvm> started = new ArrayList<>();
-            try (var classPath = new ServiceClassPath(libraries);
+            try (var classPath = new ServiceClassPath(libraries, modules);
                     var declared = bench.declare(contract);
                     Client client =
                             Client.builder(contract).uri(bench.uri()).connect().getOrThrow();
