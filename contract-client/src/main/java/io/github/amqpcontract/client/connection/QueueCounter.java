@@ -11,6 +11,8 @@ import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.client.Connections;
 import io.github.amqpcontract.client.connection.QueueCount.State;
+import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.BrokerQueues;
 import io.github.amqpcontract.wire.QueueTypes;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -30,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * Counts queues for the tools, and knows when it does not know. For one thread.
  *
  * <p>The broker answers for a quorum queue that has no leader, at once, that it has no messages and no consumers. Only the
- * queue itself can answer a fetch, so that answer is checked with one. A message that has arrived in between is handed back.
+ * queue itself can answer a fetch, so that answer is checked with one. A message that the fetch gets all the same is handed
+ * back, which counts toward its delivery limit. So a queue that states a low limit is left to the broker's word.
  * The broker fails a fetch by closing the whole connection, so fetches have one of their own.
  */
 public final class QueueCounter implements AutoCloseable {
@@ -82,11 +85,17 @@ public final class QueueCounter implements AutoCloseable {
     public QueueCount count(Queue queue) throws IOException {
         QueueCount count = ask(queue.name());
         boolean mayBeQuorum = QueueTypes.isQuorum(queue) || (queue.isExisting() && !queue.isStream());
-        if (count.equals(EMPTY) && mayBeQuorum) {
+        if (count.equals(EMPTY) && mayBeQuorum && !hasLowLimit(queue)) {
             return checkEmpty(queue.name());
         }
         fetches.computeIfPresent(queue.name(), (name, fetch) -> fetch.answer.isDone() ? null : fetch);
         return count;
+    }
+
+    private static boolean hasLowLimit(Queue queue) {
+        return queue.arguments().get(Arguments.DELIVERY_LIMIT) instanceof Number limit
+                && limit.longValue() >= 0
+                && limit.longValue() < BrokerQueues.EARLIER_LIMIT;
     }
 
     /** Counts a queue of any type, and asks again for some seconds while it is slow. */
@@ -174,7 +183,7 @@ public final class QueueCounter implements AutoCloseable {
         }
         try {
             QueueCount count = fetch.answer.get(fetch.stale.hasPassed() ? 0 : PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
-            if (count.isKnown() && !count.equals(EMPTY)) {
+            if (!count.equals(EMPTY) && !count.equals(LEADERLESS)) {
                 fetches.remove(queue);
             }
             return count;
@@ -190,6 +199,11 @@ public final class QueueCounter implements AutoCloseable {
         Channel channel = null;
         try {
             channel = connection.openChannel().orElseThrow(OpenConnection.NoChannelLeft::new);
+            // A message or a consumer may have come while the connection and the channel opened.
+            QueueCount latest = ask(channel, queue);
+            if (!latest.equals(EMPTY)) {
+                return latest;
+            }
             GetResponse arrived = channel.basicGet(queue, false);
             if (arrived == null) {
                 return EMPTY;
