@@ -32,6 +32,7 @@ module io.github.amqpcontract {
             io.github.amqpcontract.testkit,
             io.github.amqpcontract.worker;
     exports io.github.amqpcontract.sensitive to
+            io.github.amqpcontract.client,
             io.github.amqpcontract.workflow,
             io.github.amqpcontract.console,
             io.github.amqpcontract.dlq,

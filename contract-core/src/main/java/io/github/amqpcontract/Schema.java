@@ -38,11 +38,15 @@ public final class Schema<T> {
         SensitivePaths.install(Schema::sensitivePaths);
     }
 
+    /** Picks the schema that decodes a message, from among these. */
+    private record Chooser<T>(
+            Function<Encoded, Result<Schema<? extends T>, ValidationError>> choose, List<Schema<?>> among) {}
+
     private final Class<T> type;
     private final List<Module> modules;
     private final boolean lenient;
     private final @Nullable Format<T> format;
-    private final @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser;
+    private final @Nullable Chooser<T> chooser;
     private final SchemaVersions versions;
 
     /** Set without a lock: a codec's fields are final, and a race at worst looks it up twice. */
@@ -59,7 +63,7 @@ public final class Schema<T> {
             List<Module> modules,
             boolean lenient,
             @Nullable Format<T> format,
-            @Nullable Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser,
+            @Nullable Chooser<T> chooser,
             SchemaVersions versions) {
         this.versions = versions;
         this.format = format;
@@ -153,8 +157,8 @@ public final class Schema<T> {
     }
 
     /** The same schema, but each message is decoded by the schema that this function chooses for it. */
-    Schema<T> decodedBy(Function<Encoded, Result<Schema<? extends T>, ValidationError>> chooser) {
-        return new Schema<>(type, modules, lenient, format, chooser, versions);
+    Schema<T> decodedBy(List<Schema<?>> among, Function<Encoded, Result<Schema<? extends T>, ValidationError>> choose) {
+        return new Schema<>(type, modules, lenient, format, new Chooser<>(choose, among), versions);
     }
 
     /**
@@ -223,7 +227,8 @@ public final class Schema<T> {
     @CheckReturnValue
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         if (chooser != null && message != null) {
-            return chooser.apply(message)
+            return chooser.choose
+                    .apply(message)
                     .flatMap(chosen -> chosen.decode(message, limits).<T>map(payload -> payload));
         }
         if (!versionProblems().isEmpty()) {
@@ -279,7 +284,10 @@ public final class Schema<T> {
     SensitivePaths sensitivePaths() {
         SensitivePaths known = sensitivePaths;
         if (known == null) {
-            known = SensitivePathFinder.find(this);
+            // A case can have earlier versions, and so paths, that its sealed type does not.
+            known = (chooser == null ? Stream.<Schema<?>>empty() : chooser.among.stream())
+                    .map(Schema::sensitivePaths)
+                    .reduce(SensitivePathFinder.find(this), SensitivePaths::and);
             sensitivePaths = known;
         }
         return known;

@@ -138,6 +138,7 @@ public final class Topology {
         Schema<T> own = readerOf(source == null ? null : source.schema());
         return checked.cases(source)
                 .map(cases -> own.decodedBy(
+                        cases.routes().stream().<Schema<?>>map(Route::schema).toList(),
                         message -> cases.schemaOf(message).map(chosen -> (Schema<? extends T>) readerOf(chosen))))
                 .orElse(own);
     }

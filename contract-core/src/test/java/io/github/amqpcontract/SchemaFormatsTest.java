@@ -101,7 +101,7 @@ class SchemaFormatsTest {
     @Test
     void aSchemaCanLeaveDecodingToAnother() {
         Schema<CharSequence> chosen = Schema.of(CharSequence.class)
-                .decodedBy(message -> message.routingKey().equals("text")
+                .decodedBy(List.of(), message -> message.routingKey().equals("text")
                         ? Result.ok(Schema.text())
                         : Result.err(ValidationError.of("", "no such key")));
         assertThat(chosen.decode(message("a").to("", "text").build())).isEqualTo(Result.ok("a"));

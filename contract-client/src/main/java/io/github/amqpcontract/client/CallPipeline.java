@@ -5,16 +5,17 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Rpc;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.Topology;
-import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.rpc.PendingCalls;
 import io.github.amqpcontract.client.rpc.Replies;
+import io.github.amqpcontract.sensitive.FailureMask;
 import io.github.amqpcontract.wire.Names;
 import io.github.amqpcontract.wire.SpringAmqp;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -96,7 +97,7 @@ record CallPipeline(
         }
         String code = Replies.errorCode(reply).orElse(null);
         if (code == null) {
-            return trusted(rpc, "reply", topology.readerOf(rpc.reply()).decode(reply, defaults.limits()));
+            return decode(rpc, "reply", rpc.reply(), reply);
         }
         Schema<?> schema = rpc.errors().get(code);
         Replies.ErrorReply error;
@@ -109,8 +110,17 @@ record CallPipeline(
             String what = code.equals(Names.SERVER_FAILURE) ? "failed" : "sent the undeclared error " + code;
             return failure(rpc, "the server " + what + ": " + error.message());
         }
-        return trusted(rpc, "error " + code, topology.readerOf(schema).decode(error.data(), defaults.limits()))
+        return decode(rpc, "error " + code, schema, error.data())
                 .flatMap(declared -> Result.err(new CallError.Declared<>(declared)));
+    }
+
+    private Result<Object, CallError<Object>> decode(Rpc<?, ?, ?> rpc, String what, Schema<?> schema, Encoded content) {
+        Result<?, String> decoded = topology.readerOf(schema)
+                .decode(content, defaults.limits())
+                .mapErr(invalid -> FailureMask.of(
+                                schema, List.of(content), defaults.limits().maxBodyBytes())
+                        .apply(invalid.toString()));
+        return trusted(rpc, what, decoded);
     }
 
     /** An interceptor may have put anything in the result. */
@@ -130,8 +140,7 @@ record CallPipeline(
         return (Result<R, CallError<E>>) (Result<?, ?>) checked;
     }
 
-    private static Result<Object, CallError<Object>> trusted(
-            Rpc<?, ?, ?> rpc, String what, Result<?, ValidationError> value) {
+    private static Result<Object, CallError<Object>> trusted(Rpc<?, ?, ?> rpc, String what, Result<?, ?> value) {
         return value.match(
                 Result::ok, invalid -> failure(rpc, "the " + what + " is invalid: " + invalid), Result::defect);
     }

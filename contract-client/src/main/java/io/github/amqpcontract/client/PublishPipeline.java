@@ -10,6 +10,8 @@ import io.github.amqpcontract.client.confirm.PublishOutcome;
 import io.github.amqpcontract.client.confirm.PublishOutcome.Kind;
 import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.connection.Deadline;
+import io.github.amqpcontract.sensitive.SensitivePaths;
+import io.github.amqpcontract.sensitive.SensitiveValues;
 import io.github.amqpcontract.wire.DelayNames;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +104,16 @@ record PublishPipeline(
         if (levelMissing) {
             repair.run();
         }
-        return new PublishFailure(message.messageId().orElseThrow(), levelMissing ? NO_LEVEL : outcome);
+        return new PublishFailure(
+                message.messageId().orElseThrow(), levelMissing ? NO_LEVEL : masked(outcome, message));
+    }
+
+    /** The broker's objections quote the routing key, which can be made from a sensitive value. */
+    private static PublishOutcome masked(PublishOutcome outcome, Encoded message) {
+        if (outcome.kind() != Kind.UNROUTABLE && outcome.kind() != Kind.REFUSED) {
+            return outcome;
+        }
+        String detail = SensitiveValues.of(SensitivePaths.NONE, message).mask(outcome.detail());
+        return new PublishOutcome(outcome.kind(), detail, outcome.maybeDelivered());
     }
 }

@@ -8,6 +8,7 @@ import io.github.amqpcontract.Source;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.client.rpc.Replies;
 import io.github.amqpcontract.sensitive.FailureMask;
+import io.github.amqpcontract.sensitive.SensitivePaths;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.HandlerError;
@@ -66,10 +67,16 @@ public record HandlerPipeline(
             }
             return decoded instanceof Result.Defect<?, ValidationError> broken
                     ? refuseAfter("", broken.cause())
-                    : new DecodedMessage.Valid(this, message, decoded.getOrThrow(), null);
+                    : new DecodedMessage.Valid(this, namingCasePaths(message), decoded.getOrThrow(), null);
         } catch (Throwable thrown) {
             return refuseAfter("", thrown);
         }
+    }
+
+    /** Spans know only the delivery and its source's own schema, so the message names what only a case of that marks. */
+    private Encoded namingCasePaths(Encoded message) {
+        SensitivePaths paths = SensitivePaths.of(schema);
+        return paths.toString().equals(SensitivePaths.of(source.schema()).toString()) ? message : paths.stamp(message);
     }
 
     /** The same message with its key, if this source has {@code orderedBy}. */

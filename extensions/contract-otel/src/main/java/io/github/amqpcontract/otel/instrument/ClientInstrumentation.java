@@ -6,6 +6,7 @@ import io.github.amqpcontract.client.CallError;
 import io.github.amqpcontract.client.Confirmed;
 import io.github.amqpcontract.client.Sending;
 import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.SensitiveKeys;
 import io.github.amqpcontract.worker.telemetry.TraceHeaders;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -48,7 +49,7 @@ public final class ClientInstrumentation {
             Sending message, Function<Sending, CompletableFuture<Result<Confirmed, ValidationError>>> next) {
         Send send = new Send("publish", message);
         return send.through(next).whenComplete((result, unused) -> {
-            if (result instanceof Result.Ok<Confirmed, ValidationError> ok) {
+            if (result instanceof Result.Ok<Confirmed, ValidationError> ok && !SensitiveKeys.isHidden(message)) {
                 send.span.setAllAttributes(SemanticConventions.message(
                         ok.value().exchange(), ok.value().routingKey(), ""));
             }
@@ -89,11 +90,11 @@ public final class ClientInstrumentation {
             bounded = (typed && !unfilled ? attributes.put(SemanticConventions.DESTINATION, template) : attributes)
                     .build();
 
+            String key = unfilled || SensitiveKeys.isHidden(message) ? "" : message.routingKey();
             SpanBuilder builder = tracer.spanBuilder(operation + " " + template)
                     .setAllAttributes(bounded)
                     .setAllAttributes(SemanticConventions.server(message.broker()))
-                    .setAllAttributes(
-                            SemanticConventions.message(message.exchange(), unfilled ? "" : message.routingKey(), ""))
+                    .setAllAttributes(SemanticConventions.message(message.exchange(), key, ""))
                     .setAttribute(SemanticConventions.MESSAGE_ID, message.messageId());
             Context created = propagation.read(message.headers());
             boolean hasContext = TracePropagation.spanOf(created).isValid();

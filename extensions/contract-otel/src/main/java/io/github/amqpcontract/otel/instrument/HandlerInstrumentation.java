@@ -4,6 +4,7 @@ import io.github.amqpcontract.Route;
 import io.github.amqpcontract.worker.Delivery;
 import io.github.amqpcontract.worker.telemetry.AttemptObserver;
 import io.github.amqpcontract.worker.telemetry.OperationOutcome;
+import io.github.amqpcontract.worker.telemetry.SensitiveKeys;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
@@ -81,7 +82,7 @@ public final class HandlerInstrumentation implements AttemptObserver {
         span.addLink(TracePropagation.spanOf(created))
                 .setAllAttributes(SemanticConventions.message(
                         exchange,
-                        delivery.routingKey(),
+                        SensitiveKeys.isHidden(delivery) ? "" : delivery.routingKey(),
                         delivery.source().queue().name()))
                 .setAllAttributes(SemanticConventions.attempt(delivery.raw(), delivery.attempt()));
         return created;
