@@ -18,6 +18,7 @@ import io.github.amqpcontract.worker.settle.Caution;
 import io.github.amqpcontract.worker.settle.FailureKind;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -93,13 +94,25 @@ record TaskRunner(QueuePlan plan, EngineShell shell, Limits limits, WorkerValues
         String outerCause = Causation.swap(delivery.messageId().orElse(null));
         try {
             if (valid.pipeline().holdsNoThread()) {
-                AsyncAttempt attempt = new AsyncAttempt(valid.pipeline(), limits);
-                return new Started(attempt, attempt.start(delivery));
+                return start(task, valid.pipeline(), delivery);
             }
             return finished(task, List.of(valid.pipeline().run(delivery, limits)));
         } finally {
             Causation.swap(outerCause);
         }
+    }
+
+    private Started start(HandlerTask<ReceivedMessage> task, HandlerPipeline pipeline, Delivery<Object> delivery) {
+        AsyncAttempt attempt = new AsyncAttempt(pipeline, limits);
+        CompletableFuture<AttemptOutcome> outcome = attempt.start(delivery);
+        if (pipeline.timeout() == null) {
+            return new Started(attempt, outcome);
+        }
+        // Its end is reported after those before it have been settled, and that wait must not time it out.
+        return new Started(attempt, outcome.thenApply(ended -> {
+            shell.tell((engine, now) -> engine.limitHandler(task, ChronoUnit.FOREVER.getDuration(), ended, now));
+            return ended;
+        }));
     }
 
     private List<AttemptOutcome> attemptTogether(HandlerTask<ReceivedMessage> task) {
