@@ -47,7 +47,8 @@ final class ConditionWatch {
 
     private @Nullable QueueCondition see(QueueEngine<ReceivedMessage> engine) {
         EngineSnapshot<ReceivedMessage> state = engine.snapshot(shell.now());
-        QueueCondition condition = new StallDiagnosis<>(state, shell.roster.refusal()).condition();
+        boolean threadIsLate = shell.roster.isLate(engine, state.now());
+        QueueCondition condition = new StallDiagnosis<>(state, shell.roster.refusal(), threadIsLate).condition();
         changed |= !Objects.equals(seen, condition) || abandoned != state.abandoned();
         seen = condition;
         abandoned = state.abandoned();

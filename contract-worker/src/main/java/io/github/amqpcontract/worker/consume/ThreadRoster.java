@@ -13,6 +13,11 @@ public final class ThreadRoster {
     /** After a refusal, {@link #shouldStart} has to be asked again this much later. */
     public static final Duration REFUSAL_DELAY = Duration.ofMillis(50);
 
+    /** A task that has waited no longer than this has a thread on its way, even on a busy machine. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private static final long NEVER = Long.MAX_VALUE;
+
     /** The threads with no task that will ask for one, because they are starting or have just ended one. */
     private int coming;
 
@@ -22,6 +27,7 @@ public final class ThreadRoster {
     private boolean starting;
     private boolean hasJustEnded;
     private long nextStart;
+    private long wantedSince = NEVER;
     private @Nullable String refusal;
 
     /** For a queue whose tasks keep their threads only for a moment, so that a backlog is no reason for more. */
@@ -57,6 +63,7 @@ public final class ThreadRoster {
 
     /** A thread asks for work. If it gets none, it has left. */
     public <M> @Nullable HandlerTask<M> take(QueueEngine<M> engine, Runnable interrupt, long now) {
+        wantedSince = NEVER;
         HandlerTask<M> task = engine.take(interrupt, now);
         if (task == null) {
             left(engine, now);
@@ -97,6 +104,12 @@ public final class ThreadRoster {
         working = 0;
         starting = false;
         hasJustEnded = false;
+    }
+
+    /** Whether a task could begin at an earlier call, some time ago, and no thread has asked for it since. */
+    public boolean isLate(QueueEngine<?> engine, long now) {
+        wantedSince = engine.hasWork(now) ? Math.min(wantedSince, now) : NEVER;
+        return wantedSince <= now - PATIENCE.toNanos();
     }
 
     /** Why the latest thread was refused, unless one has started since. */

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Says why a queue is not being worked through.
  *
  * @param threadRefusal why the executor refused the latest thread, if it did
+ * @param threadIsLate whether a task that can begin has waited for its thread for a while. It may have only just fallen due
  */
 public record StallDiagnosis<M>(
-        EngineSnapshot<M> engine, @Nullable String threadRefusal) {
+        EngineSnapshot<M> engine, @Nullable String threadRefusal, boolean threadIsLate) {
     /** Shorter waits are part of ordinary work. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -143,7 +144,7 @@ public record StallDiagnosis<M>(
         }
         if (anyReady) {
             if (awaitsThread()) {
-                return "no thread has started for its next handler";
+                return threadIsLate ? "no thread has started for its next handler" : null;
             }
             // Waiting for a batch to fill, or for the rate limit, is what the options ask for.
             return channel.held().stream()

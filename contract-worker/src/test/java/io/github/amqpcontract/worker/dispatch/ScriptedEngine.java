@@ -99,7 +99,7 @@ final class ScriptedEngine implements EngineEffects<String> {
     }
 
     QueueCondition condition(String threadRefusal) {
-        return new StallDiagnosis<>(engine.snapshot(now), threadRefusal).condition();
+        return new StallDiagnosis<>(engine.snapshot(now), threadRefusal, true).condition();
     }
 
     void event(Runnable event) {

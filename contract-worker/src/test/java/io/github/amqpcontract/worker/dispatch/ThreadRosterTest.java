@@ -5,6 +5,7 @@ import static io.github.amqpcontract.worker.dispatch.ScriptedEngine.quorum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.amqpcontract.worker.consume.ThreadRoster;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,16 @@ class ThreadRosterTest {
         assertThat(shouldStart()).isTrue();
         assertThat(threadStarts()).isNotNull();
         assertThat(worker.condition(roster.refusal())).isNull();
+    }
+
+    @Test
+    void aThreadIsLateOnlyOnceOneAndTheSameTaskHasWaitedForIt() {
+        assertThat(roster.isLate(worker.engine, worker.now)).isFalse();
+        worker.pass(Duration.ofSeconds(5));
+        assertThat(roster.isLate(worker.engine, worker.now)).isTrue();
+
+        assertThat(threadStarts()).isNotNull();
+        assertThat(roster.isLate(worker.engine, worker.now)).isFalse();
     }
 
     @Test

@@ -170,7 +170,7 @@ final class ModelWorker implements EngineEffects<Handout> {
         return !paused
                 && !draining
                 && !killed
-                && new StallDiagnosis<>(engine.snapshot(scheduler.now()), roster.refusal()).condition() == null;
+                && new StallDiagnosis<>(engine.snapshot(scheduler.now()), roster.refusal(), true).condition() == null;
     }
 
     ModelChannel channelOf(Handout handout) {
