@@ -6,6 +6,7 @@ import io.github.amqpcontract.client.watch.Watch;
 import io.github.amqpcontract.wire.Names;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,12 @@ import java.util.function.Consumer;
 final class TimeSkip implements AutoCloseable {
     private static final Duration FURTHEST = Duration.ofDays(36_500);
     private static final int MOST_STOPS = 10_000;
+
+    /**
+     * The services cannot all skip at one instant. If one skipped to a due time first, its handler could store a time with
+     * another, which would then skip that too. So all come this near before any arrives.
+     */
+    private static final Duration LAST_STRETCH = Duration.ofSeconds(1);
 
     /** {@code due} is on the clock of {@link #now}. */
     private record Held(WaitingRoom room, Encoded message, long due, long place) {}
@@ -62,7 +69,12 @@ final class TimeSkip implements AutoCloseable {
                                 + " still to pass. Does a handler postpone or reschedule its message for ever?");
             }
             Duration step = next.isPresent() && next.get().compareTo(left) < 0 ? next.get() : left;
-            skip(step);
+            if (step.compareTo(LAST_STRETCH) > 0) {
+                skip(step.minus(LAST_STRETCH));
+                skip(LAST_STRETCH);
+            } else {
+                skip(step);
+            }
             left = left.minus(step);
         }
     }
@@ -90,7 +102,10 @@ final class TimeSkip implements AutoCloseable {
     private void skip(Duration step) {
         watch.skip(step);
         Set<Object> stores = new HashSet<>();
-        for (Participant participant : watch.participants()) {
+        // The workers' queues go last, because they act at once.
+        List<Participant> participants = new ArrayList<>(watch.participants());
+        Collections.reverse(participants);
+        for (Participant participant : participants) {
             try {
                 if (stores.add(participant.store())) {
                     participant.skip(step);

@@ -16,13 +16,19 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Retry;
 import io.github.amqpcontract.Subscription;
 import io.github.amqpcontract.client.Client;
+import io.github.amqpcontract.client.Health;
+import io.github.amqpcontract.client.watch.Enrolment;
+import io.github.amqpcontract.client.watch.Outlook;
+import io.github.amqpcontract.client.watch.Participant;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +142,62 @@ class AdvanceTest {
         assertThat(tries).hasSize(1);
         broker.advance(ofMinutes(2));
         assertThat(tries).hasSize(3);
+    }
+
+    @Test
+    void aHandlerThatHasJustFallenDueIsNoStall(TestBroker broker) {
+        AtomicReference<Worker> worker = new AtomicReference<>();
+        List<Health.State> beforeEachThread = new CopyOnWriteArrayList<>();
+        worker.set(broker.start(Worker.builder(Contract.of(RUN))
+                .executor(thread -> {
+                    beforeEachThread.add(worker.get().health().state());
+                    thread.run();
+                })
+                .handle(RUN, noting(job -> Result.ok()), options -> options.rateLimit(1, ofMinutes(1)))));
+        Stream.of("a", "b").forEach(name -> broker.publish(RUN, new Job(name)));
+
+        broker.advance(ofMinutes(1));
+
+        assertThat(tries).hasSize(2);
+        assertThat(beforeEachThread).containsOnly(Health.State.RUNNING);
+    }
+
+    /** Stands for a database whose updates take a moment. It holds one due time. */
+    private record SlowStore(AtomicReference<Duration> left) implements Participant {
+        @Override
+        public Outlook look() {
+            return new Outlook(List.of(), null);
+        }
+
+        @Override
+        public void skip(Duration time) throws InterruptedException {
+            Thread.sleep(200);
+            left.updateAndGet(before -> before.minus(time));
+        }
+    }
+
+    @Test
+    void aTimeThatARetryStoresIsNotBroughtForwardByTheWaitBeforeThatRetry(TestBroker broker) {
+        AtomicReference<Duration> left = new AtomicReference<>(Duration.ZERO);
+        Handler<Job> storing = job -> {
+            left.set(ofMinutes(15));
+            return job.attempt() == 1 ? Handler.retry("not yet") : Result.ok();
+        };
+        broker.start(Worker.builder(Contract.of(RUN))
+                .handle(
+                        RUN,
+                        noting(storing),
+                        options -> options.orderedBy(Job::name).ackTimeout(ofHours(4))));
+        Client client = broker.client(Contract.of(RUN));
+        try (Enrolment store = Enrolment.of(new SlowStore(left))) {
+            store.follow(client);
+            client.publish(RUN, new Job("a")).getOrThrow();
+
+            broker.advance(ofMinutes(11));
+        }
+
+        assertThat(tries).containsExactly("a1", "a2");
+        assertThat(left.get()).isBetween(ofMinutes(13), ofMinutes(14));
     }
 
     @Test
