@@ -69,7 +69,11 @@ final class BrokerClient implements Client {
         this.watch = setup.publishing().watch();
         this.closeTimeout = settings.closeTimeout;
         this.publisher = new ConfirmedPublisher(
-                setup.publishing(), settings.maxUnconfirmed, settings.maxUnconfirmedBytes, setup::repair);
+                setup.publishing(),
+                settings.maxUnconfirmed,
+                settings.maxUnconfirmedBytes,
+                setup::clientReconnected,
+                setup.migrations()::addressedAgain);
         this.publishing = new PublishPipeline(
                 publisher,
                 settings.defaults,
@@ -77,6 +81,7 @@ final class BrokerClient implements Client {
                 settings.publishInterceptors,
                 callbacks,
                 awaited,
+                setup.migrations(),
                 setup::repairSoon);
         this.calling = new CallPipeline(
                 setup.topology(),

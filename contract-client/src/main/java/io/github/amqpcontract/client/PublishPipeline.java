@@ -12,8 +12,11 @@ import io.github.amqpcontract.client.confirm.Resending;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.sensitive.SensitivePaths;
 import io.github.amqpcontract.sensitive.SensitiveValues;
+import io.github.amqpcontract.client.connection.Threads;
+import io.github.amqpcontract.client.topology.Migrations;
 import io.github.amqpcontract.wire.DelayNames;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,7 @@ record PublishPipeline(
         InterceptorChain<Confirmed, ValidationError> interceptors,
         CallbackExecutor callbacks,
         CallbackExecutor awaited,
+        Migrations migrations,
         Runnable repair) {
     private static final PublishOutcome IN_INTERCEPTOR =
             new PublishOutcome(Kind.TIMEOUT, "its time ran out in an interceptor", true);
@@ -88,13 +92,21 @@ record PublishPipeline(
             return CompletableFuture.completedFuture(failed(message, NO_QUEUE_WHEN_DUE));
         }
         CompletableFuture<Result<Confirmed, ValidationError>> future = new CompletableFuture<>();
-        PendingPublish pending = new PendingPublish(
-                encoded,
-                deadline,
-                outcome -> future.complete(
-                        outcome.isConfirmed()
-                                ? Result.ok(new Confirmed(encoded))
-                                : Result.defect(failure(encoded, outcome))));
+        PendingPublish pending = new PendingPublish(encoded, deadline, outcome -> {
+            long hold = outcome.isConfirmed() ? migrations.nanosToHoldConfirm(encoded) : 0;
+            Result<Confirmed, ValidationError> result = outcome.isConfirmed()
+                    ? Result.ok(new Confirmed(encoded))
+                    : Result.defect(failure(encoded, outcome));
+            if (hold <= 0) {
+                future.complete(result);
+            } else {
+                Executor executor = completeOn == null ? Runnable::run : completeOn;
+                // A confirmed publish must not run out of time.
+                Threads.after(
+                        Math.min(hold, deadline.nanosLeft() / 2),
+                        () -> executor.execute(() -> future.complete(result)));
+            }
+        });
         publisher.publishFromCaller(pending.resent(resending).reportedOn(completeOn));
         return future;
     }

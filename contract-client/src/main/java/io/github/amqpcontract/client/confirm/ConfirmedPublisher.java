@@ -1,5 +1,6 @@
 package io.github.amqpcontract.client.confirm;
 
+import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.client.Health;
 import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.HealthReporter;
@@ -7,6 +8,7 @@ import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import io.github.amqpcontract.client.watch.Watch;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +23,20 @@ public final class ConfirmedPublisher {
     private final @Nullable Watch watch;
     private volatile Runnable healthChanged = () -> {};
 
-    /** {@code afterReconnect} runs on the writer thread before the first write on each later connection. */
+    /**
+     * @param afterReconnect runs on the writer thread before the first write on each later connection
+     * @param beforeWrite may give a message another routing key each time that it is written, and must not block
+     */
     public ConfirmedPublisher(
-            ReconnectingConnection link, int maxMessages, long maxBytes, Consumer<OpenConnection> afterReconnect) {
+            ReconnectingConnection link,
+            int maxMessages,
+            long maxBytes,
+            Consumer<OpenConnection> afterReconnect,
+            UnaryOperator<Encoded> beforeWrite) {
         this.link = link;
         this.watch = link.watch();
         this.window = new PublishWindow(maxMessages, maxBytes, this::obstacle, () -> healthChanged.run());
-        this.writer = new PublishWriter(window, this::writableConnection, afterReconnect);
+        this.writer = new PublishWriter(window, this::writableConnection, afterReconnect, beforeWrite);
     }
 
     public void start(OpenConnection first) {

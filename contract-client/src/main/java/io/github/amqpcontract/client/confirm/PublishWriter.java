@@ -23,6 +23,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,7 @@ final class PublishWriter {
     private final PublishWindow window;
     private final Supplier<@Nullable OpenConnection> writableConnection;
     private final Consumer<OpenConnection> afterReconnect;
+    private final UnaryOperator<Encoded> beforeWrite;
     private final ReentrantLock writing = new ReentrantLock();
     private final Map<Object, ConfirmChannel> channels = new HashMap<>();
     private @Nullable OpenConnection lastConnection;
@@ -47,10 +49,12 @@ final class PublishWriter {
     PublishWriter(
             PublishWindow window,
             Supplier<@Nullable OpenConnection> writableConnection,
-            Consumer<OpenConnection> afterReconnect) {
+            Consumer<OpenConnection> afterReconnect,
+            UnaryOperator<Encoded> beforeWrite) {
         this.window = window;
         this.writableConnection = writableConnection;
         this.afterReconnect = afterReconnect;
+        this.beforeWrite = beforeWrite;
     }
 
     /** To be called once, before any write. */
@@ -209,11 +213,10 @@ final class PublishWriter {
         if (instruction == Instruction.SKIP) {
             return;
         }
+        Encoded addressed = beforeWrite.apply(pending.message);
         Encoded message = instruction == Instruction.WRITE
-                ? pending.message
-                : pending.message.toBuilder()
-                        .header(Names.PUBLISH_SEQUENCE, sequence)
-                        .build();
+                ? addressed
+                : addressed.toBuilder().header(Names.PUBLISH_SEQUENCE, sequence).build();
         try {
             on.channel.basicPublish(
                     message.exchange(),

@@ -2,6 +2,7 @@ package io.github.amqpcontract.client.topology;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.rabbitmq.client.AMQP;
+import io.github.amqpcontract.client.connection.Deadline;
 import io.github.amqpcontract.client.connection.FailureCauses;
 import io.github.amqpcontract.client.connection.OpenConnection;
 import io.github.amqpcontract.client.connection.Threads;
@@ -43,6 +44,7 @@ public final class MigrationWatch {
     private final boolean declares;
     private final AtomicReference<@Nullable MigrationStep> known = new AtomicReference<>();
     private volatile boolean stopped;
+    private volatile Deadline othersKnowBy = Deadline.in(Duration.ZERO);
     private volatile @Nullable Future<?> nextLook;
     private @Nullable OpenConnection lastConnection;
     private @Nullable BrokerCalls calls;
@@ -77,11 +79,19 @@ public final class MigrationWatch {
                     .ifPresent(
                             refusal -> LOG.warn("Cannot record the step: {}", Text.printable(refusal.getReplyText())));
         }
+        if (found == MigrationStep.BEGUN && before != found) {
+            othersKnowBy = Deadline.in(BETWEEN_LOOKS.multipliedBy(2));
+        }
         known.updateAndGet(last -> last != null && last.isAtLeast(found) ? last : found);
         if (before != null && found != before) {
             LOG.info("{}: {}", Text.printable(replacement.toString()), found.label());
         }
         return step();
+    }
+
+    /** How long another connected process may still take the migration for not begun. */
+    long nanosUntilAllKnow() {
+        return step() == MigrationStep.BEGUN ? othersKnowBy.nanosLeft() : 0;
     }
 
     /** Looks again and again, until the follower has seen enough. */

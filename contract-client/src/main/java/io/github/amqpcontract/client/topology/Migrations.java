@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The queues of one client's or worker's contract that replace others, and how far each has come. Thread-safe. */
 public final class Migrations {
@@ -61,6 +62,24 @@ public final class Migrations {
         return queue.equals(given) && !message.headers().containsKey(Replacement.REPLACED_BY)
                 ? message
                 : DirectAddress.to(queue, message);
+    }
+
+    /** For a message that was {@link #addressed} and has waited since. It keeps its exchange, and so its channel. */
+    public Encoded addressedAgain(Encoded message) {
+        return watchOf(message) == null ? message : addressed(message);
+    }
+
+    /**
+     * How long the confirm of this message is kept from its publisher, if that is above zero. Processes turn to the new queue at
+     * slightly different times. A message that another one sent to the old queue because of this confirm would overtake this one.
+     */
+    public long nanosToHoldConfirm(Encoded message) {
+        MigrationWatch watch = watchOf(message);
+        return watch == null ? 0 : watch.nanosUntilAllKnow();
+    }
+
+    private @Nullable MigrationWatch watchOf(Encoded message) {
+        return addressed.isEmpty() || !message.exchange().isEmpty() ? null : addressed.get(message.routingKey());
     }
 
     private static Queue inUse(MigrationWatch watch) {

@@ -51,6 +51,7 @@ public final class ServiceSetup {
     private final Options options;
     private final Migrations migrations;
     private volatile TopologyRepair repair;
+    private volatile List<MigrationWatch> addressed = List.of();
     private volatile Runnable onHealthChange = () -> {};
 
     public ServiceSetup(
@@ -121,7 +122,7 @@ public final class ServiceSetup {
         List<Route<?>> routes = named == null ? topology.routes() : named;
         Set<String> exchanges =
                 routes.stream().map(route -> route.exchange().name()).collect(Collectors.toSet());
-        List<MigrationWatch> addressed = findSteps(
+        addressed = findSteps(
                 connection, replacement -> replacement.directCommands().stream().anyMatch(routes::contains));
         // A shared contract has other services' routes too. Only DECLARE_EXCHANGES takes them all for this client's.
         boolean anyWillDo = named == null && mode() != TopologyMode.DECLARE_EXCHANGES;
@@ -217,6 +218,21 @@ public final class ServiceSetup {
     /** Declares again whatever the broker may have lost. A refusal shows in {@link #health()}, and the rest goes on. */
     public void repair(OpenConnection connection) {
         repair.run(connection);
+    }
+
+    /** Before a client writes to a new connection. It may have missed a migration, which decides where its commands go. */
+    public void clientReconnected(OpenConnection connection) {
+        repair(connection);
+        for (MigrationWatch watch : addressed) {
+            try (BrokerCalls calls = new BrokerCalls(connection, () -> {})) {
+                if (watch.step() == MigrationStep.WAITING) {
+                    watch.refresh(calls);
+                }
+            } catch (IOException failure) {
+                // The watch looks again, and warns if that fails too.
+                LoggerFactory.getLogger(ServiceSetup.class).debug("Cannot find a migration's step", failure);
+            }
+        }
     }
 
     /** As {@link #repair}, on another thread. It never blocks. */

@@ -82,8 +82,8 @@ public final class BrokerWorker implements Worker {
         this.threads = new HandlerThreads(
                 settings.executor(),
                 plans.stream().anyMatch(plan -> plan.policy().flow().batch() != null));
-        this.publisher =
-                new ConfirmedPublisher(setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, connection -> {});
+        this.publisher = new ConfirmedPublisher(
+                setup.publishing(), Integer.MAX_VALUE, Long.MAX_VALUE, connection -> {}, message -> message);
         this.reporter = new HealthReporter(this::health, setup.healthListeners());
         // A crash note is published under an engine's lock, which the reporter takes after its own.
         publisher.onHealthChange(() -> Threads.BACKGROUND.execute(reporter::changed));

@@ -23,9 +23,11 @@ import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.client.TopologyMode;
 import io.github.amqpcontract.migrate.Migration;
 import io.github.amqpcontract.migrate.MigrationReport;
+import io.github.amqpcontract.testkit.proxy.FaultProxy;
 import io.github.amqpcontract.tools.Drift;
 import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +39,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -55,6 +58,7 @@ class MigrateCases extends MigrationBench {
     private static final Contract BEFORE = Contract.of(DEBIT.consumedBy(OLD));
     private static final Subscription<Entry> BOOK = DEBIT.consumedBy(NEW.replaces(OLD));
     private static final Contract DEPLOYED = Contract.of(BOOK);
+    private static final Command<Entry> POST = Command.of(NEW.replaces(OLD), Entry.class);
     private static final Entry ENTRY = new Entry("a", 1);
 
     private final List<String> progress = new CopyOnWriteArrayList<>();
@@ -140,6 +144,66 @@ class MigrateCases extends MigrationBench {
         assertEachHandledOnceInItsAccountsOrder(traffic.stop());
         assertThat(handled).containsOnlyOnce(delayed);
         assertThat(names("queues")).allMatch(name -> name.startsWith("ledger-2"));
+    }
+
+    @Test
+    void publishersThatTakeTurnsOnOneKeyKeepItsOrder() throws Exception {
+        node.declare(Contract.of(OLD), host);
+        start(Worker.builder(Contract.of(POST)).handle(POST, record, options -> options.orderedBy(Entry::account)));
+        List<Client> publishers = Stream.generate(() -> client(Contract.of(POST), TopologyMode.DECLARE))
+                .limit(4)
+                .toList();
+        List<Entry> sent = new ArrayList<>();
+
+        CompletableFuture<MigrationReport> migrating = inBackground(migration(Contract.of(POST)));
+        while (!migrating.isDone()) {
+            Entry entry = new Entry("a", sent.size());
+            publishers.get(sent.size() % 4).publish(POST, entry).getOrThrow();
+            sent.add(entry);
+            Thread.sleep(5);
+        }
+
+        assertThat(migrating.get().steps()).anyMatch(step -> step.startsWith("Switched"));
+        assertEachHandledOnceInItsAccountsOrder(sent);
+    }
+
+    @Test
+    void aPublisherThatWasCutOffThroughoutSendsWhatHasWaitedToTheNewQueue() throws Exception {
+        node.declare(Contract.of(OLD), host);
+        URI broker = URI.create(uri);
+        try (FaultProxy proxy = FaultProxy.to(broker.getHost(), broker.getPort());
+                Client publisher = Client.builder(Contract.of(POST))
+                        .uri(uri.replace(":" + broker.getPort(), ":" + proxy.port()))
+                        .topology(TopologyMode.DECLARE_EXCHANGES)
+                        .publishTimeout(ofSeconds(180))
+                        .connect()
+                        .getOrThrow()) {
+            proxy.enter(FaultProxy.Mode.REFUSING);
+            proxy.cut();
+            eventually(() -> assertThat(publisher.broker()).isEmpty());
+            var waiting = publisher.publishAsync(POST, ENTRY);
+
+            migration(Contract.of(POST)).run().getOrThrow();
+            proxy.leave(FaultProxy.Mode.REFUSING);
+
+            waiting.get(90, TimeUnit.SECONDS).getOrThrow();
+            eventually(() -> assertThat(depth("ledger") + depth("ledger-2")).isOne());
+            assertThat(depth("ledger")).as("what later commands could overtake").isZero();
+        }
+    }
+
+    @Test
+    void aReplacementThatWasUndoneBeginsAfreshThoughNoQueueWasRetired() throws Exception {
+        node.declare(Contract.of(OLD), host);
+        migration(Contract.of(POST)).run().getOrThrow();
+        migration(Contract.of(Command.of(OLD.replaces(NEW), Entry.class))).run().getOrThrow();
+
+        client(Contract.of(POST), TopologyMode.DECLARE).publish(POST, ENTRY).getOrThrow();
+
+        eventually(() -> assertThat(depth("ledger") + depth("ledger-2")).isOne());
+        assertThat(depth("ledger-2")).as("what has gone ahead of the switch").isZero();
+        assertThat(migration(Contract.of(POST)).plan().getOrThrow().steps())
+                .anyMatch(step -> step.startsWith("Switch"));
     }
 
     @Test
@@ -305,6 +369,30 @@ class MigrateCases extends MigrationBench {
 
         eventually(() -> assertThat(refusal(migration(Contract.of(third)).plan()))
                 .contains("has not finished taking over from queue \"ledger\""));
+    }
+
+    @Test
+    void aMigrationThatEndedHalfwayShowsInDriftAndCannotBeUndoneUntilItIsFinished() {
+        node.declare(BEFORE, host);
+        node.declare(DEPLOYED, host);
+        assertThat(api.drift(DEPLOYED).getOrThrow()).isEmpty();
+        Migration ending = migration(DEPLOYED).onProgress(line -> {
+            if (line.startsWith("Switched")) {
+                throw new CancellationException(line);
+            }
+        });
+        assertThat(ending.run().isOk()).isFalse();
+
+        assertThat(api.drift(DEPLOYED).getOrThrow())
+                .filteredOn(drift -> drift.kind().equals("migrating"))
+                .extracting(Drift::name)
+                .containsExactly("ledger");
+        Contract back = Contract.of(DEBIT.consumedBy(OLD.replaces(NEW)));
+        assertThat(refusal(migration(back).plan())).contains("has not finished taking over from queue \"ledger\"");
+
+        migration(DEPLOYED).run().getOrThrow();
+        assertThat(api.drift(DEPLOYED).getOrThrow()).isEmpty();
+        assertThat(migration(back).plan().isOk()).isTrue();
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.github.amqpcontract.Binding;
 import io.github.amqpcontract.tools.management.BrokerBinding;
 import io.github.amqpcontract.tools.topology.BindingEntry;
 import io.github.amqpcontract.wire.Arguments;
+import io.github.amqpcontract.wire.MigrationStep;
 import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
 import java.time.Duration;
@@ -76,7 +77,12 @@ final class BindingSwitch {
             session.calls.require(channel -> successor.bindLike(channel, BindingEntry.of(binding)));
         }
         move(toMove(parts), successor);
+        Replacement undone = new Replacement(replacement.topology(), replacement.old(), replacement.queue());
         session.calls.require(channel -> {
+            // If this undoes a replacement, its record would let a later one skip every step.
+            for (MigrationStep step : MigrationStep.values()) {
+                channel.exchangeDelete(undone.record(step).name());
+            }
             channel.exchangeDelete(fork.name());
             channel.exchangeDelete(onward);
         });

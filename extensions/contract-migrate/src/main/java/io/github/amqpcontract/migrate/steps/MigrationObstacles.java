@@ -101,9 +101,15 @@ record MigrationObstacles(MigrationSession session, Replacement replacement) {
                 .filter(name -> name.startsWith(prefix) && name.lastIndexOf('.') > prefix.length())
                 .map(name -> name.substring(prefix.length(), name.lastIndexOf('.')))
                 .distinct()
-                .filter(name -> !name.equals(replacement.queue().name()))
+                .filter(name -> !name.equals(replacement.queue().name()) || isHalfway(parts, prefix + name))
                 .filter(name ->
                         parts.queues().containsKey(name) || parts.queues().containsKey(Partitions.queueName(name, 0)))
                 .filter(name -> !parts.exchanges().contains(prefix + name + "." + MigrationStep.RETIRED.label()));
+    }
+
+    /** Going back needs no retirement, but the bindings and the backlog must be with one of the two queues. */
+    private static boolean isHalfway(OldParts parts, String stem) {
+        return parts.exchanges().contains(stem + "." + MigrationStep.BEGUN.label())
+                && !parts.exchanges().contains(stem + "." + MigrationStep.DRAINED.label());
     }
 }
