@@ -95,6 +95,29 @@ class SampleBuildTest {
     }
 
     @Test
+    void runningAndStoredReleasesAreComparedTooAndOnlyTheReviewedFindingIsAccepted() throws Exception {
+        Path running = Files.writeString(
+                project.resolve("running.yaml"), Files.readString(released).replace("orderId", "oldId"));
+        Path stored = Files.writeString(
+                project.resolve("stored.yaml"), Files.readString(released).replace("contact", "oldestContact"));
+        Path accepted = Files.writeString(project.resolve("accepted.txt"), "SHIP orderId: is added as required.");
+
+        Build build = maven(
+                project,
+                source -> source,
+                "process-classes",
+                "-Dcontract.baseline=" + released,
+                "-Dcontract.baselines=" + released + "," + running,
+                "-Dcontract.stored=" + stored,
+                "-Dcontract.accepted=" + accepted);
+
+        assertThat(build.passed).as(build.log).isFalse();
+        assertThat(build.log)
+                .contains("[INFO] Accepted: SHIP orderId", "[ERROR] SHIP oldId", "[ERROR] SHIP contact")
+                .doesNotContain("[ERROR] SHIP orderId", "[ERROR] SHIP oldestContact");
+    }
+
+    @Test
     void aServiceThatWouldBreakADeployedOneFailsTheBuild(@TempDir Path other, @TempDir Path deployed) throws Exception {
         Build recorded = maven(
                 other,
