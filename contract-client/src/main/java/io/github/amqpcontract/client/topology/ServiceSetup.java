@@ -1,6 +1,7 @@
 package io.github.amqpcontract.client.topology;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Route;
@@ -14,7 +15,6 @@ import io.github.amqpcontract.client.connection.ReconnectingConnection;
 import io.github.amqpcontract.client.topology.TopologyDeclarer.Plan;
 import io.github.amqpcontract.wire.Arguments;
 import io.github.amqpcontract.wire.MigrationStep;
-import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +24,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -122,8 +121,7 @@ public final class ServiceSetup {
         List<Route<?>> routes = named == null ? topology.routes() : named;
         Set<String> exchanges =
                 routes.stream().map(route -> route.exchange().name()).collect(Collectors.toSet());
-        addressed = findSteps(
-                connection, replacement -> replacement.directCommands().stream().anyMatch(routes::contains));
+        addressed = findStepsOfCommands(connection, routes);
         // A shared contract has other services' routes too. Only DECLARE_EXCHANGES takes them all for this client's.
         boolean anyWillDo = named == null && mode() != TopologyMode.DECLARE_EXCHANGES;
         establish(plan(mode(), exchanges), connection, deadline, Permission.toPublish(routes), anyWillDo);
@@ -132,20 +130,33 @@ public final class ServiceSetup {
                 .forEach(watch -> watch.follow(publishing::session, (step, record) -> step == MigrationStep.WAITING));
     }
 
-    /** In every mode, a process has to know which of two queues it is to use. */
-    @CanIgnoreReturnValue
-    private List<MigrationWatch> findSteps(OpenConnection connection, Predicate<Replacement> used) throws IOException {
-        List<MigrationWatch> watches = migrations.all().stream()
-                .filter(watch -> used.test(watch.replacement()))
-                .toList();
-        for (MigrationWatch watch : watches) {
-            within(Deadline.in(connectTimeout()), () -> {
-                try (BrokerCalls calls = new BrokerCalls(connection, () -> {})) {
-                    return watch.refresh(calls);
+    /** A client can also publish a command that it has not named, but it need not have the permission to look at its queue. */
+    private List<MigrationWatch> findStepsOfCommands(OpenConnection connection, List<Route<?>> named)
+            throws IOException {
+        List<MigrationWatch> found = new ArrayList<>();
+        for (MigrationWatch watch : migrations.all()) {
+            List<Command<?>> commands = watch.replacement().directCommands();
+            try {
+                if (!commands.isEmpty()) {
+                    findStep(connection, watch);
+                    found.add(watch);
                 }
-            });
+            } catch (IOException failure) {
+                if (commands.stream().anyMatch(named::contains)) {
+                    throw failure;
+                }
+            }
         }
-        return watches;
+        return List.copyOf(found);
+    }
+
+    /** In every mode, a process has to know which of two queues it is to use. */
+    private void findStep(OpenConnection connection, MigrationWatch watch) throws IOException {
+        within(Deadline.in(connectTimeout()), () -> {
+            try (BrokerCalls calls = new BrokerCalls(connection, () -> {})) {
+                return watch.refresh(calls);
+            }
+        });
     }
 
     /** As {@link #establishClient}, for a reader that publishes nothing and learns of a missing permission by reading. */
@@ -167,7 +178,11 @@ public final class ServiceSetup {
             OpenConnection connection, Deadline deadline, List<Source<?>> handled, Set<String> retriedWithoutCopies)
             throws IOException {
         TopologyMode mode = mode() == TopologyMode.DECLARE_EXCHANGES ? TopologyMode.VERIFY : mode();
-        findSteps(connection, replacement -> handled.stream().map(Source::queue).anyMatch(replacement.queue()::equals));
+        for (MigrationWatch watch : migrations.all()) {
+            if (handled.stream().map(Source::queue).anyMatch(watch.replacement().queue()::equals)) {
+                findStep(connection, watch);
+            }
+        }
         List<Permission> needed = Permission.toHandle(topology, migrations, handled, retriedWithoutCopies);
         establish(plan(mode, Set.of()), connection, deadline, needed, false);
     }

@@ -193,6 +193,20 @@ class MigrateCases extends MigrationBench {
     }
 
     @Test
+    void aClientFollowsTheSwitchThoughItDidNotNameTheCommandAsItsOwn() throws Exception {
+        node.declare(Contract.of(OLD), host);
+        try (Client publisher =
+                Client.builder(Contract.of(POST)).uri(uri).publishes().connect().getOrThrow()) {
+            migration(Contract.of(POST)).run().getOrThrow();
+
+            publisher.publish(POST, ENTRY).getOrThrow();
+
+            eventually(() -> assertThat(depth("ledger") + depth("ledger-2")).isOne());
+            assertThat(depth("ledger")).as("what went to the replaced queue").isZero();
+        }
+    }
+
+    @Test
     void aReplacementThatWasUndoneBeginsAfreshThoughNoQueueWasRetired() throws Exception {
         node.declare(Contract.of(OLD), host);
         migration(Contract.of(POST)).run().getOrThrow();
