@@ -179,10 +179,8 @@ final class TopologyDeclarer {
             deniedQueue |= refusal.getReplyCode() == AMQP.ACCESS_REFUSED;
             boolean differs = BrokerWording.difference(refusal).isPresent();
             Optional<String> type = StandingType.ifAnother(calls, queue, refusal);
-            refusals.add(
-                    type.isPresent()
-                            ? RefusalTexts.ofType(queue, type.get())
-                            : RefusalTexts.of(queue, refusal) + (differs ? typeScriptHint(queue) : ""));
+            String text = type.isPresent() ? RefusalTexts.ofType(queue, type.get()) : RefusalTexts.of(queue, refusal);
+            refusals.add(text + (differs ? typeScriptHint(queue) : ""));
         }
     }
 

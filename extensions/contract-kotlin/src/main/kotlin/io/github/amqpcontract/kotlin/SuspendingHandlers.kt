@@ -13,10 +13,13 @@ import io.github.amqpcontract.worker.async.AsyncHandler
 import io.github.amqpcontract.worker.async.AsyncMiddleware
 import io.github.amqpcontract.worker.async.AsyncRpcHandler
 import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.currentCoroutineContext
 import kotlinx.coroutines.future.await
+import kotlinx.coroutines.withContext
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.CompletionStage
 import java.util.function.Function
+import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
 import kotlin.coroutines.EmptyCoroutineContext
 
@@ -62,7 +65,7 @@ public fun <T : Any> suspendingBatchHandler(
 
 /**
  * A middleware that holds no thread around a suspending handler, which runs as its child and in its coroutine context. It can
- * go around blocking handlers too. `next` gives a throw further in as a Defect.
+ * go around blocking handlers and batches too, which stay on the worker's thread. `next` gives a throw further in as a Defect.
  */
 public fun <T : Any> suspendingMiddleware(
     middleware: suspend (delivery: Delivery<T>, next: suspend (Delivery<T>) -> Result<Void, HandlerError>) -> Result<Void, HandlerError>,
@@ -72,7 +75,9 @@ public fun <T : Any> suspendingMiddleware(
             delivery: Delivery<T>,
             next: Function<Delivery<T>, Result<Void, HandlerError>>,
         ) = Attempts.run(EmptyCoroutineContext) {
-            middleware(delivery) { passed -> Attempts.asParent { next.apply(passed) } }
+            // What is further in blocks, once for each message of a batch, and only this thread gets the worker's interrupt.
+            val thisThread = checkNotNull(currentCoroutineContext()[ContinuationInterceptor])
+            middleware(delivery) { passed -> withContext(thisThread) { Attempts.asParent { next.apply(passed) } } }
         }
 
         override fun start(

@@ -7,6 +7,7 @@ import io.github.amqpcontract.coroutines.Kitchen.CONTRACT
 import io.github.amqpcontract.coroutines.Kitchen.COOK
 import io.github.amqpcontract.coroutines.Kitchen.WASH
 import io.github.amqpcontract.kotlin.suspending
+import io.github.amqpcontract.kotlin.suspendingBatchHandler
 import io.github.amqpcontract.kotlin.suspendingHandler
 import io.github.amqpcontract.kotlin.suspendingMiddleware
 import io.github.amqpcontract.micrometer.ContractMetrics
@@ -271,6 +272,22 @@ class SuspendingHandlerCases {
 
         assertThat(broker.awaitDeadLetter(COOK).reason()).isEqualTo("out of patience")
         assertThat(seen).containsExactly("chef ended", "middleware ended")
+    }
+
+    @Test
+    fun `a middleware that changes the dispatcher goes around a batch with more messages than that has threads`(broker: TestBroker) {
+        broker.client(CONTRACT).publishAll(List(100) { WASH.message(Dish("d$it")) })
+        val elsewhere = suspendingMiddleware<Any> { delivery, next -> withContext(Dispatchers.IO) { next(delivery) } }
+        val handler =
+            suspendingBatchHandler<Dish> { batch ->
+                batch.forEach { seen.add(it.payload().name) }
+                Result.ok()
+            }
+
+        broker.start(worker().use(elsewhere).handleBatch(WASH, handler) { it.batch(100, Duration.ofSeconds(4)) })
+        broker.awaitQuiet()
+
+        assertThat(seen).hasSize(100)
     }
 
     @Test

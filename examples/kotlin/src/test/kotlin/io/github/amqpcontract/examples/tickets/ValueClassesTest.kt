@@ -275,7 +275,8 @@ class ValueClassesTest {
     @Test
     fun `the exported schema says what is sent`() {
         assertThat(exported<Show>("length")).isEqualTo("{'type':'string','format':'iso-duration'}")
-        assertThat(exported<Timing>("encore")).isEqualTo("{'type':'string','format':'iso-duration','default':'PT5S'}")
+        assertThat(exported<Timing>("encore"))
+            .isEqualTo("{'type':'string','format':'iso-duration','default':'PT5S','x-always-sent':true}")
         assertThat(exported<Sales>("sold")).isEqualTo("{'type':'integer','format':'int64','minimum':0,'maximum':4294967295}")
         assertThat(exported<Booking>("seat")).isEqualTo("{'type':'integer','format':'int32'}")
         assertThat(exported<Booking>("row")).contains("'maxLength':2", "'pattern'")

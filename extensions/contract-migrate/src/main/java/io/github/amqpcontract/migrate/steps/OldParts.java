@@ -13,6 +13,7 @@ import io.github.amqpcontract.wire.Replacement;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -155,15 +156,19 @@ record OldParts(
         return queue.deadLetterExchange().map(Exchange::name).orElse("");
     }
 
+    private JsonNode listed(String queue) {
+        return Objects.requireNonNull(queues.get(queue));
+    }
+
     private Object argument(String queue, String name) {
-        JsonNode value = queues.get(queue).path("arguments").path(name);
+        JsonNode value = listed(queue).path("arguments").path(name);
         return value.isTextual() ? value.asText() : value;
     }
 
     /** With the types that they have there. */
     List<Queue> standing(Stream<String> names) {
         return names.filter(queues::containsKey)
-                .map(name -> queues.get(name).path("type").asText().equals(QueueTypes.CLASSIC)
+                .map(name -> listed(name).path("type").asText().equals(QueueTypes.CLASSIC)
                         ? Queue.classic(name)
                         : Queue.quorum(name))
                 .toList();
