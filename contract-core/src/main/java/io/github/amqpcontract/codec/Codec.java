@@ -44,7 +44,9 @@ public interface Codec<T> {
     }
 
     /** Why this component cannot fill a placeholder of a routing key. */
-    Optional<String> keyProblem(String component);
+    default Optional<String> keyProblem(String component) {
+        return Optional.empty();
+    }
 
     default Optional<String> keyValue(@Nullable Object payload, String component) {
         return Optional.empty();

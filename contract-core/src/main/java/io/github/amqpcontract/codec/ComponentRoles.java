@@ -52,7 +52,6 @@ final class ComponentRoles {
 
     private final Class<?> type;
     private final Map<Class<?>, Case> cases = new LinkedHashMap<>();
-
     private final Set<String> headerNames;
 
     ComponentRoles(TypeModel model, ObjectMapper mapper, Consumer<String> problems) {
@@ -152,7 +151,7 @@ final class ComponentRoles {
                 return Optional.of(owner + " has no component \"" + component + "\""
                         + (entry.getKey() == type ? "" : ", and every case of " + type.getSimpleName() + " needs it"));
             }
-            if (scalar.mayBeAbsent()) {
+            if (scalar.property.value().mayBeAbsent()) {
                 return Optional.of(owner + "." + component + " may be absent, and a key needs a value");
             }
             Class<?> written = scalar.written;

@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonCodec<T> implements Codec<T> {
     private final ObjectMapper mapper;
     private final TypeModel model;
-
     private final ComponentRoles roles;
     private final ObjectReader reader;
     private final ObjectWriter writer;
@@ -42,7 +41,6 @@ final class JsonCodec<T> implements Codec<T> {
     private JsonCodec(ObjectMapper mapper, TypeModel model, ComponentRoles roles) {
         this.mapper = mapper;
         this.model = model;
-
         this.roles = roles;
         this.reader = mapper.readerFor(model.root().type());
         this.writer = mapper.writerFor(model.root().type());
@@ -54,7 +52,6 @@ final class JsonCodec<T> implements Codec<T> {
     }
 
     static <T> Codec<T> of(Class<T> type, List<Module> modules, boolean lenient) {
-
         ObjectMapper mapper = JsonMappers.mapper(modules, lenient);
         TypeModel model = TypeModel.of(type, mapper);
         List<String> problems = new ArrayList<>(model.problems());

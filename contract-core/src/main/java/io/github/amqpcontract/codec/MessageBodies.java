@@ -56,9 +56,7 @@ public final class MessageBodies {
 
     /** The text of the body, inflated and with no byte-order mark. */
     static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
-        int limit = limits.maxBodyBytes();
-
-        byte[] bytes = isPlain(message) ? SharedBodies.of(message) : inflate(message, limit);
+        byte[] bytes = isPlain(message) ? SharedBodies.of(message) : inflate(message, limits.maxBodyBytes());
         Charset charset = charset(message.contentType().orElse(""));
         if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes)) {
             throw new InvalidPayloadException(
@@ -68,16 +66,11 @@ public final class MessageBodies {
     }
 
     private static boolean isMultibyteUtf8(byte[] bytes) {
-        long characters = 0;
-        char[] buffer = new char[1024];
         try (BodyReader text = new BodyReader(ByteBuffer.wrap(bytes), UTF_8)) {
-            for (int count; (count = text.read(buffer, 0, buffer.length)) >= 0; ) {
-                characters += count;
-            }
-        } catch (InvalidPayloadException notUtf8) {
+            return text.skip(Long.MAX_VALUE) < bytes.length;
+        } catch (IOException notUtf8) {
             return false;
         }
-        return characters < bytes.length;
     }
 
     private static Charset charset(String contentType) throws InvalidPayloadException {

@@ -234,7 +234,6 @@ final class PayloadValidator {
 
     private void properties(ObjectShape shape, List<ObjectProperty> open, Object value, List<Violation> violations)
             throws InvalidPayloadException {
-
         if (!shape.isFlat()) {
             enter();
         }

@@ -80,10 +80,6 @@ final class ScalarComponent {
         plainUuid = content == UUID.class && format == null && JsonMappers.hasNoUserModules(mapper);
     }
 
-    boolean mayBeAbsent() {
-        return property.value().mayBeAbsent();
-    }
-
     /** The value as AMQP carries it; null if it is absent. */
     @Nullable
     Object write(Object owner) throws IOException {
@@ -121,7 +117,7 @@ final class ScalarComponent {
     @Nullable
     Object read(@Nullable Object header) throws IOException {
         if (header == null) {
-            if (!mayBeAbsent()
+            if (!property.value().mayBeAbsent()
                     && (property.declared() == null || !property.declared().hasDefault())) {
                 if (property.statedDefault() == null) {
                     throw new InvalidPayloadException("", IssueText.REQUIRED);

@@ -8,25 +8,22 @@ import io.github.amqpcontract.codec.model.TypeModel;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 
 /** What the tools need of {@code Schema} beyond its public API. */
 public final class SchemaInternals {
-    /** Implemented in the root package, and installed before the first schema exists. */
-    public interface Access {
-        Codec<?> codec(Schema<?> schema);
-    }
-
-    private static final AtomicReference<Access> ACCESS = new AtomicReference<>();
+    private static final AtomicReference<Function<Schema<?>, Codec<?>>> CODECS = new AtomicReference<>();
 
     private SchemaInternals() {}
 
-    public static void install(Access access) {
-        ACCESS.compareAndSet(null, access);
+    /** Called by the root package before the first schema exists. */
+    public static void install(Function<Schema<?>, Codec<?>> codecs) {
+        CODECS.compareAndSet(null, codecs);
     }
 
     /** The model that the schema itself reads and writes by; empty if it is not JSON, or has problems. */
     public static Optional<TypeModel> model(Schema<?> schema) {
-        return access().codec(schema).model();
+        return codec(schema).model();
     }
 
     /** The constant that a class gives a property which a message lacks, or else the default that it states. */
@@ -39,12 +36,11 @@ public final class SchemaInternals {
     }
 
     /** A component of the payload as text, as a routing key would have it. */
-    @SuppressWarnings("unchecked") // a schema's codec is for the schema's type
     public static <T> Optional<String> keyValue(Schema<T> schema, T payload, String component) {
-        return ((Codec<T>) access().codec(schema)).keyValue(payload, component);
+        return codec(schema).keyValue(payload, component);
     }
 
-    private static Access access() {
-        return Objects.requireNonNull(ACCESS.get());
+    private static Codec<?> codec(Schema<?> schema) {
+        return Objects.requireNonNull(CODECS.get()).apply(schema);
     }
 }

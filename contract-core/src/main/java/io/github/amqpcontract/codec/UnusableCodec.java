@@ -6,7 +6,6 @@ import io.github.amqpcontract.Result;
 import io.github.amqpcontract.ValidationError;
 import io.github.amqpcontract.ValidationError.Issue;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers every call with the reasons why there is no codec. It needs no particular version of any library. */
@@ -19,11 +18,6 @@ record UnusableCodec<T>(List<String> problems) implements Codec<T> {
     @Override
     public Result<T, ValidationError> decode(Encoded message, Limits limits) {
         return Result.err(error());
-    }
-
-    @Override
-    public Optional<String> keyProblem(String component) {
-        return Optional.empty();
     }
 
     private ValidationError error() {

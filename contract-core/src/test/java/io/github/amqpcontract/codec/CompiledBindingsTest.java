@@ -1,8 +1,11 @@
 package io.github.amqpcontract.codec;
 
+import static com.fasterxml.jackson.databind.SerializationFeature.WRITE_DATES_AS_TIMESTAMPS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.github.amqpcontract.Encoded;
@@ -10,6 +13,8 @@ import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.codec.PlainPayloads.Item;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,6 +72,55 @@ class CompiledBindingsTest {
             CONSTRUCTED.set(0);
             assertThat(schema.decode(message(json))).hasToString(first);
             assertThat(CONSTRUCTED).hasValue(calls);
+        }
+    }
+
+    sealed interface Entry {}
+
+    record Sale(int count, long cents, String sku) implements Entry {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'type':'Sale','count':1.0,'cents':2e1,'sku':'a'}             | Sale[count=1, cents=20, sku=a]
+            {'type':'Sale','count':3000000000,'cents':2,'sku':'a'}        | count: must be a whole number
+            {'type':'Sale','count':1,'cents':{'a':1},'sku':'a'}           | cents: must be a whole number
+            {'type':'Sale','count':null,'cents':2,'sku':'a'}              | count: is required
+            {'type':'Sale','count':1,'cents':2,'sku':['a']}               | sku: must be text
+            {'type':'Sale','count':1,'cents':2,'sku':'a','type':'Sale'}   | Duplicate field
+            {'type':7,'count':1}                                          | which is no case of Entry
+            {'type':null}                                                 | names its case of Entry
+            {'type':{'a':[]},'count':1}                                   | names its case of Entry
+            {'type':{'a':1,'a':1}}                                        | Duplicate field
+            {'type':null,'type':'Sale'}                                   | Duplicate field
+            """)
+    void aTagOrValueOfAnUnusualKindIsReadAlikeEveryTime(String json, String outcome) {
+        Schema<Entry> schema = unused(Entry.class);
+        String first = schema.decode(message(json)).toString();
+        assertThat(first).contains(outcome);
+        Encoded usual = message("{'type':'Sale','count':1,'cents':2,'sku':'a'}");
+        for (int i = 0; i < OFTEN; i++) {
+            assertThat(schema.decode(usual)).isEqualTo(Result.ok(new Sale(1, 2, "a")));
+        }
+        assertThat(schema.decode(message(json))).hasToString(first);
+    }
+
+    record Times(
+            Instant plain,
+
+            @JsonFormat(pattern = "uuuu-MM-dd HH:mmXXX", timezone = "UTC")
+            Instant minute) {}
+
+    @Test
+    void anInstantKeepsItsFormatAndItsMappersSettingsEveryTime() throws IOException {
+        Schema<Times> schema = unused(Times.class);
+        ObjectMapper mapper = schema.mapper();
+        Times times = new Times(Instant.ofEpochMilli(1_500), Instant.EPOCH);
+        for (int i = 0; i < OFTEN; i++) {
+            assertThat(schema.encode(times, LIMITS).getOrThrow().body())
+                    .asString(UTF_8)
+                    .isEqualTo("{\"plain\":\"1970-01-01T00:00:01.500Z\",\"minute\":\"1970-01-01 00:00Z\"}");
+            assertThat(mapper.writer(WRITE_DATES_AS_TIMESTAMPS).writeValueAsString(times))
+                    .startsWith("{\"plain\":1.5");
         }
     }
 

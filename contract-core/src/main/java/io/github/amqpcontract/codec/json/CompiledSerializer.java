@@ -2,19 +2,23 @@ package io.github.amqpcontract.codec.json;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.InstantSerializer;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +63,8 @@ final class CompiledSerializer extends BeanSerializer {
     }
 
     /** It joins halves, because a chain would take stack for each field at each level of nesting. */
-    private MethodHandle inTurn(int from, int to, SerializerProvider provider) throws ReflectiveOperationException {
+    private MethodHandle inTurn(int from, int to, SerializerProvider provider)
+            throws ReflectiveOperationException, IOException {
         int middle = (from + to) / 2;
         return middle == from
                 ? one(_props[from], provider)
@@ -67,7 +72,7 @@ final class CompiledSerializer extends BeanSerializer {
     }
 
     private MethodHandle one(BeanPropertyWriter property, SerializerProvider provider)
-            throws ReflectiveOperationException {
+            throws ReflectiveOperationException, IOException {
         MethodHandle write = LOOKUP.findVirtual(BeanPropertyWriter.class, "serializeAsField", WRITES)
                 .bindTo(property);
         Class<?> type = property.getType().getRawClass();
@@ -76,16 +81,14 @@ final class CompiledSerializer extends BeanSerializer {
         if (serializer != null) {
             MethodHandle name = LOOKUP.findVirtual(
                     JsonGenerator.class, "writeFieldName", methodType(void.class, SerializableString.class));
-
+            MethodHandle value = isPlainInstant(property, serializer, provider)
+                    ? LOOKUP.findStatic(CompiledSerializer.class, "writeInstant", WRITES)
+                    : LOOKUP.findVirtual(JsonSerializer.class, "serialize", WRITES)
+                            .bindTo(serializer);
+            name = MethodHandles.insertArguments(name, 1, property.getSerializedName());
             // These take the value, and then the arguments of WRITES.
-            MethodHandle field = MethodHandles.dropArguments(
-                    MethodHandles.foldArguments(
-                            LOOKUP.findVirtual(JsonSerializer.class, "serialize", WRITES)
-                                    .bindTo(serializer),
-                            1,
-                            MethodHandles.insertArguments(name, 1, property.getSerializedName())),
-                    1,
-                    Object.class);
+            MethodHandle field =
+                    MethodHandles.dropArguments(MethodHandles.foldArguments(value, 1, name), 1, Object.class);
             MethodHandle isUsual = LOOKUP.findStatic(
                             CompiledSerializer.class, "isExactly", methodType(boolean.class, Class.class, Object.class))
                     .bindTo(JavaTypes.boxed(type));
@@ -96,6 +99,21 @@ final class CompiledSerializer extends BeanSerializer {
         MethodHandle fail =
                 LOOKUP.bind(this, "fail", WRITES.insertParameterTypes(0, BeanPropertyWriter.class, Exception.class));
         return MethodHandles.catchException(write, Exception.class, fail.bindTo(property));
+    }
+
+    private static boolean isPlainInstant(BeanPropertyWriter property, Object serializer, SerializerProvider provider)
+            throws JsonMappingException {
+        return serializer.getClass() == InstantSerializer.class
+                && InstantSerializer.INSTANCE.equals(provider.findValueSerializer(Instant.class))
+                && JsonFormat.Value.empty().equals(property.findPropertyFormat(provider.getConfig(), Instant.class));
+    }
+
+    static void writeInstant(Object time, JsonGenerator json, SerializerProvider provider) throws IOException {
+        if (provider.isEnabled(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)) {
+            InstantSerializer.INSTANCE.serialize((Instant) time, json, provider);
+        } else {
+            json.writeString(UtcTimes.format((Instant) time));
+        }
     }
 
     static boolean isExactly(Class<?> type, @Nullable Object value) {

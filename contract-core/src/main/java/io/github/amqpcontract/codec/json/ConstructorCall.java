@@ -53,11 +53,8 @@ final class ConstructorCall extends ValueInstantiator.Delegating {
                         && primary.constructor().equals(creator.getMember())
                 ? primary
                 : null;
-
         Set<String> ignoredNames = FieldTables.ignoredNames(config, bean);
-
         defaults = new JavaProperty[parameters.length];
-
         for (int i = 0; i < parameters.length; i++) {
             JavaProperty declared = JavaClass.propertyOf(parameters[i].getMember());
             defaults[i] = declared != null && declared.hasDefault() ? declared : null;

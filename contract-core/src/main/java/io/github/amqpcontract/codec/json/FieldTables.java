@@ -69,7 +69,6 @@ final class FieldTables {
         reader.creatorProperties().forEachRemaining(parameter -> settable.put(parameter.getName(), parameter));
         reader.properties().forEachRemaining(property -> settable.putIfAbsent(property.getName(), property));
         List<WrittenField> written = setup.writtenFields(type);
-
         List<Entry> entries = new ArrayList<>();
         for (SettableBeanProperty property : inDeclaredOrder(settable.values())) {
             if (!isTakenByName(property)) {

@@ -24,11 +24,10 @@ final class ImpossibleDates {
     static boolean isOne(String text, Class<?> type, JsonFormat.Value format) {
         Locale locale = format.hasLocale() ? format.getLocale() : Locale.getDefault();
         if (TimeUnits.isLegacy(type)) {
-            DateFormat strict =
+            DateFormat dates =
                     format.hasPattern() ? new SimpleDateFormat(format.getPattern(), locale) : new StdDateFormat();
-            strict.setLenient(false);
-            strict.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
-            return !parses(strict, text) && parses(lenient(strict), text);
+            dates.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+            return !parses(dates, false, text) && parses(dates, true, text);
         }
         if (!text.contains("29") && !text.contains("30") && !text.contains("31")) {
             return false;
@@ -47,12 +46,8 @@ final class ImpossibleDates {
         return !YearMonth.of((int) year, month).isValidDay((int) get(fields, ChronoField.DAY_OF_MONTH, 1));
     }
 
-    private static DateFormat lenient(DateFormat format) {
-        format.setLenient(true);
-        return format;
-    }
-
-    private static boolean parses(DateFormat format, String text) {
+    private static boolean parses(DateFormat format, boolean lenient, String text) {
+        format.setLenient(lenient);
         try {
             return format.parse(text.strip(), new ParsePosition(0)) != null;
         } catch (IllegalArgumentException outOfRange) {

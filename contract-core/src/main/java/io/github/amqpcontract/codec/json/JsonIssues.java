@@ -83,7 +83,6 @@ public final class JsonIssues {
         if (cause instanceof ValueInstantiationException refused && refused.getCause() != null) {
             return refusedBy(refused.getType().getRawClass(), refused.getCause());
         }
-
         if (cause instanceof InvalidNullException) {
             return IssueText.REQUIRED;
         }

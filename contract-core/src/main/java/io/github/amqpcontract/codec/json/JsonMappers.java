@@ -67,6 +67,7 @@ public final class JsonMappers {
                 .configure(StreamReadFeature.STRICT_DUPLICATE_DETECTION, findsDuplicates)
                 // A map's keys are field names too, and interning ever new ones makes decoding three times as slow.
                 .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(nesting)
                         .maxStringLength(Integer.MAX_VALUE)
@@ -113,6 +114,7 @@ public final class JsonMappers {
         return mapper;
     }
 
+    @SuppressWarnings("unchecked") // a delegating deserializer is one of Object, whatever it reads
     private static Module ours(ReadingSetup reading) {
         SimpleModule module = new SimpleModule("amqp-contract")
                 .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
@@ -121,12 +123,8 @@ public final class JsonMappers {
         // Jackson shows no modifier its readers of trees.
         Stream.of(JsonNode.class, ObjectNode.class, ArrayNode.class)
                 .forEach(tree -> module.addDeserializer(
-                        widened(tree), new FreeFormReader(JsonNodeDeserializer.getDeserializer(tree))));
+                        (Class<Object>) (Class<?>) tree,
+                        new FreeFormReader(JsonNodeDeserializer.getDeserializer(tree))));
         return module;
-    }
-
-    @SuppressWarnings("unchecked") // a delegating deserializer is one of Object, whatever it reads
-    private static Class<Object> widened(Class<?> type) {
-        return (Class<Object>) type;
     }
 }

@@ -83,11 +83,15 @@ public final class MessageParser extends JsonParserDelegate {
     @Override
     public boolean nextFieldName(SerializableString expected) throws IOException {
         boolean found = delegate.nextFieldName(expected);
-        follow(delegate.currentToken());
+        if (found) {
+            add(expected.getValue());
+        } else {
+            follow(delegate.currentToken());
+        }
         return found;
     }
 
-    /** For reading the current token only. Moving on must go through this parser. */
+    /** Whoever moves on through it, rather than through this parser, must {@link #follow} all but single values. */
     JsonParser body() {
         return delegate;
     }
@@ -145,7 +149,7 @@ public final class MessageParser extends JsonParserDelegate {
         follow(token);
     }
 
-    private void follow(@Nullable JsonToken token) throws IOException {
+    void follow(@Nullable JsonToken token) throws IOException {
         if (token == JsonToken.FIELD_NAME) {
             add(delegate.currentName());
         } else if (token == JsonToken.START_OBJECT) {
@@ -153,9 +157,7 @@ public final class MessageParser extends JsonParserDelegate {
                 outer = Arrays.copyOf(outer, outerCount * 2);
             }
             outer[outerCount++] = start;
-
             start = count;
-
         } else if (token == JsonToken.END_OBJECT) {
             leaveObject();
         }
@@ -166,14 +168,12 @@ public final class MessageParser extends JsonParserDelegate {
             many.remove(start);
         }
         count = start;
-
         start = outer[--outerCount];
     }
 
     private void add(String name) throws JsonParseException {
-
         boolean few = count - start < FEW;
-        if (few ? isAmongFew(name) : !addToMany(name)) {
+        if (few ? count > start && isAmongFew(name) : !addToMany(name)) {
             throw new JsonParseException(delegate, "Duplicate field " + IssueText.quote(name));
         }
         if (few) {

@@ -111,7 +111,6 @@ final class NumberReader extends DelegatingDeserializer {
     @Override
     public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
         try {
-
             Object value = type == BigDecimal.class && json.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
                     ? decimal(json)
                     : _delegatee.deserialize(type.isArray() ? new Elements(json) : respelled(json), context);

@@ -5,10 +5,13 @@ import static java.lang.invoke.MethodType.methodType;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.introspect.AnnotatedConstructor;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import io.github.amqpcontract.codec.json.FieldTable.Entry;
 import io.github.amqpcontract.codec.json.FieldTable.WhenMissing;
 import io.github.amqpcontract.codec.model.JacksonMappings;
+import io.github.amqpcontract.codec.reflect.JavaClass;
+import io.github.amqpcontract.codec.reflect.JavaTypes;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -16,8 +19,6 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,28 +80,25 @@ record SetterAssembly(
 
     @Override
     public @Nullable MethodHandle maker() throws ReflectiveOperationException {
-        if (!Stream.of(table.entries).allMatch(entry -> table.written.contains(entry) || canDoWithout(entry))) {
+        if (!jacksons.hasPlainInstantiator()
+                || JavaClass.of(jacksons.handledType()).singleton() != null
+                || !(jacksons.getValueInstantiator().getDefaultCreator() instanceof AnnotatedConstructor creator)
+                || !Stream.of(table.entries).allMatch(entry -> table.written.contains(entry) || canDoWithout(entry))) {
             return null;
         }
-        MethodHandle bean = LOOKUP.bind(this, "create", methodType(Object.class, MessageParser.class));
+        MethodHandle bean = LOOKUP.unreflectConstructor(creator.getAnnotated()).asType(methodType(Object.class));
         for (Entry entry : table.written) {
             bean = MethodHandles.collectArguments(setter(entry), 0, bean);
         }
-        if (build == null) {
-            return bean;
-        }
-        MethodHandle end = LOOKUP.bind(this, "end", methodType(Object.class, Object.class, MessageParser.class));
-        List<Class<?>> values = Collections.nCopies(table.written.size(), Object.class);
-        return MethodHandles.foldArguments(MethodHandles.dropArguments(end, 2, values), bean);
+        bean = build == null ? bean : MethodHandles.filterReturnValue(bean, JavaTypes.getter(build));
+        MethodHandle fail = LOOKUP.bind(this, "fail", methodType(Object.class, Throwable.class, MessageParser.class));
+        return MethodHandles.catchException(
+                MethodHandles.dropArguments(bean, 0, MessageParser.class), Throwable.class, fail);
     }
 
-    Object create(MessageParser json) throws IOException {
-        return jacksons.getValueInstantiator().createUsingDefault(json.context());
-    }
-
-    @Nullable
-    Object end(Object builder, MessageParser json) throws IOException {
-        return finish(builder, json, json.context());
+    @SuppressWarnings("DoNotCallSuggester") // it is the handler of a method handle
+    Object fail(Throwable thrown, MessageParser json) throws JsonMappingException {
+        throw jacksons.refusal(thrown, json.context());
     }
 
     /** Takes the bean and a value, and gives the bean to go on with. */

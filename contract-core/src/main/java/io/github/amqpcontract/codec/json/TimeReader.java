@@ -224,7 +224,8 @@ final class TimeReader extends DelegatingDeserializer {
             boolean oneMeaning =
                     whole ? type == Year.class : inSeconds && json.getText().indexOf('.') >= 0;
             if (!setup.lenient() || !oneMeaning) {
-                throw inSeconds && whole ? unknownUnit() : refusal();
+                String why = inSeconds && whole ? "; a whole number could be seconds or milliseconds" : "";
+                throw new InvalidPayloadException("", JsonIssues.expected(type) + why);
             }
         }
         if (ValueLimits.isHuge(json.getDecimalValue())) {
@@ -296,10 +297,5 @@ final class TimeReader extends DelegatingDeserializer {
 
     private InvalidPayloadException refusal() {
         return new InvalidPayloadException("", JsonIssues.expected(type));
-    }
-
-    private InvalidPayloadException unknownUnit() {
-        return new InvalidPayloadException(
-                "", JsonIssues.expected(type) + "; a whole number could be seconds or milliseconds");
     }
 }

@@ -57,8 +57,13 @@ final class UnionReader extends DelegatingDeserializer {
             cases = new Cases((AsPropertyTypeDeserializer) jacksons, property);
             recent = cases;
         }
-        boolean ready = !json.hasToken(JsonToken.START_OBJECT) || json.nextFieldName(cases.tag);
-        return super.deserializeWithType(ready ? json : tagFirst(cases.tag.getValue(), json, context), context, cases);
+        boolean atStart = json.hasToken(JsonToken.START_OBJECT);
+        boolean atTag = atStart && json.nextFieldName(cases.tag);
+        if (atTag && json instanceof MessageParser message && getObjectIdReader() == null) {
+            return cases.readFromTag(message, context);
+        }
+        JsonParser fields = atStart && !atTag ? tagFirst(cases.tag.getValue(), json, context) : json;
+        return super.deserializeWithType(fields, context, cases);
     }
 
     /** Finds the case as Jackson does, but leaves the name after the tag for that case's reader to claim. */
@@ -72,6 +77,19 @@ final class UnionReader extends DelegatingDeserializer {
             super(jacksons, property);
             this.jacksons = jacksons;
             this.tag = new SerializedString(getPropertyName());
+        }
+
+        @Nullable
+        Object readFromTag(MessageParser json, DeserializationContext context) throws IOException {
+            String text = json.body().nextTextValue();
+            String id = text != null ? text : json.getValueAsString();
+            if (id == null) {
+                // It is null, an object or an array. Jackson looks through the rest, and says that no case is named.
+                json.follow(json.currentToken());
+                json.skipChildren().nextToken();
+                return deserializeTypedFromObject(json, context);
+            }
+            return _deserializeTypedForId(json, context, null, id);
         }
 
         @Override

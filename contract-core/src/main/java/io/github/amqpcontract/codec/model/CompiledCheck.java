@@ -25,13 +25,12 @@ import org.jspecify.annotations.Nullable;
  * explains nothing: false only means that someone must look closer. Immutable.
  */
 public final class CompiledCheck {
-    private static final MethodHandle NO = always(false);
-    private static final MethodHandle YES = always(true);
+    private static final MethodHandle NO = MethodHandles.empty(methodType(boolean.class, Object.class));
+    private static final MethodHandle YES = dropArguments(constant(boolean.class, true), 0, Object.class);
 
     private final MethodHandle constraints;
     private final MethodHandle all;
     private final List<ObjectProperty> rest;
-
     private final boolean needsValidator;
 
     /** How many levels of objects and arrays it looks at, its own included. */
@@ -149,10 +148,6 @@ public final class CompiledCheck {
         } catch (ReflectiveOperationException outOfReach) {
             return NO;
         }
-    }
-
-    private static MethodHandle always(boolean answer) {
-        return dropArguments(constant(boolean.class, answer), 0, Object.class);
     }
 
     private static MethodHandle handle(Predicate<Object> test) throws ReflectiveOperationException {

@@ -86,7 +86,7 @@ public final class JacksonMappings {
     private final ObjectMapper mapper;
     private final SerializationConfig config;
     private final DeserializationContext reading;
-    private final SerializerProvider writing;
+    final SerializerProvider writing;
 
     public JacksonMappings(ObjectMapper mapper) {
         this.mapper = mapper;
@@ -194,10 +194,6 @@ public final class JacksonMappings {
         return false;
     }
 
-    SerializerProvider provider() {
-        return writing;
-    }
-
     /** Null if Jackson cannot make one; {@link #complaint} says why. */
     public @Nullable JsonSerializer<Object> serializer(JavaType type, @Nullable BeanProperty property) {
         try {
@@ -288,10 +284,6 @@ public final class JacksonMappings {
 
     boolean isCustom(@Nullable JsonDeserializer<?> reader) {
         return reader != null && (!isJacksons(reader) || reader instanceof StdDelegatingDeserializer);
-    }
-
-    static boolean isBean(@Nullable JsonDeserializer<?> reader) {
-        return reader instanceof BeanDeserializerBase;
     }
 
     boolean makesRoundTrip(JavaType type, @Nullable JsonDeserializer<?> reader) {

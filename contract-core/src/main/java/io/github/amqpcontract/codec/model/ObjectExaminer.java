@@ -149,7 +149,6 @@ final class ObjectExaminer {
         String header = declared == null ? null : declared.header();
         boolean computed = raw.isRecord() && declared == null;
         Role role = header != null ? Role.HEADER : computed ? Role.COMPUTED : writer == null ? Role.INNER : Role.BODY;
-
         boolean custom = accessor.hasAnnotation(JsonDeserialize.class) || accessor.hasAnnotation(JsonTypeInfo.class);
         BeanProperty annotated = writer != null
                 ? writer
@@ -180,7 +179,6 @@ final class ObjectExaminer {
         TypeUse value = unboxed == null
                 ? types.property(accessor.getType(), nullness, inside)
                 : valueClasses.use(unboxed, nullness.nullable(), inside);
-
         // A getter with nothing behind it is written, but no reader asks for it.
         boolean stored =
                 declared != null && declared.field() != null && (owner.hasBuilder() || isParameter(raw, declared));

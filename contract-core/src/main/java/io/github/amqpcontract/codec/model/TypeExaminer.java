@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import io.github.amqpcontract.codec.reflect.JavaTypes;
 import io.github.amqpcontract.codec.reflect.Nullness;
@@ -224,7 +225,7 @@ final class TypeExaminer {
                                     + " records or a concrete type argument, or supply a Jackson serializer and deserializer.");
             return leaf;
         }
-        if (raw.isRecord() || (open && !place.isCustom() && JacksonMappings.isBean(reader))) {
+        if (raw.isRecord() || (open && !place.isCustom() && reader instanceof BeanDeserializerBase)) {
             return objects.shape(type, place);
         }
         return form == null ? objects.shape(type, place.atLeast(Reading.UNCHECKED)) : leaf;

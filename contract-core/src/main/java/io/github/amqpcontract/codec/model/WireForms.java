@@ -169,7 +169,7 @@ final class WireForms {
                         type.accept(
                                 method.getName().replaceAll("expect|Format", "").toLowerCase(Locale.ROOT));
                     }
-                    return method.getName().equals("getProvider") ? mappings.provider() : null;
+                    return method.getName().equals("getProvider") ? mappings.writing : null;
                 });
     }
 }

@@ -8,6 +8,17 @@ import org.junit.jupiter.api.Test;
 
 class UtcTimesTest {
     @Test
+    void writesWhatTheJdkWrites() {
+        Random random = new Random(1);
+        for (int i = 0; i < 20_000; i++) {
+            Instant time = Instant.ofEpochSecond(
+                    random.nextLong(-70_000_000_000L, 260_000_000_000L),
+                    random.nextInt(1000) * (long) Math.pow(10, random.nextInt(7)) * random.nextInt(2));
+            assertThat(UtcTimes.format(time)).isEqualTo(time.toString());
+        }
+    }
+
+    @Test
     void readsWhatWeWriteAndNothingThatTheJdkReadsDifferently() {
         Random random = new Random(1);
         String alphabet = "0123456789-:.TZ+ x";
