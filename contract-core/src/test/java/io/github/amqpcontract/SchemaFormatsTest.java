@@ -101,9 +101,11 @@ class SchemaFormatsTest {
     @Test
     void aSchemaCanLeaveDecodingToAnother() {
         Schema<CharSequence> chosen = Schema.of(CharSequence.class)
-                .decodedBy(List.of(), message -> message.routingKey().equals("text")
-                        ? Result.ok(Schema.text())
-                        : Result.err(ValidationError.of("", "no such key")));
+                .decodedBy(
+                        List.of(),
+                        message -> message.routingKey().equals("text")
+                                ? Result.ok(Schema.text())
+                                : Result.err(ValidationError.of("", "no such key")));
         assertThat(chosen.decode(message("a").to("", "text").build())).isEqualTo(Result.ok("a"));
         assertThat(issue(chosen.decode(message("a").build()))).isEqualTo("no such key");
     }

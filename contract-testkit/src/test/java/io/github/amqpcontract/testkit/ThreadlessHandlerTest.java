@@ -64,7 +64,8 @@ class ThreadlessHandlerTest {
 
             // Its timeout comes after the others'.
             broker.publish(RUN, new Job("late"));
-            await().until(() -> attempts.containsKey("late") && attempts.get("late").isCancelled());
+            await().until(() ->
+                    attempts.containsKey("late") && attempts.get("late").isCancelled());
         } finally {
             settled.complete(true);
         }

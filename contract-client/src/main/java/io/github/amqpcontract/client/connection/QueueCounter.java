@@ -124,7 +124,9 @@ public final class QueueCounter implements AutoCloseable {
             }
             return SLOW;
         } catch (ExecutionException failed) {
-            Exception failure = failed.getCause() instanceof UncheckedIOException io ? Objects.requireNonNull(io.getCause()) : failed;
+            Exception failure = failed.getCause() instanceof UncheckedIOException io
+                    ? Objects.requireNonNull(io.getCause())
+                    : failed;
             Optional<AMQP.Channel.Close> close = FailureCauses.channelClose(failure);
             return held != null && close.isEmpty() ? SLOW : refusal(close.orElseThrow(() -> lost(failure)));
         } catch (InterruptedException interrupted) {

@@ -145,7 +145,9 @@ class SensitiveSpansTest extends TelemetryTest {
     }
 
     private static String textOf(SpanData span) {
-        return span.getName() + span.getAttributes() + span.getStatus().getDescription()
+        return span.getName()
+                + span.getAttributes()
+                + span.getStatus().getDescription()
                 + span.getEvents().stream().map(event -> event.getAttributes()).toList();
     }
 }

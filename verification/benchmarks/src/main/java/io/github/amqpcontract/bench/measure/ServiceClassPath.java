@@ -23,7 +23,8 @@ public final class ServiceClassPath implements AutoCloseable {
      */
     public ServiceClassPath(String libraries, List<Class<?>> modules) throws IOException, URISyntaxException {
         for (Class<?> module : modules) {
-            Path place = Path.of(module.getProtectionDomain().getCodeSource().getLocation().toURI());
+            Path place = Path.of(
+                    module.getProtectionDomain().getCodeSource().getLocation().toURI());
             entries.add(Files.isDirectory(place) ? pack(place.toString()) : place.toString());
         }
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
