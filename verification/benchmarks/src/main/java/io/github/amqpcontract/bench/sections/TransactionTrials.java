@@ -101,10 +101,10 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
     /** The other outboxes lead to a listener of Spring AMQP's. */
     Rivals commitToHandler() {
         return Rivals.ours(flow(() -> OutboxPeer.ours(bench, database), ContractPeer.DEFAULT))
+                .and("Spring Modulith", flow(() -> new ModulithPeer(bench, database), SpringAmqpPeer.DIRECT))
                 .and(
                         "transaction-outbox",
-                        flow(() -> new TransactionOutboxPeer(bench, database), SpringAmqpPeer.DIRECT))
-                .and("Spring Modulith", flow(() -> new ModulithPeer(bench, database), SpringAmqpPeer.DIRECT));
+                        flow(() -> new TransactionOutboxPeer(bench, database), SpringAmqpPeer.DIRECT));
     }
 
     /** Timed from the first transaction to the last handler, with all running beforehand. */
