@@ -7,6 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.databases.ConnectionPools;
+import io.github.amqpcontract.databases.MySqlProduct;
 import io.github.amqpcontract.databases.MySqlServer;
 import io.github.amqpcontract.jdbc.handling.DataSourceTransactions;
 import io.github.amqpcontract.jdbc.outbox.OutboxStatements;
@@ -67,6 +68,23 @@ class MySqlCases extends DatabaseTest {
                 .handle(delivery)
                 .getOrThrow();
         assertThat(effects()).containsExactly("whole");
+    }
+
+    @Test
+    void aRowThatExistsIsNotTakenForNewWhenTheDriverCountsEveryUpsertAsOne() throws Throwable {
+        String url = server().newDatabase(MySqlProduct.MYSQL) + "&compensateOnDuplicateKeyUpdateCounts=true";
+        database = closeAfter(ConnectionPools.open(url, 2));
+        JdbcSchema.migrate(database).getOrThrow();
+        execute("CREATE TABLE counted (id int PRIMARY KEY, tries int DEFAULT 0)");
+        Transaction.Work<Boolean> insert =
+                sql -> sql.dialect().insertCounted(sql, "INSERT INTO counted (id) VALUES (1)", "tries");
+
+        handle((message, connection) -> Result.ok()).getOrThrow();
+        handle((message, connection) -> Result.defect(new AssertionError("a repeat ran")))
+                .getOrThrow();
+
+        assertThat(Transaction.run(database, insert)).isTrue();
+        assertThat(Transaction.run(database, insert)).isFalse();
     }
 
     @Test

@@ -248,11 +248,10 @@ final class MySqlDialect implements SqlDialect {
                 key);
     }
 
-    /** A row that was changed counts as two, whatever the driver's setting. */
     @Override
     public boolean insertCounted(SqlSession sql, String insert, String counter, Object... values) throws SQLException {
         String raise = " ON DUPLICATE KEY UPDATE " + counter + " = " + counter + " + 1";
-        return sql.update(pastSnapshot(insert + raise), values) == 1;
+        return sql.upsert(pastSnapshot(insert + raise), values);
     }
 
     @Override

@@ -23,7 +23,7 @@ final class MySqlInboxRows implements InboxRowStatements {
         SqlDialect dialect = sql.dialect();
         String source = stored(key.source());
         // A row that exists is always changed, if only by a microsecond, so that it counts as two with any driver.
-        int counted = sql.update(
+        boolean isNew = sql.upsert(
                 dialect.pastSnapshot("INSERT INTO amqp_inbox (source, message_id, expires_at) VALUES (?, ?, "
                         + dialect.fromNow() + ") ON DUPLICATE KEY UPDATE expires_at = IF(handled, expires_at,"
                         + " GREATEST(expires_at, " + dialect.fromNow() + ")) + INTERVAL 1 MICROSECOND"),
@@ -31,7 +31,7 @@ final class MySqlInboxRows implements InboxRowStatements {
                 key.id(),
                 retention,
                 retention);
-        if (counted == 1 && key.otherSources().isEmpty()) {
+        if (isNew && key.otherSources().isEmpty()) {
             return true;
         }
         List<Object> values = new ArrayList<>();

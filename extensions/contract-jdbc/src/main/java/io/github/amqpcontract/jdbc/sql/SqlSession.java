@@ -49,6 +49,17 @@ public final class SqlSession {
         }
     }
 
+    /** Runs an {@code INSERT ... ON DUPLICATE KEY UPDATE} that changes any row it meets. True for a new row. */
+    boolean upsert(String sql, Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, values);
+            statement.execute();
+            // A changed row counts as two. Connector/J's compensateOnDuplicateKeyUpdateCounts hides that in its
+            // other counts.
+            return statement.getLargeUpdateCount() == 1;
+        }
+    }
+
     /** Runs a statement once for each set of values. */
     public void updateEach(String sql, List<Object[]> sets) throws SQLException {
         if (sets.isEmpty()) {
