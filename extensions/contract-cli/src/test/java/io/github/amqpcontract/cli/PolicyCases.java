@@ -189,11 +189,13 @@ class PolicyCases {
             traffic.pause();
             traffic.sendDelayed(BILL, BURST);
 
+            awaitFinding(drift -> drift.kind().equals("full"));
             List<Drift> findings = awaitFinding(drift -> drift.kind().equals("held"));
 
             assertThat(findings)
                     .extracting(Drift::kind, Drift::name)
-                    .containsExactly(tuple("held", "shop.delay-due-bill"), tuple("policy", "billing"));
+                    .containsExactly(
+                            tuple("full", "billing"), tuple("held", "shop.delay-due-bill"), tuple("policy", "billing"));
             mend(findings);
             await().atMost(ofSeconds(30))
                     .untilAsserted(() -> assertThat(drift()).isEmpty());

@@ -22,6 +22,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,7 @@ final class ItemPublisher {
     private final ProgressMeter meter = runtime.meter();
     private final @Nullable DataSource database;
     private final long intervalNanos;
-    private final long[] numbers = new long[Lane.values().length];
+    private final Map<Lane, Long> numbers = new ConcurrentHashMap<>();
     private final List<Thread> lanes = new ArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
     private volatile boolean publishing;
@@ -108,7 +110,7 @@ final class ItemPublisher {
     private void publishAll(Lane lane, Release release, Client client) {
         while (publishing) {
             long began = System.currentTimeMillis();
-            long number = ++numbers[lane.ordinal()];
+            long number = numbers.merge(lane, 1L, Long::sum);
             Item item =
                     new Item(runtime.name() + "-" + lane + "-" + number, lane, runtime.name() + number % KEYS, number);
             for (Result<?, ?> sent = send(item, release, client); !sent.isOk(); sent = send(item, release, client)) {
