@@ -1,6 +1,7 @@
 package io.github.amqpcontract.cli;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -175,7 +176,7 @@ class MigrateCases extends MigrationBench {
                 Client publisher = Client.builder(Contract.of(POST))
                         .uri(uri.replace(":" + broker.getPort(), ":" + proxy.port()))
                         .topology(TopologyMode.DECLARE_EXCHANGES)
-                        .publishTimeout(ofSeconds(180))
+                        .publishTimeout(ofMinutes(3))
                         .connect()
                         .getOrThrow()) {
             proxy.enter(FaultProxy.Mode.REFUSING);
