@@ -24,8 +24,8 @@ public final class ContractDiff {
     /** A queue that replaces one of the old contract's has that one's name here, since it goes on using it until migrate has run. */
     private final List<RouteEntry> currentRoutes;
 
-    private final Map<BrokerAddress, List<RouteEntry>> currentByAddress;
-    private final Set<BrokerAddress> taken;
+    private final Map<ExportedAddress, List<RouteEntry>> currentByAddress;
+    private final Set<ExportedAddress> taken;
 
     private ContractDiff(ExportedDocument old, ExportedDocument current) {
         this.old = old;
@@ -38,8 +38,8 @@ public final class ContractDiff {
                                 .filter(consumed::contains)
                                 .orElse(queue)))
                 .toList();
-        this.currentByAddress = currentRoutes.stream().collect(Collectors.groupingBy(BrokerAddress::of));
-        this.taken = old.manifest().routes().stream().map(BrokerAddress::of).collect(Collectors.toSet());
+        this.currentByAddress = currentRoutes.stream().collect(Collectors.groupingBy(ExportedAddress::of));
+        this.taken = old.manifest().routes().stream().map(ExportedAddress::of).collect(Collectors.toSet());
     }
 
     /** For a release that no longer runs: only whether its messages and its workflows' instances are still read. */
@@ -59,12 +59,12 @@ public final class ContractDiff {
     /** The breaking changes first. The topology is the current document's. */
     public static List<Finding> between(ExportedDocument old, ExportedDocument current, Topology topology) {
         ContractDiff diff = new ContractDiff(old, current);
-        Map<BrokerAddress, BrokerAddress> successors = new HashMap<>();
+        Map<ExportedAddress, ExportedAddress> successors = new HashMap<>();
         for (RouteEntry was : old.manifest().routes()) {
             diff.successor(was)
                     .ifPresentOrElse(
                             now -> {
-                                successors.put(BrokerAddress.of(was), BrokerAddress.of(now));
+                                successors.put(ExportedAddress.of(was), ExportedAddress.of(now));
                                 diff.route(was, now);
                             },
                             () -> diff.removed(was));
@@ -81,11 +81,11 @@ public final class ContractDiff {
         Comparator<RouteEntry> likeness = Comparator.comparing(
                         (RouteEntry now) -> !messages(was, now).isEmpty())
                 .thenComparing(now -> !now.id().equals(was.id()));
-        return currentByAddress.getOrDefault(BrokerAddress.of(was), List.of()).stream()
+        return currentByAddress.getOrDefault(ExportedAddress.of(was), List.of()).stream()
                 .filter(now -> now.isRpc() == was.isRpc())
                 .min(likeness)
                 .or(() -> currentRoutes.stream()
-                        .filter(now -> now.isRpc() == was.isRpc() && !taken.contains(BrokerAddress.of(now)))
+                        .filter(now -> now.isRpc() == was.isRpc() && !taken.contains(ExportedAddress.of(now)))
                         .filter(now ->
                                 now.id().equals(was.id()) || now.message().equals(was.message()))
                         .min(Comparator.comparing(now -> !now.id().equals(was.id()))));
@@ -96,7 +96,7 @@ public final class ContractDiff {
                 true,
                 "route-removed",
                 was.id(),
-                "is no longer at " + BrokerAddress.of(was),
+                "is no longer at " + ExportedAddress.of(was),
                 was.isRpc() ? List.of("old callers") : List.of("old producers", "old consumers"),
                 queues(was)));
     }
@@ -104,10 +104,10 @@ public final class ContractDiff {
     private void route(RouteEntry was, RouteEntry now) {
         List<String> strangers =
                 was.isRpc() ? List.of("old callers", "old servers") : List.of("old producers", "old consumers");
-        if (!BrokerAddress.of(was).equals(BrokerAddress.of(now))) {
-            String description = "moved from " + BrokerAddress.of(was) + " to " + BrokerAddress.of(now);
+        if (!ExportedAddress.of(was).equals(ExportedAddress.of(now))) {
+            String description = "moved from " + ExportedAddress.of(was) + " to " + ExportedAddress.of(now);
             boolean renamedQueue =
-                    BrokerAddress.of(was).isQueue() && BrokerAddress.of(now).isQueue();
+                    ExportedAddress.of(was).isQueue() && ExportedAddress.of(now).isQueue();
             String advice = renamedQueue ? QueueAdvice.toRename(was.pattern(), now.pattern()) : "";
             findings.add(new Finding(true, "route-moved", now.id(), description, strangers, queues(was), advice));
         } else if (!was.keyFrom().equals(now.keyFrom())) {

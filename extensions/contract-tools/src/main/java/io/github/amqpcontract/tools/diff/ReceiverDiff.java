@@ -15,17 +15,17 @@ final class ReceiverDiff {
     /** A queue's interest in a route. Only a subscription has a filter of its own. */
     private record Interest(
             String route,
-            BrokerAddress address,
+            ExportedAddress address,
             String queue,
             @Nullable BindingEntry filter) {}
 
     private final Neighbours neighbours;
     private final List<Interest> before;
     private final List<Interest> after;
-    private final Map<BrokerAddress, BrokerAddress> successors;
+    private final Map<ExportedAddress, ExportedAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
+    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<ExportedAddress, ExportedAddress> successors) {
         this.neighbours = old.neighbours();
         this.before = interests(old.manifest().routes());
         this.after = interests(current);
@@ -33,7 +33,7 @@ final class ReceiverDiff {
     }
 
     static List<Finding> between(
-            ExportedDocument old, List<RouteEntry> current, Map<BrokerAddress, BrokerAddress> successors) {
+            ExportedDocument old, List<RouteEntry> current, Map<ExportedAddress, ExportedAddress> successors) {
         ReceiverDiff diff = new ReceiverDiff(old, current, successors);
         diff.before.forEach(diff::kept);
         diff.after.forEach(diff::expected);
@@ -48,7 +48,7 @@ final class ReceiverDiff {
                         route.kind().equals("event") && !receiver.bindings().isEmpty();
                 interests.add(new Interest(
                         route.id(),
-                        BrokerAddress.of(route),
+                        ExportedAddress.of(route),
                         receiver.queue(),
                         filtered ? receiver.bindings().get(0) : null));
             }
@@ -58,7 +58,7 @@ final class ReceiverDiff {
 
     /** Whether what the old queue got is still consumed there. A route that moved or went is reported already. */
     private void kept(Interest was) {
-        BrokerAddress address = successors.get(was.address);
+        ExportedAddress address = successors.get(was.address);
         if (address == null || address.isQueue()) {
             return;
         }

@@ -2,7 +2,7 @@ package io.github.amqpcontract.tools.fleet;
 
 import io.github.amqpcontract.Topology;
 import io.github.amqpcontract.codec.model.FieldSpellings;
-import io.github.amqpcontract.tools.diff.BrokerAddress;
+import io.github.amqpcontract.tools.diff.ExportedAddress;
 import io.github.amqpcontract.tools.diff.Finding;
 import io.github.amqpcontract.tools.diff.QueueAdvice;
 import io.github.amqpcontract.tools.diff.ReadCheck;
@@ -206,7 +206,7 @@ public final class DeployCheck {
                     "is fed by no deployed service"
                             + elsewhere
                                     .map(writer -> ", while " + writer.service().name() + " sends " + type + " to "
-                                            + BrokerAddress.of(writer.route()))
+                                            + ExportedAddress.of(writer.route()))
                                     .orElse(""));
         }
     }

@@ -9,7 +9,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.github.amqpcontract.tools.input.DocumentFolder;
 import io.github.amqpcontract.tools.input.DocumentNode;
 import io.github.amqpcontract.tools.input.JsonNodes;
-import io.github.amqpcontract.tools.types.JavaNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -283,7 +282,7 @@ public final class ResolvedSchema {
                     .filter(title -> title.matches("[\\w.$-]+( \\w+){0,3}"))
                     .or(part::definedName);
             if (name.isPresent()) {
-                return name.map(JavaNames::unqualified);
+                return name.map(ResolvedSchema::unqualified);
             }
             if (part.json().has("properties") || part.json().path("allOf").size() > 1) {
                 // What follows is what it extends.
@@ -303,5 +302,10 @@ public final class ResolvedSchema {
                 .limit(1)
                 .flatMap(part -> part.child("description").prose().stream())
                 .findFirst();
+    }
+
+    /** Without the package that a tool put before a class's name. */
+    public static String unqualified(String name) {
+        return name.replaceFirst("^(?:[a-z]\\w*+\\.){2,20}+(?=[A-Z])", "");
     }
 }

@@ -66,11 +66,6 @@ public final class JavaNames {
         return words(text).collect(Collectors.joining("-")).toLowerCase(Locale.ROOT);
     }
 
-    /** Without the package that a tool put before a class's name. */
-    public static String unqualified(String name) {
-        return name.replaceFirst("^(?:[a-z]\\w*+\\.){2,20}+(?=[A-Z])", "");
-    }
-
     private static Stream<String> words(String text) {
         String start = text.substring(0, Math.min(text.length(), LONGEST));
         return WORD.matcher(Normalizer.normalize(start, Normalizer.Form.NFD).replaceAll("\\p{M}", ""))

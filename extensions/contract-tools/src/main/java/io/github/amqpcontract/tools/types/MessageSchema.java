@@ -1,6 +1,7 @@
 package io.github.amqpcontract.tools.types;
 
 import io.github.amqpcontract.tools.input.DocumentNode;
+import io.github.amqpcontract.tools.schema.ResolvedSchema;
 import io.github.amqpcontract.wire.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ public record MessageSchema(
         DocumentNode payload = message.child("payload");
         return new MessageSchema(
                 message,
-                JavaNames.unqualified(text.apply("name")
+                ResolvedSchema.unqualified(text.apply("name")
                                 // A class's full name makes a worse one than its title.
                                 .map(full -> text.apply("title")
                                         .filter(title -> full.contains(".") && title.matches("\\w+"))

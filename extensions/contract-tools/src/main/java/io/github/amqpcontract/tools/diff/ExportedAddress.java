@@ -3,9 +3,9 @@ package io.github.amqpcontract.tools.diff;
 import io.github.amqpcontract.tools.document.Manifest.RouteEntry;
 
 /** All that the broker knows a route by. */
-public record BrokerAddress(String exchange, String pattern) {
-    public static BrokerAddress of(RouteEntry route) {
-        return new BrokerAddress(route.exchange(), route.pattern());
+public record ExportedAddress(String exchange, String pattern) {
+    public static ExportedAddress of(RouteEntry route) {
+        return new ExportedAddress(route.exchange(), route.pattern());
     }
 
     /** Whether messages go straight to a queue, through the default exchange. */
