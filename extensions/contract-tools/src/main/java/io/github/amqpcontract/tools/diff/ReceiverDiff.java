@@ -25,7 +25,8 @@ final class ReceiverDiff {
     private final Map<ExportedAddress, ExportedAddress> successors;
     private final List<Finding> findings = new ArrayList<>();
 
-    private ReceiverDiff(ExportedDocument old, List<RouteEntry> current, Map<ExportedAddress, ExportedAddress> successors) {
+    private ReceiverDiff(
+            ExportedDocument old, List<RouteEntry> current, Map<ExportedAddress, ExportedAddress> successors) {
         this.neighbours = old.neighbours();
         this.before = interests(old.manifest().routes());
         this.after = interests(current);
