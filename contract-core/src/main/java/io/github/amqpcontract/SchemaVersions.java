@@ -83,11 +83,7 @@ record SchemaVersions(int current, List<Upgrade> upgrades) {
     }
 
     boolean isCurrent(Encoded message) {
-        Object header = message.headers().get(MessageVersion.HEADER);
-        return header == null
-                ? current == 1
-                : (header instanceof Integer version && version == current)
-                        || MessageVersion.of(message).orElse(0) == current;
+        return MessageVersion.of(message).orElse(0) == current;
     }
 
     /** Reads a message of another version as its own type, converts it, and validates the result as the reader's. */

@@ -1,5 +1,6 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -43,7 +44,7 @@ final class JsonCodec<T> implements Codec<T> {
         this.model = model;
         this.roles = roles;
         this.reader = mapper.readerFor(model.root().type());
-        this.writer = mapper.writerFor(model.root().type());
+        this.writer = mapper.writerFor(model.root().type()).without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
         // It calls only write and read, which have all that they need by now.
         RoundTripCheck roundTrip = new RoundTripCheck(this, model, mapper);
         this.problems = List.copyOf(roundTrip.problems());

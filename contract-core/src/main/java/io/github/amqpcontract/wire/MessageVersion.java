@@ -21,6 +21,9 @@ public final class MessageVersion {
         if (header == null) {
             return OptionalInt.of(1);
         }
+        if (header instanceof Integer version && version >= 1) {
+            return OptionalInt.of(version);
+        }
         String text = header.toString().strip();
         try {
             int version = text.length() > LONGEST_TEXT ? 0 : new BigDecimal(text).intValueExact();

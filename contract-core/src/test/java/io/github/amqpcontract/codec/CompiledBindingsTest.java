@@ -1,5 +1,10 @@
 package io.github.amqpcontract.codec;
 
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.annotation.JsonTypeId;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.ArrayList;
+import java.util.LinkedList;
 import static com.fasterxml.jackson.databind.SerializationFeature.WRITE_DATES_AS_TIMESTAMPS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -102,6 +107,43 @@ class CompiledBindingsTest {
             assertThat(schema.decode(usual)).isEqualTo(Result.ok(new Sale(1, 2, "a")));
         }
         assertThat(schema.decode(message(json))).hasToString(first);
+    }
+
+    record Refund(long cents) implements Entry {}
+
+    record Ledger(Entry last, List<Entry> entries, List<Integer> sums, Object note) {}
+
+    @Test
+    void tagsAndListsOfEveryClassAreWrittenAlikeEveryTime() {
+        Sale sale = new Sale(1, 2, "a");
+        List<Ledger> ledgers = List.of(
+                new Ledger(sale, List.of(sale, new Refund(3), sale), List.of(1), "text"),
+                new Ledger(new Refund(3), new LinkedList<>(List.of(sale)), new ArrayList<>(), List.of(1.5)));
+        Schema<Ledger> cold = unused(Ledger.class);
+        Schema<Ledger> warm = unused(Ledger.class);
+        for (int i = 0; i < OFTEN; i++) {
+            warm.encode(ledgers.get(0), LIMITS).getOrThrow();
+        }
+
+        for (Ledger ledger : ledgers) {
+            assertThat(warm.encode(ledger, LIMITS).getOrThrow().body())
+                    .asString(UTF_8)
+                    .contains("{\"type\":\"Sale\",\"count\":1,", "{\"type\":\"Refund\",\"cents\":3}")
+                    .isEqualTo(new String(cold.encode(ledger, LIMITS).getOrThrow().body(), UTF_8));
+        }
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+    sealed interface Reading {}
+
+    record Gauge(@JsonTypeId String kind, int level) implements Reading {}
+
+    @Test
+    void aTagThatTheValueChoosesIsNeverKept() throws IOException {
+        ObjectWriter writer = unused(Entry.class).mapper().writerFor(Reading.class);
+        for (int i = 0; i < OFTEN; i++) {
+            assertThat(writer.writeValueAsString(new Gauge("k" + i, 1))).startsWith("{\"kind\":\"k" + i + "\"");
+        }
     }
 
     record Times(

@@ -175,7 +175,8 @@ final class QuickChecks {
 
     private static boolean hasInk(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > ' ' && !Character.isWhitespace(text.charAt(i))) {
+            char c = text.charAt(i);
+            if (c > ' ' && (c <= '~' || !Character.isWhitespace(c))) {
                 return true;
             }
         }

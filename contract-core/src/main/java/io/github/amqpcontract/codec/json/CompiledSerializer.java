@@ -1,5 +1,9 @@
 package io.github.amqpcontract.codec.json;
 
+import java.util.Objects;
+import com.fasterxml.jackson.databind.jsontype.impl.AsPropertyTypeSerializer;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.core.io.SerializedString;
 import static java.lang.invoke.MethodType.methodType;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
@@ -26,15 +30,18 @@ import org.jspecify.annotations.Nullable;
  * written for that class. The time that this saves over reflection pays for validation.
  */
 final class CompiledSerializer extends BeanSerializer {
-    private static final long serialVersionUID = 1;
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     private static final MethodType WRITES =
             methodType(void.class, Object.class, JsonGenerator.class, SerializerProvider.class);
 
-    /** Both are set without a lock. A race at worst compiles later, or twice. */
+    /** The field that names this class as a union's case, encoded once. */
+    private record Tag(TypeSerializer of, SerializedString name, SerializedString value) {}
+
+    /** These are set without a lock. A race at worst compiles later, or twice. */
     private transient int writes;
 
     private transient volatile @Nullable MethodHandle fields;
+    private transient @Nullable Tag tag;
 
     CompiledSerializer(BeanSerializer jacksons) {
         super(jacksons);
@@ -51,7 +58,7 @@ final class CompiledSerializer extends BeanSerializer {
         try {
             MethodHandle known = fields;
             if (known == null) {
-                known = inTurn(0, _props.length, provider);
+                known = inTurn(0, _props.length, bean, provider);
                 fields = known;
             }
             known.invokeExact(bean, json, provider);
@@ -62,22 +69,50 @@ final class CompiledSerializer extends BeanSerializer {
         }
     }
 
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void serializeWithType(Object bean, JsonGenerator json, SerializerProvider provider, TypeSerializer types)
+            throws IOException {
+        Tag known = tag;
+        if (known != null && known.of == types && bean.getClass() == _handledType && !json.canWriteTypeId()) {
+            json.writeStartObject(bean);
+            json.writeFieldName(known.name);
+            json.writeString(known.value);
+            serializeFields(bean, json, provider);
+            json.writeEndObject();
+            return;
+        }
+        super.serializeWithType(bean, json, provider, types);
+        if (known == null && fields != null && hasFixedTag(types) && bean.getClass() == _handledType) {
+            String id = types.getTypeIdResolver().idFromValue(bean);
+            tag = new Tag(types, new SerializedString(types.getPropertyName()), new SerializedString(id));
+        }
+    }
+
+    private boolean hasFixedTag(TypeSerializer types) {
+        return types.getClass() == AsPropertyTypeSerializer.class
+                && JavaTypes.isJacksons(types.getTypeIdResolver().getClass())
+                && _typeId == null
+                && _objectIdWriter == null
+                && _propertyFilterId == null;
+    }
+
     /** It joins halves, because a chain would take stack for each field at each level of nesting. */
-    private MethodHandle inTurn(int from, int to, SerializerProvider provider)
+    private MethodHandle inTurn(int from, int to, Object sample, SerializerProvider provider)
             throws ReflectiveOperationException, IOException {
         int middle = (from + to) / 2;
         return middle == from
-                ? one(_props[from], provider)
-                : MethodHandles.foldArguments(inTurn(middle, to, provider), inTurn(from, middle, provider));
+                ? one(_props[from], sample, provider)
+                : MethodHandles.foldArguments(inTurn(middle, to, sample, provider), inTurn(from, middle, sample, provider));
     }
 
-    private MethodHandle one(BeanPropertyWriter property, SerializerProvider provider)
+    private MethodHandle one(BeanPropertyWriter property, Object sample, SerializerProvider provider)
             throws ReflectiveOperationException, IOException {
         MethodHandle write = LOOKUP.findVirtual(BeanPropertyWriter.class, "serializeAsField", WRITES)
                 .bindTo(property);
-        Class<?> type = property.getType().getRawClass();
-        JsonSerializer<?> serializer =
-                property.getClass() == BeanPropertyWriter.class ? new Settings(property).serializer(provider) : null;
+        Settings settings = property.getClass() == BeanPropertyWriter.class ? new Settings(property) : null;
+        Class<?> type = usualClass(property, sample);
+        JsonSerializer<?> serializer = settings == null ? null : settings.serializer(type, provider);
         if (serializer != null) {
             MethodHandle name = LOOKUP.findVirtual(
                     JsonGenerator.class, "writeFieldName", methodType(void.class, SerializableString.class));
@@ -91,7 +126,7 @@ final class CompiledSerializer extends BeanSerializer {
                     MethodHandles.dropArguments(MethodHandles.foldArguments(value, 1, name), 1, Object.class);
             MethodHandle isUsual = LOOKUP.findStatic(
                             CompiledSerializer.class, "isExactly", methodType(boolean.class, Class.class, Object.class))
-                    .bindTo(JavaTypes.boxed(type));
+                    .bindTo(type);
             write = MethodHandles.foldArguments(
                     MethodHandles.guardWithTest(isUsual, field, MethodHandles.dropArguments(write, 0, Object.class)),
                     JavaTypes.getter((AccessibleObject) property.getMember().getMember()));
@@ -99,6 +134,15 @@ final class CompiledSerializer extends BeanSerializer {
         MethodHandle fail =
                 LOOKUP.bind(this, "fail", WRITES.insertParameterTypes(0, BeanPropertyWriter.class, Exception.class));
         return MethodHandles.catchException(write, Exception.class, fail.bindTo(property));
+    }
+
+    /** The sample's own class where it has a value, since a list is declared as an interface. */
+    private static Class<?> usualClass(BeanPropertyWriter property, Object sample) {
+        try {
+            return Objects.requireNonNull(property.get(sample)).getClass();
+        } catch (Exception noValue) {
+            return JavaTypes.boxed(property.getType().getRawClass());
+        }
     }
 
     private static boolean isPlainInstant(BeanPropertyWriter property, Object serializer, SerializerProvider provider)
@@ -126,28 +170,21 @@ final class CompiledSerializer extends BeanSerializer {
         wrapAndThrow(provider, thrown, bean, property.getName());
     }
 
-    /** It extends Jackson's writer of a property only to see a protected field. */
+    /** It extends Jackson's writer of a property only to see what is protected. */
     private static final class Settings extends BeanPropertyWriter {
-        private static final long serialVersionUID = 1;
-
         Settings(BeanPropertyWriter jacksons) {
             super(jacksons);
         }
 
-        /** What every value of the declared class goes straight to; null if there is more to decide. */
+        /** What every value of this class goes straight to; null if there is more to decide. */
         @Nullable
-        JsonSerializer<?> serializer(SerializerProvider provider) {
-            if (_suppressableValue != null
-                    || _typeSerializer != null
-                    || _nonTrivialBaseType != null
-                    || !_declaredType.isConcrete()) {
+        JsonSerializer<?> serializer(Class<?> type, SerializerProvider provider) {
+            if (_suppressableValue != null || _typeSerializer != null) {
                 return null;
             }
             try {
-                return _serializer != null
-                        ? _serializer
-                        : provider.findPrimaryPropertySerializer(_declaredType.getRawClass(), this);
-            } catch (JsonMappingException onlyIfAValueComes) {
+                return _serializer != null ? _serializer : _findAndAddDynamic(_dynamicSerializers, type, provider);
+            } catch (JsonMappingException | IllegalArgumentException onlyIfAValueComes) {
                 return null;
             }
         }

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes an object once its fields are read: with Kotlin's and Lombok's defaults, and with zero for what is ignored. */
 final class ConstructorCall extends ValueInstantiator.Delegating {
-    private static final long serialVersionUID = 1;
-
     private final transient JavaClass owner;
 
     /** Null unless Jackson calls the constructor that Kotlin gave defaults to. */

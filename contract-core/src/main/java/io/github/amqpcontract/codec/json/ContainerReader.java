@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  */
 @JacksonStdImpl
 final class ContainerReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     private final JavaType type;
     private final boolean lenient;
     private final boolean nullIsEmpty;

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an enum as it is written at this property, or in another letter case if only one constant fits. */
 final class EnumReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     /** Each map holds only what means one constant. */
     private record Spellings(
             Map<String, Object> texts,

@@ -14,8 +14,6 @@ import java.math.MathContext;
 
 /** Reads an {@code Object} or a {@code JsonNode}. A fraction is a double unless that would change it, and else a decimal. */
 final class FreeFormReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     FreeFormReader(JsonDeserializer<?> jacksons) {
         super(jacksons);
     }

@@ -25,7 +25,6 @@ import java.util.stream.Stream;
  * findings are in protected members.
  */
 final class JacksonBean extends BeanDeserializer {
-    private static final long serialVersionUID = 1;
     private static final Set<Class<?>> PLAIN_PROPERTIES =
             Set.of(CreatorProperty.class, MethodProperty.class, FieldProperty.class);
 

@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * Kotlin or Lombok class is made by the constructor that takes all its values.
  */
 final class JsonConventions extends JacksonAnnotationIntrospector {
-    private static final long serialVersionUID = 1;
-
     private static final JsonTypeInfo.Value BY_SIMPLE_NAME =
             JsonTypeInfo.Value.from(Tagged.class.getAnnotation(JsonTypeInfo.class));
 

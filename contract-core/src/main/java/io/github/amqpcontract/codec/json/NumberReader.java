@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * schema is lenient or the property is written as text. A {@code char} only has its null refused.
  */
 final class NumberReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     private static final Pattern JSON_NUMBER = Pattern.compile("-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
     private static final int MAX_TEXT = 1000;
     private static final Set<Class<?>> FRACTIONAL =

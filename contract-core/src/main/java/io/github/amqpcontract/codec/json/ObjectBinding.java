@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for Jackson's reader of a class, and gives each JSON object to a {@link FieldReader}. */
 final class ObjectBinding extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     private final transient FieldTables tables;
     private final transient @Nullable NameTransformer unwrapping;
 

@@ -37,8 +37,6 @@ import java.util.function.Supplier;
  * use, and is thread-safe from then on.
  */
 final class ReadingSetup extends BeanDeserializerModifier {
-    private static final long serialVersionUID = 1;
-
     private final boolean lenient;
     private final transient Supplier<ObjectMapper> mapper;
 
@@ -157,8 +155,6 @@ final class ReadingSetup extends BeanDeserializerModifier {
 
     /** Jackson reads a missing {@code Optional<JsonNode>} as one that holds a null node. */
     private static final class OptionalTreeReader extends DelegatingDeserializer {
-        private static final long serialVersionUID = 1;
-
         OptionalTreeReader(JsonDeserializer<?> jacksons) {
             super(jacksons);
         }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a value that is written as text, such as a UUID or bytes, and refuses what Jackson would guess at. */
 final class TextValueReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
     private static final int UUID_LENGTH = 36;
 
     private final Class<?> type;

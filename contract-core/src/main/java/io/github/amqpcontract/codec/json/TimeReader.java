@@ -37,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a time in every spelling that has one meaning, and never guesses its zone or the unit of a number. */
 final class TimeReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     private static final Pattern OFFSET_WITHOUT_COLON = Pattern.compile("(.*:\\d\\d(?:\\.\\d+)?[+-]\\d\\d)(\\d\\d)?");
     private static final Pattern WITH_OFFSET = Pattern.compile(".{10,20}:[\\d:.]{2,20}(?:Z|[+-]\\d\\d(?::?\\d\\d)?)");
 

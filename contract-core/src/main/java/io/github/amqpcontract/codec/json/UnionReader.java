@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets the field that names a union's case be spelled like any other field. */
 final class UnionReader extends DelegatingDeserializer {
-    private static final long serialVersionUID = 1;
-
     private final transient @Nullable BeanProperty property;
 
     /** Made on first use. A race at worst makes it twice. */
@@ -68,8 +66,6 @@ final class UnionReader extends DelegatingDeserializer {
 
     /** Finds the case as Jackson does, but leaves the name after the tag for that case's reader to claim. */
     private static final class Cases extends AsPropertyTypeDeserializer {
-        private static final long serialVersionUID = 1;
-
         final AsPropertyTypeDeserializer jacksons;
         final SerializedString tag;
 

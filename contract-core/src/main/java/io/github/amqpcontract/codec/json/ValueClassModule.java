@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps the instances of Kotlin's value classes. {@link JsonConventions} does the properties that hold them unboxed. */
 final class ValueClassModule extends SimpleModule {
-    private static final long serialVersionUID = 1;
-
     ValueClassModule() {
         super("amqp-contract-value-classes");
     }

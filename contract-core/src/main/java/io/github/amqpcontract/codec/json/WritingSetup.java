@@ -17,8 +17,6 @@ import java.util.List;
 
 /** Keeps headers out of the body, and writes null where leaving a value out would make its reader fill in a default. */
 final class WritingSetup extends BeanSerializerModifier {
-    private static final long serialVersionUID = 1;
-
     @Override
     public List<BeanPropertyWriter> changeProperties(
             SerializationConfig config, BeanDescription bean, List<BeanPropertyWriter> writers) {
@@ -51,8 +49,6 @@ final class WritingSetup extends BeanSerializerModifier {
     }
 
     private static final class NullKeepingWriter extends BeanPropertyWriter {
-        private static final long serialVersionUID = 1;
-
         private final transient JavaClass owner;
         private final transient JavaProperty declared;
 

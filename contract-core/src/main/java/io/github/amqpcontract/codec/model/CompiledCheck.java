@@ -102,9 +102,12 @@ public final class CompiledCheck {
                             cases.values().stream().mapToInt(Test::levels).max().orElse(0));
         }
         CompiledCheck inner = use.shape() instanceof ObjectShape object ? object.compiledCheck(open) : null;
-        return inner == null || inner.needsValidator || !inner.rest.isEmpty()
-                ? null
-                : new Test(value -> value.getClass() == raw && run(inner.all, value), inner.levels);
+        if (inner == null || inner.needsValidator || !inner.rest.isEmpty()) {
+            return null;
+        }
+        // The JVM takes what a lambda captures for a constant, but not a field.
+        MethodHandle checks = inner.all;
+        return new Test(value -> value.getClass() == raw && run(checks, value), inner.levels);
     }
 
     private static boolean each(List<?> items, boolean nullable, Test element) {
