@@ -19,7 +19,7 @@ public final class AlternatingRounds {
     /** The messages in a measured round, and in each unmeasured round before those. */
     public record Size(int messages, int warmUp) {}
 
-    private static final int MOST_WARM_UPS = 4;
+    private static final int MOST_WARM_UPS = 12;
 
     private AlternatingRounds() {}
 
@@ -56,7 +56,7 @@ public final class AlternatingRounds {
                 trial.run(messages);
             }
             long millis = (System.nanoTime() - start) / 1_000_000;
-            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 8, 200)) {
+            if (compiler.getTotalCompilationTime() - compiled < Math.max(millis / 20, 100)) {
                 return;
             }
         }

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.bench.sections;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Objects;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Size;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Trial;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
@@ -36,11 +38,15 @@ public final class RoundTrips {
             BenchEnvironment bench, int callers, Function<BenchEnvironment, RpcPeer> connect) {
         return calls -> {
             try (var declared = bench.declare(RpcPeer.CONTRACT)) {
-                return bench.measure(calls, () -> {
-                    try (RpcPeer quotes = connect.apply(bench)) {
+                // A server on a classic queue waits 100 ms as it closes, however many calls it has served.
+                var peer = new AtomicReference<AutoCloseable>(() -> {});
+                try (AutoCloseable stop = () -> Objects.requireNonNull(peer.get()).close()) {
+                    return bench.measure(calls, () -> {
+                        RpcPeer quotes = connect.apply(bench);
+                        peer.set(quotes);
                         ParallelWork.run(callers, calls, numbers -> numbers.forEach(quotes::call));
-                    }
-                });
+                    });
+                }
             }
         };
     }
