@@ -21,7 +21,10 @@ public final class Topics {
     private Topics() {}
 
     public static List<String> words(String key) {
-        return key.isEmpty() ? List.of() : List.of(key.split("\\.", -1));
+        if (key.indexOf('.') < 0) {
+            return key.isEmpty() ? List.of() : List.of(key);
+        }
+        return List.of(key.split("\\.", -1));
     }
 
     public static boolean matches(List<String> pattern, List<String> key) {

@@ -1,5 +1,7 @@
 package io.github.amqpcontract.client.connection;
 
+import java.nio.ByteBuffer;
+import java.io.BufferedInputStream;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MalformedFrameException;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * against the supported versions.
  */
 final class AmqpClientInternals {
+    /** The usual frame is 128 KiB. This bound only keeps a peer that is no broker from filling the heap. */
+    private static final int LARGEST_FRAME = 16 << 20;
+
     private AmqpClientInternals() {}
 
     /** What to tell a user whose class path does not link. */
@@ -46,6 +51,7 @@ final class AmqpClientInternals {
         private @Nullable CredentialRenewal renewal;
 
         SingleSocketFactory() {
+            setRequestedFrameMax(LARGEST_FRAME);
             setCredentialsRefreshService(new RefreshService(renewal -> this.renewal = renewal));
         }
 
@@ -63,7 +69,7 @@ final class AmqpClientInternals {
         @Override
         protected synchronized FrameHandlerFactory createFrameHandlerFactory() {
             Socket connected = Objects.requireNonNull(socket);
-            return (address, name) -> new PropertiesFrameReader(connected);
+            return (address, name) -> new FrameReader(connected);
         }
     }
 
@@ -130,46 +136,50 @@ final class AmqpClientInternals {
     }
 
     /**
-     * Reads a message's properties in amqp-client's place. That drops the connection over headers that are nested too
-     * deeply, or that the broker's own have pushed past the frame size. The message would then come again, and stop its
-     * queue for good.
+     * Reads frames in amqp-client's place. That drops the connection over headers that are nested too deeply, or that the
+     * broker's own have pushed past the frame size. The message would then come again, and stop its queue for good. For
+     * the connection's reader thread.
      */
-    private static final class PropertiesFrameReader extends SocketFrameHandler {
-        /** The usual frame is 128 KiB. This bound only keeps a peer that is no broker from filling the heap. */
-        private static final int LARGEST = 16 << 20;
+    private static final class FrameReader extends SocketFrameHandler {
+        private static final int READ_BUFFER = 64 << 10;
 
-        PropertiesFrameReader(Socket socket) throws IOException {
-            super(socket, null, LARGEST);
+        private final DataInputStream in;
+
+        /** What follows a frame's type: its channel and its size. */
+        private final ByteBuffer head = ByteBuffer.allocate(Short.BYTES + Integer.BYTES);
+
+        FrameReader(Socket socket) throws IOException {
+            super(socket, null, LARGEST_FRAME);
+            in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), READ_BUFFER));
         }
 
         /** Null, as amqp-client expects, if nothing came in time. */
         @Override
         public @Nullable Frame readFrame() throws IOException {
-            DataInputStream in = getInputStream();
             int type;
             try {
-                in.mark(1);
-                type = in.read();
+                type = in.readUnsignedByte();
             } catch (SocketTimeoutException quiet) {
                 return null;
             }
-            if (type != AMQP.FRAME_HEADER) {
-                in.reset();
-                return super.readFrame();
+            if (type == 'A') {
+                // A broker that speaks another version answers with "AMQP" and that version.
+                Frame.protocolVersionMismatch(in);
             }
-            int channel = in.readUnsignedShort();
-            int size = in.readInt();
-            if (size < 0 || size > LARGEST) {
-                throw new MalformedFrameException(
-                        "a message's properties take " + Integer.toUnsignedString(size) + " bytes");
+            in.readFully(head.array());
+            int size = head.getInt(Short.BYTES);
+            if (size < 0 || size > LARGEST_FRAME) {
+                throw new MalformedFrameException("a frame takes " + Integer.toUnsignedString(size) + " bytes");
             }
-            byte[] properties = new byte[size];
-            in.readFully(properties);
+            byte[] payload = new byte[size];
+            in.readFully(payload);
             if (in.readUnsignedByte() != AMQP.FRAME_END) {
-                throw new MalformedFrameException("a message's properties do not end where they should");
+                throw new MalformedFrameException("a frame does not end where it should");
             }
-            DeepHeaders.turnIntoBytes(properties);
-            return new Frame(type, channel, properties);
+            if (type == AMQP.FRAME_HEADER) {
+                DeepHeaders.turnIntoBytes(payload);
+            }
+            return new Frame(type, Short.toUnsignedInt(head.getShort(0)), payload);
         }
     }
 }

@@ -120,6 +120,12 @@ final class BrokerSocket extends Socket {
             super(in);
         }
 
+        /** A buffer above this asks after each short read, which would cost a system call. */
+        @Override
+        public int available() {
+            return 0;
+        }
+
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
             try {
