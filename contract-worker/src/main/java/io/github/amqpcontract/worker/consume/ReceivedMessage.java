@@ -49,6 +49,10 @@ final class ReceivedMessage {
     private @Nullable String identity;
 
     private final Optional<String> id;
+
+    /** Made on the reader's thread, whose cache has the id. */
+    private final String printableId;
+
     private volatile @Nullable Encoded loaded;
 
     ReceivedMessage(
@@ -62,6 +66,7 @@ final class ReceivedMessage {
         this.channel = channel;
         this.stored = stored;
         this.id = message.messageId();
+        this.printableId = Text.printable(id.orElse(""));
         this.offset = offset;
         this.redelivered = redelivered;
         this.size = size;
@@ -119,7 +124,7 @@ final class ReceivedMessage {
     }
 
     String printableId() {
-        return Text.printable(id.orElse(""));
+        return printableId;
     }
 
     @Override
