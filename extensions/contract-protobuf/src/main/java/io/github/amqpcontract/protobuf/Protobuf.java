@@ -1,5 +1,6 @@
 package io.github.amqpcontract.protobuf;
 
+import io.github.amqpcontract.protobuf.WireCheck.Layout;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -35,12 +36,12 @@ public final class Protobuf {
         }
         Class<T> type = (Class<T>) defaultInstance.getClass();
         ProtoSource source = new ProtoSource(defaultInstance.getDescriptorForType());
-        ProtoChecks checks = new ProtoChecks();
+        Layout layout = Layout.of(defaultInstance.getDescriptorForType());
         Format<T> format = Format.of(
                         type,
                         CONTENT_TYPE,
-                        (payload, limits) -> write(payload, defaultInstance, checks, limits),
-                        (message, limits) -> type.cast(read(message, defaultInstance, checks, limits)))
+                        (payload, limits) -> write(payload, defaultInstance, layout, limits),
+                        (message, limits) -> type.cast(read(message, defaultInstance, layout, limits)))
                 .describedAs(source.schemaFormat(), TextNode.valueOf(source.text()));
         for (FieldDescriptor field : defaultInstance.getDescriptorForType().getFields()) {
             if (!field.isRepeated() && KEY_TYPES.contains(field.getJavaType())) {
@@ -51,29 +52,39 @@ public final class Protobuf {
         return Schema.from(format);
     }
 
-    private static byte[] write(Message payload, Message prototype, ProtoChecks checks, Limits limits)
+    private static byte[] write(Message payload, Message prototype, Layout layout, Limits limits)
             throws IOException {
         // One class, DynamicMessage, can hold a message of any type.
         if (!payload.getDescriptorForType().equals(prototype.getDescriptorForType())) {
             throw new IOException("it is a " + payload.getDescriptorForType().getFullName() + " and not a "
                     + prototype.getDescriptorForType().getFullName());
         }
-        checks.requireWritable(payload, limits.maxNesting());
-        return payload.toByteArray();
+        byte[] body;
+        try {
+            body = payload.toByteArray();
+        } catch (StackOverflowError tooDeep) {
+            throw WireCheck.tooDeep(limits.maxNesting());
+        }
+        TextCheck.requireUnicode(payload, WireCheck.ofWritten(body, layout, limits.maxNesting()));
+        if (!payload.isInitialized()) {
+            throw new IOException("it lacks the required " + String.join(", ", payload.findInitializationErrors()));
+        }
+        return body;
     }
 
-    private static Message read(Encoded message, Message prototype, ProtoChecks checks, Limits limits)
+    private static Message read(Encoded message, Message prototype, Layout layout, Limits limits)
             throws IOException {
         // Text can parse as a message that has only unknown fields.
         String contentType = message.contentType().orElse("").toLowerCase(Locale.ROOT);
         if (contentType.contains("json")) {
             throw new IOException("its content type says that it is JSON");
         }
-        CodedInputStream body = CodedInputStream.newInstance(message.body());
-        body.setRecursionLimit(limits.maxNesting());
-        Message payload = prototype.getParserForType().parseFrom(body);
-        body.checkLastTagWas(0);
-        checks.requireNoMistypedField(payload);
+        byte[] body = message.body();
+        CodedInputStream in = CodedInputStream.newInstance(body);
+        in.setRecursionLimit(limits.maxNesting());
+        Message payload = prototype.getParserForType().parseFrom(in);
+        in.checkLastTagWas(0);
+        WireCheck.ofRead(body, layout, limits.maxNesting());
         return payload;
     }
 

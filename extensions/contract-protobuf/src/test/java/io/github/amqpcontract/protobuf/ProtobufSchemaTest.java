@@ -1,5 +1,8 @@
 package io.github.amqpcontract.protobuf;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.github.amqpcontract.protobuf.generated.Legacy.Grouped;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.DynamicMessage;
@@ -99,6 +102,53 @@ class ProtobufSchemaTest {
         assertThat(PAID.encode(deep, LIMITS.maxNesting(4)).toString()).contains("maxNesting");
         assertThat(PAID.decode(message, LIMITS.maxBodyBytes(4)).toString()).contains("maxBodyBytes");
         assertThat(PAID.encode(deep, LIMITS.maxBodyBytes(4)).toString()).contains("maxBodyBytes");
+    }
+
+    @Test
+    void aMessageThatIsTooDeepForTheStackIsRefusedByItsLimit() {
+        Paid deep = Paid.getDefaultInstance();
+        for (int level = 0; level < 200_000; level++) {
+            deep = Paid.newBuilder().setPrevious(deep).build();
+        }
+
+        assertThat(PAID.encode(deep, LIMITS).toString()).contains("maxNesting");
+    }
+
+    @Test
+    void aQuestionMarkIsToldFromHalfASurrogatePairAtAnyDepth() {
+        for (String sku : List.of("tea?", "?\ud83c\udf75", "tea\ud83c", "?\udf75")) {
+            Paid.Line line = Paid.Line.newBuilder().setSku(sku).build();
+            List<Paid> holders = List.of(
+                    Paid.newBuilder().setOrderId("?").addLines(line).build(),
+                    Paid.newBuilder().putExtras(sku, Paid.Line.getDefaultInstance()).build(),
+                    Paid.newBuilder()
+                            .setPrevious(Paid.newBuilder().putExtras("gift", line))
+                            .build());
+
+            for (Paid paid : holders) {
+                assertThat(PAID.encode(paid, LIMITS).isOk())
+                        .isEqualTo(UTF_8.newEncoder().canEncode(sku));
+            }
+        }
+    }
+
+    @Test
+    void aMapsEntryWithAnotherWireTypeIsRefused() {
+        assertThat(PAID.decode(body(5 << 3 | 2, 2, 1 << 3, 5)).toString()).contains("payments.Paid.ExtrasEntry.key");
+    }
+
+    @Test
+    void numbersMayBePackedOrNotAndAGroupIsLookedInto() {
+        Schema<Grouped> schema = Protobuf.schema(Grouped.getDefaultInstance());
+        Grouped read = schema.decode(
+                        body(1 << 3, 7, 1 << 3 | 2, 2, 8, 9, 9 << 3 | 3, 3 << 3 | 2, 1, '?', 9 << 3 | 4, 1 << 3, 1))
+                .getOrThrow();
+
+        assertThat(read.getCountsList()).containsExactly(7, 8, 9, 1);
+        assertThat(schema.decode(schema.encode(read, LIMITS).getOrThrow()).getOrThrow())
+                .isEqualTo(read);
+        assertThat(schema.decode(body(9 << 3 | 3, 3 << 3, 1, 9 << 3 | 4)).toString())
+                .contains("legacy.Grouped.Part.sku");
     }
 
     @Test
