@@ -53,7 +53,8 @@ public final class SqlSession {
     boolean upsert(String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
-            statement.execute();
+            // Before execute(), Connector/J would ask the server whether the session is read-only.
+            statement.executeUpdate();
             // A changed row counts as two. Connector/J's compensateOnDuplicateKeyUpdateCounts hides that in its
             // other counts.
             return statement.getLargeUpdateCount() == 1;
