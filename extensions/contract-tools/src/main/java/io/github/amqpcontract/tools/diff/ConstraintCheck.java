@@ -37,6 +37,9 @@ final class ConstraintCheck {
     static void compare(String path, ResolvedSchema writer, ResolvedSchema reader, ReadCheck check) {
         List<String> texts = texts(writer);
         for (String keyword : LIMITS) {
+            if (!mayHaveLimit(reader, keyword)) {
+                continue;
+            }
             Limit written = limit(writer, keyword);
             Limit read = limit(reader, keyword);
             if (Limit.TIGHTNESS.compare(read, written) > 0 && !isMetByAll(texts, keyword, read)) {
@@ -101,6 +104,14 @@ final class ConstraintCheck {
         return keyword.startsWith("min") ? 1 : -1;
     }
 
+    private static String exclusive(String keyword) {
+        return "exclusiveM" + keyword.substring(1);
+    }
+
+    private static boolean mayHaveLimit(ResolvedSchema schema, String keyword) {
+        return schema.has(keyword) || schema.has(exclusive(keyword)) || schema.has(JsonSchemas.CONSTRAINTS);
+    }
+
     /** Doubles, because tools that reformat JSON round its numbers to them. */
     private static Limit limit(ResolvedSchema schema, String keyword) {
         boolean whole = schema.types().equals(List.of("integer"));
@@ -115,7 +126,7 @@ final class ConstraintCheck {
                     double value = sign(keyword) * bound.asDouble();
                     return new Limit((whole ? Math.ceil(value) : value) + 0.0, false, bound.asText());
                 });
-        Stream<Limit> exclusive = schema.all("exclusiveM" + keyword.substring(1))
+        Stream<Limit> exclusive = schema.all(exclusive(keyword))
                 .map(DocumentNode::json)
                 .map(bound -> {
                     double value = sign(keyword) * bound.asDouble() + 0.0;

@@ -135,11 +135,23 @@ public final class ResolvedSchema {
     }
 
     public Stream<DocumentNode> all(String keyword) {
-        return parts.stream().filter(part -> part.json().has(keyword)).map(part -> part.child(keyword));
+        return has(keyword)
+                ? parts.stream().filter(part -> part.json().has(keyword)).map(part -> part.child(keyword))
+                : Stream.empty();
     }
 
+    /** A diff asks this millions of times, and mostly of keywords that are not there. */
     public Optional<DocumentNode> first(String keyword) {
-        return all(keyword).findFirst();
+        for (DocumentNode part : parts) {
+            if (part.json().has(keyword)) {
+                return Optional.of(part.child(keyword));
+            }
+        }
+        return Optional.empty();
+    }
+
+    public boolean has(String keyword) {
+        return first(keyword).isPresent();
     }
 
     public String text(String keyword) {
