@@ -1,5 +1,6 @@
 package io.github.amqpcontract.worker.consume;
 
+import java.util.concurrent.ThreadLocalRandom;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
@@ -96,8 +97,14 @@ final class ChannelConsumer implements ChannelEffects {
         this.notes = notes;
         this.cursor = cursor;
         this.subscribed = subscribed;
-        this.firstTag = plan.consumerTag().isEmpty() ? "amqp-contract-" + UUID.randomUUID() : plan.consumerTag();
+        this.firstTag = plan.consumerTag().isEmpty() ? randomTag() : plan.consumerTag();
         this.arguments = new HashMap<>(plan.arguments().get(partition));
+    }
+
+    /** A tag is no secret, and starting a secure generator would hold up the first message. */
+    private static String randomTag() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return "amqp-contract-" + new UUID(random.nextLong(), random.nextLong());
     }
 
     /** Whether its deliveries can still be settled. */

@@ -1,5 +1,10 @@
 package io.github.amqpcontract.bench.peers;
 
+import java.util.Map;
+import com.rabbitmq.client.DeliverCallback;
+import org.hibernate.validator.HibernateValidator;
+import jakarta.validation.Validator;
+import jakarta.validation.Validation;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.rabbitmq.client.Channel;
@@ -22,6 +27,7 @@ import org.springframework.amqp.support.converter.JacksonJsonMessageConverter;
 
 /** Processes that say when they have decoded their first order. Each takes the broker's URI, and loads only its own library. */
 public final class FirstMessage {
+    private static final String EXCHANGE = "start-up";
     private static final String QUEUE = "queue-0";
 
     private FirstMessage() {}
@@ -35,7 +41,7 @@ public final class FirstMessage {
         private Ours() {}
 
         public static List<Command<Order>> commands(int queues) {
-            Exchange shop = Exchange.direct("start-up");
+            Exchange shop = Exchange.direct(EXCHANGE);
             return IntStream.range(0, queues)
                     .mapToObj(number -> Command.of(
                             shop,
@@ -70,6 +76,33 @@ public final class FirstMessage {
             Channel channel = factory.newConnection().createChannel();
             channel.basicConsume(
                     QUEUE, false, (tag, delivery) -> handled(reader.readValue(delivery.getBody())), tag -> {});
+            ChildJvm.exitWithParent();
+        }
+    }
+
+    /** By hand, what our start does for a service: it declares the topology, and validates the message. */
+    public static final class Validating {
+        private Validating() {}
+
+        public static void main(String[] arguments) throws Exception {
+            ObjectReader reader = new ObjectMapper().readerFor(Order.class);
+            Validator validator = Validation.byProvider(HibernateValidator.class)
+                    .configure()
+                    .buildValidatorFactory()
+                    .getValidator();
+            var factory = new ConnectionFactory();
+            factory.setUri(arguments[0]);
+            Channel channel = factory.newConnection().createChannel();
+            channel.exchangeDeclare(EXCHANGE, "direct", true);
+            channel.queueDeclare(QUEUE, true, false, false, Map.of("x-queue-type", "classic"));
+            channel.queueBind(QUEUE, EXCHANGE, "key-0");
+            DeliverCallback handler = (tag, delivery) -> {
+                Order order = reader.readValue(delivery.getBody());
+                if (validator.validate(order).isEmpty()) {
+                    handled(order);
+                }
+            };
+            channel.basicConsume(QUEUE, false, handler, tag -> {});
             ChildJvm.exitWithParent();
         }
     }

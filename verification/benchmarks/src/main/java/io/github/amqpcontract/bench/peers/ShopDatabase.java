@@ -97,11 +97,28 @@ public final class ShopDatabase implements AutoCloseable {
                 JSON.writeValueAsBytes(order));
     }
 
-    /**
-     * What our inbox has PostgreSQL do, with no library. The row expires, and a cursor fails any commit before the last
-     * statement, which in turn fails if the transaction was lost.
-     */
-    public static void insertGuarded(Connection connection, String id, Order order) throws SQLException {
+    /** What our inbox has the database do, with no library. The row expires, and counts only if the work was whole. */
+    public void insertGuarded(Connection connection, String id, Order order) throws SQLException {
+        if (mySql) {
+            insertAndMark(connection, id, order);
+        } else {
+            insertBehindCursor(connection, id, order);
+        }
+    }
+
+    private static void insertAndMark(Connection connection, String id, Order order) throws SQLException {
+        String open = "INSERT IGNORE INTO amqp_inbox VALUES ('orders|shop|order', ?, FALSE, NOW(6) + INTERVAL 7 DAY)";
+        if (update(connection, open, id) == 1) {
+            insertOrder(connection, order);
+            update(
+                    connection,
+                    "UPDATE amqp_inbox SET handled = TRUE WHERE source = 'orders|shop|order' AND message_id = ?",
+                    id);
+        }
+    }
+
+    /** The cursor fails any commit before the last statement, which in turn fails if the transaction was lost. */
+    private static void insertBehindCursor(Connection connection, String id, Order order) throws SQLException {
         String open = """
                 INSERT INTO amqp_inbox VALUES ('orders|shop|order', ?, TRUE, now() + INTERVAL '7 days') ON CONFLICT DO NOTHING;
                 DECLARE guard CURSOR WITH HOLD FOR SELECT current_setting('no commit yet')""";

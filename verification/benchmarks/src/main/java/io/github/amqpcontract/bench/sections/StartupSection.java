@@ -54,7 +54,8 @@ public final class StartupSection {
     static Rivals rivals(BenchEnvironment bench) {
         return Rivals.ours(trial(bench, 1, FirstMessage.Ours.class, OURS))
                 .and("Spring", trial(bench, 1, FirstMessage.Spring.class, SPRING))
-                .and("Plain", trial(bench, 1, FirstMessage.Plain.class, PLAIN));
+                .and("Plain", trial(bench, 1, FirstMessage.Plain.class, PLAIN))
+                .and("Plain, declaring and validating", trial(bench, 1, FirstMessage.Validating.class, OURS));
     }
 
     private static Trial<RoundSample> trial(BenchEnvironment bench, int queues, Class<?> main, String libraries) {

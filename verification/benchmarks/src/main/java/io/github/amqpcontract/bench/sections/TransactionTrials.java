@@ -53,11 +53,12 @@ record TransactionTrials(BenchEnvironment bench, ShopDatabase database) {
         };
         Handler<Order> guarded = delivery -> {
             database.inTransaction(connection ->
-                    ShopDatabase.insertGuarded(connection, delivery.messageId().orElseThrow(), delivery.payload()));
+                    database.insertGuarded(connection, delivery.messageId().orElseThrow(), delivery.payload()));
             return Result.ok();
         };
-        Rivals rivals = Rivals.ours(handling(once)).and("An insert of the id", handling(byHand));
-        return database.isMySql() ? rivals : rivals.and(SAME_WORK, handling(guarded));
+        return Rivals.ours(handling(once))
+                .and("An insert of the id", handling(byHand))
+                .and(SAME_WORK, handling(guarded));
     }
 
     private Trial<RoundSample> handling(Handler<Order> handler) {
