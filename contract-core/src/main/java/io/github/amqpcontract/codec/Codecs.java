@@ -17,11 +17,9 @@ public final class Codecs {
     /** A program that makes new modules again and again must not fill the heap with codecs. */
     private static final int MAX_SHARED_PER_TYPE = 16;
 
-    private record Options(List<Module> modules, boolean lenient) {}
-
-    private static final ClassValue<Map<Options, Codec<?>>> SHARED = new ClassValue<>() {
+    private static final ClassValue<Map<List<?>, Codec<?>>> SHARED = new ClassValue<>() {
         @Override
-        protected Map<Options, Codec<?>> computeValue(Class<?> type) {
+        protected Map<List<?>, Codec<?>> computeValue(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -33,8 +31,8 @@ public final class Codecs {
         if (type == null) {
             return new UnusableCodec<>(List.of("the payload type is null. Pass a record's class."));
         }
-        Map<Options, Codec<?>> shared = SHARED.get(type);
-        Options options = new Options(modules, lenient);
+        Map<List<?>, Codec<?>> shared = SHARED.get(type);
+        List<?> options = List.of(modules, lenient);
         Codec<?> codec = shared.get(options);
         if (codec == null) {
             // Outside any lock: examining a type runs the static initializers of the user's classes.

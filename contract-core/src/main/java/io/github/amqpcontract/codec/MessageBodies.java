@@ -6,6 +6,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.codec.issue.InvalidPayloadException;
 import io.github.amqpcontract.codec.issue.IssueText;
+import io.github.amqpcontract.wire.BodyCharset;
 import io.github.amqpcontract.wire.BodyInflation;
 import io.github.amqpcontract.wire.SharedBodies;
 import java.io.ByteArrayOutputStream;
@@ -17,8 +18,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -26,8 +25,6 @@ import java.util.zip.GZIPOutputStream;
 public final class MessageBodies {
     /** Some producers put the charset where the compression belongs. */
     private static final Set<String> PLAIN = Set.of("", "identity", "utf-8", "utf8");
-
-    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\\s;\"']+)");
 
     private MessageBodies() {}
 
@@ -57,7 +54,7 @@ public final class MessageBodies {
     /** The text of the body, inflated and with no byte-order mark. */
     static Reader text(Encoded message, Limits limits) throws InvalidPayloadException {
         byte[] bytes = isPlain(message) ? SharedBodies.of(message) : inflate(message, limits.maxBodyBytes());
-        Charset charset = charset(message.contentType().orElse(""));
+        Charset charset = charset(message);
         if (!charset.equals(UTF_8) && isMultibyteUtf8(bytes)) {
             throw new InvalidPayloadException(
                     "contentType", "names the charset " + charset + ", but the body reads as UTF-8");
@@ -73,16 +70,15 @@ public final class MessageBodies {
         }
     }
 
-    private static Charset charset(String contentType) throws InvalidPayloadException {
-        if (contentType.indexOf(';') < 0) {
+    private static Charset charset(Encoded message) throws InvalidPayloadException {
+        String name = BodyCharset.name(message).orElse(null);
+        if (name == null) {
             return UTF_8;
         }
-        Matcher named = CHARSET.matcher(contentType);
         try {
-            return named.find() ? Charset.forName(named.group(1)) : UTF_8;
+            return Charset.forName(name);
         } catch (IllegalArgumentException e) {
-            throw new InvalidPayloadException(
-                    "contentType", "names the unknown charset " + IssueText.quote(named.group(1)));
+            throw new InvalidPayloadException("contentType", "names the unknown charset " + IssueText.quote(name));
         }
     }
 

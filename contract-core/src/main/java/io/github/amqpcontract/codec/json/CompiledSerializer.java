@@ -1,18 +1,17 @@
 package io.github.amqpcontract.codec.json;
 
-import java.util.Objects;
-import com.fasterxml.jackson.databind.jsontype.impl.AsPropertyTypeSerializer;
-import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
-import com.fasterxml.jackson.core.io.SerializedString;
 import static java.lang.invoke.MethodType.methodType;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.jsontype.impl.AsPropertyTypeSerializer;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.datatype.jsr310.ser.InstantSerializer;
@@ -70,11 +69,10 @@ final class CompiledSerializer extends BeanSerializer {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
     public void serializeWithType(Object bean, JsonGenerator json, SerializerProvider provider, TypeSerializer types)
             throws IOException {
         Tag known = tag;
-        if (known != null && known.of == types && bean.getClass() == _handledType && !json.canWriteTypeId()) {
+        if (known != null && known.of.equals(types) && bean.getClass() == _handledType && !json.canWriteTypeId()) {
             json.writeStartObject(bean);
             json.writeFieldName(known.name);
             json.writeString(known.value);
@@ -103,7 +101,8 @@ final class CompiledSerializer extends BeanSerializer {
         int middle = (from + to) / 2;
         return middle == from
                 ? one(_props[from], sample, provider)
-                : MethodHandles.foldArguments(inTurn(middle, to, sample, provider), inTurn(from, middle, sample, provider));
+                : MethodHandles.foldArguments(
+                        inTurn(middle, to, sample, provider), inTurn(from, middle, sample, provider));
     }
 
     private MethodHandle one(BeanPropertyWriter property, Object sample, SerializerProvider provider)
@@ -139,7 +138,7 @@ final class CompiledSerializer extends BeanSerializer {
     /** The sample's own class where it has a value, since a list is declared as an interface. */
     private static Class<?> usualClass(BeanPropertyWriter property, Object sample) {
         try {
-            return Objects.requireNonNull(property.get(sample)).getClass();
+            return property.get(sample).getClass();
         } catch (Exception noValue) {
             return JavaTypes.boxed(property.getType().getRawClass());
         }
