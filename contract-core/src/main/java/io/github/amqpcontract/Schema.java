@@ -58,6 +58,9 @@ public final class Schema<T> {
     /** Set without a lock, in the same way. */
     private @Nullable SensitivePaths sensitivePaths;
 
+    /** Set without a lock, in the same way. In a contract for Spring AMQP, each reply asks for it. */
+    private @Nullable Schema<T> lenientForm;
+
     private Schema(
             Class<T> type,
             List<Module> modules,
@@ -123,8 +126,13 @@ public final class Schema<T> {
      * not change.
      */
     public Schema<T> lenient() {
-        SchemaVersions earlier = versions.mapped(schema -> Optional.of(schema.lenient()));
-        return new Schema<>(type, modules, format == null, format, chooser, earlier);
+        Schema<T> known = lenientForm;
+        if (known == null) {
+            SchemaVersions earlier = versions.mapped(schema -> Optional.of(schema.lenient()));
+            known = new Schema<>(type, modules, format == null, format, chooser, earlier);
+            lenientForm = known;
+        }
+        return known;
     }
 
     /**

@@ -1,16 +1,14 @@
 package io.github.amqpcontract.codec;
 
-import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.annotation.JsonTypeId;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.ArrayList;
-import java.util.LinkedList;
 import static com.fasterxml.jackson.databind.SerializationFeature.WRITE_DATES_AS_TIMESTAMPS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonTypeId;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.github.amqpcontract.Encoded;
@@ -20,6 +18,8 @@ import io.github.amqpcontract.Schema;
 import io.github.amqpcontract.codec.PlainPayloads.Item;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -129,7 +129,8 @@ class CompiledBindingsTest {
             assertThat(warm.encode(ledger, LIMITS).getOrThrow().body())
                     .asString(UTF_8)
                     .contains("{\"type\":\"Sale\",\"count\":1,", "{\"type\":\"Refund\",\"cents\":3}")
-                    .isEqualTo(new String(cold.encode(ledger, LIMITS).getOrThrow().body(), UTF_8));
+                    .isEqualTo(
+                            new String(cold.encode(ledger, LIMITS).getOrThrow().body(), UTF_8));
         }
     }
 
