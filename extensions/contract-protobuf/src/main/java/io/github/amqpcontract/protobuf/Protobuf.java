@@ -1,6 +1,5 @@
 package io.github.amqpcontract.protobuf;
 
-import io.github.amqpcontract.protobuf.WireCheck.Layout;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -11,6 +10,7 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.protobuf.WireCheck.Layout;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
@@ -52,8 +52,7 @@ public final class Protobuf {
         return Schema.from(format);
     }
 
-    private static byte[] write(Message payload, Message prototype, Layout layout, Limits limits)
-            throws IOException {
+    private static byte[] write(Message payload, Message prototype, Layout layout, Limits limits) throws IOException {
         // One class, DynamicMessage, can hold a message of any type.
         if (!payload.getDescriptorForType().equals(prototype.getDescriptorForType())) {
             throw new IOException("it is a " + payload.getDescriptorForType().getFullName() + " and not a "
@@ -72,8 +71,7 @@ public final class Protobuf {
         return body;
     }
 
-    private static Message read(Encoded message, Message prototype, Layout layout, Limits limits)
-            throws IOException {
+    private static Message read(Encoded message, Message prototype, Layout layout, Limits limits) throws IOException {
         // Text can parse as a message that has only unknown fields.
         String contentType = message.contentType().orElse("").toLowerCase(Locale.ROOT);
         if (contentType.contains("json")) {

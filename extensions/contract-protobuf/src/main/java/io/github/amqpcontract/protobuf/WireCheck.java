@@ -59,7 +59,11 @@ final class WireCheck {
     }
 
     private record Field(
-            FieldDescriptor descriptor, int wireType, boolean packable, boolean text, @Nullable Layout content) {}
+            FieldDescriptor descriptor,
+            int wireType,
+            boolean packable,
+            boolean text,
+            @Nullable Layout content) {}
 
     private final byte[] body;
     private final CodedInputStream in;

@@ -1,8 +1,6 @@
 package io.github.amqpcontract.protobuf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.github.amqpcontract.protobuf.generated.Legacy.Grouped;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.DynamicMessage;
@@ -14,10 +12,12 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Schema;
+import io.github.amqpcontract.protobuf.generated.Legacy.Grouped;
 import io.github.amqpcontract.protobuf.generated.Legacy.Strict;
 import io.github.amqpcontract.protobuf.generated.Payments.Declined;
 import io.github.amqpcontract.protobuf.generated.Payments.Paid;
 import io.github.amqpcontract.protobuf.generated.Payments.Region;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ProtobufSchemaTest {
@@ -120,7 +120,9 @@ class ProtobufSchemaTest {
             Paid.Line line = Paid.Line.newBuilder().setSku(sku).build();
             List<Paid> holders = List.of(
                     Paid.newBuilder().setOrderId("?").addLines(line).build(),
-                    Paid.newBuilder().putExtras(sku, Paid.Line.getDefaultInstance()).build(),
+                    Paid.newBuilder()
+                            .putExtras(sku, Paid.Line.getDefaultInstance())
+                            .build(),
                     Paid.newBuilder()
                             .setPrevious(Paid.newBuilder().putExtras("gift", line))
                             .build());

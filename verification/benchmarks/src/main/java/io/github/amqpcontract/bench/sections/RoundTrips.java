@@ -1,7 +1,5 @@
 package io.github.amqpcontract.bench.sections;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Objects;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Size;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Trial;
 import io.github.amqpcontract.bench.measure.BenchEnvironment;
@@ -10,6 +8,8 @@ import io.github.amqpcontract.bench.measure.RateComparison;
 import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
 import io.github.amqpcontract.bench.peers.RpcPeer;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.springframework.amqp.core.MessageDeliveryMode;
 
@@ -40,7 +40,8 @@ public final class RoundTrips {
             try (var declared = bench.declare(RpcPeer.CONTRACT)) {
                 // A server on a classic queue waits 100 ms as it closes, however many calls it has served.
                 var peer = new AtomicReference<AutoCloseable>(() -> {});
-                try (AutoCloseable stop = () -> Objects.requireNonNull(peer.get()).close()) {
+                try (AutoCloseable stop =
+                        () -> Objects.requireNonNull(peer.get()).close()) {
                     return bench.measure(calls, () -> {
                         RpcPeer quotes = connect.apply(bench);
                         peer.set(quotes);

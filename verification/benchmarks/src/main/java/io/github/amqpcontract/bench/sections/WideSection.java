@@ -2,8 +2,6 @@ package io.github.amqpcontract.bench.sections;
 
 import static io.github.amqpcontract.bench.sections.ThroughputTrials.PREFETCH;
 
-import io.github.amqpcontract.Command;
-import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Result;
 import io.github.amqpcontract.bench.measure.AlternatingRounds.Size;
@@ -15,11 +13,9 @@ import io.github.amqpcontract.bench.measure.Rivals;
 import io.github.amqpcontract.bench.measure.RoundSample;
 import io.github.amqpcontract.bench.peers.ContractPeer;
 import io.github.amqpcontract.bench.peers.MeteredBootService;
-import io.github.amqpcontract.bench.peers.Order;
 import io.github.amqpcontract.bench.peers.OrderWorkload;
 import io.github.amqpcontract.bench.peers.PlainClientPeer;
 import io.github.amqpcontract.bench.peers.ShopDatabase;
-import io.github.amqpcontract.client.Client;
 import io.github.amqpcontract.databases.MySqlProduct;
 import io.github.amqpcontract.databases.MySqlServer;
 import io.github.amqpcontract.worker.Delivery;
@@ -27,8 +23,6 @@ import io.github.amqpcontract.worker.Handler;
 import io.github.amqpcontract.worker.Worker;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Features beyond the floors, each beside what a service would do without it. */
@@ -99,30 +93,7 @@ public final class WideSection {
     }
 
     private void delays() throws Exception {
-        Command<Order> orders = OrderWorkload.QUORUM.orders().delayable(Duration.ofDays(1));
-        table.add(
-                "Publish with a delay of hours",
-                new Size(20_000, 10_000),
-                Rivals.ours(publishing(orders, number -> Duration.ofSeconds(3_600 + number % 72_000)))
-                        .and("No delay", publishing(orders, number -> Duration.ZERO)));
-    }
-
-    private Trial<RoundSample> publishing(Command<Order> orders, IntFunction<Duration> delay) {
-        return messages -> {
-            Contract contract = Contract.of(orders);
-            try (var declared = bench.declare(contract);
-                    Client client =
-                            Client.builder(contract).uri(bench.uri()).connect().getOrThrow()) {
-                return bench.measure(
-                        messages,
-                        () -> IntStream.range(0, messages)
-                                .mapToObj(
-                                        number -> client.publishAsync(orders.message(OrderWorkload.QUORUM.order(number))
-                                                .delay(delay.apply(number))))
-                                .toList()
-                                .forEach(confirm -> confirm.join().getOrThrow()));
-            }
-        };
+        table.add("Publish with a delay of hours", new Size(10_000, 5_000), new DelayTrials(bench).rivals());
     }
 
     private void batches() throws Exception {
