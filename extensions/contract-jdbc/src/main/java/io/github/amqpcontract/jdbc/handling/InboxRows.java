@@ -74,7 +74,9 @@ public final class InboxRows<T> implements HandledRecord {
 
     /** The deliveries that {@link #open} found to be no repeats, in the order of their arrival. */
     public List<Delivery<T>> unhandled() {
-        return opened.stream().map(places::get).sorted().map(deliveries::get).toList();
+        return opened.size() == deliveries.size()
+                ? List.copyOf(deliveries)
+                : opened.stream().map(places::get).sorted().map(deliveries::get).toList();
     }
 
     /** Tells the worker which deliveries were left out. */
