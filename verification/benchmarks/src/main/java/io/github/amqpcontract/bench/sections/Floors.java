@@ -15,7 +15,11 @@ import io.github.amqpcontract.bench.peers.PlainClientPeer;
 import io.github.amqpcontract.bench.peers.ShopDatabase;
 import io.github.amqpcontract.bench.peers.SpringAmqpPeer;
 import io.github.amqpcontract.postgres.Postgres;
+import jakarta.validation.Validation;
+import jakarta.validation.Validator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.hibernate.validator.HibernateValidator;
 
 /** The ratios that this library should keep, each beside its floor. Those of the codec have a section of their own. */
 public final class Floors {
@@ -27,6 +31,10 @@ public final class Floors {
     private final BenchEnvironment bench;
     private final RatioTable table;
     private final ThroughputTrials quorum;
+    private final Validator validator = Validation.byProvider(HibernateValidator.class)
+            .configure()
+            .buildValidatorFactory()
+            .getValidator();
 
     private Floors(BenchEnvironment bench) {
         this.bench = bench;
@@ -53,7 +61,8 @@ public final class Floors {
                 SMALL,
                 Rivals.ours(quorum.consume(ContractPeer.DEFAULT, PREFETCH))
                         .and("Spring", quorum.consume(SpringAmqpPeer.DIRECT, PREFETCH))
-                        .and("Hand-tuned", quorum.consume(PlainClientPeer.HAND_TUNED, PREFETCH)));
+                        .and("Hand-tuned", quorum.consume(PlainClientPeer.HAND_TUNED, PREFETCH))
+                        .and("Hand-tuned, validating", quorum.consume(this::handTunedAndValidating)));
         var large = new ThroughputTrials(bench, OrderWorkload.LARGE);
         table.add(
                 "Consume 64 KiB",
@@ -61,6 +70,14 @@ public final class Floors {
                 new Size(1_000, 500),
                 Rivals.ours(large.consume(ContractPeer.DEFAULT, 50))
                         .and("Plain", large.consume(PlainClientPeer.USUAL, 50)));
+    }
+
+    private AutoCloseable handTunedAndValidating(Predicate<Order> handler) throws Exception {
+        return PlainClientPeer.HAND_TUNED.consume(
+                bench,
+                OrderWorkload.QUORUM,
+                PREFETCH,
+                order -> validator.validate(order).isEmpty() && handler.test(order));
     }
 
     /** With the default concurrency, and 1,000 keys. */
