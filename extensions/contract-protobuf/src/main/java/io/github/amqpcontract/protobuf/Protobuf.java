@@ -10,7 +10,6 @@ import io.github.amqpcontract.Encoded;
 import io.github.amqpcontract.Format;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Schema;
-import io.github.amqpcontract.protobuf.WireCheck.Layout;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
@@ -64,7 +63,7 @@ public final class Protobuf {
         } catch (StackOverflowError tooDeep) {
             throw WireCheck.tooDeep(limits.maxNesting());
         }
-        TextCheck.requireUnicode(payload, WireCheck.ofWritten(body, layout, limits.maxNesting()));
+        WriteCheck.require(payload, layout, WireCheck.ofWritten(body, layout, limits.maxNesting()));
         if (!payload.isInitialized()) {
             throw new IOException("it lacks the required " + String.join(", ", payload.findInitializationErrors()));
         }

@@ -3,7 +3,9 @@ package io.github.amqpcontract.protobuf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.UnknownFieldSet;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
 import io.github.amqpcontract.Encoded;
@@ -132,6 +134,22 @@ class ProtobufSchemaTest {
                         .isEqualTo(UTF_8.newEncoder().canEncode(sku));
             }
         }
+    }
+
+    @Test
+    void anUnknownFieldThatWouldReplaceAKnownOneIsNotWritten() {
+        UnknownFieldSet stale = UnknownFieldSet.newBuilder()
+                .addField(
+                        1,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(ByteString.copyFromUtf8("stale"))
+                                .build())
+                .build();
+        Paid paid = Paid.newBuilder()
+                .addLines(Paid.Line.newBuilder().setSku("new").setUnknownFields(stale))
+                .build();
+
+        assertThat(PAID.encode(paid, LIMITS).toString()).contains("Err", "payments.Paid.Line.sku");
     }
 
     @Test
