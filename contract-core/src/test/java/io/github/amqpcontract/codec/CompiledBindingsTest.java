@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonTypeId;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.module.SimpleModule;
@@ -111,13 +112,16 @@ class CompiledBindingsTest {
 
     record Refund(long cents) implements Entry {}
 
+    @JsonTypeName("tea\ud83c\udf75")
+    record Tea(int cups) implements Entry {}
+
     record Ledger(Entry last, List<Entry> entries, List<Integer> sums, Object note) {}
 
     @Test
     void tagsAndListsOfEveryClassAreWrittenAlikeEveryTime() {
         Sale sale = new Sale(1, 2, "a");
         List<Ledger> ledgers = List.of(
-                new Ledger(sale, List.of(sale, new Refund(3), sale), List.of(1), "text"),
+                new Ledger(sale, List.of(sale, new Refund(3), new Tea(1)), List.of(1), "text"),
                 new Ledger(new Refund(3), new LinkedList<>(List.of(sale)), new ArrayList<>(), List.of(1.5)));
         Schema<Ledger> cold = unused(Ledger.class);
         Schema<Ledger> warm = unused(Ledger.class);

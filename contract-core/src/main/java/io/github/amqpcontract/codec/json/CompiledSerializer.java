@@ -33,8 +33,8 @@ final class CompiledSerializer extends BeanSerializer {
     private static final MethodType WRITES =
             methodType(void.class, Object.class, JsonGenerator.class, SerializerProvider.class);
 
-    /** The field that names this class as a union's case, encoded once. */
-    private record Tag(TypeSerializer of, SerializedString name, SerializedString value) {}
+    /** The field that names this class as a union's case, looked up once. */
+    private record Tag(TypeSerializer of, SerializedString name, String id) {}
 
     /** These are set without a lock. A race at worst compiles later, or twice. */
     private transient int writes;
@@ -75,7 +75,7 @@ final class CompiledSerializer extends BeanSerializer {
         if (known != null && known.of.equals(types) && bean.getClass() == _handledType && !json.canWriteTypeId()) {
             json.writeStartObject(bean);
             json.writeFieldName(known.name);
-            json.writeString(known.value);
+            json.writeString(known.id);
             serializeFields(bean, json, provider);
             json.writeEndObject();
             return;
@@ -83,7 +83,7 @@ final class CompiledSerializer extends BeanSerializer {
         super.serializeWithType(bean, json, provider, types);
         if (known == null && fields != null && hasFixedTag(types) && bean.getClass() == _handledType) {
             String id = types.getTypeIdResolver().idFromValue(bean);
-            tag = new Tag(types, new SerializedString(types.getPropertyName()), new SerializedString(id));
+            tag = new Tag(types, new SerializedString(types.getPropertyName()), id);
         }
     }
 
@@ -109,9 +109,9 @@ final class CompiledSerializer extends BeanSerializer {
             throws ReflectiveOperationException, IOException {
         MethodHandle write = LOOKUP.findVirtual(BeanPropertyWriter.class, "serializeAsField", WRITES)
                 .bindTo(property);
-        Settings settings = property.getClass() == BeanPropertyWriter.class ? new Settings(property) : null;
         Class<?> type = usualClass(property, sample);
-        JsonSerializer<?> serializer = settings == null ? null : settings.serializer(type, provider);
+        boolean plain = property.getClass() == BeanPropertyWriter.class && type != _handledType;
+        JsonSerializer<?> serializer = plain ? new Settings(property).serializer(type, provider) : null;
         if (serializer != null) {
             MethodHandle name = LOOKUP.findVirtual(
                     JsonGenerator.class, "writeFieldName", methodType(void.class, SerializableString.class));
