@@ -3,6 +3,7 @@ package io.github.amqpcontract.protobuf;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor.JavaType;
+import com.google.protobuf.WireFormat;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -18,7 +19,11 @@ final class Layout {
             int wireType,
             boolean packable,
             boolean text,
-            @Nullable Layout content) {}
+            @Nullable Layout content) {
+        boolean mayComeAs(int given) {
+            return given == wireType || (packable && given == WireFormat.WIRETYPE_LENGTH_DELIMITED);
+        }
+    }
 
     /** In the order of their numbers. */
     final Field[] fields;

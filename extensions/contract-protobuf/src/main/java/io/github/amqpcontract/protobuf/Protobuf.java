@@ -57,17 +57,8 @@ public final class Protobuf {
             throw new IOException("it is a " + payload.getDescriptorForType().getFullName() + " and not a "
                     + prototype.getDescriptorForType().getFullName());
         }
-        byte[] body;
-        try {
-            body = payload.toByteArray();
-        } catch (StackOverflowError tooDeep) {
-            throw WireCheck.tooDeep(limits.maxNesting());
-        }
-        WriteCheck.require(payload, layout, WireCheck.ofWritten(body, layout, limits.maxNesting()));
-        if (!payload.isInitialized()) {
-            throw new IOException("it lacks the required " + String.join(", ", payload.findInitializationErrors()));
-        }
-        return body;
+        WriteCheck.require(payload, layout, limits.maxNesting());
+        return payload.toByteArray();
     }
 
     private static Message read(Encoded message, Message prototype, Layout layout, Limits limits) throws IOException {
@@ -81,7 +72,7 @@ public final class Protobuf {
         in.setRecursionLimit(limits.maxNesting());
         Message payload = prototype.getParserForType().parseFrom(in);
         in.checkLastTagWas(0);
-        WireCheck.ofRead(body, layout, limits.maxNesting());
+        WireCheck.require(body, layout, limits.maxNesting());
         return payload;
     }
 

@@ -5,39 +5,20 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.WireFormat;
 import io.github.amqpcontract.protobuf.Layout.Field;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.Locale;
-import java.util.Set;
 
 /**
  * Refuses the bodies that protobuf-java would misread. Its parser takes a known field with another wire type for an
- * unknown one, or skips it in a map's entry, and gives the field's default. For one body.
+ * unknown one, or skips it in a map's entry, and gives the field's default.
  */
 final class WireCheck {
-    private final byte[] body;
-    private final CodedInputStream in;
-    private final int maxNesting;
-    private final boolean written;
-    private final Set<FieldDescriptor> withQuestionMark = new HashSet<>(0);
-
-    private WireCheck(byte[] body, int maxNesting, boolean written) {
-        this.body = body;
-        this.in = CodedInputStream.newInstance(body);
-        this.maxNesting = maxNesting;
-        this.written = written;
-        in.setRecursionLimit(maxNesting);
-    }
+    private WireCheck() {}
 
     /** For a body that the parser has accepted. */
-    static void ofRead(byte[] body, Layout layout, int maxNesting) throws IOException {
-        new WireCheck(body, maxNesting, false).message(layout, 0);
-    }
-
-    /** Also gives the fields whose text has a question mark. */
-    static Set<FieldDescriptor> ofWritten(byte[] body, Layout layout, int maxNesting) throws IOException {
-        WireCheck check = new WireCheck(body, maxNesting, true);
-        check.message(layout, 0);
-        return check.withQuestionMark;
+    static void require(byte[] body, Layout layout, int maxNesting) throws IOException {
+        CodedInputStream in = CodedInputStream.newInstance(body);
+        in.setRecursionLimit(maxNesting);
+        message(in, layout, maxNesting, 0);
     }
 
     static IOException tooDeep(int maxNesting) {
@@ -50,51 +31,29 @@ final class WireCheck {
     }
 
     /** Goes to the end of a message or a group. */
-    private void message(Layout layout, int depth) throws IOException {
+    private static void message(CodedInputStream in, Layout layout, int maxNesting, int depth) throws IOException {
         if (depth > maxNesting) {
             throw tooDeep(maxNesting);
         }
         for (int tag = in.readTag(); !isEnd(tag); tag = in.readTag()) {
             Field field = layout.field(WireFormat.getTagFieldNumber(tag));
-            if (field == null) {
+            Layout content = field == null ? null : field.content();
+            int wireType = WireFormat.getTagWireType(tag);
+            if (field != null && !field.mayComeAs(wireType)) {
+                throw mistyped(field.descriptor());
+            } else if (content == null) {
                 in.skipField(tag);
+            } else if (wireType == WireFormat.WIRETYPE_START_GROUP) {
+                message(in, content, maxNesting, depth + 1);
             } else {
-                value(field, tag, depth);
+                int outer = in.pushLimit(in.readRawVarint32());
+                message(in, content, maxNesting, depth + 1);
+                in.popLimit(outer);
             }
         }
     }
 
     private static boolean isEnd(int tag) {
         return tag == 0 || WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_END_GROUP;
-    }
-
-    private void value(Field field, int tag, int depth) throws IOException {
-        int wireType = WireFormat.getTagWireType(tag);
-        if (wireType != field.wireType() && !(field.packable() && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED)) {
-            throw mistyped(field.descriptor());
-        }
-        Layout content = field.content();
-        if (content != null && wireType == WireFormat.WIRETYPE_START_GROUP) {
-            message(content, depth + 1);
-        } else if (content != null) {
-            int outer = in.pushLimit(in.readRawVarint32());
-            message(content, depth + 1);
-            in.popLimit(outer);
-        } else if (!field.text() || !written) {
-            in.skipField(tag);
-        } else if (hasQuestionMark(in.readRawVarint32())) {
-            withQuestionMark.add(field.descriptor());
-        }
-    }
-
-    private boolean hasQuestionMark(int length) throws IOException {
-        int start = in.getTotalBytesRead();
-        in.skipRawBytes(length);
-        for (int i = start; i < start + length; i++) {
-            if (body[i] == '?') {
-                return true;
-            }
-        }
-        return false;
     }
 }

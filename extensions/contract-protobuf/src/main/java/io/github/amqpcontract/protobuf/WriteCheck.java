@@ -8,28 +8,37 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 
-/** Refuses a message that would not read back equal, where its bytes alone do not show that. */
+/** Refuses a message that would not read back equal. */
 final class WriteCheck {
     private WriteCheck() {}
 
-    /**
-     * @param withQuestionMark the only text that is read, since reflection costs more than writing. A question mark is
-     *     what protobuf-java writes for half of a surrogate pair
-     */
-    static void require(Message message, Layout layout, Set<FieldDescriptor> withQuestionMark) throws IOException {
+    static void require(Message message, Layout layout, int maxNesting) throws IOException {
+        require(message, layout, maxNesting, 0);
+        if (!message.isInitialized()) {
+            throw new IOException("it lacks the required " + String.join(", ", message.findInitializationErrors()));
+        }
+    }
+
+    /** Reading a field by reflection costs more than writing it, so this reads only texts and messages. */
+    private static void require(Message message, Layout layout, int maxNesting, int depth) throws IOException {
+        if (depth > maxNesting) {
+            throw WireCheck.tooDeep(maxNesting);
+        }
         requireNoFieldAmongUnknown(message);
         for (Layout.Field field : layout.fields) {
             Layout content = field.content();
+            FieldDescriptor descriptor = field.descriptor();
             if (content != null) {
-                for (Object value : values(message, field.descriptor())) {
-                    require((Message) value, content, withQuestionMark);
+                for (Object value : values(message, descriptor)) {
+                    require((Message) value, content, maxNesting, depth + 1);
                 }
-            } else if (!withQuestionMark.isEmpty() && withQuestionMark.contains(field.descriptor())) {
-                for (Object value : values(message, field.descriptor())) {
-                    requireUnicode(field.descriptor(), (String) value);
+            } else if (field.text() && descriptor.isRepeated()) {
+                for (Object value : values(message, descriptor)) {
+                    requireUnicode(descriptor, (String) value);
                 }
+            } else if (field.text()) {
+                requireUnicode(descriptor, (String) message.getField(descriptor));
             }
         }
     }
