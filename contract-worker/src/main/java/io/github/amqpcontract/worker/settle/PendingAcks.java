@@ -9,6 +9,9 @@ import java.util.Arrays;
 public final class PendingAcks {
     private static final long LINGER = 10_000_000;
 
+    /** This many acks within the linger are worth one frame, however large the prefetch is. */
+    private static final int LONGEST_LAP = 16;
+
     private long[] tags = new long[8];
     private int count;
     private final int batch;
@@ -23,7 +26,7 @@ public final class PendingAcks {
     /** Half of the prefetch may wait, so that the broker can always send the other half. */
     public PendingAcks(int prefetch, int partitions) {
         batch = Math.max(1, prefetch / 2);
-        lap = Math.max(1, batch / partitions);
+        lap = Math.max(1, Math.min(batch / partitions, LONGEST_LAP));
     }
 
     public void add(long tag, long now) {
@@ -50,7 +53,7 @@ public final class PendingAcks {
         return count >= batch ? oldestAt : oldestAt + LINGER;
     }
 
-    /** Whether batches have been filling quickly, and the broker needs no ack to send the rest of this one. */
+    /** Whether laps have been ending quickly, and the broker needs no ack to send the rest of this one. */
     public boolean expectsMore(int unfinished, long now) {
         return now < busyUntil && count + unfinished <= batch;
     }

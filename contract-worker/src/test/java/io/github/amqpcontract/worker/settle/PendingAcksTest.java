@@ -49,6 +49,17 @@ class PendingAcksTest {
     }
 
     @Test
+    void aLargePrefetchDoesNotMakeABusyQueueLookQuiet() {
+        PendingAcks acks = new PendingAcks(1_000, 1);
+        for (int tag = 1; tag <= 32; tag++) {
+            acks.add(tag, 100 * MILLIS + tag * MILLIS / 4);
+        }
+
+        assertThat(acks.expectsMore(0, 109 * MILLIS)).isTrue();
+        assertThat(acks.dueAt()).isLessThan(111 * MILLIS);
+    }
+
+    @Test
     void aPartitionIsBusyWithItsShareOfTheTraffic() {
         PendingAcks whole = new PendingAcks(32, 1);
         PendingAcks oneOfEight = new PendingAcks(32, 8);
