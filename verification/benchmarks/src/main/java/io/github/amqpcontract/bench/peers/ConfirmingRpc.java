@@ -21,7 +21,8 @@ import java.util.function.Function;
 
 /**
  * RPC on plain amqp-client with the same frames as ours: a transient request that expires, confirms for the request
- * and the reply, and an ack only after the reply's confirm. It shows what those cost the broker.
+ * and the reply, and an ack only after the reply's confirm. Replies have a connection of their own, so that an alarm does not
+ * stall the acks. It shows what those cost the broker.
  */
 final class ConfirmingRpc implements AutoCloseable {
     private static final String REPLY_TO = "amq.rabbitmq.reply-to";
@@ -30,6 +31,7 @@ final class ConfirmingRpc implements AutoCloseable {
     private final String queue;
     private final Duration timeout;
     private final Connection serving;
+    private final Connection replying;
     private final Connection calling;
     private final Channel requests;
     private final Map<String, CompletableFuture<byte[]>> waiting = new ConcurrentHashMap<>();
@@ -44,8 +46,9 @@ final class ConfirmingRpc implements AutoCloseable {
         this.queue = queue;
         this.timeout = timeout;
         serving = bench.connectionFactory().newConnection();
+        replying = bench.connectionFactory().newConnection();
         calling = bench.connectionFactory().newConnection();
-        serve(serving.createChannel(), prefetch, handler);
+        serve(serving.createChannel(), replying.createChannel(), prefetch, handler);
         requests = calling.createChannel();
         requests.confirmSelect();
         requests.basicConsume(
@@ -57,11 +60,12 @@ final class ConfirmingRpc implements AutoCloseable {
                 tag -> {});
     }
 
-    private void serve(Channel channel, int prefetch, Function<Order, RpcPeer.Price> handler) throws IOException {
+    private void serve(Channel channel, Channel replies, int prefetch, Function<Order, RpcPeer.Price> handler)
+            throws IOException {
         NavigableMap<Long, Long> tags = new ConcurrentSkipListMap<>();
         channel.basicQos(prefetch);
-        channel.confirmSelect();
-        channel.addConfirmListener(
+        replies.confirmSelect();
+        replies.addConfirmListener(
                 (sequence, multiple) -> {
                     for (long tag : PlainClientPeer.take(tags, sequence, multiple)) {
                         channel.basicAck(tag, false);
@@ -77,8 +81,8 @@ final class ConfirmingRpc implements AutoCloseable {
                     byte[] reply =
                             JSON.writeValueAsBytes(handler.apply(JSON.readValue(request.getBody(), Order.class)));
                     tags.put(
-                            channel.getNextPublishSeqNo(), request.getEnvelope().getDeliveryTag());
-                    channel.basicPublish(
+                            replies.getNextPublishSeqNo(), request.getEnvelope().getDeliveryTag());
+                    replies.basicPublish(
                             "",
                             request.getProperties().getReplyTo(),
                             properties(request.getProperties().getCorrelationId())
@@ -115,6 +119,7 @@ final class ConfirmingRpc implements AutoCloseable {
     @Override
     public void close() {
         calling.abort();
+        replying.abort();
         serving.abort();
     }
 }
