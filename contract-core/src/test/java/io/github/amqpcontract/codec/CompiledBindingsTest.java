@@ -20,7 +20,7 @@ import io.github.amqpcontract.codec.PlainPayloads.Item;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -122,7 +122,7 @@ class CompiledBindingsTest {
         Sale sale = new Sale(1, 2, "a");
         List<Ledger> ledgers = List.of(
                 new Ledger(sale, List.of(sale, new Refund(3), new Tea(1)), List.of(1), "text"),
-                new Ledger(new Refund(3), new LinkedList<>(List.of(sale)), new ArrayList<>(), List.of(1.5)));
+                new Ledger(new Refund(3), Arrays.asList(sale, new Tea(2)), new ArrayList<>(), List.of(1.5)));
         Schema<Ledger> cold = unused(Ledger.class);
         Schema<Ledger> warm = unused(Ledger.class);
         for (int i = 0; i < OFTEN; i++) {
