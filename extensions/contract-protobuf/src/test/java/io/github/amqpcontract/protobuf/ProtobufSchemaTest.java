@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.TextFormat;
 import com.google.protobuf.UnknownFieldSet;
 import io.github.amqpcontract.Command;
 import io.github.amqpcontract.Contract;
@@ -14,7 +18,6 @@ import io.github.amqpcontract.Exchange;
 import io.github.amqpcontract.Limits;
 import io.github.amqpcontract.Queue;
 import io.github.amqpcontract.Schema;
-import io.github.amqpcontract.protobuf.generated.Legacy.Grouped;
 import io.github.amqpcontract.protobuf.generated.Legacy.Strict;
 import io.github.amqpcontract.protobuf.generated.Payments.Declined;
 import io.github.amqpcontract.protobuf.generated.Payments.Paid;
@@ -158,13 +161,23 @@ class ProtobufSchemaTest {
     }
 
     @Test
-    void numbersMayBePackedOrNotAndAGroupIsLookedInto() {
-        Schema<Grouped> schema = Protobuf.schema(Grouped.getDefaultInstance());
-        Grouped read = schema.decode(
+    void numbersMayBePackedOrNotAndAGroupIsLookedInto() throws Exception {
+        // The code that protoc writes for a group calls deprecated methods, which the build refuses.
+        FileDescriptorProto file = TextFormat.parse("""
+                name: "grouped.proto" package: "legacy"
+                message_type {
+                  name: "Grouped"
+                  field { name: "counts" number: 1 label: LABEL_REPEATED type: TYPE_INT32 }
+                  field { name: "part" number: 9 label: LABEL_OPTIONAL type: TYPE_GROUP type_name: "Part" }
+                  nested_type { name: "Part" field { name: "sku" number: 3 label: LABEL_OPTIONAL type: TYPE_STRING } }
+                }""", FileDescriptorProto.class);
+        Descriptor type = FileDescriptor.buildFrom(file, new FileDescriptor[0]).findMessageTypeByName("Grouped");
+        Schema<DynamicMessage> schema = Protobuf.schema(DynamicMessage.getDefaultInstance(type));
+        DynamicMessage read = schema.decode(
                         body(1 << 3, 7, 1 << 3 | 2, 2, 8, 9, 9 << 3 | 3, 3 << 3 | 2, 1, '?', 9 << 3 | 4, 1 << 3, 1))
                 .getOrThrow();
 
-        assertThat(read.getCountsList()).containsExactly(7, 8, 9, 1);
+        assertThat(read.getField(type.findFieldByName("counts"))).isEqualTo(List.of(7, 8, 9, 1));
         assertThat(schema.decode(schema.encode(read, LIMITS).getOrThrow()).getOrThrow())
                 .isEqualTo(read);
         assertThat(schema.decode(body(9 << 3 | 3, 3 << 3, 1, 9 << 3 | 4)).toString())
