@@ -29,7 +29,10 @@ public final class AlternatingRounds {
         BenchSettings settings = bench.settings();
         List<Map.Entry<String, Trial<R>>> order = new ArrayList<>(trials.entrySet());
         order.removeIf(trial -> !settings.wantsRow(row) || !settings.wantsPeer(trial.getKey()));
-        warmUp(order.stream().map(Map.Entry::getValue).toList(), settings.scaled(size.warmUp()));
+        warmUp(
+                order.stream().map(Map.Entry::getValue).toList(),
+                settings.scaled(size.warmUp()),
+                Math.min(MOST_WARM_UPS, 4 * settings.rounds()));
         Map<String, List<R>> results = new LinkedHashMap<>();
         for (int round = 1; round <= settings.rounds() && !order.isEmpty(); round++) {
             System.err.println(row + ": round " + round + " of " + settings.rounds());
@@ -47,9 +50,9 @@ public final class AlternatingRounds {
      * On two cores a busy compiler takes much of a round, so this goes on until it is nearly idle. The rivals take turns
      * here too, since code that they share is compiled again when another one reaches it.
      */
-    private static void warmUp(List<? extends Trial<?>> trials, int messages) throws Exception {
+    private static void warmUp(List<? extends Trial<?>> trials, int messages, int mostRounds) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        for (int round = 0; round < MOST_WARM_UPS; round++) {
+        for (int round = 0; round < mostRounds; round++) {
             long compiled = compiler.getTotalCompilationTime();
             long start = System.nanoTime();
             for (Trial<?> trial : trials) {
