@@ -59,7 +59,8 @@ final class WriteCheck {
     /** A closed enum's values that we do not know are kept there too, which is how such an enum grows. */
     private static boolean isNewEnumValue(FieldDescriptor field, UnknownFieldSet.Field unknown) {
         if (field.isMapField()) {
-            return field.getMessageType().findFieldByName("value").getJavaType() == JavaType.ENUM;
+            return field.getMessageType().findFieldByName("value").getJavaType() == JavaType.ENUM
+                    && !unknown.getLengthDelimitedList().isEmpty();
         }
         return field.getJavaType() == JavaType.ENUM && !unknown.getVarintList().isEmpty();
     }
